@@ -1,0 +1,74 @@
+//! Compiles the named rules' circuits to Rust, since the CPU engine cannot compile at run time.
+
+#![expect(dead_code, unused_imports, reason = "the library's modules are borrowed whole")]
+
+#[path = "src/grid/mod.rs"]
+mod grid;
+#[path = "src/rule/mod.rs"]
+mod rule;
+
+use std::{env, fs, path::Path};
+
+use rule::{
+    Rule,
+    circuit::{Circuit, Lookup, Node},
+};
+
+/// An implementation of `Gates`, from `src/engine/cpu/named.rs`.
+fn gates(name: &str, rule: &Rule) -> String {
+    // The CPU walks down columns, so a circuit's lines are columns and what is beside is above and below.
+    let circuit = Circuit::new(&rule.transposed());
+    let (planes, fused) = (circuit.outputs.len(), circuit.fused());
+    let (mut in_row, mut row, mut next) = (Vec::new(), String::new(), String::new());
+    let place = |in_row: &[usize], wire| in_row.iter().position(|&known| known == wire);
+    for (wire, &node) in circuit.nodes.iter().enumerate() {
+        let mut value = match node {
+            Node::Zero => "V::splat(0)".into(),
+            Node::Input { plane, line } => format!("cells[{plane}][{line}]"),
+            Node::Beside { wire, place: at } => {
+                format!("rows[{at}][{}]", place(&in_row, wire).expect("it is in a row"))
+            }
+            Node::Not(a) => format!("w{a}.xor(V::splat(!0))"),
+            Node::Gate(op, a, b) => format!("w{a}.gate(Op::{op:?}, w{b})"),
+        };
+        if let Some(Lookup { inputs: [a, b, c], table }) = fused.0[wire] {
+            value += &format!(".or_fused::<{table}>(w{a}, w{b}, w{c})");
+        }
+        if !matches!(node, Node::Beside { .. }) && node.operands().all(|operand| in_row.contains(&operand)) {
+            row += &format!("let w{wire} = {value};\n");
+            value = format!("rows[1][{}]", in_row.len());
+            in_row.push(wire);
+        }
+        next += &format!("let w{wire} = {value};\n");
+    }
+    let list = |wires: &[usize]| wires.iter().map(|wire| format!("w{wire}")).collect::<Vec<_>>().join(", ");
+    let (wires, kept, outputs) = (in_row.len(), list(&in_row), list(&circuit.outputs));
+    format!(
+        "struct {name};
+        #[allow(unused_variables, reason = \"only some wires are read from other rows\")]
+        impl Gates<{wires}, {planes}> for {name} {{
+            #[inline(always)]
+            fn row<V: Lanes>(cells: [[V; 3]; {planes}]) -> [V; {wires}] {{ {row} [{kept}] }}
+            #[inline(always)]
+            fn next<V: Lanes>(rows: [&[V; {wires}]; 3]) -> [V; {planes}] {{ {next} [{outputs}] }}
+        }}\n"
+    )
+}
+
+fn main() {
+    let (mut code, mut arms) = (String::new(), String::new());
+    for (index, named) in rule::named::RULES.iter().enumerate() {
+        code += &gates(&format!("Rule{index}"), &named.notation.parse().expect("named rules parse"));
+        arms += &format!("{:?} => simd.compile(Built(Rule{index})),\n", named.notation);
+    }
+    code += &format!(
+        "/// The kernel of a named rule, by its canonical text.
+        pub fn kernel(simd: Simd, rule: &str) -> Option<Compiled> {{ Some(match rule {{ {arms} _ => return None }}) }}"
+    );
+    let tables: String = (0..256).map(|table| format!("{table} => four_lookups::<V, {table}>(inputs),\n")).collect();
+    let folder = env::var_os("OUT_DIR").expect("cargo sets it");
+    fs::write(Path::new(&folder).join("named.rs"), code).expect("OUT_DIR is writable");
+    fs::write(Path::new(&folder).join("tables.rs"), format!("match table {{ {tables} }}"))
+        .expect("OUT_DIR is writable");
+    println!("cargo::rerun-if-changed=src/rule");
+}

@@ -1,0 +1,60 @@
+// Seeded random cells: the twin of src/grid/soup.rs. Stored seeds depend on what this computes.
+
+struct Args {
+    whole: Area,
+    keys: vec2<u32>,
+    // Of 64 bits, low word first.
+    threshold: vec2<u32>,
+    symmetry: u32,
+}
+
+fn soup_word(index: u32, row: u32) -> u32 {
+    if job.args.threshold.y != 0u { return ~0u; }
+    var rest = job.args.threshold.x;
+    var across = scramble(index ^ job.args.keys.x);
+    let down = scramble(row ^ job.args.keys.y);
+    var alive = 0u;
+    var undecided = ~0u;
+    while rest != 0u && undecided != 0u {
+        let random = scramble(scramble(across + down) ^ down);
+        alive |= undecided & random & (0u - (rest >> 31u));
+        undecided &= ~random;
+        rest <<= 1u;
+        across += 0x9e3779b9u;
+    }
+    return alive;
+}
+
+fn earlier(a: vec2<u32>, b: vec2<u32>) -> vec2<u32> {
+    return select(b, a, a.y < b.y || (a.y == b.y && a.x < b.x));
+}
+
+// The cell whose state `cell` repeats.
+fn original(cell: vec2<u32>) -> vec2<u32> {
+    let far = vec2(job.args.whole.width, job.args.whole.height) - 1u - cell;
+    let near = min(cell, far);
+    switch job.args.symmetry {
+        case 1u: { return vec2(near.x, cell.y); }
+        case 2u: { return vec2(cell.x, near.y); }
+        case 3u: { return near; }
+        case 4u: { return earlier(cell, far); }
+        case 5u: { return earlier(earlier(cell, far), earlier(vec2(far.y, cell.x), vec2(cell.y, far.x))); }
+        default: { return vec2(max(near.x, near.y), min(near.x, near.y)); }
+    }
+}
+
+fn source(column: u32, row: u32, plane: u32) -> u32 {
+    if plane != 0u { return 0u; }
+    let y = job.area.top - job.args.whole.top + row;
+    if job.args.symmetry == 0u {
+        return soup_word(column / 32u, y) >> (column % 32u) | (soup_word(column / 32u + 1u, y) << 1u) << (31u - column % 32u);
+    }
+    var plain = 0u;
+    for (var bit = 0u; bit < 32u; bit++) {
+        let cell = original(vec2(column + bit, y));
+        plain |= (soup_word(cell.x / 32u, cell.y) >> (cell.x % 32u) & 1u) << bit;
+    }
+    return plain;
+}
+
+fn keeps_cells_under_dead() -> bool { return false; }

@@ -1,0 +1,97 @@
+// Where a cell is in a band's buffer. The host declares HALO.
+//
+// A group is four words. Neighbouring cells lie in neighbouring words, at the same bit, so three of
+// four cells find their neighbour with no shift. HALO bits at both ends of each word are stored as
+// zeros; the step kernel fills them from the groups beside it. With HALO = 1:
+//
+//   bit      31    30   ..   2    1     0
+//   word x  halo  116   ..   4    0   halo
+//   word y  halo  117   ..   5    1   halo
+//   word z  halo  118   ..   6    2   halo
+//   word w  halo  119   ..   7    3   halo
+//
+// A line is one plane of one row: a ghost group, the board's groups, a ghost group. A band is its rows
+// between ghost rows. Ghosts, and the last group's cells past the width, hold what lies beyond.
+
+alias Group = vec4<u32>;
+
+const BITS = 32u - 2u * HALO;
+const CELLS = 4u * BITS;
+const KEPT = ((1u << BITS) - 1u) << HALO;
+
+struct Band {
+    width: u32,
+    height: u32,
+    wrap: u32,
+    planes: u32,
+    top: u32,
+    rows: u32,
+    ghost_rows: u32,
+    // Groups in a line, with its ghosts.
+    pitch: u32,
+}
+
+struct Area {
+    left: u32,
+    top: u32,
+    width: u32,
+    height: u32,
+}
+
+// The index of a line's first group on the board. Rows above the board count down from 2^32.
+fn line_at(band: Band, row: u32, plane: u32) -> u32 {
+    return ((row + band.ghost_rows - band.top) * band.planes + plane) * band.pitch + 1u;
+}
+
+// In each word, the bits of the cells before `cell`, which counts from the group's first and may be in a halo.
+fn before(cell: i32) -> Group {
+    let bits = (clamp(cell + i32(4u * HALO), 0, 128) + vec4(3, 2, 1, 0)) >> vec4(2u);
+    return select((Group(1u) << Group(bits)) - 1u, Group(~0u), bits == vec4(32));
+}
+
+// The bits of a group, halo included, whose cells are in the columns `left..right`.
+fn columns_mask(group: i32, left: u32, right: u32) -> Group {
+    let first = group * i32(CELLS);
+    return before(i32(right) - first) & ~before(i32(left) - first);
+}
+
+// The groups that an area's columns touch.
+fn groups_across(area: Area) -> u32 {
+    return (area.left + area.width - 1u) / CELLS - area.left / CELLS + 1u;
+}
+
+// The group of cells that starts `offset` cells into `first` and goes on in `second`.
+fn shifted(first: Group, second: Group, offset: u32) -> Group {
+    var a = first;
+    var b = second;
+    if (offset & 1u) != 0u { a = a.yzwx; b = b.yzwx; }
+    if (offset & 2u) != 0u { a = a.zwxy; b = b.zwxy; }
+    let bits = (offset + Group(0u, 1u, 2u, 3u)) >> Group(2u);
+    return (a >> bits | b << (BITS - bits)) & Group(KEPT);
+}
+
+// A group's first 32 cells in plain order, first cell lowest.
+fn to_plain(group: Group) -> u32 {
+    var v = group >> Group(HALO) & Group(0xffu);
+    v = (v | v << Group(12u)) & Group(0x000f000fu);
+    v = (v | v << Group(6u)) & Group(0x03030303u);
+    v = (v | v << Group(3u)) & Group(0x11111111u);
+    return v.x | v.y << 1u | v.z << 2u | v.w << 3u;
+}
+
+// 32 cells in plain order as a group's first cells.
+fn from_plain(cells: u32) -> Group {
+    var v = Group(cells) >> Group(0u, 1u, 2u, 3u) & Group(0x11111111u);
+    v = (v | v >> Group(3u)) & Group(0x03030303u);
+    v = (v | v >> Group(6u)) & Group(0x000f000fu);
+    return ((v | v >> Group(12u)) & Group(0xffu)) << Group(HALO);
+}
+
+fn count(group: Group) -> u32 {
+    return dot(countOneBits(group), Group(1u));
+}
+
+// The bit of one cell, which counts from the group's first.
+fn cell_mask(cell: u32) -> Group {
+    return select(Group(), Group(1u << (cell / 4u + HALO)), Group(cell % 4u) == Group(0u, 1u, 2u, 3u));
+}

@@ -1,0 +1,67 @@
+// Any rule as data. It serves while the rule's own circuit compiles.
+
+alias Word = Group;
+
+struct Rule {
+    // As in src/rule/table.rs.
+    table: array<vec4<u32>, 4>,
+    counts: vec2<u32>,
+    // Whether `counts` says all that `table` does.
+    counting: u32,
+    states: u32,
+}
+
+@group(0) @binding(5) var<uniform> law: Rule;
+
+fn dying(cells: Row) -> Group {
+    var higher = Group();
+    for (var plane = 0u; plane < PLANES; plane++) { higher |= select(Group(), cells[plane], plane > 0u); } // unrolled
+    return higher;
+}
+
+fn three_cells(cells: Group, bit: u32) -> Group {
+    let at = Group(bit);
+    let one = Group(1u);
+    return (west(cells) >> at & one) * 4u + (cells >> at & one) * 2u + (east(cells) >> at & one);
+}
+
+fn look_up(index: u32) -> u32 {
+    return law.table[index / 128u][index / 32u % 4u] >> (index % 32u) & 1u;
+}
+
+fn lives(up: Group, own: Group, down: Group) -> Group {
+    if law.counting != 0u {
+        let one = up ^ own ^ down;
+        let two = choose(up ^ down, own, up);
+        return by_counts(law.counts, own, array(west(one), west(two)), array(east(one), east(two)), array(up ^ down, up & down));
+    }
+    var next = Group();
+    for (var bit = HALO; bit < HALO + BITS; bit++) {
+        let index = three_cells(up, bit) * 64u + three_cells(own, bit) * 8u + three_cells(down, bit);
+        next |= Group(look_up(index.x), look_up(index.y), look_up(index.z), look_up(index.w)) << Group(bit);
+    }
+    return next;
+}
+
+// The cells that have a set bit in this plane wherever `number` has.
+fn covers(number: u32, plane: u32, cells: Group) -> Group {
+    return select(Group(~0u), cells, (number >> plane & 1u) == 1u);
+}
+
+// Adds `carry` to one plane of the states, and takes the `last` state back to 0.
+fn count_up(cells: Group, carry: ptr<function, Group>, last: Group) -> Group {
+    let sum = (cells ^ *carry) & ~last;
+    *carry &= cells;
+    return sum;
+}
+
+fn rule(up: Row, own: Row, down: Row) -> Row {
+    let alive = lives(up[0] & ~dying(up), own[0] & ~dying(own), down[0] & ~dying(down));
+    // A state goes up by one at a birth, at a death and while dying.
+    var carry = (alive ^ own[0]) | dying(own);
+    var last = carry;
+    var next: Row;
+    for (var plane = 0u; plane < PLANES; plane++) { last &= covers(law.states - 1u, plane, own[plane]); } // unrolled
+    for (var plane = 0u; plane < PLANES; plane++) { next[plane] = count_up(own[plane], &carry, last); } // unrolled
+    return next;
+}

@@ -1,0 +1,66 @@
+// Refreshes a band's ghosts from the board: one invocation for each group of the ghost rows, then one for
+// the ends of each of its own lines. The three buffers may be one. Bits on the board are never changed.
+
+struct Bands {
+    own: Band,
+    above: Band,
+    below: Band,
+}
+
+@group(0) @binding(0) var<uniform> bands: Bands;
+@group(0) @binding(1) var<storage, read_write> own: array<Group>;
+@group(0) @binding(2) var<storage, read_write> above: array<Group>;
+@group(0) @binding(3) var<storage, read_write> below: array<Group>;
+
+// A group of the board, with nothing past its sides.
+fn on_board(row: u32, plane: u32, group: i32) -> Group {
+    if u32(group) >= bands.own.pitch - 2u { return Group(); }
+    var words: Group;
+    if row - bands.own.top < bands.own.rows {
+        words = own[line_at(bands.own, row, plane) + u32(group)];
+    } else if row - bands.above.top < bands.above.rows {
+        words = above[line_at(bands.above, row, plane) + u32(group)];
+    } else {
+        words = below[line_at(bands.below, row, plane) + u32(group)];
+    }
+    return words & columns_mask(group, 0u, bands.own.width);
+}
+
+// A group of the row as it goes on past the sides. A narrow torus repeats many times in one.
+fn continued(row: u32, plane: u32, group: i32) -> Group {
+    if bands.own.wrap == 0u { return on_board(row, plane, group); }
+    let width = bands.own.width;
+    var words = Group();
+    // Columns are counted from one group before the board, to keep them positive.
+    for (var start = i32((u32(group + 1) * CELLS + width - CELLS % width) % width + CELLS); start > 0; start -= i32(width)) {
+        let first = i32(u32(start) / CELLS) - 1;
+        words |= shifted(on_board(row, plane, first), on_board(row, plane, first + 1), u32(start) % CELLS);
+    }
+    return words;
+}
+
+@compute @workgroup_size(64)
+fn main(@builtin(global_invocation_id) id: vec3<u32>, @builtin(num_workgroups) workgroups: vec3<u32>) {
+    let band = bands.own;
+    let ghosts = 2u * band.ghost_rows * band.planes * band.pitch;
+    let work = item(id, workgroups);
+    let in_ghost_row = work < ghosts;
+    let line = select(work - ghosts, work / band.pitch, in_ghost_row);
+    let plane = line % band.planes;
+
+    var row = band.top + line / band.planes;
+    if in_ghost_row {
+        row += select(band.rows, 0u, line / band.planes < band.ghost_rows) - band.ghost_rows;
+    } else if row >= band.top + band.rows {
+        return;
+    }
+    let wrapped = (row + band.ghost_rows + band.height - band.ghost_rows % band.height) % band.height;
+    let last = i32(band.pitch) - 3;
+    var groups = select(vec3(-1, last, last + 1), vec3(i32(work % band.pitch) - 1), in_ghost_row);
+    for (var end = 0u; end < select(3u, 1u, in_ghost_row); end++) {
+        var words = Group();
+        if band.wrap != 0u || row < band.height { words = continued(wrapped, plane, groups.x); }
+        own[line_at(band, row, plane) + u32(groups.x)] = words;
+        groups = groups.yzx;
+    }
+}

@@ -1,0 +1,182 @@
+//! The CPU engine: a rule's circuit on vectors of cells, many generations while they are in cache, on all cores.
+
+mod counting;
+mod interpreter;
+mod lanes;
+mod named;
+mod quiet;
+mod tile;
+mod window;
+
+use std::{
+    sync::{Arc, Mutex, PoisonError},
+    time::{Duration, Instant},
+};
+
+pub use lanes::Simd;
+use quiet::{BLOCK_ROWS, Blocks, Change};
+use tile::{Pass, Strip, Tile};
+
+use super::{
+    EngineKind, Spec,
+    host::{Buffers, Stepper},
+};
+use crate::{
+    error::{Error, Result},
+    grid::{Area, Edges},
+    rule::{Rule, circuit::Circuit},
+};
+
+/// Generations in a whole pass.
+const PASS: u32 = 32;
+/// Cell updates in a pass below which waking other threads costs more than it saves.
+const WORTH_SHARING: u64 = 1 << 24;
+
+#[derive(Clone)]
+pub struct Cpu {
+    simd: Simd,
+    /// None for one thread.
+    pool: Option<Arc<rayon::ThreadPool>>,
+    skip_quiet: bool,
+    kernel: lanes::Compiled,
+    blocks: Blocks,
+    changes: Vec<Change>,
+    /// The length of the pass in flight, and its next strip.
+    in_flight: Option<(u32, usize)>,
+}
+
+fn kernel(simd: Simd, rule: &Rule) -> lanes::Compiled {
+    named::kernel(simd, &rule.to_string()).unwrap_or_else(|| match rule.moore_counts() {
+        Some(counts) if rule.states() == 2 => simd.compile(counts),
+        _ => simd.compile(interpreter::Program::new(&Circuit::new(&rule.transposed()))),
+    })
+}
+
+impl Cpu {
+    /// With `threads` threads, or one for each core.
+    pub fn new(simd: Simd, threads: Option<usize>, skip_quiet: bool) -> Result<Self> {
+        let threads = threads.unwrap_or_else(|| std::thread::available_parallelism().map_or(1, usize::from));
+        let pool = (threads > 1).then(|| rayon::ThreadPoolBuilder::new().num_threads(threads).build()).transpose();
+        let pool =
+            pool.map_err(|cause| Error::Refused(format!("cannot start {threads} threads: {cause}")))?.map(Arc::new);
+        let kernel = kernel(simd, &Rule::default());
+        Ok(Self { simd, pool, skip_quiet, kernel, blocks: Blocks::default(), changes: Vec::new(), in_flight: None })
+    }
+
+    fn threads(&self) -> usize {
+        self.pool.as_ref().map_or(1, |pool| pool.current_num_threads())
+    }
+
+    /// The length of the next pass. With skipping, lengths only double, so that what is known to be quiet holds.
+    fn next_length(&self, limit: u64) -> u32 {
+        match (limit % u64::from(PASS)) as u32 {
+            0 => PASS,
+            rest if self.skip_quiet => 1 << rest.trailing_zeros(),
+            rest => rest,
+        }
+    }
+
+    /// Steps strips from `first` on until the deadline. Returns the next, unless the pass is complete.
+    fn run(
+        &mut self,
+        spec: &Spec,
+        buffers: &mut Buffers,
+        length: u32,
+        first: usize,
+        deadline: Instant,
+    ) -> Option<usize> {
+        let (height, across) = (spec.size.height(), self.blocks.across);
+        // Tall strips waste least on halos; each thread should still get a few, and none should take long.
+        let for_threads = height / BLOCK_ROWS / if self.threads() > 1 { 2 * self.threads() as u32 } else { 1 };
+        let block_rows = for_threads.min((1 << 20) / spec.size.width()).clamp(1, 64) as usize;
+        let strip_words = block_rows * BLOCK_ROWS as usize * buffers.spare.stride() * spec.rule.planes() as usize;
+
+        let (wraps, blocks) = (spec.edges == Edges::Wrap, &self.blocks);
+        let pass =
+            Pass { kernel: &self.kernel, source: &buffers.current, wraps, length, notes_changes: self.skip_quiet };
+        let strips =
+            buffers.spare.words_mut().chunks_mut(strip_words).zip(self.changes.chunks_mut(block_rows * across));
+        let queue = Mutex::new(strips.enumerate().skip(first));
+        let take = || queue.lock().unwrap_or_else(PoisonError::into_inner).next();
+        let work = || {
+            while let Some((index, (words, changes))) = take() {
+                let awake = &blocks.awake[index * block_rows * across..][..changes.len()];
+                let top = (index * block_rows) as u32 * BLOCK_ROWS;
+                step_strip(&pass, blocks, awake, Strip { top, words, changes, blocks_across: across });
+                if Instant::now() >= deadline {
+                    break;
+                }
+            }
+        };
+        let awake = blocks.awake.iter().filter(|&&awake| awake).count() as u64;
+        match &self.pool {
+            Some(pool) if awake * blocks.area(0).cells() * u64::from(length + 8) > WORTH_SHARING => {
+                drop(pool.broadcast(|_| work()))
+            }
+            _ => work(),
+        }
+        take().map(|(index, _)| index)
+    }
+}
+
+/// Steps each column's runs of awake blocks as one tile.
+fn step_strip(pass: &Pass, blocks: &Blocks, awake: &[bool], mut strip: Strip) {
+    let (count, top) = (awake.len() / blocks.across, strip.top);
+    for block_column in 0..blocks.across {
+        let is_awake = |row: &usize| awake[row * blocks.across + block_column];
+        let mut next = 0;
+        while let Some(first) = (next..count).find(is_awake) {
+            next = (first..count).find(|row| !is_awake(row)).unwrap_or(count);
+            let rows = top + first as u32 * BLOCK_ROWS..pass.source.height().min(top + next as u32 * BLOCK_ROWS);
+            Tile { pass, rows, words: blocks.words(block_column), block_column }.step(&mut strip);
+        }
+    }
+}
+
+impl Stepper for Cpu {
+    const KIND: EngineKind = EngineKind::Cpu;
+
+    fn method(&self) -> String {
+        format!("{}, {} thread{}", self.simd, self.threads(), if self.threads() == 1 { "" } else { "s" })
+    }
+
+    fn advance(&mut self, spec: &Spec, buffers: &mut Buffers, limit: u64, budget: Duration) -> u64 {
+        let (deadline, mut done) = (Instant::now() + budget, 0);
+        while done < limit {
+            let resumed = self.in_flight.filter(|&(length, _)| u64::from(length) <= limit);
+            let (length, first) = resumed.unwrap_or((self.next_length(limit - done), 0));
+            if first == 0 && !(self.skip_quiet && length.is_multiple_of(self.blocks.quiet_for)) {
+                self.blocks.awake.fill(true);
+            }
+            self.in_flight = self.run(spec, buffers, length, first, deadline).map(|next| (length, next));
+            if self.in_flight.is_none() {
+                buffers.swap();
+                self.blocks.settle(&mut self.changes, length);
+                done += u64::from(length);
+            }
+            if Instant::now() >= deadline {
+                break;
+            }
+        }
+        done
+    }
+
+    fn pass_length(&self) -> u32 {
+        PASS
+    }
+
+    fn start(&mut self, spec: &Spec) {
+        (self.kernel, self.blocks, self.in_flight) = (kernel(self.simd, &spec.rule), Blocks::new(spec), None);
+        self.changes = vec![Change::default(); self.blocks.awake.len()];
+    }
+
+    fn wake(&mut self, area: Area) {
+        self.in_flight = None;
+        self.blocks.wake(area);
+    }
+
+    fn awake(&self, _: &Spec) -> Vec<Area> {
+        let blocks = self.blocks.awake.iter().enumerate();
+        blocks.filter(|&(_, &awake)| awake || !self.skip_quiet).map(|(index, _)| self.blocks.area(index)).collect()
+    }
+}

@@ -1,0 +1,95 @@
+//! Which blocks of the board need stepping.
+
+use std::ops::Range;
+
+use super::{PASS, window};
+use crate::{
+    engine::Spec,
+    grid::{Area, Edges},
+};
+
+pub const BLOCK_ROWS: u32 = 64;
+/// What a window holds, less a word of halo each side.
+const BLOCK_WORDS: u32 = (window::PITCH - window::MARGIN - 2) as u32;
+
+/// Where a pass changed a block.
+#[derive(Clone, Copy, Default)]
+pub struct Change {
+    pub anywhere: bool,
+    /// Near enough to the block's side for the next pass to carry it across.
+    pub left: bool,
+    pub right: bool,
+}
+
+#[derive(Clone, Default)]
+pub struct Blocks {
+    width: u32,
+    height: u32,
+    wraps: bool,
+    pub across: usize,
+    /// By row, then column. Both buffers hold the same cells in a block that sleeps.
+    pub awake: Vec<bool>,
+    /// The length of the pass in which the sleepers did not change.
+    pub quiet_for: u32,
+}
+
+impl Blocks {
+    /// For an empty board.
+    pub fn new(spec: &Spec) -> Self {
+        let (width, height) = (spec.size.width(), spec.size.height());
+        let across = width.div_ceil(64 * BLOCK_WORDS) as usize;
+        let awake = vec![spec.rule.has_b0(); across * height.div_ceil(BLOCK_ROWS) as usize];
+        Self { width, height, wraps: spec.edges == Edges::Wrap, across, awake, quiet_for: 1 }
+    }
+
+    pub fn words(&self, column: usize) -> Range<usize> {
+        let edge = |column| (u64::from(self.width.div_ceil(64)) * column as u64 / self.across as u64) as usize;
+        edge(column)..edge(column + 1)
+    }
+
+    pub fn area(&self, index: usize) -> Area {
+        let (words, top) = (self.words(index % self.across), (index / self.across) as u32 * BLOCK_ROWS);
+        Area::spanning(
+            words.start as u32 * 64..self.width.min(words.end as u32 * 64),
+            top..self.height.min(top + BLOCK_ROWS),
+        )
+    }
+
+    fn column_of(&self, cell: u32) -> usize {
+        ((u64::from(cell / 64 + 1) * self.across as u64 - 1) / u64::from(self.width.div_ceil(64))) as usize
+    }
+
+    /// Wakes all that a change in `area` can reach in a pass.
+    pub fn wake(&mut self, area: Area) {
+        self.wake_around(area, PASS, PASS);
+    }
+
+    fn wake_around(&mut self, area: Area, left: u32, right: u32) {
+        for rows in widened(area.rows(), PASS, PASS, self.height, self.wraps) {
+            for columns in widened(area.columns(), left, right, self.width, self.wraps) {
+                let (first, last) = (self.column_of(columns.start), self.column_of(columns.end - 1));
+                for row in rows.start / BLOCK_ROWS..rows.end.div_ceil(BLOCK_ROWS) {
+                    self.awake[row as usize * self.across..][first..=last].fill(true);
+                }
+            }
+        }
+    }
+
+    /// Takes up what a pass of `length` generations changed, and clears `changes` for the next.
+    pub fn settle(&mut self, changes: &mut [Change], length: u32) {
+        self.awake.fill(false);
+        self.quiet_for = length;
+        for (index, change) in changes.iter_mut().enumerate().filter(|(_, change)| change.anywhere) {
+            self.wake_around(self.area(index), PASS * u32::from(change.left), PASS * u32::from(change.right));
+            *change = Change::default();
+        }
+    }
+}
+
+/// A range grown at both ends, as ranges within `0..length`.
+fn widened(range: Range<u32>, back: u32, ahead: u32, length: u32, wraps: bool) -> impl Iterator<Item = Range<u32>> {
+    let inside = range.start.saturating_sub(back)..length.min(range.end + ahead);
+    let before = (length + range.start).saturating_sub(back)..length;
+    let after = 0..(range.end + ahead).saturating_sub(length).min(length);
+    [inside, before, after].into_iter().take(if wraps { 3 } else { 1 }).filter(|range| !range.is_empty())
+}

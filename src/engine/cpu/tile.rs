@@ -1,0 +1,197 @@
+//! Steps one tile through a whole pass.
+//!
+//! The tile goes through two scratch buffers in chunks of rows. Each chunk is taken through every
+//! generation before the next is loaded, a row higher each time, so its rows stay in the first cache:
+//!
+//! ```text
+//! generation 0   aaaabbbbcccc
+//! generation 1   aaabbbbcccc
+//! generation 2   aabbbbcccc      rows ->
+//! ```
+
+use std::{cell::RefCell, ops::Range};
+
+use super::{
+    lanes::{Compiled, prefetch},
+    quiet::{BLOCK_ROWS, Change},
+    window::{BATCH, MARGIN, PITCH, ROWS, Window},
+};
+use crate::grid::{Bitmap, bits};
+
+/// Chunks after which the rows still needed are moved back to the top of the scratch buffers.
+const CHUNKS_BETWEEN_MOVES: i64 = 12;
+
+thread_local! {
+    static SCRATCH: RefCell<Vec<u64>> = const { RefCell::new(Vec::new()) };
+}
+
+/// What the tiles of a pass share.
+pub struct Pass<'a> {
+    pub kernel: &'a Compiled,
+    pub source: &'a Bitmap,
+    pub wraps: bool,
+    pub length: u32,
+    pub notes_changes: bool,
+}
+
+/// Whole rows of the result, from `top` on, and their blocks' changes.
+pub struct Strip<'a> {
+    pub top: u32,
+    pub words: &'a mut [u64],
+    pub changes: &'a mut [Change],
+    pub blocks_across: usize,
+}
+
+pub struct Tile<'a> {
+    pub pass: &'a Pass<'a>,
+    pub rows: Range<u32>,
+    pub words: Range<usize>,
+    pub block_column: usize,
+}
+
+impl Tile<'_> {
+    /// Words of halo on the left and on the right. A dead edge needs none.
+    fn halo(&self) -> (usize, usize) {
+        let Pass { wraps, source, .. } = *self.pass;
+        (usize::from(wraps || self.words.start > 0), usize::from(wraps || self.words.end < source.stride()))
+    }
+
+    /// The board's row that stands at `row`, which may be beyond it.
+    fn board_row(&self, row: i64) -> Option<u32> {
+        let height = i64::from(self.pass.source.height());
+        if (0..height).contains(&row) {
+            Some(row as u32)
+        } else {
+            self.pass.wraps.then(|| row.rem_euclid(height) as u32)
+        }
+    }
+
+    fn load(&self, row: i64, plane: u32, line: &mut [u64]) {
+        let Some(row) = self.board_row(row) else { return line.fill(0) };
+        let (words, (left, right)) = (self.pass.source.row(row, plane), self.halo());
+        let (first, end) = (self.words.start.saturating_sub(1), words.len().min(self.words.end + 1));
+        line[left + first - self.words.start..][..end - first].copy_from_slice(&words[first..end]);
+        if self.pass.wraps {
+            let width = i64::from(self.pass.source.width());
+            let last = left + self.words.len() + right - 1;
+            for index in [0, last - 1, last] {
+                let mut column = 64 * (self.words.start as i64 + index as i64 - 1);
+                if column < 0 || column + 64 > width {
+                    // A narrow torus repeats many times in a word.
+                    (line[index], column) = (0, column.rem_euclid(width));
+                    while column > -64 {
+                        line[index] |= bits::window(words, column);
+                        column -= width;
+                    }
+                }
+            }
+        }
+    }
+
+    fn store(&self, row: u32, plane: u32, line: &[u64], strip: &mut Strip) {
+        let source = self.pass.source;
+        let start = ((row - strip.top) * source.planes() + plane) as usize * source.stride();
+        let (new, last) = (&mut strip.words[start..][self.words.clone()], self.words.len() - 1);
+        new.copy_from_slice(&line[self.halo().0..][..=last]);
+        new[last] = line[self.halo().0 + last] & bits::low(source.width() - 64 * (self.words.end as u32 - 1));
+        let change =
+            &mut strip.changes[((row - strip.top) / BLOCK_ROWS) as usize * strip.blocks_across + self.block_column];
+        if self.pass.notes_changes && !(change.left && change.right) {
+            let (old, near_end) = (&source.row(row, plane)[self.words.clone()], last.saturating_sub(1));
+            change.left |= new[0] != old[0];
+            change.right |= new[last] != old[last] || new[near_end] != old[near_end];
+            change.anywhere = change.anywhere || new != old;
+        }
+    }
+
+    /// Has memory start on the rows that will next be loaded and stored, while this chunk is stepped.
+    fn prefetch(&self, load: i64, store: i64, strip: &Strip) {
+        let source = self.pass.source;
+        for plane in 0..source.planes() {
+            let ask = |words: &[u64]| {
+                words[self.words.clone()].iter().step_by(8).chain(words.get(self.words.end)).for_each(prefetch)
+            };
+            if let Some(row) = self.board_row(load) {
+                ask(source.row(row, plane));
+            }
+            if (self.rows.start.into()..self.rows.end.into()).contains(&store) {
+                ask(&strip.words[((store as u32 - strip.top) * source.planes() + plane) as usize * source.stride()..]);
+            }
+        }
+    }
+
+    pub fn step(&self, strip: &mut Strip) {
+        let Pass { source, wraps, kernel, .. } = *self.pass;
+        let (length, chunk_rows, planes) = (i64::from(self.pass.length), ROWS as i64, source.planes() as usize);
+        let (row_words, words) = (planes * PITCH, self.halo().0 + self.words.len() + self.halo().1);
+        let (top, bottom, height) = (i64::from(self.rows.start), i64::from(self.rows.end), i64::from(source.height()));
+        // The part of the last word that is on the board, where a dead edge cuts through a vector.
+        let cut = (self.halo().1 == 0 && !(words.is_multiple_of(MARGIN) && source.width().is_multiple_of(64)))
+            .then(|| bits::low((source.width() - 1) % 64 + 1));
+        let is_large = source.words().len() > 1 << 20;
+
+        let mut scratch = SCRATCH.take();
+        let kept_rows = length + 2;
+        let buffer_words = (kept_rows + CHUNKS_BETWEEN_MOVES * chunk_rows) as usize * row_words + MARGIN;
+        scratch.resize(scratch.len().max(2 * buffer_words + 8), 0);
+        let aligned = scratch.as_ptr().align_offset(64).min(8);
+        let (even, odd) = scratch[aligned..].split_at_mut(buffer_words);
+        let mut buffers = [even, odd];
+        // The row at the start of the buffers.
+        let mut origin = top - length - kept_rows;
+
+        for (chunk, first) in (0..).zip((top - length..bottom + length).step_by(ROWS)) {
+            if chunk > 0 && chunk % CHUNKS_BETWEEN_MOVES == 0 {
+                let start = (first - kept_rows - origin) as usize * row_words;
+                buffers
+                    .iter_mut()
+                    .for_each(|buffer| buffer.copy_within(start..start + kept_rows as usize * row_words, 0));
+                origin = first - kept_rows;
+            }
+            let at = |row: i64| (row - origin) as usize * row_words;
+            let line = |row: i64, plane: usize| at(row) + plane * PITCH + MARGIN;
+            for (row, plane) in (first..first + chunk_rows).flat_map(|row| (0..planes).map(move |plane| (row, plane))) {
+                self.load(row, plane as u32, &mut buffers[0][line(row, plane)..][..words]);
+                for buffer in &mut buffers {
+                    (buffer[line(row, plane) - 1], buffer[line(row, plane) + words]) = (0, 0);
+                }
+            }
+            for generation in 1..=length {
+                let (slack, start) = (length - generation, first - generation);
+                if is_large && length >= chunk_rows && generation <= chunk_rows {
+                    self.prefetch(first + chunk_rows + generation - 1, first - length + generation - 1, strip);
+                }
+                let (needed, end) = if wraps {
+                    (top - slack, bottom + slack)
+                } else {
+                    ((top - slack).max(-1), (bottom + slack).min(height + 1))
+                };
+                let skipped = (needed - start).clamp(0, chunk_rows) as usize / BATCH * BATCH;
+                let rows =
+                    ((end - start).clamp(0, chunk_rows) as usize).next_multiple_of(BATCH).saturating_sub(skipped);
+                if rows == 0 {
+                    continue;
+                }
+                let ([even, odd], start) = (&mut buffers, start + skipped as i64);
+                let (from, to) = if generation % 2 == 1 { (even, odd) } else { (odd, even) };
+                kernel(Window::new(&from[at(start - 1)..], &mut to[at(start - 1)..], planes, rows, words));
+                if let Some(mask) = cut {
+                    for last in (line(start, 0) + words - 1..).step_by(PITCH).take(rows * planes) {
+                        (to[last], to[last + 1]) = (to[last] & mask, 0);
+                    }
+                }
+                for outside in [-1, height] {
+                    if !wraps && (start..start + rows as i64).contains(&outside) {
+                        to[at(outside)..at(outside + 1)].fill(0);
+                    }
+                }
+            }
+            for row in (first - length).max(top)..(first - length + chunk_rows).min(bottom) {
+                for plane in 0..planes {
+                    self.store(row as u32, plane as u32, &buffers[length as usize % 2][line(row, plane)..], strip);
+                }
+            }
+        }
+        SCRATCH.set(scratch);
+    }
+}

@@ -1,0 +1,66 @@
+//! The few rows that a kernel steps in one call, and its only way to reach them.
+
+use super::lanes::Lanes;
+
+/// Words from one line (a plane of a row) to the next. Each starts with a vector's width of margin.
+pub const PITCH: usize = 80;
+pub const MARGIN: usize = 8;
+/// The most rows in a window.
+pub const ROWS: usize = 16;
+/// Rows come in multiples of this.
+pub const BATCH: usize = 4;
+
+/// Rows to step, with the rows above and below them.
+pub struct Window<'a> {
+    from: &'a [u64],
+    to: &'a mut [u64],
+    planes: usize,
+    rows: usize,
+    words: usize,
+}
+
+impl<'a> Window<'a> {
+    /// Both slices start with the row above.
+    #[inline]
+    pub fn new(from: &'a [u64], to: &'a mut [u64], planes: usize, rows: usize, words: usize) -> Self {
+        let reach = (rows + 2) * planes * PITCH + MARGIN;
+        assert!(words <= PITCH - MARGIN && rows <= ROWS && rows.is_multiple_of(BATCH));
+        Self { from: &from[..reach], to: &mut to[..reach], planes, rows, words }
+    }
+
+    #[inline(always)]
+    pub fn rows(&self) -> usize {
+        self.rows
+    }
+
+    /// The first word of each column of vectors.
+    #[inline(always)]
+    pub fn columns<V: Lanes>(&self, planes: usize) -> impl Iterator<Item = usize> + use<V> {
+        assert_eq!(planes, self.planes);
+        (0..self.words.div_ceil(V::WORDS)).map(|column| MARGIN + column * V::WORDS)
+    }
+
+    /// The cells to the west, the cells themselves and those to the east. Line 0 is in the row above.
+    ///
+    /// # Safety
+    /// `column` is from [`Self::columns`], and the line is in one of the `rows() + 2` rows.
+    #[inline(always)]
+    pub unsafe fn load<V: Lanes>(&self, line: usize, column: usize) -> [V; 3] {
+        debug_assert!(line * PITCH + column + V::WORDS < self.from.len());
+        // SAFETY: `new` checked that all such lines, and a word each side of them, are in the slice.
+        unsafe {
+            let at = self.from.as_ptr().add(line * PITCH + column);
+            let own = at.cast::<V>().read_unaligned();
+            [own.west(at.sub(1).cast::<V>().read_unaligned()), own, own.east(at.add(1).cast::<V>().read_unaligned())]
+        }
+    }
+
+    /// # Safety
+    /// As for [`Self::load`].
+    #[inline(always)]
+    pub unsafe fn store<V: Lanes>(&mut self, line: usize, column: usize, cells: V) {
+        debug_assert!(line * PITCH + column + V::WORDS <= self.to.len());
+        // SAFETY: `new` checked that all such lines are in the slice.
+        unsafe { self.to.as_mut_ptr().add(line * PITCH + column).cast::<V>().write_unaligned(cells) }
+    }
+}

@@ -1,0 +1,67 @@
+//! Cuts a board into bands of rows, each a pair of buffers that a kernel can bind whole.
+
+use super::{Options, uniforms};
+use crate::{
+    engine::Spec,
+    error::{Error, Result},
+    gpu::{Gpu, check_host_memory},
+    grid::Edges,
+};
+
+pub struct Band {
+    pub geometry: uniforms::Band,
+    pub buffers: [wgpu::Buffer; 2],
+    /// A [`uniforms::Pass`].
+    pub pass: wgpu::Buffer,
+    /// The geometry of this band, the one above and the one below.
+    pub seams: wgpu::Buffer,
+}
+
+/// The bands of a board. Each starts at a tile's top and has at least two rows of tiles, so its ghost rows
+/// all come from the bands beside it.
+pub fn plan(gpu: &Gpu, spec: &Spec, options: &Options) -> Result<Vec<uniforms::Band>> {
+    let (size, tile_rows) = (spec.size, options.tile_rows(spec.size));
+    let whole = uniforms::Band {
+        width: size.width(),
+        height: size.height(),
+        wrap: (spec.edges == Edges::Wrap).into(),
+        planes: spec.rule.planes(),
+        top: 0,
+        rows: size.height(),
+        ghost_rows: options.shape.generations,
+        pitch: options.shape.groups(size) + 2,
+    };
+    let limit = gpu.binding_limit().min(1 << 30);
+    let row_bytes = whole.bytes() / u64::from(whole.rows + 2 * whole.ghost_rows);
+    let fitting_rows = (limit / row_bytes).saturating_sub(2 * u64::from(whole.ghost_rows)) as u32;
+    let tiles = size.height().div_ceil(tile_rows);
+    let tiles_in_band = if whole.bytes() <= limit { tiles.max(3) } else { fitting_rows / tile_rows };
+    if tiles_in_band < 3 {
+        let name = &gpu.info.name;
+        return Err(Error::Refused(format!("a {size} board is too wide for the buffers of {name}; use --engine cpu")));
+    }
+    let count = tiles.div_ceil(options.tiles_in_band.unwrap_or(tiles_in_band).max(3));
+    let top = |band: u32| (u64::from(tiles) * u64::from(band) / u64::from(count)) as u32 * tile_rows;
+    let band = |band| uniforms::Band { top: top(band), rows: top(band + 1).min(whole.rows) - top(band), ..whole };
+    Ok((0..count).map(band).collect())
+}
+
+pub fn allocate(gpu: &Gpu, spec: &Spec, plan: &[uniforms::Band]) -> Result<Vec<Band>> {
+    let needed = 2 * plan.iter().map(uniforms::Band::bytes).sum::<u64>();
+    if gpu.shares_host_memory() {
+        check_host_memory(spec.size, needed)?;
+    }
+    let mut taken = 0;
+    let mut buffer = |bytes| {
+        let place = format!("the free memory of {}", gpu.info.name);
+        let buffer = gpu.try_storage(bytes).ok_or(Error::Memory { size: spec.size, needed, available: taken, place });
+        taken += bytes;
+        buffer
+    };
+    let band = |&geometry: &uniforms::Band| {
+        let buffers = [buffer(geometry.bytes())?, buffer(geometry.bytes())?];
+        let pass = gpu.uniform(&[<uniforms::Pass as bytemuck::Zeroable>::zeroed()]);
+        Ok(Band { geometry, buffers, pass, seams: gpu.uniform(&[geometry; 3]) })
+    };
+    plan.iter().map(band).collect()
+}

@@ -1,0 +1,161 @@
+//! Runs the kernels of `shaders/cells/`, which make, move and count cells on the device.
+
+use std::ops::Range;
+
+use bytemuck::{Pod, Zeroable, bytes_of, cast_slice};
+
+use super::{GpuEngine, Tool, bands::Band, uniforms};
+use crate::{
+    engine::ShadeTarget,
+    error::Result,
+    gpu::Dispatch,
+    grid::{Area, Bitmap, Blend, Blocks, Cell, Census, Soup, Turn},
+};
+
+impl GpuEngine {
+    /// An area in parts that each lie in one band, and are small enough to bind, to count in 32 bits and to
+    /// finish long before a driver's watchdog wakes.
+    fn parts(&self, area: Area) -> impl Iterator<Item = (&Band, Area)> {
+        let rows = (area.strip_rows() * 8 / self.spec.rule.planes()).max(1);
+        let in_bands = self.bands.iter().filter_map(move |band| Some((band, band.geometry.area().intersect(area)?)));
+        in_bands.flat_map(move |(band, part)| part.strips_of(rows).map(move |strip| (band, strip)))
+    }
+
+    fn job(
+        &self,
+        tool: Tool,
+        (band, part): (&Band, Area),
+        args: impl Pod,
+        data: Option<&wgpu::Buffer>,
+        invocations: u64,
+    ) -> Dispatch {
+        let job =
+            self.gpu.uniform(&[bytes_of(&band.geometry), bytes_of(&uniforms::area(part)), bytes_of(&args)].concat());
+        let buffers: Vec<_> = [&job, &band.buffers[self.current]].into_iter().chain(data).collect();
+        self.gpu.dispatch(self.kernels.tool(tool), &buffers, invocations)
+    }
+
+    fn groups_across(&self, area: Area) -> u64 {
+        let cells = self.options.shape.cells();
+        u64::from(area.right().div_ceil(cells) - area.left / cells)
+    }
+
+    /// Runs a kernel that is built on `put.wgsl`. Waiting keeps staging memory from piling up.
+    fn put(&self, tool: Tool, part: (&Band, Area), args: impl Pod, data: Option<&wgpu::Buffer>) -> Result<()> {
+        self.gpu.run([&self.job(tool, part, args, data, self.groups_across(part.1) * u64::from(part.1.height))]);
+        self.gpu.wait()
+    }
+
+    pub(super) fn put_soup(&self, area: Area, soup: Soup) -> Result<()> {
+        let (whole, threshold) = (uniforms::area(area), bytemuck::cast(soup.threshold()));
+        let args = uniforms::SoupArgs { whole, keys: soup.keys(), threshold, symmetry: soup.symmetry as u32 };
+        self.parts(area).try_for_each(|part| self.put(Tool::Soup, part, args, None))
+    }
+
+    /// The words of a bitmap that hold `part`, where the whole of it holds `area`.
+    fn words_of(cells: &Bitmap, area: Area, part: Area) -> Range<usize> {
+        let row_words = cells.stride() * cells.planes() as usize;
+        (part.top - area.top) as usize * row_words..(part.bottom() - area.top) as usize * row_words
+    }
+
+    pub(super) fn upload(&self, at: Cell, cells: &Bitmap, blend: Blend) -> Result<()> {
+        let area = cells.area().offset(at);
+        let args = uniforms::WriteArgs { stride: 2 * cells.stride() as u32, over: (blend == Blend::Over).into() };
+        self.parts(area).try_for_each(|part| {
+            let upload = self.gpu.storage_of(&cells.words()[Self::words_of(cells, area, part.1)]);
+            self.put(Tool::Write, part, args, Some(&upload))
+        })
+    }
+
+    pub(super) fn download(&self, area: Area) -> Result<Bitmap> {
+        let mut cells = Bitmap::new(area.width, area.height, self.spec.rule.planes());
+        for part in self.parts(area) {
+            let words = Self::words_of(&cells, area, part.1);
+            let (download, stride) = (self.gpu.storage(8 * words.len() as u64), 2 * cells.stride() as u32);
+            self.gpu.run([&self.job(Tool::Read, part, stride, Some(&download), 2 * words.len() as u64)]);
+            self.gpu.read(&download, &mut cells.words_mut()[words])?;
+        }
+        cells.trim();
+        Ok(cells)
+    }
+
+    pub(super) fn put_cells(&self, cells: &[Cell]) -> Result<u64> {
+        let list: Vec<_> = [[0, 0]].into_iter().chain(cells.iter().map(|cell| [cell.column, cell.row])).collect();
+        let (list, pipeline) = (self.gpu.storage_of(&list), self.kernels.tool(Tool::Scatter));
+        for band in &self.bands {
+            let buffers = [&self.gpu.uniform(&[band.geometry]), &band.buffers[self.current], &list];
+            self.gpu.run([&self.gpu.dispatch(pipeline, &buffers, cells.len() as u64)]);
+        }
+        let mut added = [0u32];
+        self.gpu.read(&list, &mut added).map(|()| added[0].into())
+    }
+
+    /// Copies the rows of `area` to the spare buffers.
+    pub(super) fn copy_to_spare(&self, area: Area) {
+        self.gpu.submit(|encoder| {
+            for (Band { geometry, buffers, .. }, part) in self.parts(area) {
+                let row_bytes = u64::from(geometry.planes * geometry.pitch) * 16;
+                let offset = u64::from(part.top - geometry.top + geometry.ghost_rows) * row_bytes;
+                let (from, to) = (&buffers[self.current], &buffers[1 - self.current]);
+                encoder.copy_buffer_to_buffer(from, offset, to, offset, u64::from(part.height) * row_bytes);
+            }
+        });
+    }
+
+    /// Puts `area` of one side of `other`'s buffers here, with its corner at `to`.
+    pub(super) fn copy(&self, other: &Self, side: usize, area: Area, turn: Option<Turn>, to: Cell) -> Result<()> {
+        let (left, top) = (area.left as i32, area.top as i32);
+        let (right, bottom) = (area.right() as i32 - 1, area.bottom() as i32 - 1);
+        let (origin, across, down) = match turn {
+            None => ([left, top], [1, 0], [0, 1]),
+            Some(Turn::FlipLeftRight) => ([right, top], [-1, 0], [0, 1]),
+            Some(Turn::FlipTopBottom) => ([left, bottom], [1, 0], [0, -1]),
+            Some(Turn::Clockwise) => ([left, bottom], [0, -1], [1, 0]),
+            Some(Turn::Anticlockwise) => ([right, top], [0, 1], [-1, 0]),
+        };
+        for (source, piece) in other.parts(area) {
+            let unturned = Area { left: 0, top: piece.top - area.top, ..piece };
+            for part in self.parts(turn.map_or(unturned, |turn| turn.image(piece, area)).offset(to)) {
+                let (columns, rows) = ((part.1.left - to.column) as i32, (part.1.top - to.row) as i32);
+                let corner = [0, 1].map(|axis| origin[axis] + across[axis] * columns + down[axis] * rows);
+                let states = self.spec.rule.states().into();
+                let args = uniforms::CopyArgs { band: source.geometry, corner, across, down, states };
+                self.put(Tool::Copy, part, args, Some(&source.buffers[side]))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// The census of an area and a hash of its cells.
+    pub(super) fn tally(&self, area: Area) -> Result<(Census, u64)> {
+        let mut tallies = vec![uniforms::Tally::zeroed(); self.parts(area).count()];
+        let buffer = self.gpu.storage(size_of_val(&tallies[..]) as u64);
+        let count = |(slot, part): (u32, (_, Area))| {
+            let invocations = self.groups_across(part.1) * u64::from(part.1.height.div_ceil(64));
+            self.job(Tool::Census, part, slot, Some(&buffer), invocations)
+        };
+        self.gpu.run(&(0..).zip(self.parts(area)).map(count).collect::<Vec<_>>());
+        self.gpu.read(&buffer, &mut tallies)?;
+        Ok(tallies.iter().filter(|tally| tally.population > 0).fold(Default::default(), |(census, hash), tally| {
+            let area = Some(Area::spanning(!tally.not_left..tally.right, !tally.not_top..tally.bottom));
+            let part = Census { population: tally.population.into(), area };
+            (part.plus(census), hash ^ bytemuck::pod_read_unaligned::<u64>(cast_slice(&tally.hash)))
+        }))
+    }
+
+    pub(super) fn put_shades(&self, target: ShadeTarget, rows: Range<u32>) -> Result<()> {
+        let Blocks { level, area } = target.blocks;
+        let (offset, size) = (u64::from(rows.start - area.top), rows.len() as u64);
+        let width = u64::from(area.width);
+        self.gpu.submit(|encoder| encoder.clear_buffer(target.buffer, offset * width, Some(size * width)));
+        let wanted = Blocks { level, area: Area::spanning(area.columns(), rows) }.cells(self.spec.size.area());
+        let args = uniforms::ShadeArgs { blocks: uniforms::area(area), level };
+        let parts = self.bands.iter().filter_map(|band| Some((band, band.geometry.area().intersect(wanted?)?)));
+        let shade = |part: (_, Area)| {
+            let block_rows = Blocks::covering(part.1, level).area.height;
+            self.job(Tool::Shade, part, args, Some(target.buffer), width / 4 * u64::from(block_rows))
+        };
+        self.gpu.run(&parts.map(shade).collect::<Vec<_>>());
+        self.gpu.health()
+    }
+}

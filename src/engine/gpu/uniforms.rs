@@ -1,0 +1,57 @@
+//! The structs that kernels are given. A test compares each with its namesake in WGSL.
+
+use bytemuck::{Pod, Zeroable};
+
+use crate::{grid::Area, rule::Rule};
+
+macro_rules! uniforms {
+    ($($name:ident { $($field:ident: $type:ty),* })*) => {
+        $(
+            #[repr(C)]
+            #[derive(Clone, Copy, Pod, Zeroable)]
+            pub struct $name { $(pub $field: $type),* }
+
+            #[cfg(test)]
+            impl $name {
+                pub const OFFSETS: &[(&str, usize)] = &[$((stringify!($field), std::mem::offset_of!($name, $field))),*];
+            }
+        )*
+    };
+}
+
+uniforms! {
+    Band { width: u32, height: u32, wrap: u32, planes: u32, top: u32, rows: u32, ghost_rows: u32, pitch: u32 }
+    Pass { band: Band, tile_rows: u32, first: u32, end: u32, skip_quiet: u32 }
+    Law { table: [u32; 16], counts: [u32; 2], counting: u32, states: u32 }
+    SoupArgs { whole: [u32; 4], keys: [u32; 2], threshold: [u32; 2], symmetry: u32 }
+    WriteArgs { stride: u32, over: u32 }
+    CopyArgs { band: Band, corner: [i32; 2], across: [i32; 2], down: [i32; 2], states: u32 }
+    ShadeArgs { blocks: [u32; 4], level: u32 }
+    Tally { population: u32, not_left: u32, not_top: u32, right: u32, bottom: u32, hash: [u32; 2] }
+}
+
+pub fn area(area: Area) -> [u32; 4] {
+    [area.left, area.top, area.width, area.height]
+}
+
+impl Band {
+    pub fn area(&self) -> Area {
+        Area::new(0, self.top, self.width, self.rows)
+    }
+
+    pub fn bytes(&self) -> u64 {
+        u64::from(self.rows + 2 * self.ghost_rows) * u64::from(self.planes) * u64::from(self.pitch) * 16
+    }
+}
+
+impl Law {
+    pub fn new(rule: &Rule) -> Self {
+        let counts = rule.moore_counts();
+        Self {
+            table: bytemuck::cast(rule.table().0),
+            counts: counts.map_or([0; 2], |counts| [counts.birth.into(), counts.survival.into()]),
+            counting: counts.is_some().into(),
+            states: rule.states().into(),
+        }
+    }
+}

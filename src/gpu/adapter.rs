@@ -1,0 +1,54 @@
+//! Finds adapters and picks one.
+
+use crate::{
+    error::{Error, Result},
+    text::printable,
+};
+
+const NO_ADAPTER: &str = "no graphics adapter was found. Install your card's Vulkan driver, or a software one \
+    (Debian and Ubuntu: apt install mesa-vulkan-drivers libvulkan1). \
+    `teralife run`, `bench`, `survey` and `console` work without one, on the CPU";
+
+/// The backends that `WGPU_BACKEND` names, or else Vulkan, Metal and DirectX 12.
+pub fn instance() -> wgpu::Instance {
+    let mut descriptor = wgpu::InstanceDescriptor::new_without_display_handle_from_env();
+    descriptor.backends = wgpu::Backends::from_env().unwrap_or(wgpu::Backends::PRIMARY);
+    // Fail an allocation that would overfill the card, rather than let the driver page or crash.
+    descriptor.memory_budget_thresholds.for_resource_creation = Some(97);
+    wgpu::Instance::new(descriptor)
+}
+
+/// Every adapter, the likely fastest first.
+pub fn adapters(instance: &wgpu::Instance) -> Vec<wgpu::Adapter> {
+    let mut adapters = pollster::block_on(instance.enumerate_adapters(wgpu::Backends::all()));
+    adapters.sort_by_key(|adapter| match adapter.get_info().device_type {
+        wgpu::DeviceType::DiscreteGpu => 0,
+        wgpu::DeviceType::IntegratedGpu => 1,
+        wgpu::DeviceType::VirtualGpu | wgpu::DeviceType::Other => 2,
+        wgpu::DeviceType::Cpu => 3,
+    });
+    adapters
+}
+
+/// The first adapter that can run the kernels and whose name and backend contain `name`, in any letter case.
+pub fn choose(adapters: Vec<wgpu::Adapter>, name: Option<&str>) -> Result<wgpu::Adapter> {
+    let title = |adapter: &wgpu::Adapter| {
+        let info = adapter.get_info();
+        format!("{} ({})", info.name, info.backend)
+    };
+    let titles = adapters.iter().map(title).collect::<Vec<_>>().join(", ");
+    if adapters.is_empty() {
+        return Err(Error::Adapter(NO_ADAPTER.into()));
+    }
+    let wanted = name.unwrap_or_default();
+    let mut named =
+        adapters.into_iter().filter(|a| title(a).to_lowercase().contains(&wanted.to_lowercase())).peekable();
+    if named.peek().is_none() {
+        return Err(Error::Adapter(format!("no adapter is named '{}'. There is: {titles}", printable(wanted))));
+    }
+    let computes = |adapter: &wgpu::Adapter| {
+        adapter.get_downlevel_capabilities().flags.contains(wgpu::DownlevelFlags::COMPUTE_SHADERS)
+            && adapter.limits().max_storage_buffers_per_shader_stage >= 4
+    };
+    named.find(computes).ok_or_else(|| Error::Adapter(format!("{titles} cannot run compute shaders; use --engine cpu")))
+}

@@ -1,0 +1,58 @@
+//! Turns wgpu's three ways of failing (error callback, loss callback and panic) into one stored message.
+
+use std::{
+    cell::Cell,
+    panic::{AssertUnwindSafe, catch_unwind},
+    sync::{Arc, OnceLock},
+};
+
+use crate::error::{Error, Result};
+
+thread_local! {
+    static SHIELDED: Cell<bool> = const { Cell::new(false) };
+}
+
+/// Whether a panic on this thread is about to become an [`Error::Device`], so that a hook need not print it.
+pub fn panic_is_expected() -> bool {
+    SHIELDED.get()
+}
+
+/// The first thing that went wrong on a device. Nothing computed after it can be trusted.
+#[derive(Clone, Default)]
+pub struct Fault(Arc<OnceLock<String>>);
+
+impl Fault {
+    pub fn watching(device: &wgpu::Device) -> Self {
+        let fault = Self::default();
+        let (on_error, on_loss) = (fault.clone(), fault.clone());
+        device.on_uncaptured_error(Arc::new(move |error| {
+            on_error.record(match error {
+                wgpu::Error::OutOfMemory { .. } => "it ran out of memory".into(),
+                other => other.to_string(),
+            });
+        }));
+        device.set_device_lost_callback(move |_, message| on_loss.record(format!("it was lost {message}")));
+        fault
+    }
+
+    pub fn record(&self, message: String) {
+        self.0.get_or_init(|| message.trim().to_owned());
+    }
+
+    pub fn check(&self) -> Result<()> {
+        self.0.get().map_or(Ok(()), |message| Err(Error::Device(message.clone())))
+    }
+
+    /// Does the work unless the device has failed.
+    pub fn shield<T>(&self, work: impl FnOnce() -> T) -> Option<T> {
+        self.check().ok()?;
+        let outer = SHIELDED.replace(true);
+        let outcome = catch_unwind(AssertUnwindSafe(work));
+        SHIELDED.set(outer);
+        let describe = |panic: Box<dyn std::any::Any + Send>| match panic.downcast::<String>() {
+            Ok(message) => *message,
+            Err(panic) => panic.downcast_ref::<&str>().copied().unwrap_or("the driver gave up").to_owned(),
+        };
+        outcome.map_err(|panic| self.record(describe(panic))).ok()
+    }
+}

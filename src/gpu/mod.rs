@@ -1,0 +1,154 @@
+//! The graphics device: choosing an adapter, running kernels, moving bytes, and noticing when it fails.
+
+mod adapter;
+mod fault;
+mod memory;
+
+use std::sync::Arc;
+
+pub use adapter::{adapters, choose, instance};
+pub use fault::panic_is_expected;
+pub use memory::{check_host_memory, host_memory};
+
+use crate::error::{Error, Result};
+
+/// An open device. Clones share it.
+#[derive(Clone)]
+pub struct Gpu {
+    pub device: wgpu::Device,
+    pub queue: wgpu::Queue,
+    pub info: Arc<wgpu::AdapterInfo>,
+    fault: fault::Fault,
+}
+
+/// A compute pipeline with its buffers bound, and the number of invocations to run.
+#[derive(Clone)]
+pub struct Dispatch {
+    pub pipeline: wgpu::ComputePipeline,
+    pub bindings: wgpu::BindGroup,
+    pub invocations: u64,
+}
+
+impl Dispatch {
+    /// Folds the invocations as `item` in `shaders/common.wgsl` expects.
+    pub fn record(&self, pass: &mut wgpu::ComputePass) {
+        let workgroups = self.invocations.div_ceil(64).max(1);
+        let down = workgroups.div_ceil(65_535);
+        pass.set_pipeline(&self.pipeline);
+        pass.set_bind_group(0, &self.bindings, &[]);
+        pass.dispatch_workgroups(workgroups.div_ceil(down) as u32, down as u32, 1);
+    }
+}
+
+/// What every compute shader starts with.
+pub const COMMON_WGSL: &str = include_str!("../../shaders/common.wgsl");
+
+impl Gpu {
+    /// Opens the best adapter, or the one whose name contains `name`.
+    pub fn open(name: Option<&str>) -> Result<Self> {
+        Self::on(&choose(adapters(&instance()), name)?)
+    }
+
+    pub fn on(adapter: &wgpu::Adapter) -> Result<Self> {
+        let info = adapter.get_info();
+        let descriptor = wgpu::DeviceDescriptor {
+            required_features: adapter.features() & wgpu::Features::SUBGROUP,
+            required_limits: adapter.limits(),
+            memory_hints: wgpu::MemoryHints::MemoryUsage,
+            ..Default::default()
+        };
+        let (device, queue) = pollster::block_on(adapter.request_device(&descriptor))
+            .map_err(|cause| Error::Adapter(format!("{} could not be opened: {cause}", info.name)))?;
+        Ok(Self { fault: fault::Fault::watching(&device), device, queue, info: Arc::new(info) })
+    }
+
+    pub fn is_software(&self) -> bool {
+        self.info.device_type == wgpu::DeviceType::Cpu
+    }
+
+    pub fn has_subgroups(&self) -> bool {
+        self.device.features().contains(wgpu::Features::SUBGROUP) && self.info.subgroup_min_size >= 4
+    }
+
+    /// The most bytes that a kernel can reach in one buffer.
+    pub fn binding_limit(&self) -> u64 {
+        let limits = self.device.limits();
+        limits.max_storage_buffer_binding_size.min(limits.max_buffer_size)
+    }
+
+    pub fn module(&self, wgsl: &str) -> wgpu::ShaderModule {
+        let descriptor = wgpu::ShaderModuleDescriptor { label: None, source: wgpu::ShaderSource::Wgsl(wgsl.into()) };
+        let checks = wgpu::ShaderRuntimeChecks {
+            force_loop_bounding: cfg!(debug_assertions),
+            ..wgpu::ShaderRuntimeChecks::checked()
+        };
+        // SAFETY: only the loop counters go. The shaders are this crate's own, and all their loops end.
+        unsafe { self.device.create_shader_module_trusted(descriptor, checks) }
+    }
+
+    pub fn pipeline(&self, wgsl: &str) -> wgpu::ComputePipeline {
+        self.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+            label: None,
+            layout: None,
+            module: &self.module(wgsl),
+            entry_point: Some("main"),
+            compilation_options: Default::default(),
+            cache: None,
+        })
+    }
+
+    /// Binds `buffers` in order, from binding 0.
+    pub fn bind(&self, layout: &wgpu::BindGroupLayout, buffers: &[&wgpu::Buffer]) -> wgpu::BindGroup {
+        let entry = |(binding, buffer): (u32, _)| wgpu::BindGroupEntry {
+            binding,
+            resource: wgpu::Buffer::as_entire_binding(buffer),
+        };
+        let entries: Vec<_> = (0..).zip(buffers.iter().copied()).map(entry).collect();
+        self.device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries: &entries })
+    }
+
+    pub fn dispatch(&self, pipeline: &wgpu::ComputePipeline, buffers: &[&wgpu::Buffer], invocations: u64) -> Dispatch {
+        let bindings = self.bind(&pipeline.get_bind_group_layout(0), buffers);
+        Dispatch { pipeline: pipeline.clone(), bindings, invocations }
+    }
+
+    pub fn submit(&self, record: impl FnOnce(&mut wgpu::CommandEncoder)) {
+        self.fault.shield(|| {
+            let mut encoder = self.device.create_command_encoder(&Default::default());
+            record(&mut encoder);
+            self.queue.submit([encoder.finish()]);
+        });
+    }
+
+    /// Submits the dispatches, which run in order.
+    pub fn run<'a>(&self, dispatches: impl IntoIterator<Item = &'a Dispatch>) {
+        self.submit(|encoder| {
+            let mut pass = encoder.begin_compute_pass(&Default::default());
+            dispatches.into_iter().for_each(|dispatch| dispatch.record(&mut pass));
+        });
+    }
+
+    /// Waits for everything submitted.
+    ///
+    /// # Errors
+    /// [`Error::Device`] if anything on this device has failed, now or earlier.
+    pub fn wait(&self) -> Result<()> {
+        self.fault.shield(|| {
+            if let Err(cause) = self.device.poll(wgpu::PollType::wait_indefinitely()) {
+                self.fault.record(cause.to_string());
+            }
+        });
+        self.health()
+    }
+
+    pub fn health(&self) -> Result<()> {
+        self.fault.check()
+    }
+
+    /// Runs code that may panic inside wgpu on a lost device, and reports that as the device's failure.
+    pub fn shielded<T>(&self, work: impl FnOnce() -> T) -> Result<T> {
+        let value = self.fault.shield(work);
+        self.health()?;
+        value.ok_or_else(|| Error::Device("it stopped answering".into()))
+    }
+}

@@ -1,0 +1,35 @@
+//! Rows of bits in 64-bit words, first bit lowest.
+
+use std::ops::Range;
+
+/// The 64 bits from `start` on. Bits outside the row are zero.
+#[inline]
+pub fn window(row: &[u64], start: i64) -> u64 {
+    let word = |index: i64| row.get(index as usize).copied().unwrap_or(0);
+    let pair = u128::from(word(start >> 6)) | u128::from(word((start >> 6) + 1)) << 64;
+    (pair >> (start & 63)) as u64
+}
+
+/// Sets the ones of `bits` from `start` on. Bits that fall outside the row are dropped.
+#[inline]
+pub fn merge(row: &mut [u64], start: i64, bits: u64) {
+    let pair = u128::from(bits) << (start & 63);
+    for (index, part) in [(start >> 6, pair as u64), ((start >> 6) + 1, (pair >> 64) as u64)] {
+        if let Some(word) = row.get_mut(index as usize) {
+            *word |= part;
+        }
+    }
+}
+
+/// A word whose lowest `count` bits are set; all of them from 64 up.
+#[inline]
+pub fn low(count: u32) -> u64 {
+    !u64::MAX.unbounded_shl(count)
+}
+
+/// The words that a range of bits touches, each with the mask of its bits in the range.
+#[inline]
+pub fn words(range: Range<u32>) -> impl Iterator<Item = (usize, u64)> {
+    (range.start / 64..range.end.div_ceil(64))
+        .map(move |index| (index as usize, low(range.end - index * 64) & !low(range.start.saturating_sub(index * 64))))
+}

@@ -1,0 +1,79 @@
+//! Cells summed into square blocks, a byte each, for drawing. `shaders/cells/shade.wgsl` is the twin.
+
+use super::{Area, Bitmap, bits};
+
+/// A rectangle of blocks of `2^level` cells a side. At level 0 a block's byte is its cell's state; above,
+/// it is the share of cells that are not dead, in 255ths and rounded up.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Blocks {
+    pub level: u32,
+    /// In blocks. Its left and width are multiples of 4, so that rows are whole words.
+    pub area: Area,
+}
+
+impl Blocks {
+    /// The blocks that hold `cells`.
+    pub fn covering(cells: Area, level: u32) -> Self {
+        let (left, right) = (cells.left >> level, cells.right().div_ceil(1 << level));
+        let rows = cells.top >> level..cells.bottom().div_ceil(1 << level);
+        Self { level, area: Area::spanning(left / 4 * 4..right.next_multiple_of(4), rows) }
+    }
+
+    /// Their cells, as far as they are in `board`.
+    pub fn cells(self, board: Area) -> Option<Area> {
+        let scaled = |blocks: u32| (u64::from(blocks) << self.level).min(u32::MAX.into()) as u32;
+        let area = self.area;
+        Area::spanning(scaled(area.left)..scaled(area.right()), scaled(area.top)..scaled(area.bottom()))
+            .intersect(board)
+    }
+}
+
+impl Bitmap {
+    /// Fills `shades` with a row of blocks, from block `left` on.
+    pub fn shade_row(&self, level: u32, left: u32, row: u32, shades: &mut [u8]) {
+        let (side, first) = (1u32 << level, i64::from(left) << level);
+        let rows = row << level..self.height().min((row + 1) << level);
+        if level == 0 {
+            return self.states_row(first, row, shades);
+        }
+        let shade = |count: u64| ((count * 255 + (1 << (2 * level)) - 1) >> (2 * level)) as u8;
+        let per_word = (64 >> level).max(1);
+        for (column, shades) in (first..).step_by(side.max(64) as usize).zip(shades.chunks_mut(per_word)) {
+            if level > 4 {
+                for (start, byte) in (column..).step_by(side as usize).zip(shades) {
+                    let columns = (start..start + i64::from(side)).step_by(64);
+                    let words = columns.flat_map(|column| rows.clone().map(move |row| self.occupied(row, column)));
+                    *byte = shade(words.map(|word| u64::from((word & bits::low(side)).count_ones())).sum());
+                }
+                continue;
+            }
+            // Even and odd blocks are summed apart, which gives each count twice its block's width in bits.
+            let (mut even, mut odd, fields) = (0, 0, FIELDS[level as usize]);
+            for row in rows.clone() {
+                let halve = |word: u64, step: u32| {
+                    (word & FIELDS[step as usize]) + (word >> (1 << step) & FIELDS[step as usize])
+                };
+                let counts = (0..level).fold(self.occupied(row, column), halve);
+                even += counts & fields;
+                odd += counts >> side & fields;
+            }
+            for (block, byte) in (0..).zip(shades) {
+                let counts = if block % 2 == 0 { even } else { odd };
+                *byte = shade(counts >> (block / 2 * 2 * side) & bits::low(2 * side));
+            }
+        }
+    }
+
+    fn states_row(&self, first: i64, row: u32, states: &mut [u8]) {
+        states.fill(0);
+        for plane in 0..self.planes() {
+            for (column, states) in (first..).step_by(64).zip(states.chunks_mut(64)) {
+                let word = bits::window(self.row(row, plane), column);
+                states.iter_mut().enumerate().for_each(|(bit, state)| *state |= ((word >> bit & 1) as u8) << plane);
+            }
+        }
+    }
+}
+
+/// Alternating runs of 1, 2, 4, 8 and 16 set and clear bits.
+const FIELDS: [u64; 5] = [u64::MAX / 3, u64::MAX / 5, u64::MAX / 17, u64::MAX / 257, u64::MAX / 65537];

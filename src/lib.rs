@@ -1,0 +1,10 @@
+pub mod engine;
+pub mod error;
+pub mod folders;
+pub mod gpu;
+pub mod grid;
+pub mod progress;
+pub mod rule;
+pub mod safe_file;
+pub mod text;
+pub use rule::{Rule, RuleError};

@@ -1,0 +1,39 @@
+//! How far long work has come, and a way to stop it from another thread.
+
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+
+use crate::error::{Error, Result};
+
+#[derive(Debug, Default)]
+pub struct Progress {
+    done: AtomicU64,
+    total: AtomicU64,
+    cancelled: AtomicBool,
+}
+
+impl Progress {
+    pub const fn new() -> Self {
+        Self { done: AtomicU64::new(0), total: AtomicU64::new(0), cancelled: AtomicBool::new(false) }
+    }
+
+    /// # Errors
+    /// [`Error::Cancelled`] once [`Self::cancel`] has been called.
+    pub fn report(&self, done: u64, total: u64) -> Result<()> {
+        self.done.store(done, Relaxed);
+        self.total.store(total, Relaxed);
+        if self.is_cancelled() { Err(Error::Cancelled) } else { Ok(()) }
+    }
+
+    /// Between 0 and 1.
+    pub fn fraction(&self) -> f64 {
+        (self.done.load(Relaxed) as f64 / self.total.load(Relaxed).max(1) as f64).min(1.0)
+    }
+
+    pub fn cancel(&self) {
+        self.cancelled.store(true, Relaxed);
+    }
+
+    pub fn is_cancelled(&self) -> bool {
+        self.cancelled.load(Relaxed)
+    }
+}

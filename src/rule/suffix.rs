@@ -1,0 +1,65 @@
+//! Golly's bounded-grid suffix, as in `B3/S23:T100,50`.
+
+use std::fmt;
+
+use super::{
+    Rule, RuleError,
+    parse::{Scanner, parse},
+};
+use crate::grid::{Edges, Size};
+
+/// The edges and size that a suffix asks for. A side of 0 is infinite.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Suffix {
+    pub edges: Edges,
+    pub width: u64,
+    pub height: u64,
+}
+
+impl Suffix {
+    pub fn new(size: Size, edges: Edges) -> Self {
+        Self { edges, width: size.width().into(), height: size.height().into() }
+    }
+
+    fn scan(mut scanner: Scanner) -> Result<Self, RuleError> {
+        let start = scanner.position();
+        let unsupported = |scanner: &Scanner, at, name| Err(scanner.error_at(at, format!("{name} is not supported")));
+        let edges = match scanner.take("ptkcs") {
+            Some('p') => Edges::Dead,
+            Some('t') => Edges::Wrap,
+            Some('k') => return unsupported(&scanner, start, "a Klein bottle"),
+            Some('c') => return unsupported(&scanner, start, "a cross-surface"),
+            Some(_) => return unsupported(&scanner, start, "a sphere"),
+            None => return Err(scanner.expected("P (plane) or T (torus)")),
+        };
+        let side = |scanner: &mut Scanner, what| {
+            let length = scanner.number().ok_or_else(|| scanner.expected(what))?;
+            let at = scanner.position();
+            match scanner.take("+-").map(|_| scanner.number()) {
+                None | Some(Some(0)) => Ok(length),
+                Some(_) => Err(scanner.error_at(at, "a shifted torus is not supported")),
+            }
+        };
+        let width = side(&mut scanner, "the width")?;
+        let height = if scanner.take(",").is_some() { side(&mut scanner, "the height")? } else { width };
+        match scanner.peek() {
+            None => Ok(Self { edges, width, height }),
+            Some(_) => Err(scanner.expected("the end of the rule")),
+        }
+    }
+}
+
+impl fmt::Display for Suffix {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let letter = if self.edges == Edges::Wrap { 'T' } else { 'P' };
+        write!(f, ":{letter}{},{}", self.width, self.height)
+    }
+}
+
+/// Parses a rule and its suffix apart, so that an option can override the one that is at fault.
+pub fn split_suffix(text: &str) -> (Result<Rule, RuleError>, Result<Option<Suffix>, RuleError>) {
+    match text.find(':') {
+        Some(colon) => (parse(text, colon), Suffix::scan(Scanner::new(text, colon + 1..text.len())).map(Some)),
+        None => (text.parse(), Ok(None)),
+    }
+}
