@@ -8,3 +8,6 @@ pub mod rule;
 pub mod safe_file;
 pub mod text;
 pub use rule::{Rule, RuleError};
+pub use engine::EngineKind; pub use grid::{Edges, Soup};
+pub mod unstable { pub use crate::{engine, gpu, grid}; }
+pub mod pattern; pub use error::Error;

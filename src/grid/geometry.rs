@@ -156,7 +156,12 @@ impl Bounds {
         Self { x: -((width / 2) as i64), y: -((height / 2) as i64), width, height }
     }
 
-    fn between(corner: Coord, end: Coord) -> Self {
+    /// The area, where (0, 0) is its board's corner.
+    pub(crate) fn of_area(area: Area) -> Self {
+        Self::at(Coord::new(area.left.into(), area.top.into()), area.width.into(), area.height.into())
+    }
+
+    pub(crate) fn between(corner: Coord, end: Coord) -> Self {
         Self::at(corner, end.x.abs_diff(corner.x), end.y.abs_diff(corner.y))
     }
 

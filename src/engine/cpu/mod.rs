@@ -28,7 +28,7 @@ use crate::{
 };
 
 /// Generations in a whole pass.
-const PASS: u32 = 32;
+const PASS: u32 = 64;
 /// Cell updates in a pass below which waking other threads costs more than it saves.
 const WORTH_SHARING: u64 = 1 << 24;
 

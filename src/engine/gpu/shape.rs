@@ -23,23 +23,27 @@ pub struct Shape {
 impl Shape {
     /// For any card that has not been tuned.
     pub const HARDWARE: Self = Self { halo: 1, generations: 4, unroll: 4, subgroups: false, invocations: 1 << 17 };
-    /// Memory is slow to reach there and spills are cheap.
-    pub const SOFTWARE: Self = Self { halo: 2, generations: 8, unroll: 1, subgroups: false, invocations: 1 << 8 };
+    /// On a software adapter loads are slow and spills are cheap, so passes are long.
+    const SOFTWARE: Self = Self { halo: 3, generations: 12, unroll: 1, subgroups: false, invocations: 1 << 8 };
+    const SOFTWARE_SUBGROUPS: Self = Self { halo: 1, generations: 16, subgroups: true, ..Self::SOFTWARE };
 
     /// Every shape that can ship.
-    pub const ALL: [Self; 8] = [
+    pub const ALL: [Self; 7] = [
         Self::HARDWARE,
         Self { invocations: 1 << 19, ..Self::HARDWARE },
         Self { halo: 2, generations: 8, unroll: 2, ..Self::HARDWARE },
         Self { generations: 8, unroll: 2, subgroups: true, ..Self::HARDWARE },
         Self { generations: 12, unroll: 2, subgroups: true, ..Self::HARDWARE },
         Self::SOFTWARE,
-        Self { halo: 3, generations: 12, ..Self::SOFTWARE },
-        Self { halo: 4, generations: 16, ..Self::SOFTWARE },
+        Self::SOFTWARE_SUBGROUPS,
     ];
 
     pub fn default_for(gpu: &Gpu) -> Self {
-        if gpu.is_software() { Self::SOFTWARE } else { Self::HARDWARE }
+        match (gpu.is_software(), gpu.has_subgroups()) {
+            (false, _) => Self::HARDWARE,
+            (true, false) => Self::SOFTWARE,
+            (true, true) => Self::SOFTWARE_SUBGROUPS,
+        }
     }
 
     pub fn candidates(gpu: &Gpu) -> impl Iterator<Item = Self> {

@@ -1,0 +1,74 @@
+//! What the benchmarks share: interleaved timing, and targets that are reported and never asserted.
+
+#![allow(dead_code, reason = "each benchmark uses a part")]
+
+use std::{path::Path, process::Command, time::{Duration, Instant}};
+
+use teralife::{
+    Edges, EngineKind, Soup,
+    unstable::engine::{Engine, Setup, Spec, timing},
+};
+
+/// Something that can be run again and again, and returns its figure.
+pub type Trial<'a> = Box<dyn FnMut() -> f64 + 'a>;
+
+pub fn percentile(mut figures: Vec<f64>, share: f64) -> f64 {
+    figures.sort_by(f64::total_cmp);
+    figures[((figures.len() - 1) as f64 * share).round() as usize]
+}
+
+/// Each trial's median. They take turns, so that a noisy machine disturbs them alike.
+pub fn medians<const N: usize>(rounds: usize, mut trials: [Trial; N]) -> [f64; N] {
+    let rounds: Vec<[f64; N]> = (0..rounds).map(|_| trials.each_mut().map(|trial| trial())).collect();
+    std::array::from_fn(|trial| percentile(rounds.iter().map(|round| round[trial]).collect(), 0.5))
+}
+
+pub fn seconds<T>(work: impl FnOnce() -> T) -> f64 {
+    let start = Instant::now();
+    work();
+    start.elapsed().as_secs_f64()
+}
+
+pub fn spec(size: &str, rule: &str, edges: Edges) -> Spec {
+    Spec { size: size.parse().unwrap(), rule: rule.parse().unwrap(), edges }
+}
+
+/// Every cell computed; one thread on the CPU.
+pub fn dense(kind: EngineKind) -> Setup {
+    Setup { dense: true, threads: Some(1), ..Setup::of(kind) }
+}
+
+pub fn soup(setup: &mut Setup, spec: Spec) -> Box<dyn Engine> {
+    let mut engine = setup.build(spec).unwrap();
+    engine.fill(engine.area(), Soup::new(0.5, 1)).unwrap();
+    engine
+}
+
+/// Cell updates a second from a fresh soup.
+pub fn soup_rate(mut setup: Setup, spec: Spec) -> Trial<'static> {
+    let mut engine = soup(&mut setup, spec);
+    let generations = timing::generations_for(&mut *engine, Duration::from_millis(150)).unwrap();
+    Box::new(move || {
+        engine.fill(engine.area(), Soup::new(0.5, 1)).unwrap();
+        spec.size.cells() as f64 * generations as f64 / seconds(|| engine.step(generations).unwrap())
+    })
+}
+
+/// The seconds that bgolly takes to load a file and step it.
+pub fn bgolly_seconds(file: &Path, algorithm: &str, generations: u64) -> f64 {
+    let mut command = Command::new("bgolly");
+    command.args(["-q", "-q", "-a", algorithm, "-m", &generations.to_string()]).arg(file);
+    seconds(|| assert!(command.output().expect("bgolly is in the golly package").status.success()))
+}
+
+pub fn rate(name: &str, updates: f64) {
+    println!("{name:58} {:8.2} G cell updates/s", updates / 1e9);
+}
+
+pub fn at_least(name: &str, figure: f64, target: f64) {
+    println!("{name:58} {figure:8.2}   target at least {target}: {}", if figure >= target { "met" } else { "MISSED" });
+}
+
+pub fn at_most(name: &str, figure: f64, target: f64) {
+    println!("{name:58} {figure:8.2}   target at most {target}: {}", if figure <= target { "met" } else { "MISSED" });
+}

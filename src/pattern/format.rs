@@ -1,0 +1,121 @@
+//! The formats, and how to tell them by content and by name.
+
+use std::{fmt, path::Path};
+
+use super::{cells, rle, snapshot, text};
+use crate::{
+    error::{Error, Result},
+    text::printable,
+};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Format {
+    Rle,
+    Cells,
+    Life105,
+    Life106,
+    Macrocell,
+    Mcell,
+    Png,
+    Bmp,
+    Snapshot,
+}
+
+impl Format {
+    /// The formats that can be written, each with its usual extension and a description.
+    pub const WRITTEN: [(Self, &str, &str); 6] = [
+        (Self::Rle, "rle", "RLE"),
+        (Self::Snapshot, "tlife", "Teralife snapshot"),
+        (Self::Cells, "cells", "Plain text"),
+        (Self::Life106, "lif", "Life 1.06"),
+        (Self::Macrocell, "mc", "Macrocell"),
+        (Self::Png, "png", "PNG, a pixel a cell"),
+    ];
+
+    pub fn holds_many_states(self) -> bool {
+        matches!(self, Self::Rle | Self::Macrocell | Self::Snapshot)
+    }
+
+    pub(super) fn of_binary(head: &[u8]) -> Option<Self> {
+        match head {
+            _ if head.starts_with(snapshot::MAGIC) => Some(Self::Snapshot),
+            [0x89, b'P', b'N', b'G', ..] => Some(Self::Png),
+            [b'B', b'M', _, _, _, _, 0, 0, 0, 0, ..] => Some(Self::Bmp),
+            _ => None,
+        }
+    }
+
+    /// From the start of a text, or else why it is no pattern.
+    pub(super) fn of_text(head: &[u8]) -> Result<Self, &'static str> {
+        let head = text::decode(head).to_ascii_lowercase();
+        let lines = || head.split(['\r', '\n']).map(str::trim).filter(|line| !line.is_empty());
+        let first = lines().next().ok_or("it is empty; expected a pattern")?;
+        let starts = |prefix| lines().take_while(|line| !rle::is_header(line)).any(|line| line.starts_with(prefix));
+        let body = || lines().filter(|line| !line.starts_with(['#', '!']));
+        let is_pair = |line: &str| line.split_whitespace().map(|word| word.parse::<i64>().is_ok()).eq([true; 2]);
+        Ok(if ["<!", "<?", "<html", "<head", "<body"].iter().any(|tag| first.starts_with(tag)) {
+            return Err("it is a web page; expected a pattern (save the file that the page links to)");
+        } else if first.starts_with("pk\x03\x04") {
+            return Err("it is a zip archive; expected a pattern (unpack it first)");
+        } else if starts("[m2]") {
+            Self::Macrocell
+        } else if starts("#mcell") {
+            Self::Mcell
+        } else if starts("#life 1.06") {
+            Self::Life106
+        } else if starts("#life 1.05") {
+            Self::Life105
+        } else if lines().any(rle::is_header) {
+            Self::Rle
+        } else if starts("#p") && body().next().is_some_and(cells::is_row) {
+            Self::Life105
+        } else if body().next().is_some() && body().take(8).all(is_pair) {
+            Self::Life106
+        } else if first.starts_with('!') {
+            Self::Cells
+        } else if body().any(rle::is_data) || (body().next().is_none() && first.starts_with('#')) {
+            Self::Rle
+        } else if body().any(cells::is_row) {
+            Self::Cells
+        } else {
+            return Err("expected a pattern: RLE, plain text, Life 1.05 or 1.06, macrocell, MCell, PNG, BMP or .tlife");
+        })
+    }
+}
+
+impl fmt::Display for Format {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(["rle", "cells", "life105", "life106", "macrocell", "mcell", "png", "bmp", "tlife"][*self as usize])
+    }
+}
+
+/// A format to write, and whether to compress it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Encoding {
+    pub format: Format,
+    pub gzip: bool,
+}
+
+impl Encoding {
+    pub fn of(format: Format) -> Self {
+        Self { format, gzip: false }
+    }
+
+    /// From a format's name or extension, such as `macrocell` or `rle.gz`.
+    pub fn named(name: &str) -> Result<Self> {
+        let name = name.to_ascii_lowercase();
+        let plain = name.strip_suffix(".gz").unwrap_or(&name);
+        let plain = if plain == "life" { "lif" } else { plain };
+        let found = Format::WRITTEN.iter().find(|(format, extension, _)| plain == *extension || plain == format.to_string());
+        let unknown = || format!("cannot write '{}': the formats are rle, cells, lif, mc, png and tlife, each also with .gz", printable(&name));
+        Ok(Self { format: found.ok_or_else(|| Error::Refused(unknown()))?.0, gzip: name.ends_with(".gz") })
+    }
+
+    /// The `chosen` format, or else that of the path's extension, or else RLE. A path in `.gz` is compressed.
+    pub fn for_path(path: &Path, chosen: Option<Self>) -> Result<Self> {
+        let gzip = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gz"));
+        let plain = if gzip { path.with_extension("") } else { path.to_owned() };
+        let by_extension = || plain.extension().map_or(Ok(Self::of(Format::Rle)), |name| Self::named(&name.to_string_lossy()));
+        chosen.map_or_else(by_extension, Ok).map(|found| Self { gzip: found.gzip || gzip, ..found })
+    }
+}

@@ -1,0 +1,156 @@
+//! Pattern files. Each format is one file here, and all of them stream.
+//!
+//! A pattern is read twice: once to learn where its cells are, which needs no board, and once to put them
+//! on one. A board is written from strips that the writer asks for.
+
+mod cells;
+mod format;
+mod life;
+pub mod library;
+mod macrocell;
+mod mcell;
+mod notes;
+mod picture;
+mod rle;
+mod sink;
+mod snapshot;
+mod source;
+mod text;
+mod writing;
+
+use std::path::Path;
+
+pub use format::{Encoding, Format};
+pub use notes::Notes;
+use sink::{Placer, Sink, Survey};
+use source::Source;
+pub use writing::Contents;
+
+use crate::{
+    error::Result,
+    grid::{Bitmap, Bounds, Cell, Coord, Generation},
+    progress::Progress,
+};
+
+/// No coordinate is further than this from 0, so that sums of a few cannot overflow.
+const MAX_COORDINATE: i64 = 1 << 61;
+
+/// What a file says apart from its cells.
+#[derive(Clone, Debug, Default)]
+pub struct Header {
+    pub notes: Notes,
+    /// As written, with any suffix. It may be one that is not supported.
+    pub rule: Option<String>,
+    pub generation: Generation,
+    /// Of the soup that the board grew from.
+    pub seed: Option<u64>,
+    pub warnings: Vec<String>,
+    /// Where the reader's (0, 0) belongs. Without it the pattern is centred.
+    origin: Option<Coord>,
+    /// The box that the file claims.
+    declared: (u64, u64),
+}
+
+impl Header {
+    /// Takes the rule, and returns whether it is a History rule, whose odd states are the live ones.
+    fn set_rule(&mut self, text: &str) -> bool {
+        let (name, suffix) = text.split_at(text.find(':').unwrap_or(text.len()));
+        let plain = name.trim().len().checked_sub("history".len()).and_then(|end| name.trim().split_at_checked(end));
+        let plain = plain.filter(|(rule, end)| end.eq_ignore_ascii_case("history") && rule.parse::<crate::Rule>().is_ok());
+        self.rule = Some(format!("{}{}", plain.map_or(name.trim(), |(rule, _)| rule), suffix.trim_end())).filter(|rule| !rule.is_empty());
+        plain.is_some()
+    }
+}
+
+/// A pattern that has been read once and found whole.
+pub struct Pattern {
+    pub format: Format,
+    pub header: Header,
+    pub population: u128,
+    /// Of the cells that are not dead, in board coordinates.
+    pub bounds: Option<Bounds>,
+    pub highest_state: u8,
+    origin: Coord,
+    source: Source,
+}
+
+impl Pattern {
+    /// The path `-` is standard input.
+    pub fn open(path: &Path, progress: &Progress) -> Result<Self> {
+        Self::survey(Source::open(path)?, progress)
+    }
+
+    /// `name` stands for the text in messages.
+    pub fn from_bytes(name: &str, bytes: impl Into<Vec<u8>>) -> Result<Self> {
+        Self::survey(Source::from_bytes(name, bytes.into()), &Progress::new())
+    }
+
+    /// A snapshot of a board, held by this process alone.
+    pub fn spooled(contents: &Contents, progress: &Progress) -> Result<Self> {
+        Self::survey(Source::written(|stream| contents.write(stream, Encoding::of(Format::Snapshot), progress))?, progress)
+    }
+
+    fn survey(source: Source, progress: &Progress) -> Result<Self> {
+        let mut survey = Survey::default();
+        let (format, header) = source.read(&mut survey, progress)?;
+        let bounds = survey.bounds();
+        let origin = header.origin.unwrap_or_else(|| {
+            let end = bounds.map_or(Coord::default(), Bounds::end);
+            Bounds::centred(header.declared.0.max(end.x as u64), header.declared.1.max(end.y as u64)).corner()
+        });
+        let (population, highest_state) = (survey.population, survey.highest_state);
+        Ok(Self { format, header, population, bounds: bounds.map(|b| b.shifted(origin)), highest_state, origin, source })
+    }
+
+    /// The file's name, for messages.
+    pub fn name(&self) -> &str {
+        self.source.name()
+    }
+
+    /// The bytes that it occupies, in memory or in a file.
+    pub fn bytes(&self) -> u64 {
+        self.source.length()
+    }
+
+    /// The same pattern, safe from later changes to its file.
+    pub fn private(self) -> Result<Self> {
+        Ok(Self { source: self.source.private()?, ..self })
+    }
+
+    /// Reads what opening a snapshot takes on trust.
+    pub fn verify(&self, progress: &Progress) -> Result<()> {
+        let nowhere = Bounds::at(Coord::default(), 0, 0);
+        if self.format == Format::Snapshot { self.place(nowhere, 2, progress, |_, _| Ok(())) } else { Ok(()) }
+    }
+
+    /// Hands `put` the live cells within `window` and below `states`, in blocks that may overlap, each with
+    /// its place in the window.
+    pub fn place(&self, window: Bounds, states: u16, progress: &Progress, put: impl FnMut(Cell, &Bitmap) -> Result<()>) -> Result<()> {
+        let mut placer = Placer::new(window.shifted(Coord::new(-self.origin.x, -self.origin.y)), states, put);
+        self.source.read(&mut placer, progress)?;
+        placer.flush()
+    }
+
+    /// The cells within `window` as one block.
+    pub fn bitmap(&self, window: Bounds, states: u16) -> Result<Bitmap> {
+        let mut bitmap = Bitmap::new(window.width as u32, window.height as u32, Bitmap::planes_for(states));
+        self.place(window, states, &Progress::new(), |at, cells| {
+            bitmap.copy_from(cells, cells.area(), at, crate::grid::Blend::Over);
+            Ok(())
+        })?;
+        Ok(bitmap)
+    }
+}
+
+fn read(format: Format, mut text: text::Text, sink: &mut impl Sink) -> Result<Header> {
+    match format {
+        Format::Rle => rle::read(&mut text, sink),
+        Format::Cells => cells::read(&mut text, sink),
+        Format::Life105 => life::read_105(&mut text, sink),
+        Format::Life106 => life::read_106(&mut text, sink),
+        Format::Macrocell => macrocell::read(&mut text, sink),
+        Format::Mcell => mcell::read(&mut text, sink),
+        Format::Png | Format::Bmp => picture::read(format, text, sink),
+        Format::Snapshot => snapshot::read(text, sink),
+    }
+}

@@ -1,0 +1,65 @@
+//! A pattern's name, author and comments.
+
+use std::io::{self, Write};
+
+use serde::{Deserialize, Serialize};
+
+use crate::text::printable;
+
+const MAX_COMMENTS: usize = 10_000;
+const MAX_CHARACTERS: usize = 4096;
+
+/// Each text is one printable line: [`Notes::add`] sees to that.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Notes {
+    pub name: Option<String>,
+    pub author: Option<String>,
+    pub comments: Vec<String>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Kind {
+    Name,
+    Author,
+    Comment,
+}
+
+impl Notes {
+    /// A second name or author becomes a comment.
+    pub(super) fn add(&mut self, kind: Kind, text: &str) {
+        let text = printable(&text.chars().take(MAX_CHARACTERS).collect::<String>()).trim_end().to_owned();
+        match kind {
+            Kind::Name if self.name.is_none() && !text.is_empty() => self.name = Some(text.trim().into()),
+            Kind::Author if self.author.is_none() && !text.is_empty() => self.author = Some(text.trim().into()),
+            _ if self.comments.len() < MAX_COMMENTS => self.comments.push(text),
+            _ => {}
+        }
+    }
+
+    /// For formats with one kind of comment, in which a name and an author are marked by a word.
+    pub(super) fn add_labelled(&mut self, text: &str) {
+        let after = |label: &str| text.trim_start().split_at_checked(label.len()).filter(|(start, _)| start.eq_ignore_ascii_case(label));
+        match (after("Name:"), after("Author:")) {
+            (Some((_, name)), _) if self.name.is_none() => self.add(Kind::Name, name),
+            (_, Some((_, author))) if self.author.is_none() => self.add(Kind::Author, author),
+            _ => self.add(Kind::Comment, text.strip_prefix(' ').unwrap_or(text)),
+        }
+    }
+
+    fn lines(&self) -> impl Iterator<Item = (Kind, &String)> {
+        let (name, author) = (self.name.iter().map(|name| (Kind::Name, name)), self.author.iter().map(|a| (Kind::Author, a)));
+        name.chain(author).chain(self.comments.iter().map(|comment| (Kind::Comment, comment)))
+    }
+
+    /// The same notes, for ones that did not come through [`Self::add`].
+    pub(super) fn cleaned(&self) -> Self {
+        let mut clean = Self::default();
+        self.lines().for_each(|(kind, text)| clean.add(kind, text));
+        clean
+    }
+
+    /// Writes a line each, after the prefix for a name, an author or a comment.
+    pub(super) fn write(&self, out: &mut dyn Write, prefixes: [&str; 3]) -> io::Result<()> {
+        self.cleaned().lines().try_for_each(|(kind, text)| writeln!(out, "{}", [prefixes[kind as usize], text].concat().trim_end()))
+    }
+}

@@ -1,0 +1,132 @@
+//! `.tlife`, the project's own format. docs/formats.md describes it; files of every version must open for ever.
+
+use std::io::{self, Read, Write};
+
+use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::{Contents, Header, Notes, Sink, Survey, text::Text};
+use crate::{
+    error::{Error, Result},
+    grid::{Area, Bitmap, Bounds, Coord, Edges, Generation, Size},
+    progress::Progress,
+    rule::Suffix,
+};
+
+pub const MAGIC: &[u8; 8] = b"\x89TLIFE\r\n";
+const VERSION: u32 = 1;
+const MAX_DESCRIPTION: u32 = 1 << 28;
+
+#[derive(Serialize, Deserialize)]
+struct Description {
+    width: u64,
+    height: u64,
+    wrap: bool,
+    rule: String,
+    generation: u64,
+    planes: u32,
+    population: u64,
+    /// The left column, top row, width and height of the stored cells.
+    area: Option<[u32; 4]>,
+    seed: Option<u64>,
+    #[serde(flatten)]
+    notes: Notes,
+}
+
+fn bytes<const N: usize>(stream: &mut impl Read) -> io::Result<[u8; N]> {
+    let mut bytes = [0; N];
+    stream.read_exact(&mut bytes).map(|()| bytes)
+}
+
+pub fn read(text: Text, sink: &mut impl Sink) -> Result<Header> {
+    let (name, stream) = text.into_bytes();
+    read_stream(name, stream, sink).map_err(|error| match error {
+        Error::Io(cause) if cause.kind() == io::ErrorKind::UnexpectedEof => damaged(name, "it is cut short"),
+        Error::Io(cause) => damaged(name, &cause.to_string()),
+        other => other,
+    })
+}
+
+fn damaged(name: &str, cause: &str) -> Error {
+    Error::Pattern { place: name.into(), cause: format!("the snapshot is damaged: {}", crate::text::printable(cause)) }
+}
+
+fn read_stream(name: &str, mut stream: impl io::BufRead, sink: &mut impl Sink) -> Result<Header> {
+    bytes::<8>(&mut stream)?;
+    let (version, length) = (u32::from_le_bytes(bytes(&mut stream)?), u32::from_le_bytes(bytes(&mut stream)?));
+    if version != VERSION {
+        let cause = format!("the snapshot is damaged or from a later Teralife: its version is {version}, not {VERSION}");
+        return Err(Error::Pattern { place: name.into(), cause });
+    }
+    let mut json = Vec::new();
+    stream.by_ref().take(length.min(MAX_DESCRIPTION).into()).read_to_end(&mut json)?;
+    if u64::from_le_bytes(bytes(&mut stream)?) != xxh3_64(&json) || json.len() != length as usize {
+        return Err(damaged(name, "its description fails its checksum"));
+    }
+    let description: Description = serde_json::from_slice(&json).map_err(io::Error::other)?;
+    let size = Size::new(description.width, description.height).map_err(io::Error::other)?;
+    let fits = |[left, top, width, height]: [u32; 4]| {
+        size.bounds().contains(Bounds::of_area(Area::new(left, top, width, height)).shifted(size.bounds().corner()))
+    };
+    if !(1..=8).contains(&description.planes) || !description.area.is_none_or(fits) {
+        return Err(damaged(name, "its cells do not fit its board"));
+    }
+    let area = description.area.map(|[left, top, width, height]| Area::new(left, top, width, height));
+    let edges = if description.wrap { Edges::Wrap } else { Edges::Dead };
+    let header = Header {
+        notes: description.notes.cleaned(),
+        rule: Some(format!("{}{}", description.rule, Suffix::new(size, edges))),
+        generation: Generation(description.generation),
+        seed: description.seed,
+        origin: Some(size.bounds().corner()),
+        ..Header::default()
+    };
+    let claimed = || {
+        let mut survey = Survey::default();
+        area.inspect(|&area| survey.add(Bounds::of_area(area), description.population.into(), 1));
+        survey
+    };
+    if sink.is_content_with(claimed) {
+        return Ok(header);
+    }
+
+    let (mut stream, mut hash) = (zstd::Decoder::with_buffer(stream)?.single_frame(), xxhash_rust::xxh3::Xxh3::new());
+    for strip in area.into_iter().flat_map(Area::strips) {
+        let mut cells = Bitmap::new(strip.width, strip.height, description.planes);
+        stream.read_exact(bytemuck::cast_slice_mut(cells.words_mut()))?;
+        hash.update(bytemuck::cast_slice(cells.words()));
+        cells.trim();
+        sink.block(Coord::new(strip.left.into(), strip.top.into()), &cells)?;
+    }
+    let frame_ends = stream.read(&mut [0])? == 0;
+    let mut stream = stream.finish();
+    if !frame_ends || u64::from_le_bytes(bytes(&mut stream)?) != hash.digest() || stream.read(&mut [0])? != 0 {
+        return Err(damaged(name, "its cells fail their checksum"));
+    }
+    Ok(header)
+}
+
+pub fn write(contents: &Contents, out: &mut dyn Write, progress: &Progress) -> Result<()> {
+    let description = Description {
+        width: contents.size.width().into(),
+        height: contents.size.height().into(),
+        wrap: contents.edges == Edges::Wrap,
+        rule: contents.rule.to_string(),
+        generation: contents.generation.0,
+        planes: contents.rule.planes(),
+        population: contents.census.population,
+        area: contents.census.area.map(|area| [area.left, area.top, area.width, area.height]),
+        seed: contents.seed,
+        notes: contents.notes.cleaned(),
+    };
+    let json = serde_json::to_vec(&description).map_err(io::Error::from)?;
+    let (version, length) = (VERSION.to_le_bytes(), (json.len() as u32).to_le_bytes());
+    out.write_all(&[MAGIC, &version[..], &length, &json, &xxh3_64(&json).to_le_bytes()].concat())?;
+    let (mut packed, mut hash) = (zstd::Encoder::new(out, 1)?, xxhash_rust::xxh3::Xxh3::new());
+    for strip in contents.strips(contents.census.area, progress) {
+        let (_, cells) = strip?;
+        hash.update(bytemuck::cast_slice(cells.words()));
+        packed.write_all(bytemuck::cast_slice(cells.words()))?;
+    }
+    Ok(packed.finish()?.write_all(&hash.digest().to_le_bytes())?)
+}

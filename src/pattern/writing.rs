@@ -1,0 +1,91 @@
+//! What writers are given.
+
+use std::{io::Write, path::Path};
+
+use super::{Encoding, Format, Notes, cells, life, macrocell, picture, rle, snapshot};
+use crate::{
+    error::{Error, Result},
+    grid::{Area, Bitmap, Bounds, Census, Edges, Generation, Size},
+    progress::Progress,
+    rule::{Rule, Suffix},
+    safe_file,
+};
+
+/// A board, or a part of one, to be written.
+#[derive(Clone, Copy)]
+pub struct Contents<'a> {
+    pub size: Size,
+    pub edges: Edges,
+    pub rule: Rule,
+    pub generation: Generation,
+    pub seed: Option<u64>,
+    pub notes: &'a Notes,
+    /// Of the cells to write.
+    pub census: Census,
+    /// A clipping for the clipboard says nothing of the board that it came from.
+    pub is_clipping: bool,
+    pub read: &'a dyn Fn(Area) -> Result<Bitmap>,
+}
+
+impl Encoding {
+    /// Refuses a rule whose cells the format would lose.
+    pub fn check(self, rule: &Rule) -> Result<()> {
+        if rule.states() > 2 && !self.format.holds_many_states() {
+            let (format, states) = (self.format, rule.states());
+            return Err(Error::Refused(format!("the {format} format holds two states and {rule} has {states}; use rle, mc or tlife")));
+        }
+        Ok(())
+    }
+}
+
+impl Contents<'_> {
+    /// Replaces the file whole or not at all. The path `-` is standard output.
+    pub fn save(&self, path: &Path, encoding: Encoding, progress: &Progress) -> Result<()> {
+        safe_file::write(path, |stream| self.write(stream, encoding, progress))
+    }
+
+    pub fn write(&self, out: &mut dyn Write, encoding: Encoding, progress: &Progress) -> Result<()> {
+        encoding.check(&self.rule)?;
+        if encoding.gzip {
+            let mut packed = std::io::BufWriter::new(flate2::write::GzEncoder::new(out, flate2::Compression::new(3)));
+            self.write(&mut packed, Encoding::of(encoding.format), progress)?;
+            return Ok(packed.into_inner().map_err(|error| error.into_error())?.try_finish()?);
+        }
+        match encoding.format {
+            Format::Rle => rle::write(self, out, progress),
+            Format::Cells => cells::write(self, out, progress),
+            Format::Life106 => life::write(self, out, progress),
+            Format::Macrocell => macrocell::write(self, out, progress),
+            Format::Png => picture::write(self, out, progress),
+            Format::Snapshot => snapshot::write(self, out, progress),
+            other @ (Format::Life105 | Format::Mcell | Format::Bmp) => Err(Error::Refused(format!("{other} is only read"))),
+        }
+    }
+
+    pub(super) fn bounds(&self) -> Option<Bounds> {
+        self.census.area.map(|area| self.size.bounds_of(area))
+    }
+
+    pub(super) fn rule_with_suffix(&self) -> String {
+        if self.is_clipping { self.rule.to_string() } else { format!("{}{}", self.rule, Suffix::new(self.size, self.edges)) }
+    }
+
+    /// The cells of `area`, a strip at a time.
+    pub(super) fn strips(&self, area: Option<Area>, progress: &Progress) -> impl Iterator<Item = Result<(Area, Bitmap)>> {
+        area.into_iter().flat_map(move |area| {
+            area.strips().map(move |strip| {
+                progress.report((strip.top - area.top).into(), area.height.into())?;
+                Ok((strip, (self.read)(strip)?))
+            })
+        })
+    }
+
+    /// Visits every row of the cells' box, with its number in the box and in the bitmap that holds it.
+    pub(super) fn for_rows(&self, progress: &Progress, mut visit: impl FnMut(u32, &Bitmap, u32) -> Result<()>) -> Result<()> {
+        let top = self.census.area.map_or(0, |area| area.top);
+        self.strips(self.census.area, progress).try_for_each(|strip| {
+            let (strip, cells) = strip?;
+            (0..strip.height).try_for_each(|row| visit(strip.top - top + row, &cells, row))
+        })
+    }
+}
