@@ -11,3 +11,4 @@ pub use rule::{Rule, RuleError};
 pub use engine::EngineKind; pub use grid::{Edges, Soup};
 pub mod unstable { pub use crate::{engine, gpu, grid}; }
 pub mod pattern; pub use error::Error;
+pub mod editor; pub mod render; pub mod survey;

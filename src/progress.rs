@@ -21,6 +21,11 @@ impl Progress {
     pub fn report(&self, done: u64, total: u64) -> Result<()> {
         self.done.store(done, Relaxed);
         self.total.store(total, Relaxed);
+        self.check()
+    }
+
+    /// Like [`Self::report`], for work that is a part of something larger.
+    pub fn check(&self) -> Result<()> {
         if self.is_cancelled() { Err(Error::Cancelled) } else { Ok(()) }
     }
 

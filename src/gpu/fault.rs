@@ -56,3 +56,13 @@ impl Fault {
         outcome.map_err(|panic| self.record(describe(panic))).ok()
     }
 }
+
+/// Lets a test of the whole program lose the device, at the submissions that `TERALIFE_LOSE_DEVICE` lists.
+#[cfg(debug_assertions)]
+pub fn lose_device_on_cue(device: &wgpu::Device) {
+    static SUBMISSIONS: std::sync::atomic::AtomicU64 = std::sync::atomic::AtomicU64::new(0);
+    let count = SUBMISSIONS.fetch_add(1, std::sync::atomic::Ordering::Relaxed);
+    if std::env::var("TERALIFE_LOSE_DEVICE").is_ok_and(|cues| cues.split(',').any(|cue| cue.parse() == Ok(count))) {
+        device.destroy();
+    }
+}

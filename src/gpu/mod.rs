@@ -3,6 +3,8 @@
 mod adapter;
 mod fault;
 mod memory;
+#[cfg(test)]
+pub mod testing;
 
 use std::sync::Arc;
 
@@ -113,6 +115,8 @@ impl Gpu {
     }
 
     pub fn submit(&self, record: impl FnOnce(&mut wgpu::CommandEncoder)) {
+        #[cfg(debug_assertions)]
+        fault::lose_device_on_cue(&self.device);
         self.fault.shield(|| {
             let mut encoder = self.device.create_command_encoder(&Default::default());
             record(&mut encoder);

@@ -21,6 +21,14 @@ impl Suffix {
         Self { edges, width: size.width().into(), height: size.height().into() }
     }
 
+    /// A plane of the size that a rule's suffix gives, whatever surface it names.
+    pub fn size_of_any(rule: &str) -> Option<Self> {
+        let number = |text: &str| text.split(|c: char| !c.is_ascii_digit()).find(|digits| !digits.is_empty())?.parse().ok();
+        let mut sides = rule.split_once(':')?.1.split(',').map(number);
+        let width = sides.next()??;
+        Some(Self { edges: Edges::Dead, width, height: sides.next().flatten().unwrap_or(width) })
+    }
+
     fn scan(mut scanner: Scanner) -> Result<Self, RuleError> {
         let start = scanner.position();
         let unsupported = |scanner: &Scanner, at, name| Err(scanner.error_at(at, format!("{name} is not supported")));

@@ -1,27 +1,9 @@
-use naga::{back, valid};
-
 use super::{Shape, Tool, uniforms, wgsl};
 use crate::{
+    gpu::testing::{self, translates},
     grid::{Edges, Size},
     rule::circuit::Circuit,
 };
-
-/// Checks that a shader is valid and that it translates for DirectX and Metal.
-fn translates(wgsl: &str) {
-    let module = naga::front::wgsl::parse_str(wgsl).unwrap_or_else(|error| panic!("{}", error.emit_to_string(wgsl)));
-    let info = valid::Validator::new(valid::ValidationFlags::all(), valid::Capabilities::all())
-        .subgroup_stages(valid::ShaderStages::all())
-        .subgroup_operations(valid::SubgroupOperationSet::all())
-        .validate(&module)
-        .unwrap_or_else(|error| panic!("{}", error.emit_to_string(wgsl)));
-    let hlsl = back::hlsl::Options { shader_model: back::hlsl::ShaderModel::V6_0, ..Default::default() };
-    let reflection =
-        back::hlsl::Writer::new(&mut String::new(), &hlsl, &Default::default()).write(&module, &info, None);
-    assert!(reflection.unwrap().entry_point_names.iter().all(Result::is_ok));
-    let msl = back::msl::Options { lang_version: (2, 3), ..Default::default() };
-    let (_, reflection) = back::msl::write_string(&module, &info, &msl, &Default::default()).unwrap();
-    assert!(reflection.entry_point_names.iter().all(Result::is_ok));
-}
 
 #[test]
 fn every_shader_translates_to_hlsl_and_msl() {
@@ -49,11 +31,7 @@ fn rust_and_wgsl_lay_their_structs_out_alike() {
         (&Tool::Census.wgsl(1), "Tally", uniforms::Tally::OFFSETS),
     ] {
         let module = naga::front::wgsl::parse_str(wgsl).unwrap();
-        let (_, found) = module.types.iter().find(|(_, known)| known.name.as_deref() == Some(name)).unwrap();
-        let naga::TypeInner::Struct { members, .. } = &found.inner else { panic!("{name} is no struct") };
-        let in_wgsl: Vec<_> =
-            members.iter().map(|field| (field.name.as_deref().unwrap(), field.offset as usize)).collect();
-        assert_eq!(in_wgsl, offsets, "{name}");
+        assert_eq!(testing::offsets(&module, name), offsets, "{name}");
     }
 }
 

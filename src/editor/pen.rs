@@ -1,0 +1,52 @@
+//! Drawing by hand.
+
+use super::{Edit, Editor, patch::Patch};
+use crate::{
+    error::Result,
+    grid::{Blend, Bounds, Cell, Coord, Run},
+};
+
+pub const MAX_BRUSH: u32 = 99;
+/// A stroke is drawn in pieces no longer than this, so that each reads only a few cells.
+const PIECE: u64 = 256;
+
+#[derive(Clone, Copy)]
+pub struct Pen {
+    at: Coord,
+    state: u8,
+}
+
+/// The cells from `from` to `to`, each touching the one before.
+fn line(from: Coord, to: Coord) -> impl Iterator<Item = Coord> {
+    let steps = from.x.abs_diff(to.x).max(from.y.abs_diff(to.y));
+    (0..=steps).map(move |step| {
+        let between = |a: i64, b: i64| a + ((b - a) as f64 * step as f64 / steps.max(1) as f64).round() as i64;
+        Coord::new(between(from.x, to.x), between(from.y, to.y))
+    })
+}
+
+impl Editor {
+    pub(super) fn pen_down(&mut self, at: Coord) -> Result<()> {
+        let Some(area) = self.spec().size.clip(Bounds::at(at, 1, 1)) else { return Ok(()) };
+        let under = self.engine().read(area)?.get(Cell::default());
+        self.pen = Some(Pen { at, state: if under == self.drawing_state() { 0 } else { self.drawing_state() } });
+        self.pen_to(at)
+    }
+
+    pub(super) fn pen_to(&mut self, to: Coord) -> Result<()> {
+        let Some(Pen { at, state }) = self.pen else { return Ok(()) };
+        self.pen = Some(Pen { at: to, state });
+        let (size, brush) = (self.spec().size, u64::from(self.brush));
+        let mut dabs = line(at, to).filter_map(|point| size.clip(Bounds::centred(brush, brush).shifted(point)));
+        loop {
+            let piece: Vec<_> = dabs.by_ref().take(PIECE as usize).collect();
+            let Some(area) = piece.iter().copied().reduce(|a, b| a.union(b)) else { return Ok(()) };
+            let mut cells = self.engine().read(area)?;
+            for dab in piece {
+                let run = Run { column: dab.left - area.left, length: dab.width, state };
+                dab.rows().for_each(|row| cells.set_run(row - area.top, run));
+            }
+            self.edit(Edit::Put(vec![Patch::new(area.corner(), &cells)?], Blend::Replace))?;
+        }
+    }
+}

@@ -1,0 +1,134 @@
+//! Streams frames into a GIF, or through ffmpeg into an MP4.
+
+use std::{
+    fs::File,
+    io::{self, BufWriter, Read, Seek, Write},
+    path::{Path, PathBuf},
+    process::{Child, Command, Stdio},
+};
+
+use image::RgbaImage;
+
+use crate::{
+    error::{Error, Result},
+    grid::Size,
+    safe_file::SafeFile,
+    text::printable,
+};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FilmKind {
+    Gif,
+    Mp4,
+}
+
+impl FilmKind {
+    pub fn of(path: &Path) -> Option<Self> {
+        match path.extension()?.to_ascii_lowercase().to_str()? {
+            "gif" => Some(Self::Gif),
+            "mp4" => Some(Self::Mp4),
+            _ => None,
+        }
+    }
+}
+
+/// A running ffmpeg, which is stopped if it is dropped, and the file that takes its complaints.
+struct Ffmpeg(Child, File);
+
+impl Ffmpeg {
+    fn start(output: &Path, size: Size, frames_a_second: f64) -> io::Result<Self> {
+        let (mut command, log) = (Command::new("ffmpeg"), tempfile::tempfile()?);
+        command.args("-v error -y -f rawvideo -pix_fmt rgba".split(' '));
+        command.args(["-s", &size.to_string(), "-r", &frames_a_second.to_string(), "-i", "-"]);
+        // Players want even sides and this pixel format.
+        command.args("-vf pad=ceil(iw/2)*2:ceil(ih/2)*2 -pix_fmt yuv420p -f mp4".split(' '));
+        // The prefix keeps a name from being taken for an option or an address.
+        let mut name = std::ffi::OsString::from("file:");
+        name.push(output);
+        // Ctrl+C is for this process, which then ends the film in good order.
+        #[cfg(unix)]
+        std::os::unix::process::CommandExt::process_group(&mut command, 0);
+        match command.arg(name).stdin(Stdio::piped()).stdout(Stdio::null()).stderr(log.try_clone()?).spawn() {
+            Err(cause) if cause.kind() == io::ErrorKind::NotFound => {
+                Err(io::Error::other("an MP4 needs ffmpeg, which is not installed (apt install ffmpeg); a GIF does not"))
+            }
+            child => Ok(Self(child?, log)),
+        }
+    }
+
+    fn finish(&mut self) -> io::Result<()> {
+        if self.0.wait()?.success() {
+            return Ok(());
+        }
+        let mut complaint = String::new();
+        self.1.rewind().and_then(|()| self.1.read_to_string(&mut complaint))?;
+        Err(io::Error::other(format!("ffmpeg failed: {}", printable(complaint.lines().next().unwrap_or_default()))))
+    }
+}
+
+impl Drop for Ffmpeg {
+    fn drop(&mut self) {
+        let _ = self.0.kill().and_then(|()| self.0.wait());
+    }
+}
+
+enum Encoder {
+    Gif(Box<gif::Encoder<BufWriter<File>>>),
+    Mp4(Ffmpeg),
+}
+
+/// The file appears, whole, when the film is finished.
+pub struct Film {
+    encoder: Encoder,
+    file: SafeFile,
+    path: PathBuf,
+    frames_a_second: f64,
+    pub frames: u64,
+}
+
+impl Film {
+    pub fn create(path: &Path, kind: FilmKind, size: Size, frames_a_second: f64) -> Result<Self> {
+        let create = || {
+            let file = SafeFile::create(path)?;
+            let encoder = match kind {
+                FilmKind::Mp4 => Encoder::Mp4(Ffmpeg::start(file.path(), size, frames_a_second)?),
+                FilmKind::Gif => {
+                    let (stream, width, height) = (BufWriter::new(file.file().try_clone()?), size.width() as u16, size.height() as u16);
+                    let mut encoder = gif::Encoder::new(stream, width, height, &[]).map_err(io::Error::other)?;
+                    encoder.set_repeat(gif::Repeat::Infinite).map_err(io::Error::other)?;
+                    Encoder::Gif(Box::new(encoder))
+                }
+            };
+            Ok(Self { encoder, file, path: path.into(), frames_a_second, frames: 0 })
+        };
+        create().map_err(|cause| Error::Io(cause).in_file("write", path))
+    }
+
+    pub fn add(&mut self, mut image: RgbaImage) -> Result<()> {
+        self.frames += 1;
+        let written = match &mut self.encoder {
+            Encoder::Gif(encoder) => {
+                // Fewer shades nearly always fit a palette exactly, and pack far smaller.
+                image.iter_mut().for_each(|level| *level = *level & 0xf0 | *level >> 4);
+                let mut frame = gif::Frame::from_rgba_speed(image.width() as u16, image.height() as u16, &mut image, 10);
+                // A GIF counts hundredths, so the rounding is carried from frame to frame. Viewers slow down less than two.
+                let [start, end] = [self.frames - 1, self.frames].map(|frames| (frames as f64 * 100.0 / self.frames_a_second).round());
+                frame.delay = ((end - start) as u16).max(2);
+                encoder.write_frame(&frame).map_err(io::Error::other)
+            }
+            Encoder::Mp4(ffmpeg) => {
+                let written = ffmpeg.0.stdin.as_mut().map_or(Ok(()), |stdin| stdin.write_all(&image));
+                written.or_else(|cause| ffmpeg.finish().and(Err(cause)))
+            }
+        };
+        written.map_err(|cause| Error::Io(cause).in_file("write", &self.path))
+    }
+
+    pub fn finish(self) -> Result<()> {
+        let ended = match self.encoder {
+            Encoder::Gif(encoder) => encoder.into_inner().map_err(io::Error::other).and_then(|mut stream| stream.flush()),
+            Encoder::Mp4(mut ffmpeg) => ffmpeg.finish(),
+        };
+        ended.and_then(|()| self.file.commit()).map_err(|cause| Error::Io(cause).in_file("write", self.path))
+    }
+}

@@ -1,0 +1,70 @@
+//! What `shaders/draw/grid.wgsl` is told about a picture.
+
+use bytemuck::{Pod, Zeroable};
+
+use super::{Camera, Colour, Pixel, Point, Shades, Style};
+use crate::engine::Spec;
+
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+pub struct View {
+    colours: [[f32; 4]; 7],
+    board: [f32; 4],
+    origin: [i32; 2],
+    fraction: [f32; 2],
+    step: [f32; 2],
+    blocks: [u32; 2],
+    offset: u32,
+    level: u32,
+    states: u32,
+    shear: f32,
+    line_width: f32,
+    round: u32,
+    trails: u32,
+}
+
+impl View {
+    /// For a picture whose top-left is at `corner` in its target.
+    pub fn new(spec: &Spec, camera: &Camera, corner: Pixel, style: &Style, shades: &Shades, trails: bool) -> Self {
+        let (area, side) = (shades.blocks.area, f64::from(1u32 << shades.blocks.level));
+        let [first, _, last, _] = Point::corners_of(spec.size.bounds());
+        let in_blocks = |point: Point| [(point.x - first.x) / side - f64::from(area.left), (point.y - first.y) / side - f64::from(area.top)];
+        let start = in_blocks(camera.point(Pixel { x: -corner.x, y: -corner.y }));
+        let origin = start.map(|block| block.floor().clamp(-2e9, 2e9));
+        let from_origin = |block: [f64; 2]| [0, 1].map(|axis| (block[axis] - origin[axis]) as f32);
+
+        let palette = &style.palette;
+        let colour = |colour: Colour| [colour[0], colour[1], colour[2], 255].map(|level| f32::from(level) / 255.0);
+        let mut lines = colour(palette.lines);
+        // Lines fade in as cells grow large enough to stand them.
+        lines[3] = f32::from(style.grid_lines) * ((camera.scale as f32 / style.line_width.max(1.0) - 5.0) / 5.0).clamp(0.0, 1.0);
+        let [dead, alive, dying, faded, born, outside] =
+            [palette.dead, palette.alive, palette.dying, palette.faded, palette.born, palette.outside].map(colour);
+        Self {
+            colours: [dead, alive, dying, faded, born, lines, outside],
+            board: bytemuck::cast([first, last].map(|point| from_origin(in_blocks(point)))),
+            origin: origin.map(|block| block as i32),
+            fraction: from_origin(start),
+            // The cap bounds the shader's loops when even the coarsest level is finer than a pixel.
+            step: [camera.scale, camera.row_scale()].map(|scale| (1.0 / scale / side).min(16.0) as f32),
+            blocks: [area.width, area.height],
+            offset: shades.offset,
+            level: shades.blocks.level,
+            states: spec.rule.states().into(),
+            shear: camera.shear() as f32,
+            line_width: style.line_width,
+            round: style.round_cells.into(),
+            trails: trails.into(),
+        }
+    }
+}
+
+#[test]
+fn rust_and_wgsl_lay_the_view_out_alike() {
+    let module = naga::front::wgsl::parse_str(super::GRID_WGSL).unwrap();
+    macro_rules! offsets {
+        ($($field:ident)*) => { [$((stringify!($field), std::mem::offset_of!(View, $field))),*] };
+    }
+    let offsets = offsets!(board origin fraction step blocks offset level states shear line_width round trails);
+    assert_eq!(crate::gpu::testing::offsets(&module, "View")[7..], offsets);
+}
