@@ -1,14 +1,51 @@
-pub mod engine;
-pub mod error;
-pub mod folders;
-pub mod gpu;
-pub mod grid;
-pub mod progress;
-pub mod rule;
-pub mod safe_file;
-pub mod text;
+//! Conway's Life and its relatives on finite grids of billions of cells, stepped on the GPU or the CPU.
+//!
+//! ```
+//! use teralife::{Board, Edges, EngineKind, Size, Soup};
+//!
+//! let size = Size::new(1024, 1024)?;
+//! let mut board = Board::new(size, "B3/S23".parse()?, Edges::Wrap, EngineKind::Gpu)?;
+//! board.fill(Soup::new(0.5, 42))?;
+//! board.step(100)?;
+//! println!("{} cells at generation {}", board.population()?, board.generation());
+//! # assert_eq!(board.generation(), 100);
+//! # Ok::<(), teralife::Error>(())
+//! ```
+//!
+//! With `default-features = false` the crate builds without winit and egui.
+
+mod board;
+mod error;
+mod folders;
+mod safe_file;
+
+pub use board::Board;
+pub use engine::EngineKind;
+pub use error::{Error, Result};
+pub use grid::{Bounds, Edges, Size, SizeError, Soup};
 pub use rule::{Rule, RuleError};
-pub use engine::EngineKind; pub use grid::{Edges, Soup};
-pub mod unstable { pub use crate::{engine, gpu, grid}; }
-pub mod pattern; pub use error::Error;
-pub mod editor; pub mod render; pub mod survey;
+
+mod cli;
+mod editor;
+mod engine;
+mod gpu;
+mod grid;
+mod pattern;
+mod progress;
+mod render;
+mod rule;
+mod survey;
+mod text;
+#[cfg(feature = "viewer")]
+mod viewer;
+
+/// The insides, for this package's own binary, tests, benchmarks and fuzzers. Any release may change them.
+#[doc(hidden)]
+pub mod unstable {
+    macro_rules! expose {
+        ($($module:ident)*) => { $(pub mod $module { pub use crate::$module::*; })* };
+    }
+    expose!(cli editor engine gpu grid pattern progress render rule survey);
+    #[cfg(feature = "viewer")]
+    expose!(viewer);
+}

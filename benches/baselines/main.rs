@@ -61,7 +61,8 @@ fn main() {
 
     let plain = Baseline { wgsl: include_str!("plain.wgsl"), cells_in_word: 1, generations: 2 };
     let packed = Baseline { wgsl: include_str!("packed.wgsl"), cells_in_word: 32, generations: 32 };
-    let trials = [plain.trial(&gpu, &start, &expected), packed.trial(&gpu, &start, &expected), common::soup_rate(setup, spec)];
+    let trials =
+        [plain.trial(&gpu, &start, &expected), packed.trial(&gpu, &start, &expected), common::soup_rate(setup, spec)];
     let [plain, packed, ours] = medians(15, trials);
     rate("plain", plain);
     rate("packed", packed);

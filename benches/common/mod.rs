@@ -2,7 +2,11 @@
 
 #![allow(dead_code, reason = "each benchmark uses a part")]
 
-use std::{path::Path, process::Command, time::{Duration, Instant}};
+use std::{
+    path::Path,
+    process::Command,
+    time::{Duration, Instant},
+};
 
 use teralife::{
     Edges, EngineKind, Soup,

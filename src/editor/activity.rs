@@ -15,7 +15,8 @@ pub fn find(engine: &dyn Engine, last: Coord, progress: &Progress) -> Result<Opt
     let size = engine.spec().size;
     let mut areas = engine.awake()?;
     let start = size.cell(last).unwrap_or_default();
-    let passed = areas.partition_point(|area| area.bottom() <= start.row || (area.top <= start.row && area.left <= start.column));
+    let passed = areas
+        .partition_point(|area| area.bottom() <= start.row || (area.top <= start.row && area.left <= start.column));
     areas.rotate_left(passed);
     let (near_last, mut fallback) = (Bounds::centred(2 * APART, 2 * APART).shifted(last), None);
     for (index, &area) in areas.iter().enumerate() {
@@ -34,7 +35,8 @@ pub fn find(engine: &dyn Engine, last: Coord, progress: &Progress) -> Result<Opt
 /// Steps a copy of the area twice, and gives the first changed cell of each row.
 fn changing(engine: &dyn Engine, area: Area) -> Result<Vec<Cell>> {
     let (spec, board) = (engine.spec(), engine.area());
-    let grown = Area::spanning(area.left.saturating_sub(2)..area.right() + 2, area.top.saturating_sub(2)..area.bottom() + 2);
+    let grown =
+        Area::spanning(area.left.saturating_sub(2)..area.right() + 2, area.top.saturating_sub(2)..area.bottom() + 2);
     let around = grown.intersect(board).unwrap_or(area);
     let before = engine.read(around)?;
     let small = Spec { size: Size::new(around.width.into(), around.height.into())?, edges: Edges::Dead, ..spec };
@@ -44,7 +46,9 @@ fn changing(engine: &dyn Engine, area: Area) -> Result<Vec<Cell>> {
     let after = copy.read(before.area())?;
     // The copy's rim is wrong, unless it is the board's dead edge.
     let inland = Area::spanning(2..board.width.saturating_sub(2), 2..board.height.saturating_sub(2));
-    let Some(trusted) = area.intersect(if spec.edges == Edges::Wrap { inland } else { board }) else { return Ok(Vec::new()) };
+    let Some(trusted) = area.intersect(if spec.edges == Edges::Wrap { inland } else { board }) else {
+        return Ok(Vec::new());
+    };
     let differs = |row: u32| (0..before.planes()).any(|plane| before.row(row, plane) != after.row(row, plane));
     let first_in_row = |row: u32| {
         let changed = |&column: &u32| {

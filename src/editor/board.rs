@@ -78,6 +78,16 @@ impl Board {
     ) -> Result<T> {
         let (Spec { size, edges, rule }, generation) = (self.spec(), self.generation);
         let (census, read) = (self.engine.census(clipping.unwrap_or(size.area()))?, |area| self.engine.read(area));
-        write(&Contents { size, edges, rule, generation, seed, notes, census, is_clipping: clipping.is_some(), read: &read })
+        write(&Contents {
+            size,
+            edges,
+            rule,
+            generation,
+            seed,
+            notes,
+            census,
+            is_clipping: clipping.is_some(),
+            read: &read,
+        })
     }
 }

@@ -48,7 +48,10 @@ impl Checkpoints {
 
     /// For when one moment gets a new name.
     pub fn rename(&mut self, old: Moment, new: Moment) {
-        self.kept.iter_mut().filter(|checkpoint| checkpoint.moment == old).for_each(|checkpoint| checkpoint.moment = new);
+        self.kept
+            .iter_mut()
+            .filter(|checkpoint| checkpoint.moment == old)
+            .for_each(|checkpoint| checkpoint.moment = new);
     }
 
     pub fn add_work(&mut self, took: Duration) {
@@ -71,12 +74,15 @@ impl Checkpoints {
     pub fn begin(&mut self, board: &Board, moment: Moment) {
         let saves = std::mem::take(&mut self.work);
         self.kept.retain(|checkpoint| checkpoint.moment != moment);
-        self.unfinished = Some(Checkpoint { moment, spec: board.spec(), generation: board.generation, strips: Vec::new(), saves });
+        self.unfinished =
+            Some(Checkpoint { moment, spec: board.spec(), generation: board.generation, strips: Vec::new(), saves });
     }
 
     /// Copies strips for about `budget`. It gives up if the board has moved on, or is too large for `room`.
     pub fn proceed(&mut self, board: &Board, moment: Moment, room: u64, budget: Duration) -> Result<()> {
-        let Some(mut checkpoint) = self.unfinished.take().filter(|checkpoint| checkpoint.moment == moment) else { return Ok(()) };
+        let Some(mut checkpoint) = self.unfinished.take().filter(|checkpoint| checkpoint.moment == moment) else {
+            return Ok(());
+        };
         let start = Instant::now();
         for strip in board.engine.area().strips().skip(checkpoint.strips.len()) {
             checkpoint.strips.push(Patch::read(&*board.engine, strip)?);
@@ -94,7 +100,8 @@ impl Checkpoints {
     /// Drops those that save the least.
     pub fn shrink_to(&mut self, room: u64) {
         while !self.kept.is_empty() && (self.kept.len() >= MOST || self.bytes() > room) {
-            let gap = |index: usize| self.kept[index].saves + self.kept.get(index + 1).map_or(f64::MAX, |next| next.saves);
+            let gap =
+                |index: usize| self.kept[index].saves + self.kept.get(index + 1).map_or(f64::MAX, |next| next.saves);
             let least = (0..self.kept.len()).min_by(|&a, &b| gap(a).total_cmp(&gap(b))).unwrap_or(0);
             let dropped = self.kept.remove(least);
             self.kept.get_mut(least).into_iter().for_each(|next| next.saves += dropped.saves);

@@ -42,7 +42,11 @@ pub enum Command {
     Clear,
     /// A soup in place of the board's cells, in a patch of this size or all over.
     Randomise(Soup, Option<Size>),
-    AddCells { count: u64, seed: u64, clear_first: bool },
+    AddCells {
+        count: u64,
+        seed: u64,
+        clear_first: bool,
+    },
     SetRule(Rule, Option<Suffix>),
     SetEdges(Edges),
     Resize(Size),

@@ -32,8 +32,10 @@ impl Edit {
             Self::Fill(area, soup) => engine.fill(area, soup),
             Self::ClearOutside(kept) => {
                 let whole = engine.area();
-                let above_and_below = [0..kept.top, kept.bottom()..whole.height].map(|rows| Area::spanning(whole.columns(), rows));
-                let beside = [0..kept.left, kept.right()..whole.width].map(|columns| Area::spanning(columns, kept.rows()));
+                let above_and_below =
+                    [0..kept.top, kept.bottom()..whole.height].map(|rows| Area::spanning(whole.columns(), rows));
+                let beside =
+                    [0..kept.left, kept.right()..whole.width].map(|columns| Area::spanning(columns, kept.rows()));
                 let mut parts = above_and_below.into_iter().chain(beside).filter(|part| part.cells() > 0);
                 parts.try_for_each(|part| engine.fill(part, Soup::EMPTY))
             }
@@ -48,7 +50,9 @@ impl Edit {
     pub fn inverse(&self, engine: &dyn Engine) -> Result<Option<Self>> {
         let old = engine.spec();
         let changed = match *self {
-            Self::Respec(new) if (new.size, new.rule.states()) == (old.size, old.rule.states()) => return Ok(Some(Self::Respec(old))),
+            Self::Respec(new) if (new.size, new.rule.states()) == (old.size, old.rule.states()) => {
+                return Ok(Some(Self::Respec(old)));
+            }
             Self::Put(ref patches, _) => patches.iter().map(|patch| patch.area).reduce(Area::union),
             Self::Fill(area, _) => Some(area),
             Self::Turn(area, turn, to) => Some(area.union(turn.image(area, area).offset(to))),
@@ -70,13 +74,17 @@ fn scatter(engine: &mut dyn Engine, count: u64, seed: u64) -> Result<()> {
     let dead = board.cells() - engine.census(board)?.population;
     let bits = board.cells().next_power_of_two().ilog2();
     // Each round is a bijection on `bits` bits.
-    let round = |x: u64, key: u64| (x ^ x >> (bits / 2 + 1)).wrapping_add(key).wrapping_mul(0x9e37_79b9_7f4a_7c15) & ((1 << bits) - 1);
+    let round = |x: u64, key: u64| {
+        (x ^ x >> (bits / 2 + 1)).wrapping_add(key).wrapping_mul(0x9e37_79b9_7f4a_7c15) & ((1 << bits) - 1)
+    };
     let keys = [(); 4].map({
         let mut random = fastrand::Rng::with_seed(seed);
         move |()| random.u64(..)
     });
-    let order = (0..1u64 << bits).map(|index| keys.into_iter().fold(index, round)).filter(|&index| index < board.cells());
-    let mut cells = order.map(|index| Cell::new((index % u64::from(board.width)) as u32, (index / u64::from(board.width)) as u32));
+    let order =
+        (0..1u64 << bits).map(|index| keys.into_iter().fold(index, round)).filter(|&index| index < board.cells());
+    let mut cells =
+        order.map(|index| Cell::new((index % u64::from(board.width)) as u32, (index / u64::from(board.width)) as u32));
     let mut wanted = count.min(dead);
     while wanted > 0 {
         wanted -= engine.scatter(&cells.by_ref().take(wanted.min(1 << 20) as usize).collect::<Vec<_>>())?;

@@ -89,7 +89,9 @@ impl Editor {
                 self.came_from(&path, format);
             }
             OpenBuiltIn(name) => self.open(library::find(name)?, progress)?,
-            Restore(path) => self.open(Pattern::open(&path, progress)?.private()?, progress).map(|()| self.unsaved = true)?,
+            Restore(path) => {
+                self.open(Pattern::open(&path, progress)?.private()?, progress).map(|()| self.unsaved = true)?
+            }
             Save(path, encoding) => {
                 self.history.with_contents(None, |contents| contents.save(&path, encoding, progress))?;
                 self.notify(format!("saved {}", crate::text::printable(&path.to_string_lossy())));
@@ -105,7 +107,8 @@ impl Editor {
 
     /// Lets Save write back to a file, unless that would change its format or paint over a picture.
     pub fn came_from(&mut self, path: &Path, format: Format) {
-        let encoding = Encoding::for_path(path, None).ok().filter(|found| found.format == format && format != Format::Png);
+        let encoding =
+            Encoding::for_path(path, None).ok().filter(|found| found.format == format && format != Format::Png);
         if path != Path::new("-") {
             self.file = encoding.map(|encoding| (path.to_owned(), encoding));
             self.effects.push(Effect::Used(path.to_owned()));
@@ -164,7 +167,11 @@ impl Editor {
         let old = self.spec();
         let Some(Suffix { edges, width, height }) = suffix else { return self.set_spec(Spec { rule, ..old }) };
         let side = |asked, present: u32| if asked == 0 { present.into() } else { asked };
-        self.set_spec(Spec { size: Size::new(side(width, old.size.width()), side(height, old.size.height()))?, edges, rule })
+        self.set_spec(Spec {
+            size: Size::new(side(width, old.size.width()), side(height, old.size.height()))?,
+            edges,
+            rule,
+        })
     }
 
     fn open(&mut self, pattern: Pattern, progress: &Progress) -> Result<()> {

@@ -39,7 +39,16 @@ pub struct History {
 impl History {
     pub fn new(mut setup: Setup, start: Recipe, budget: u64, progress: &Progress) -> Result<Self> {
         let (board, journal) = (Board::new(&mut setup, &start, progress)?, Journal::new(start));
-        Ok(Self { setup, board, journal, checkpoints: Checkpoints::default(), now: Moment::default(), budget, open: false, losses: 0 })
+        Ok(Self {
+            setup,
+            board,
+            journal,
+            checkpoints: Checkpoints::default(),
+            now: Moment::default(),
+            budget,
+            open: false,
+            losses: 0,
+        })
     }
 
     pub fn board(&self) -> &Board {
@@ -117,7 +126,11 @@ impl History {
 
     /// Forgets the past, given a snapshot of the board as it is.
     pub fn start_from(&mut self, snapshot: Pattern) {
-        let start = Recipe { generation: self.board.generation, pattern: Some(Arc::new(snapshot)), ..Recipe::empty(self.board.spec()) };
+        let start = Recipe {
+            generation: self.board.generation,
+            pattern: Some(Arc::new(snapshot)),
+            ..Recipe::empty(self.board.spec())
+        };
         (self.journal, self.checkpoints, self.now) = (Journal::new(start), Checkpoints::default(), Moment::default());
     }
 
@@ -171,7 +184,10 @@ impl History {
 
     /// The latest moment up to `target` that can be restored without stepping.
     fn nearest(&self, target: Moment) -> Moment {
-        self.journal.origin(target).0.max(self.checkpoints.latest(target).map_or(Moment::default(), |found| found.moment))
+        self.journal
+            .origin(target)
+            .0
+            .max(self.checkpoints.latest(target).map_or(Moment::default(), |found| found.moment))
     }
 
     fn restore(&mut self, target: Moment, on_new_engine: bool) -> Result<()> {

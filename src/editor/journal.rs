@@ -36,7 +36,8 @@ pub struct Journal {
 impl Deed {
     fn bytes(&self) -> u64 {
         let edits = if let Self::Edit { edit, inverse } = self { [Some(edit), inverse.as_ref()] } else { [None; 2] };
-        size_of::<Entry>() as u64 + edits.into_iter().flatten().map(|edit| size_of::<Edit>() as u64 + edit.bytes()).sum::<u64>()
+        size_of::<Entry>() as u64
+            + edits.into_iter().flatten().map(|edit| size_of::<Edit>() as u64 + edit.bytes()).sum::<u64>()
     }
 }
 
@@ -58,14 +59,19 @@ impl Journal {
     }
 
     pub fn generation(&self, moment: Moment) -> Generation {
-        moment.entries.checked_sub(1).map_or(self.start.generation, |last| self.entries[last].reaches).plus(moment.generations)
+        moment
+            .entries
+            .checked_sub(1)
+            .map_or(self.start.generation, |last| self.entries[last].reaches)
+            .plus(moment.generations)
     }
 
     /// Adds a deed at `moment`, and forgets all that came after that.
     pub fn record(&mut self, moment: Moment, deed: Deed, reaches: Generation) {
         let generation = self.generation(moment);
         self.bytes -= self.entries.drain(moment.entries..).map(|entry| entry.deed.bytes()).sum::<u64>();
-        let cut_run = (moment.generations > 0).then_some(Entry { deed: Deed::Run(moment.generations), reaches: generation });
+        let cut_run =
+            (moment.generations > 0).then_some(Entry { deed: Deed::Run(moment.generations), reaches: generation });
         for entry in cut_run.into_iter().chain([Entry { deed, reaches }]) {
             self.bytes += entry.deed.bytes();
             self.entries.push(entry);
@@ -79,7 +85,9 @@ impl Journal {
         match (&mut first.deed, &mut second.deed) {
             (Deed::Run(length), Deed::Run(more)) => *length += *more,
             (Deed::Edit { edit, inverse }, Deed::Edit { edit: more, inverse: undo_more }) => {
-                let (Edit::Put(patches, blend), Edit::Put(more, same)) = (&mut **edit, &mut **more) else { return false };
+                let (Edit::Put(patches, blend), Edit::Put(more, same)) = (&mut **edit, &mut **more) else {
+                    return false;
+                };
                 if blend != same {
                     return false;
                 }
@@ -103,20 +111,24 @@ impl Journal {
 
     /// The last fresh start up to `moment`.
     pub fn origin(&self, moment: Moment) -> (Moment, &Recipe) {
-        let restart = (0..moment.entries).rev().find_map(|index| Some((Moment::after(index + 1), self.restart(index)?)));
+        let restart =
+            (0..moment.entries).rev().find_map(|index| Some((Moment::after(index + 1), self.restart(index)?)));
         restart.unwrap_or((Moment::default(), &self.start))
     }
 
     /// The last moment before the next fresh start.
     pub fn finish(&self, moment: Moment) -> Moment {
-        (moment.entries..self.entries.len()).find(|&index| self.restart(index).is_some()).map_or(self.end(), Moment::after)
+        (moment.entries..self.entries.len())
+            .find(|&index| self.restart(index).is_some())
+            .map_or(self.end(), Moment::after)
     }
 
     /// The last moment at `generation` since the start that `near` belongs to, or the nearest that there is.
     pub fn moment_of(&self, generation: Generation, near: Moment) -> Moment {
         let ((origin, recipe), finish) = (self.origin(near), self.finish(near));
         let generation = generation.clamp(recipe.generation, self.generation(finish));
-        let whole = origin.entries + self.entries[origin.entries..finish.entries].partition_point(|entry| entry.reaches <= generation);
+        let whole = origin.entries
+            + self.entries[origin.entries..finish.entries].partition_point(|entry| entry.reaches <= generation);
         Moment { entries: whole, generations: self.generation(Moment::after(whole)).until(generation) }
     }
 }

@@ -155,7 +155,9 @@ impl Editor {
 
     fn stop_if_stable(&mut self) -> Result<()> {
         let board = self.history.board_mut();
-        if let Some(stable) = if self.until == Until::Dead { Watch::death(board)? } else { self.watch.observe(board)? } {
+        if let Some(stable) =
+            if self.until == Until::Dead { Watch::death(board)? } else { self.watch.observe(board)? }
+        {
             self.pace.stop();
             self.notify(format!("stopped: {stable}"));
         }

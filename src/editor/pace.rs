@@ -61,7 +61,8 @@ impl Pace {
         if self.rate().is_infinite() {
             return pass << 32;
         }
-        let elapsed = self.counted_at.replace(now).map_or(0.0, |then| now.saturating_duration_since(then).as_secs_f64());
+        let elapsed =
+            self.counted_at.replace(now).map_or(0.0, |then| now.saturating_duration_since(then).as_secs_f64());
         // A board that cannot keep up does not build up a debt.
         self.owed = (self.owed + elapsed * self.rate()).min(self.step as f64 + self.rate() / 4.0);
         let unit = if self.step == 1 && self.rate() >= 60.0 * pass as f64 { pass } else { self.step };

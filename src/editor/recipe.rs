@@ -43,7 +43,8 @@ pub fn fresh_seed() -> u64 {
 
 /// The area in the middle of a board that a soup fills: the whole board if no `patch` is given.
 pub fn soup_area(board: Size, patch: Option<Size>, symmetry: Symmetry) -> Result<Area> {
-    let (mut width, mut height) = patch.map_or((board.width(), board.height()), |patch| (patch.width(), patch.height()));
+    let (mut width, mut height) =
+        patch.map_or((board.width(), board.height()), |patch| (patch.width(), patch.height()));
     if width > board.width() || height > board.height() {
         return Err(Error::Refused(format!("a {width}x{height} soup does not fit a {board} board")));
     }
@@ -68,7 +69,12 @@ impl Recipe {
 
     /// Settles on a board, adding to `notices` whatever the user may not expect. With no pattern it is a soup,
     /// of `soup_board`'s size unless another is asked for.
-    pub fn plan(pattern: Option<Pattern>, wishes: &Wishes, soup_board: Size, notices: &mut Vec<String>) -> Result<Self> {
+    pub fn plan(
+        pattern: Option<Pattern>,
+        wishes: &Wishes,
+        soup_board: Size,
+        notices: &mut Vec<String>,
+    ) -> Result<Self> {
         let (rule, suffix) = law(pattern.as_ref(), wishes)?;
         let mut edges = wishes.edges.or(suffix.map(|suffix| suffix.edges));
         if edges.is_none() && pattern.is_some() && rule.has_b0() {
@@ -79,7 +85,8 @@ impl Recipe {
         let size = match (wishes.size, suffix) {
             (Some(size), _) => Ok(size),
             (None, Some(Suffix { width, height, .. })) => {
-                let size = Size::new(if width == 0 { roomy.0 } else { width }, if height == 0 { roomy.1 } else { height });
+                let size =
+                    Size::new(if width == 0 { roomy.0 } else { width }, if height == 0 { roomy.1 } else { height });
                 if let (Ok(size), true) = (&size, width == 0 || height == 0) {
                     notices.push(format!("the rule asks for an infinite strip; the board is {size}"));
                 }
@@ -98,10 +105,13 @@ impl Recipe {
         let mut recipe = Self::empty(spec);
         if pattern.is_none() || wishes.density.is_some() {
             let soup = Soup::new(wishes.density.unwrap_or(0.5), wishes.seed.unwrap_or_else(fresh_seed));
-            recipe.soup = Some((soup.with_symmetry(wishes.symmetry), soup_area(size, wishes.soup_size, wishes.symmetry)?));
+            recipe.soup =
+                Some((soup.with_symmetry(wishes.symmetry), soup_area(size, wishes.soup_size, wishes.symmetry)?));
         }
         if let Some(pattern) = pattern {
-            notices.extend(pattern.header.warnings.iter().map(|warning| format!("{}: {warning}", printable(pattern.name()))));
+            notices.extend(
+                pattern.header.warnings.iter().map(|warning| format!("{}: {warning}", printable(pattern.name()))),
+            );
             notices.extend(check_fit(&pattern, &spec, wishes)?);
             recipe.generation = pattern.header.generation;
             recipe.pattern = Some(Arc::new(pattern));
@@ -120,7 +130,9 @@ fn law(pattern: Option<&Pattern>, wishes: &Wishes) -> Result<(Rule, Option<Suffi
     let Some((pattern, text)) = pattern.and_then(|pattern| Some((pattern, pattern.header.rule.as_deref()?))) else {
         return Ok(wished);
     };
-    let unusable = |options: &str, error: RuleError| refusal(pattern, format!("its rule cannot be run ({options} would replace it): {error}"));
+    let unusable = |options: &str, error: RuleError| {
+        refusal(pattern, format!("its rule cannot be run ({options} would replace it): {error}"))
+    };
     let (rule, suffix) = split_suffix(text);
     let rule = if wishes.rule.is_some() { wished.0 } else { rule.map_err(|error| unusable("--rule", error))? };
     let suffix = match suffix {
@@ -150,7 +162,8 @@ fn check_fit(pattern: &Pattern, spec: &Spec, wishes: &Wishes) -> Result<Vec<Stri
         losses.push(format!("{misfit}, so it is cropped"));
     }
     if u16::from(pattern.highest_state) >= rule.states() {
-        let misfit = format!("it has cells in state {}, and {rule} has only {} states", pattern.highest_state, rule.states());
+        let misfit =
+            format!("it has cells in state {}, and {rule} has only {} states", pattern.highest_state, rule.states());
         if wishes.rule.is_none() {
             return Err(refusal(pattern, format!("{misfit}; give its rule with --rule")));
         }

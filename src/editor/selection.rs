@@ -32,7 +32,9 @@ impl Editor {
         self.history.with_contents(Some(self.selected()?), |contents| {
             if contents.census.population > MOST_COPIED {
                 let limit = grouped(MOST_COPIED);
-                return Err(Error::Refused(format!("the clipboard takes at most {limit} live cells; save the board instead")));
+                return Err(Error::Refused(format!(
+                    "the clipboard takes at most {limit} live cells; save the board instead"
+                )));
             }
             contents.write(&mut text, Encoding::of(Format::Rle), progress)
         })?;
@@ -45,14 +47,22 @@ impl Editor {
         let size = self.spec().size;
         if bounds.width > size.width().into() || bounds.height > size.height().into() {
             let (width, height) = (bounds.width, bounds.height);
-            return Err(Error::Refused(format!("a {width}x{height} pattern does not fit this {size} board; resize it first")));
+            return Err(Error::Refused(format!(
+                "a {width}x{height} pattern does not fit this {size} board; resize it first"
+            )));
         }
         if bounds.width * bounds.height > MOST_PASTED {
-            return Err(Error::Refused(format!("a paste covers at most {} cells; open it as a file", grouped(MOST_PASTED))));
+            return Err(Error::Refused(format!(
+                "a paste covers at most {} cells; open it as a file",
+                grouped(MOST_PASTED)
+            )));
         }
         let (ours, theirs) = (self.spec().rule, pattern.header.rule.as_deref());
         if let Some(text) = theirs.filter(|text| split_suffix(text).0 != Ok(ours)) {
-            self.notify(format!("the pattern is for the rule {}, and this board runs {ours}", crate::text::printable(text)));
+            self.notify(format!(
+                "the pattern is for the rule {}, and this board runs {ours}",
+                crate::text::printable(text)
+            ));
         }
         pattern.header.warnings.iter().for_each(|warning| self.notify(warning.clone()));
         // All its states are kept, since the rule may change before it is placed.

@@ -46,7 +46,9 @@ impl Watch {
     /// Leaves the board as it found it.
     pub fn observe(&mut self, board: &mut Board) -> Result<Option<Stable>> {
         let fingerprint = board.engine.fingerprint()?;
-        if fingerprint == 0 && let Some(death) = Self::death(board)? {
+        if fingerprint == 0
+            && let Some(death) = Self::death(board)?
+        {
             return Ok(Some(death));
         }
         if let Some(&since) = self.seen.iter().find_map(|seen| seen.get(&fingerprint)) {

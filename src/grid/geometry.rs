@@ -182,11 +182,6 @@ impl Bounds {
         Self { x: self.x.saturating_add(by.x), y: self.y.saturating_add(by.y), ..self }
     }
 
-    pub(crate) fn union(self, other: Self) -> Self {
-        let (a, b) = (self.end(), other.end());
-        Self::between(Coord::new(self.x.min(other.x), self.y.min(other.y)), Coord::new(a.x.max(b.x), a.y.max(b.y)))
-    }
-
     pub(crate) fn intersect(self, other: Self) -> Option<Self> {
         let (a, b) = (self.end(), other.end());
         let corner = Coord::new(self.x.max(other.x), self.y.max(other.y));

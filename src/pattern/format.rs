@@ -106,8 +106,14 @@ impl Encoding {
         let name = name.to_ascii_lowercase();
         let plain = name.strip_suffix(".gz").unwrap_or(&name);
         let plain = if plain == "life" { "lif" } else { plain };
-        let found = Format::WRITTEN.iter().find(|(format, extension, _)| plain == *extension || plain == format.to_string());
-        let unknown = || format!("cannot write '{}': the formats are rle, cells, lif, mc, png and tlife, each also with .gz", printable(&name));
+        let found =
+            Format::WRITTEN.iter().find(|(format, extension, _)| plain == *extension || plain == format.to_string());
+        let unknown = || {
+            format!(
+                "cannot write '{}': the formats are rle, cells, lif, mc, png and tlife, each also with .gz",
+                printable(&name)
+            )
+        };
         Ok(Self { format: found.ok_or_else(|| Error::Refused(unknown()))?.0, gzip: name.ends_with(".gz") })
     }
 
@@ -115,7 +121,8 @@ impl Encoding {
     pub fn for_path(path: &Path, chosen: Option<Self>) -> Result<Self> {
         let gzip = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gz"));
         let plain = if gzip { path.with_extension("") } else { path.to_owned() };
-        let by_extension = || plain.extension().map_or(Ok(Self::of(Format::Rle)), |name| Self::named(&name.to_string_lossy()));
+        let by_extension =
+            || plain.extension().map_or(Ok(Self::of(Format::Rle)), |name| Self::named(&name.to_string_lossy()));
         chosen.map_or_else(by_extension, Ok).map(|found| Self { gzip: found.gzip || gzip, ..found })
     }
 }

@@ -42,12 +42,17 @@ impl Entry {
 /// By its file's name or its own, in any case and with any punctuation, or by a start that only one has.
 pub fn find(name: &str) -> Result<Pattern> {
     let wanted = folded(name);
-    let starting: Vec<_> = ENTRIES.iter().filter(|entry| entry.names().iter().any(|name| name.starts_with(&wanted))).collect();
+    let starting: Vec<_> =
+        ENTRIES.iter().filter(|entry| entry.names().iter().any(|name| name.starts_with(&wanted))).collect();
     match (starting.iter().find(|entry| entry.names().contains(&wanted)), &starting[..]) {
         (Some(entry), _) | (None, [entry]) => entry.open(),
         _ => {
             let ids: Vec<_> = ENTRIES.iter().map(|entry| entry.id).collect();
-            Err(Error::Refused(format!("no built-in pattern is named '{}'. There are: {}", printable(name), ids.join(", "))))
+            Err(Error::Refused(format!(
+                "no built-in pattern is named '{}'. There are: {}",
+                printable(name),
+                ids.join(", ")
+            )))
         }
     }
 }

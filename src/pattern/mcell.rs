@@ -24,12 +24,16 @@ impl Runs {
             let expected = |what| text.expected(what, line, &runs[index..]);
             let length = self.count.max(1);
             match c {
-                '0'..='9' => self.count = self.count.saturating_mul(10).saturating_add(i64::from(c as u8 - b'0')).min(2 * MAX_COORDINATE),
+                '0'..='9' => {
+                    self.count =
+                        self.count.saturating_mul(10).saturating_add(i64::from(c as u8 - b'0')).min(2 * MAX_COORDINATE)
+                }
                 'a'..='j' => self.high = 24 * (c as u8 - b'a' + 1),
                 '$' => *self = Self { at: Coord::new(0, self.at.y + length), ..Self::default() },
                 '.' | 'A'..='X' => {
                     if c != '.' {
-                        let state = self.high.checked_add(c as u8 - b'A' + 1).ok_or_else(|| expected("a state up to 255"))?;
+                        let state =
+                            self.high.checked_add(c as u8 - b'A' + 1).ok_or_else(|| expected("a state up to 255"))?;
                         sink.run(self.at, length as u64, state)?;
                     }
                     *self = Self { at: Coord::new(self.at.x + length, self.at.y), ..Self::default() };

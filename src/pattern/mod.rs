@@ -5,8 +5,8 @@
 
 mod cells;
 mod format;
-mod life;
 pub mod library;
+mod life;
 mod macrocell;
 mod mcell;
 mod notes;
@@ -56,8 +56,10 @@ impl Header {
     fn set_rule(&mut self, text: &str) -> bool {
         let (name, suffix) = text.split_at(text.find(':').unwrap_or(text.len()));
         let plain = name.trim().len().checked_sub("history".len()).and_then(|end| name.trim().split_at_checked(end));
-        let plain = plain.filter(|(rule, end)| end.eq_ignore_ascii_case("history") && rule.parse::<crate::Rule>().is_ok());
-        self.rule = Some(format!("{}{}", plain.map_or(name.trim(), |(rule, _)| rule), suffix.trim_end())).filter(|rule| !rule.is_empty());
+        let plain =
+            plain.filter(|(rule, end)| end.eq_ignore_ascii_case("history") && rule.parse::<crate::Rule>().is_ok());
+        self.rule = Some(format!("{}{}", plain.map_or(name.trim(), |(rule, _)| rule), suffix.trim_end()))
+            .filter(|rule| !rule.is_empty());
         plain.is_some()
     }
 }
@@ -87,7 +89,10 @@ impl Pattern {
 
     /// A snapshot of a board, held by this process alone.
     pub fn spooled(contents: &Contents, progress: &Progress) -> Result<Self> {
-        Self::survey(Source::written(|stream| contents.write(stream, Encoding::of(Format::Snapshot), progress))?, progress)
+        Self::survey(
+            Source::written(|stream| contents.write(stream, Encoding::of(Format::Snapshot), progress))?,
+            progress,
+        )
     }
 
     fn survey(source: Source, progress: &Progress) -> Result<Self> {
@@ -99,7 +104,15 @@ impl Pattern {
             Bounds::centred(header.declared.0.max(end.x as u64), header.declared.1.max(end.y as u64)).corner()
         });
         let (population, highest_state) = (survey.population, survey.highest_state);
-        Ok(Self { format, header, population, bounds: bounds.map(|b| b.shifted(origin)), highest_state, origin, source })
+        Ok(Self {
+            format,
+            header,
+            population,
+            bounds: bounds.map(|b| b.shifted(origin)),
+            highest_state,
+            origin,
+            source,
+        })
     }
 
     /// The file's name, for messages.
@@ -125,7 +138,13 @@ impl Pattern {
 
     /// Hands `put` the live cells within `window` and below `states`, in blocks that may overlap, each with
     /// its place in the window.
-    pub fn place(&self, window: Bounds, states: u16, progress: &Progress, put: impl FnMut(Cell, &Bitmap) -> Result<()>) -> Result<()> {
+    pub fn place(
+        &self,
+        window: Bounds,
+        states: u16,
+        progress: &Progress,
+        put: impl FnMut(Cell, &Bitmap) -> Result<()>,
+    ) -> Result<()> {
         let mut placer = Placer::new(window.shifted(Coord::new(-self.origin.x, -self.origin.y)), states, put);
         self.source.read(&mut placer, progress)?;
         placer.flush()

@@ -38,7 +38,9 @@ impl Notes {
 
     /// For formats with one kind of comment, in which a name and an author are marked by a word.
     pub(super) fn add_labelled(&mut self, text: &str) {
-        let after = |label: &str| text.trim_start().split_at_checked(label.len()).filter(|(start, _)| start.eq_ignore_ascii_case(label));
+        let after = |label: &str| {
+            text.trim_start().split_at_checked(label.len()).filter(|(start, _)| start.eq_ignore_ascii_case(label))
+        };
         match (after("Name:"), after("Author:")) {
             (Some((_, name)), _) if self.name.is_none() => self.add(Kind::Name, name),
             (_, Some((_, author))) if self.author.is_none() => self.add(Kind::Author, author),
@@ -47,7 +49,8 @@ impl Notes {
     }
 
     fn lines(&self) -> impl Iterator<Item = (Kind, &String)> {
-        let (name, author) = (self.name.iter().map(|name| (Kind::Name, name)), self.author.iter().map(|a| (Kind::Author, a)));
+        let (name, author) =
+            (self.name.iter().map(|name| (Kind::Name, name)), self.author.iter().map(|a| (Kind::Author, a)));
         name.chain(author).chain(self.comments.iter().map(|comment| (Kind::Comment, comment)))
     }
 
@@ -60,6 +63,8 @@ impl Notes {
 
     /// Writes a line each, after the prefix for a name, an author or a comment.
     pub(super) fn write(&self, out: &mut dyn Write, prefixes: [&str; 3]) -> io::Result<()> {
-        self.cleaned().lines().try_for_each(|(kind, text)| writeln!(out, "{}", [prefixes[kind as usize], text].concat().trim_end()))
+        self.cleaned()
+            .lines()
+            .try_for_each(|(kind, text)| writeln!(out, "{}", [prefixes[kind as usize], text].concat().trim_end()))
     }
 }

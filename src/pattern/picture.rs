@@ -52,7 +52,9 @@ fn read_rows(stream: impl BufRead, sink: &mut impl Sink) -> Result<Header> {
     let (info, channels) = (reader.info(), reader.output_color_type().0.samples());
     let mut header = Header { declared: (info.width.into(), info.height.into()), ..Header::default() };
     for chunk in info.utf8_text.iter().filter(|chunk| !chunk.compressed) {
-        if let (Some(&(_, kind)), Ok(text)) = (KEYWORDS.iter().find(|(word, _)| *word == chunk.keyword), chunk.get_text()) {
+        if let (Some(&(_, kind)), Ok(text)) =
+            (KEYWORDS.iter().find(|(word, _)| *word == chunk.keyword), chunk.get_text())
+        {
             header.notes.add(kind, &text);
         }
     }
@@ -84,8 +86,12 @@ pub fn write(contents: &Contents, out: &mut dyn Write, progress: &Progress) -> R
     let mut encoder = png::Encoder::new(out, board.width, board.height);
     encoder.set_depth(png::BitDepth::One);
     encoder.set_compression(png::Compression::Fast);
-    for ((keyword, _), texts) in KEYWORDS.iter().zip([notes.name.as_slice(), notes.author.as_slice(), &notes.comments]) {
-        texts.iter().try_for_each(|text| encoder.add_itxt_chunk((*keyword).into(), text.clone())).map_err(io::Error::from)?;
+    for ((keyword, _), texts) in KEYWORDS.iter().zip([notes.name.as_slice(), notes.author.as_slice(), &notes.comments])
+    {
+        texts
+            .iter()
+            .try_for_each(|text| encoder.add_itxt_chunk((*keyword).into(), text.clone()))
+            .map_err(io::Error::from)?;
     }
     let mut writer = encoder.write_header().map_err(io::Error::from)?;
     let mut rows = writer.stream_writer_with_size(1 << 16).map_err(io::Error::from)?;

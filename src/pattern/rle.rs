@@ -40,12 +40,16 @@ fn read_comment(text: &Text, line: &str, header: &mut Header) -> Result<bool> {
             for word in rest.split_whitespace() {
                 match word.split_once('=') {
                     Some((key, value)) if key.eq_ignore_ascii_case("pos") => {
-                        let pair = value.split_once(',').and_then(|(x, y)| Some(Coord::new(text::coordinate(x)?, text::coordinate(y)?)));
-                        header.origin = Some(pair.ok_or_else(|| text.expected("a position such as -3,5", line, value))?);
+                        let pair = value
+                            .split_once(',')
+                            .and_then(|(x, y)| Some(Coord::new(text::coordinate(x)?, text::coordinate(y)?)));
+                        header.origin =
+                            Some(pair.ok_or_else(|| text.expected("a position such as -3,5", line, value))?);
                     }
                     Some((key, value)) if key.eq_ignore_ascii_case("gen") => {
                         let number = value.replace(',', "").parse();
-                        header.generation = Generation(number.map_err(|_| text.expected("a generation below 2^64", line, value))?);
+                        header.generation =
+                            Generation(number.map_err(|_| text.expected("a generation below 2^64", line, value))?);
                     }
                     _ => {}
                 }
@@ -76,7 +80,11 @@ fn read_header(text: &Text, line: &str, header: &mut Header) -> Result<bool> {
             return Ok(header.set_rule(value));
         }
         let (word, after) = value.split_at(value.find(|c: char| c == ',' || c.is_whitespace()).unwrap_or(value.len()));
-        let side = || text::coordinate(word).and_then(|side| u64::try_from(side).ok()).ok_or_else(|| text.expected("a size from 0 to 2^61", line, value));
+        let side = || {
+            text::coordinate(word)
+                .and_then(|side| u64::try_from(side).ok())
+                .ok_or_else(|| text.expected("a size from 0 to 2^61", line, value))
+        };
         match key.as_str() {
             "x" => header.declared.0 = side()?,
             "y" => header.declared.1 = side()?,
@@ -123,7 +131,13 @@ pub fn read(text: &mut Text, sink: &mut impl Sink) -> Result<Header> {
 }
 
 /// Returns whether it met the `!`.
-fn read_runs(text: &mut Text, sink: &mut impl Sink, many_states: bool, history: bool, header: &mut Header) -> Result<bool> {
+fn read_runs(
+    text: &mut Text,
+    sink: &mut impl Sink,
+    many_states: bool,
+    history: bool,
+    header: &mut Header,
+) -> Result<bool> {
     let (mut at, mut count) = (Coord::default(), 0i64);
     while let Some(byte) = text.byte()? {
         let state = match byte {
@@ -157,7 +171,9 @@ fn read_runs(text: &mut Text, sink: &mut impl Sink, many_states: bool, history: 
             b'p'..=b'y' if many_states => read_high_state(text, byte)?,
             b'B' => 0,
             b'O' | b'x' | b'y' | b'z' | b'X' | b'Y' | b'Z' => 1,
-            _ => return Err(text.error(format!("expected a run of cells, '$' or '!', found '{}'", byte.escape_ascii()))),
+            _ => {
+                return Err(text.error(format!("expected a run of cells, '$' or '!', found '{}'", byte.escape_ascii())));
+            }
         };
         let (length, state) = (std::mem::take(&mut count).max(1), if history { state & 1 } else { state });
         if at.x + length > MAX_COORDINATE {
@@ -181,7 +197,9 @@ fn read_high_state(text: &mut Text, prefix: u8) -> Result<u8> {
     }
     let Some(letter @ b'A'..=b'X') = text.peek()? else { return Ok(1) };
     text.byte()?;
-    (24 * (prefix - b'p' + 1)).checked_add(letter - b'A' + 1).ok_or_else(|| text.error("expected a state up to yO, which is 255"))
+    (24 * (prefix - b'p' + 1))
+        .checked_add(letter - b'A' + 1)
+        .ok_or_else(|| text.error("expected a state up to yO, which is 255"))
 }
 
 /// Runs, broken into lines.

@@ -35,7 +35,12 @@ pub struct Survey {
 
 impl Default for Survey {
     fn default() -> Self {
-        Self { population: 0, highest_state: 0, corner: Coord::new(i64::MAX, i64::MAX), end: Coord::new(i64::MIN, i64::MIN) }
+        Self {
+            population: 0,
+            highest_state: 0,
+            corner: Coord::new(i64::MAX, i64::MAX),
+            end: Coord::new(i64::MIN, i64::MIN),
+        }
     }
 }
 
@@ -117,14 +122,21 @@ impl<F: FnMut(Cell, &Bitmap) -> Result<()>> Placer<F> {
     #[inline]
     fn clip(&self, bounds: Bounds) -> Option<Area> {
         let part = self.window.intersect(bounds)?;
-        Some(Area::new((part.x - self.window.x) as u32, (part.y - self.window.y) as u32, part.width as u32, part.height as u32))
+        Some(Area::new(
+            (part.x - self.window.x) as u32,
+            (part.y - self.window.y) as u32,
+            part.width as u32,
+            part.height as u32,
+        ))
     }
 }
 
 impl<F: FnMut(Cell, &Bitmap) -> Result<()>> Sink for Placer<F> {
     #[inline]
     fn run(&mut self, at: Coord, length: u64, state: u8) -> Result<()> {
-        let Some(part) = self.clip(Bounds::at(at, length, 1)).filter(|_| u16::from(state) < self.states) else { return Ok(()) };
+        let Some(part) = self.clip(Bounds::at(at, length, 1)).filter(|_| u16::from(state) < self.states) else {
+            return Ok(());
+        };
         let mut column = part.left;
         while column < part.right() {
             let corner = Cell::new(column - column % TILE_WIDTH, part.top - part.top % TILE_HEIGHT);
@@ -132,7 +144,9 @@ impl<F: FnMut(Cell, &Bitmap) -> Result<()>> Sink for Placer<F> {
                 self.turn_to(corner)?;
             }
             let length = part.right().min(corner.column + TILE_WIDTH) - column;
-            self.tiles[self.latest].1.set_run(part.top - corner.row, Run { column: column - corner.column, length, state });
+            self.tiles[self.latest]
+                .1
+                .set_run(part.top - corner.row, Run { column: column - corner.column, length, state });
             column += length;
         }
         Ok(())
@@ -145,7 +159,10 @@ impl<F: FnMut(Cell, &Bitmap) -> Result<()>> Sink for Placer<F> {
             return (self.put)(part.corner(), cells);
         }
         let (left, top) = (self.window.x + i64::from(part.left) - at.x, self.window.y + i64::from(part.top) - at.y);
-        (self.put)(part.corner(), &cells.crop(Area { left: left as u32, top: top as u32, ..part }).fitted_to(self.states))
+        (self.put)(
+            part.corner(),
+            &cells.crop(Area { left: left as u32, top: top as u32, ..part }).fitted_to(self.states),
+        )
     }
 
     fn wants(&self, bounds: Bounds) -> bool {

@@ -55,7 +55,8 @@ fn read_stream(name: &str, mut stream: impl io::BufRead, sink: &mut impl Sink) -
     bytes::<8>(&mut stream)?;
     let (version, length) = (u32::from_le_bytes(bytes(&mut stream)?), u32::from_le_bytes(bytes(&mut stream)?));
     if version != VERSION {
-        let cause = format!("the snapshot is damaged or from a later Teralife: its version is {version}, not {VERSION}");
+        let cause =
+            format!("the snapshot is damaged or from a later Teralife: its version is {version}, not {VERSION}");
         return Err(Error::Pattern { place: name.into(), cause });
     }
     let mut json = Vec::new();

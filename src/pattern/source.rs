@@ -51,7 +51,12 @@ fn peek<'a>(mut stream: Box<dyn Read + 'a>) -> io::Result<(Vec<u8>, Box<dyn Read
 
 impl Source {
     pub fn from_bytes(name: &str, bytes: Vec<u8>) -> Self {
-        Self { name: name.into(), length: bytes.len() as u64, stream: Mutex::new(Box::new(Cursor::new(bytes))), shared: false }
+        Self {
+            name: name.into(),
+            length: bytes.len() as u64,
+            stream: Mutex::new(Box::new(Cursor::new(bytes))),
+            shared: false,
+        }
     }
 
     pub fn written(write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<Self> {
@@ -108,7 +113,9 @@ impl Source {
         let watched = Watched { stream: &mut **stream, done: 0, length: self.length, progress };
         match self.unwrap_and_read(watched, sink) {
             Err(_) if progress.is_cancelled() => Err(Error::Cancelled),
-            Err(Error::Io(cause)) => Err(Error::Pattern { place: self.name.clone(), cause: format!("it is damaged or unreadable: {cause}") }),
+            Err(Error::Io(cause)) => {
+                Err(Error::Pattern { place: self.name.clone(), cause: format!("it is damaged or unreadable: {cause}") })
+            }
             other => other,
         }
     }

@@ -51,7 +51,17 @@ pub struct Text<'a> {
 impl<'a> Text<'a> {
     pub fn new(name: &'a str, stream: Box<dyn Read + 'a>, compressed: bool) -> Result<Self> {
         let limit = compressed.then_some(SLACK);
-        let mut text = Self { name, stream, buffer: Vec::new(), next: 0, passed: 0, limit, line: 1, line_start: 0, line_ended: false };
+        let mut text = Self {
+            name,
+            stream,
+            buffer: Vec::new(),
+            next: 0,
+            passed: 0,
+            limit,
+            line: 1,
+            line_start: 0,
+            line_ended: false,
+        };
         text.refill().map(|()| text)
     }
 
@@ -160,11 +170,19 @@ impl<'a> Text<'a> {
         let start = (rest.as_ptr() as usize).saturating_sub(line.as_ptr() as usize);
         let found = rest.split_whitespace().next().map(|word| printable(&word.chars().take(20).collect::<String>()));
         let found = found.map_or("the end of the line".into(), |word| format!("'{word}'"));
-        self.error_at(line.get(..start).map_or(0, |before| before.chars().count()) as u64 + 1, format!("expected {what}, found {found}"))
+        self.error_at(
+            line.get(..start).map_or(0, |before| before.chars().count()) as u64 + 1,
+            format!("expected {what}, found {found}"),
+        )
     }
 
     /// For binary formats: the file's name and the bytes themselves.
     pub fn into_bytes(self) -> (&'a str, impl io::BufRead + 'a) {
-        (self.name, io::BufReader::new(Cursor::new(self.buffer).chain(self.stream).take(self.limit.map_or(u64::MAX, |_| MAX_UNPACKED))))
+        (
+            self.name,
+            io::BufReader::new(
+                Cursor::new(self.buffer).chain(self.stream).take(self.limit.map_or(u64::MAX, |_| MAX_UNPACKED)),
+            ),
+        )
     }
 }

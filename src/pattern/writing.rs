@@ -32,7 +32,9 @@ impl Encoding {
     pub fn check(self, rule: &Rule) -> Result<()> {
         if rule.states() > 2 && !self.format.holds_many_states() {
             let (format, states) = (self.format, rule.states());
-            return Err(Error::Refused(format!("the {format} format holds two states and {rule} has {states}; use rle, mc or tlife")));
+            return Err(Error::Refused(format!(
+                "the {format} format holds two states and {rule} has {states}; use rle, mc or tlife"
+            )));
         }
         Ok(())
     }
@@ -58,7 +60,9 @@ impl Contents<'_> {
             Format::Macrocell => macrocell::write(self, out, progress),
             Format::Png => picture::write(self, out, progress),
             Format::Snapshot => snapshot::write(self, out, progress),
-            other @ (Format::Life105 | Format::Mcell | Format::Bmp) => Err(Error::Refused(format!("{other} is only read"))),
+            other @ (Format::Life105 | Format::Mcell | Format::Bmp) => {
+                Err(Error::Refused(format!("{other} is only read")))
+            }
         }
     }
 
@@ -67,11 +71,19 @@ impl Contents<'_> {
     }
 
     pub(super) fn rule_with_suffix(&self) -> String {
-        if self.is_clipping { self.rule.to_string() } else { format!("{}{}", self.rule, Suffix::new(self.size, self.edges)) }
+        if self.is_clipping {
+            self.rule.to_string()
+        } else {
+            format!("{}{}", self.rule, Suffix::new(self.size, self.edges))
+        }
     }
 
     /// The cells of `area`, a strip at a time.
-    pub(super) fn strips(&self, area: Option<Area>, progress: &Progress) -> impl Iterator<Item = Result<(Area, Bitmap)>> {
+    pub(super) fn strips(
+        &self,
+        area: Option<Area>,
+        progress: &Progress,
+    ) -> impl Iterator<Item = Result<(Area, Bitmap)>> {
         area.into_iter().flat_map(move |area| {
             area.strips().map(move |strip| {
                 progress.report((strip.top - area.top).into(), area.height.into())?;
@@ -81,7 +93,11 @@ impl Contents<'_> {
     }
 
     /// Visits every row of the cells' box, with its number in the box and in the bitmap that holds it.
-    pub(super) fn for_rows(&self, progress: &Progress, mut visit: impl FnMut(u32, &Bitmap, u32) -> Result<()>) -> Result<()> {
+    pub(super) fn for_rows(
+        &self,
+        progress: &Progress,
+        mut visit: impl FnMut(u32, &Bitmap, u32) -> Result<()>,
+    ) -> Result<()> {
         let top = self.census.area.map_or(0, |area| area.top);
         self.strips(self.census.area, progress).try_for_each(|strip| {
             let (strip, cells) = strip?;

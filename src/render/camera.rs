@@ -23,7 +23,8 @@ impl Point {
 
     pub fn corners_of(bounds: Bounds) -> [Self; 4] {
         let (corner, end) = (bounds.corner(), bounds.end());
-        [(corner.x, corner.y), (end.x, corner.y), (end.x, end.y), (corner.x, end.y)].map(|(x, y)| Self { x: x as f64, y: y as f64 })
+        [(corner.x, corner.y), (end.x, corner.y), (end.x, end.y), (corner.x, end.y)]
+            .map(|(x, y)| Self { x: x as f64, y: y as f64 })
     }
 }
 
@@ -68,7 +69,10 @@ impl Camera {
 
     pub fn pixel(&self, point: Point) -> Pixel {
         let (across, down) = (point.x - self.centre.x, point.y - self.centre.y);
-        Pixel { x: self.middle().x + (across - self.shear() * down) * self.scale, y: self.middle().y + down * self.row_scale() }
+        Pixel {
+            x: self.middle().x + (across - self.shear() * down) * self.scale,
+            y: self.middle().y + down * self.row_scale(),
+        }
     }
 
     /// The cell that is drawn at a pixel: the one whose middle is nearest.
@@ -84,7 +88,8 @@ impl Camera {
     }
 
     pub fn corners(&self) -> [Point; 4] {
-        [(0.0, 0.0), (self.width, 0.0), (self.width, self.height), (0.0, self.height)].map(|(x, y)| self.point(Pixel { x, y }))
+        [(0.0, 0.0), (self.width, 0.0), (self.width, self.height), (0.0, self.height)]
+            .map(|(x, y)| self.point(Pixel { x, y }))
     }
 
     /// The cells in view, and one more all round.
@@ -102,7 +107,8 @@ impl Camera {
 
     /// Shows `bounds` in the middle, on that `share` of the view.
     pub fn fit(&mut self, bounds: Bounds, share: f64) {
-        (self.centre, self.scale) = (Point::middle_of(bounds), (self.scale_to_fit(bounds) * share).min(Self::MAX_SCALE));
+        (self.centre, self.scale) =
+            (Point::middle_of(bounds), (self.scale_to_fit(bounds) * share).min(Self::MAX_SCALE));
     }
 
     /// Moves the picture by so many pixels.
@@ -116,7 +122,8 @@ impl Camera {
             return;
         }
         let point = self.point(anchor);
-        self.scale = (self.scale * factor).max((self.scale_to_fit(board.bounds()) / 2.0).min(1.0).min(self.scale)).min(closest);
+        self.scale =
+            (self.scale * factor).max((self.scale_to_fit(board.bounds()) / 2.0).min(1.0).min(self.scale)).min(closest);
         let drifted = self.pixel(point);
         self.pan(anchor.x - drifted.x, anchor.y - drifted.y);
     }

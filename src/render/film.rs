@@ -49,9 +49,9 @@ impl Ffmpeg {
         #[cfg(unix)]
         std::os::unix::process::CommandExt::process_group(&mut command, 0);
         match command.arg(name).stdin(Stdio::piped()).stdout(Stdio::null()).stderr(log.try_clone()?).spawn() {
-            Err(cause) if cause.kind() == io::ErrorKind::NotFound => {
-                Err(io::Error::other("an MP4 needs ffmpeg, which is not installed (apt install ffmpeg); a GIF does not"))
-            }
+            Err(cause) if cause.kind() == io::ErrorKind::NotFound => Err(io::Error::other(
+                "an MP4 needs ffmpeg, which is not installed (apt install ffmpeg); a GIF does not",
+            )),
             child => Ok(Self(child?, log)),
         }
     }
@@ -93,7 +93,8 @@ impl Film {
             let encoder = match kind {
                 FilmKind::Mp4 => Encoder::Mp4(Ffmpeg::start(file.path(), size, frames_a_second)?),
                 FilmKind::Gif => {
-                    let (stream, width, height) = (BufWriter::new(file.file().try_clone()?), size.width() as u16, size.height() as u16);
+                    let (stream, width, height) =
+                        (BufWriter::new(file.file().try_clone()?), size.width() as u16, size.height() as u16);
                     let mut encoder = gif::Encoder::new(stream, width, height, &[]).map_err(io::Error::other)?;
                     encoder.set_repeat(gif::Repeat::Infinite).map_err(io::Error::other)?;
                     Encoder::Gif(Box::new(encoder))
@@ -110,9 +111,11 @@ impl Film {
             Encoder::Gif(encoder) => {
                 // Fewer shades nearly always fit a palette exactly, and pack far smaller.
                 image.iter_mut().for_each(|level| *level = *level & 0xf0 | *level >> 4);
-                let mut frame = gif::Frame::from_rgba_speed(image.width() as u16, image.height() as u16, &mut image, 10);
+                let mut frame =
+                    gif::Frame::from_rgba_speed(image.width() as u16, image.height() as u16, &mut image, 10);
                 // A GIF counts hundredths, so the rounding is carried from frame to frame. Viewers slow down less than two.
-                let [start, end] = [self.frames - 1, self.frames].map(|frames| (frames as f64 * 100.0 / self.frames_a_second).round());
+                let [start, end] =
+                    [self.frames - 1, self.frames].map(|frames| (frames as f64 * 100.0 / self.frames_a_second).round());
                 frame.delay = ((end - start) as u16).max(2);
                 encoder.write_frame(&frame).map_err(io::Error::other)
             }
@@ -126,7 +129,9 @@ impl Film {
 
     pub fn finish(self) -> Result<()> {
         let ended = match self.encoder {
-            Encoder::Gif(encoder) => encoder.into_inner().map_err(io::Error::other).and_then(|mut stream| stream.flush()),
+            Encoder::Gif(encoder) => {
+                encoder.into_inner().map_err(io::Error::other).and_then(|mut stream| stream.flush())
+            }
             Encoder::Mp4(mut ffmpeg) => ffmpeg.finish(),
         };
         ended.and_then(|()| self.file.commit()).map_err(|cause| Error::Io(cause).in_file("write", self.path))

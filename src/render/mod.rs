@@ -75,8 +75,18 @@ impl Renderer {
         let pipeline = gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
             label: None,
             layout: None,
-            vertex: wgpu::VertexState { module: &module, entry_point: None, compilation_options: compilation_options(), buffers: &[] },
-            fragment: Some(wgpu::FragmentState { module: &module, entry_point: None, compilation_options: compilation_options(), targets: &targets }),
+            vertex: wgpu::VertexState {
+                module: &module,
+                entry_point: None,
+                compilation_options: compilation_options(),
+                buffers: &[],
+            },
+            fragment: Some(wgpu::FragmentState {
+                module: &module,
+                entry_point: None,
+                compilation_options: compilation_options(),
+                targets: &targets,
+            }),
             primitive: Default::default(),
             depth_stencil: None,
             multisample: Default::default(),
@@ -99,7 +109,14 @@ impl Renderer {
     }
 
     /// The view from `camera`, with its top-left at `corner` in the target.
-    pub fn picture(&mut self, engine: &dyn Engine, revision: u64, camera: &Camera, corner: Pixel, style: &Style) -> Result<Picture> {
+    pub fn picture(
+        &mut self,
+        engine: &dyn Engine,
+        revision: u64,
+        camera: &Camera,
+        corner: Pixel,
+        style: &Style,
+    ) -> Result<Picture> {
         let spec = engine.spec();
         let visible = spec.size.clip(camera.visible()).filter(|_| !self.is_far(camera));
         if let Some(visible) = visible {
@@ -119,9 +136,18 @@ impl Renderer {
         self.compose(spec, camera, corner, style, &self.overview.shades(level_for(camera)), false)
     }
 
-    fn compose(&self, spec: &Spec, camera: &Camera, corner: Pixel, style: &Style, shades: &Shades, trails: bool) -> Picture {
+    fn compose(
+        &self,
+        spec: &Spec,
+        camera: &Camera,
+        corner: Pixel,
+        style: &Style,
+        shades: &Shades,
+        trails: bool,
+    ) -> Picture {
         let view = self.gpu.uniform(&[view::View::new(spec, camera, corner, style, shades, trails)]);
-        let bindings = self.gpu.bind(&self.pipeline.get_bind_group_layout(0), &[&view, shades.buffer, self.close_up.trails().0]);
+        let bindings =
+            self.gpu.bind(&self.pipeline.get_bind_group_layout(0), &[&view, shades.buffer, self.close_up.trails().0]);
         let place = [corner.x, corner.y, camera.width, camera.height].map(|pixels| pixels.round() as u32);
         Picture { pipeline: self.pipeline.clone(), bindings, place }
     }
@@ -132,10 +158,14 @@ pub fn begin_pass(encoder: &mut wgpu::CommandEncoder, target: &wgpu::Texture) ->
     let view = target.create_view(&Default::default());
     let ops = wgpu::Operations { load: wgpu::LoadOp::Clear(wgpu::Color::BLACK), store: wgpu::StoreOp::Store };
     let attachment = wgpu::RenderPassColorAttachment { view: &view, depth_slice: None, resolve_target: None, ops };
-    encoder.begin_render_pass(&wgpu::RenderPassDescriptor { color_attachments: &[Some(attachment)], ..Default::default() }).forget_lifetime()
+    encoder
+        .begin_render_pass(&wgpu::RenderPassDescriptor { color_attachments: &[Some(attachment)], ..Default::default() })
+        .forget_lifetime()
 }
 
 #[test]
 fn drawing_shaders_translate_to_hlsl_and_msl() {
-    [GRID_WGSL, &overview::reduce_wgsl(), &close_up::trails_wgsl()].into_iter().for_each(crate::gpu::testing::translates);
+    [GRID_WGSL, &overview::reduce_wgsl(), &close_up::trails_wgsl()]
+        .into_iter()
+        .for_each(crate::gpu::testing::translates);
 }

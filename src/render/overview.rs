@@ -44,7 +44,8 @@ impl Overview {
     pub fn new(gpu: &Gpu, size: Size) -> Self {
         let all = (1..=30).map(|level| Blocks::covering(size.area(), level));
         // Below level 4 only small boards need one, for their minimap.
-        let affordable = all.skip_while(|blocks| blocks.area.cells() > if blocks.level < 4 { 1 << 16 } else { MOST_BLOCKS });
+        let affordable =
+            all.skip_while(|blocks| blocks.area.cells() > if blocks.level < 4 { 1 << 16 } else { MOST_BLOCKS });
         let mut words = 0;
         let place = |blocks: Blocks| {
             words += (blocks.area.cells() / 4) as u32;
@@ -66,7 +67,8 @@ impl Overview {
 
     /// The level nearest to `level`.
     pub fn shades(&self, level: u32) -> Shades<'_> {
-        let (blocks, offset) = self.levels[(level.saturating_sub(self.finest_level()) as usize).min(self.levels.len() - 1)];
+        let (blocks, offset) =
+            self.levels[(level.saturating_sub(self.finest_level()) as usize).min(self.levels.len() - 1)];
         Shades { buffer: &self.buffers[0], blocks, offset }
     }
 
@@ -87,7 +89,8 @@ impl Overview {
         while !self.shows(revision) {
             let (left, slice_start) = (budget.saturating_sub(start.elapsed()), Instant::now());
             let least = (self.size.area().strip_rows() >> (blocks.level + 2)).max(1);
-            let count = ((self.rows_a_second * left.as_secs_f64()) as u32).max(least).min(blocks.area.height - refresh.row);
+            let count =
+                ((self.rows_a_second * left.as_secs_f64()) as u32).max(least).min(blocks.area.height - refresh.row);
             let rows = refresh.row..refresh.row + count;
             engine.shade(ShadeTarget { gpu: &self.gpu, buffer: &self.buffers[1], blocks }, rows.clone())?;
             let part = Blocks { area: Area::spanning(blocks.area.columns(), rows), ..blocks }.cells(self.size.area());
@@ -109,7 +112,8 @@ impl Overview {
     }
 
     fn finish(&mut self, refresh: &Refresh) {
-        let describe = |(blocks, offset): (Blocks, u32)| [offset, blocks.area.width / 4, blocks.area.height, blocks.level];
+        let describe =
+            |(blocks, offset): (Blocks, u32)| [offset, blocks.area.width / 4, blocks.area.height, blocks.level];
         let reduce = |pair: &[(Blocks, u32)]| {
             let levels = self.gpu.uniform(&[describe(pair[0]), describe(pair[1])]);
             self.gpu.dispatch(&self.reduce, &[&levels, &self.buffers[1]], pair[1].0.area.cells() / 4)

@@ -32,7 +32,9 @@ impl Photographer {
     pub fn new(gpu: &Gpu, image: Size, board: Size) -> Result<Self> {
         let (width, height, side) = (image.width(), image.height(), gpu.device.limits().max_texture_dimension_2d);
         if width.max(height) > side || image.cells() > MOST_PIXELS {
-            return Err(Error::Refused(format!("a {image} image is over the limits of {side} pixels a side and {MOST_PIXELS} in all")));
+            return Err(Error::Refused(format!(
+                "a {image} image is over the limits of {side} pixels a side and {MOST_PIXELS} in all"
+            )));
         }
         let texture = gpu.device.create_texture(&wgpu::TextureDescriptor {
             label: None,
@@ -75,6 +77,8 @@ impl Photographer {
 pub fn save_png(image: &RgbaImage, path: &Path) -> Result<()> {
     safe_file::write(path, |stream| {
         let encoder = image::codecs::png::PngEncoder::new(stream);
-        Ok(encoder.write_image(image, image.width(), image.height(), image::ExtendedColorType::Rgba8).map_err(io::Error::other)?)
+        Ok(encoder
+            .write_image(image, image.width(), image.height(), image::ExtendedColorType::Rgba8)
+            .map_err(io::Error::other)?)
     })
 }

@@ -43,7 +43,8 @@ impl Theme {
             Self::ColourBlind => [0x000000, 0xffb000, 0x56b4e9, 0x0b3d66, 0xffffff, 0x333333, 0x1c1c1c],
             Self::Pink => [0x000000, 0xff69b4, 0x9d4edd, 0x3c1361, 0xffe3f1, 0x33182a, 0x1a1a1a],
         };
-        let [dead, alive, dying, faded, born, lines, outside] = colours.map(|hex| [16, 8, 0].map(|shift| (hex >> shift) as u8));
+        let [dead, alive, dying, faded, born, lines, outside] =
+            colours.map(|hex| [16, 8, 0].map(|shift| (hex >> shift) as u8));
         Palette { dead, alive, dying, faded, born, lines, outside }
     }
 }
@@ -52,7 +53,8 @@ impl Palette {
     /// A state's colour, as `shaders/draw/grid.wgsl` has it.
     pub fn of_state(&self, state: u8, states: u16) -> Colour {
         let along = (f32::from(state) - 2.0) / (f32::from(states) - 3.0).max(1.0);
-        let ramp = |channel: usize| f32::from(self.dying[channel]) * (1.0 - along) + f32::from(self.faded[channel]) * along;
+        let ramp =
+            |channel: usize| f32::from(self.dying[channel]) * (1.0 - along) + f32::from(self.faded[channel]) * along;
         match state {
             0 => self.dead,
             1 => self.alive,
@@ -80,7 +82,14 @@ pub struct Style {
 
 impl Default for Style {
     fn default() -> Self {
-        Self { palette: Theme::Dark.palette(), grid_lines: true, line_width: 1.0, round_cells: false, hexagons: true, trails: false }
+        Self {
+            palette: Theme::Dark.palette(),
+            grid_lines: true,
+            line_width: 1.0,
+            round_cells: false,
+            hexagons: true,
+            trails: false,
+        }
     }
 }
 

@@ -28,7 +28,9 @@ impl View {
     pub fn new(spec: &Spec, camera: &Camera, corner: Pixel, style: &Style, shades: &Shades, trails: bool) -> Self {
         let (area, side) = (shades.blocks.area, f64::from(1u32 << shades.blocks.level));
         let [first, _, last, _] = Point::corners_of(spec.size.bounds());
-        let in_blocks = |point: Point| [(point.x - first.x) / side - f64::from(area.left), (point.y - first.y) / side - f64::from(area.top)];
+        let in_blocks = |point: Point| {
+            [(point.x - first.x) / side - f64::from(area.left), (point.y - first.y) / side - f64::from(area.top)]
+        };
         let start = in_blocks(camera.point(Pixel { x: -corner.x, y: -corner.y }));
         let origin = start.map(|block| block.floor().clamp(-2e9, 2e9));
         let from_origin = |block: [f64; 2]| [0, 1].map(|axis| (block[axis] - origin[axis]) as f32);
@@ -37,7 +39,8 @@ impl View {
         let colour = |colour: Colour| [colour[0], colour[1], colour[2], 255].map(|level| f32::from(level) / 255.0);
         let mut lines = colour(palette.lines);
         // Lines fade in as cells grow large enough to stand them.
-        lines[3] = f32::from(style.grid_lines) * ((camera.scale as f32 / style.line_width.max(1.0) - 5.0) / 5.0).clamp(0.0, 1.0);
+        lines[3] = f32::from(style.grid_lines)
+            * ((camera.scale as f32 / style.line_width.max(1.0) - 5.0) / 5.0).clamp(0.0, 1.0);
         let [dead, alive, dying, faded, born, outside] =
             [palette.dead, palette.alive, palette.dying, palette.faded, palette.born, palette.outside].map(colour);
         Self {

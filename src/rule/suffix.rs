@@ -23,7 +23,8 @@ impl Suffix {
 
     /// A plane of the size that a rule's suffix gives, whatever surface it names.
     pub fn size_of_any(rule: &str) -> Option<Self> {
-        let number = |text: &str| text.split(|c: char| !c.is_ascii_digit()).find(|digits| !digits.is_empty())?.parse().ok();
+        let number =
+            |text: &str| text.split(|c: char| !c.is_ascii_digit()).find(|digits| !digits.is_empty())?.parse().ok();
         let mut sides = rule.split_once(':')?.1.split(',').map(number);
         let width = sides.next()??;
         Some(Self { edges: Edges::Dead, width, height: sides.next().flatten().unwrap_or(width) })

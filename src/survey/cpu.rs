@@ -37,7 +37,8 @@ impl Boards<'_> {
             _ => return [zero; 3],
         };
         let words = &cells[row as usize * soup.stride()..][..=last];
-        let [left_end, right_end] = if wraps { [words[last] >> last_bit, (words[0] & Word::splat(1)) << last_bit] } else { [zero; 2] };
+        let [left_end, right_end] =
+            if wraps { [words[last] >> last_bit, (words[0] & Word::splat(1)) << last_bit] } else { [zero; 2] };
         let before = if column == 0 { left_end } else { words[column - 1] >> 63 };
         let after = if column == last { right_end } else { words[column + 1] << 63 };
         [words[column] << 1 | before, words[column], words[column] >> 1 | after]
@@ -56,7 +57,9 @@ impl Boards<'_> {
                 let outcome = |count: usize| choose(own[1], self.outcomes[count][1], self.outcomes[count][0]);
                 let of_two = |count| choose(one, outcome(count + 1), outcome(count));
                 let of_four = |count| choose(carry ^ twos, of_two(count + 2), of_two(count));
-                *next = choose(fours & carry & twos, outcome(8), choose(fours ^ (carry & twos), of_four(4), of_four(0))) & mask;
+                *next =
+                    choose(fours & carry & twos, outcome(8), choose(fours ^ (carry & twos), of_four(4), of_four(0)))
+                        & mask;
                 (above, own) = (add(own), entering);
             }
         }
@@ -68,8 +71,13 @@ fn count(words: impl Iterator<Item = Word>) -> [u64; LANES] {
 }
 
 fn judge_lanes(batch: &Batch, rules: &[Counts]) -> Result<Vec<Fate>> {
-    let lanes = |bit: &dyn Fn(Counts) -> u16| Word::new(from_fn(|lane| 0u64.wrapping_sub((bit(rules[lane % rules.len()]) & 1).into())));
-    let boards = Boards { batch, outcomes: from_fn(|count| [lanes(&|rule| rule.birth >> count), lanes(&|rule| rule.survival >> count)]) };
+    let lanes = |bit: &dyn Fn(Counts) -> u16| {
+        Word::new(from_fn(|lane| 0u64.wrapping_sub((bit(rules[lane % rules.len()]) & 1).into())))
+    };
+    let boards = Boards {
+        batch,
+        outcomes: from_fn(|count| [lanes(&|rule| rule.birth >> count), lanes(&|rule| rule.survival >> count)]),
+    };
     let mut cells: Vec<_> = batch.soup.words().iter().map(|&word| Word::splat(word)).collect();
     let mut spare = cells.clone();
     let mut step = |cells: &mut Vec<Word>| {
@@ -85,7 +93,8 @@ fn judge_lanes(batch: &Batch, rules: &[Counts]) -> Result<Vec<Fate>> {
         if period == 1 {
             fates.iter_mut().zip(count(differences.clone())).for_each(|(fate, changed)| fate.changed = changed);
         }
-        for (fate, differs) in fates.iter_mut().zip(differences.fold(Word::splat(0), |any, word| any | word).to_array()) {
+        for (fate, differs) in fates.iter_mut().zip(differences.fold(Word::splat(0), |any, word| any | word).to_array())
+        {
             fate.period = fate.period.or((differs == 0).then_some(period));
         }
     }

@@ -37,14 +37,30 @@ impl Kernel {
     pub(super) fn judge(&self, batch: &Batch) -> Result<Vec<Fate>> {
         let (Self { gpu, pipeline }, soup, count) = (self, batch.soup, batch.rules.len() as u32);
         let words = soup.width().div_ceil(32) * soup.height();
-        let mut boards: Vec<_> =
-            batch.rules.iter().map(|rule| Board { counts: [rule.birth.into(), rule.survival.into()], ..Board::default() }).collect();
-        let buffers = [gpu.storage_of(soup.words()), gpu.storage(12 * u64::from(words) * u64::from(count)), gpu.storage_of(&boards)];
+        let mut boards: Vec<_> = batch
+            .rules
+            .iter()
+            .map(|rule| Board { counts: [rule.birth.into(), rule.survival.into()], ..Board::default() })
+            .collect();
+        let buffers = [
+            gpu.storage_of(soup.words()),
+            gpu.storage(12 * u64::from(words) * u64::from(count)),
+            gpu.storage_of(&boards),
+        ];
         let (last, at_once) = (batch.generations + LONGEST_PERIOD, (WORDS_A_DISPATCH / words).max(1));
         for first in (0..last).step_by(at_once as usize) {
             batch.progress.check()?;
             let (stride, end) = (2 * soup.stride() as u32, last.min(first + at_once));
-            let job = gpu.uniform(&[soup.width(), soup.height(), stride, batch.wraps.into(), count, first, end, batch.generations]);
+            let job = gpu.uniform(&[
+                soup.width(),
+                soup.height(),
+                stride,
+                batch.wraps.into(),
+                count,
+                first,
+                end,
+                batch.generations,
+            ]);
             gpu.run([&gpu.dispatch(pipeline, &[&job, &buffers[0], &buffers[1], &buffers[2]], count.into())]);
             gpu.wait()?;
         }

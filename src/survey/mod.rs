@@ -85,7 +85,10 @@ impl Survey {
         let board = Board::new(&mut Setup::of(EngineKind::Cpu), &Recipe { spec, ..recipe.clone() }, &Progress::new())?;
         setup.kind = setup.resolved();
         let kernel = (setup.kind == EngineKind::Gpu).then(|| setup.device().map(gpu::Kernel::new)).transpose()?;
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(setup.threads.unwrap_or(0)).build().map_err(std::io::Error::other)?;
+        let pool = rayon::ThreadPoolBuilder::new()
+            .num_threads(setup.threads.unwrap_or(0))
+            .build()
+            .map_err(std::io::Error::other)?;
         Ok(Self { setup, spec, soup: board.engine.read(spec.size.area())?, generations, kernel, pool })
     }
 
@@ -104,12 +107,17 @@ impl Survey {
     /// How many rules to give [`Self::judge`] at once.
     pub fn batch_size(&self) -> usize {
         let on_card = self.kernel.as_ref().is_some_and(|kernel| !kernel.gpu.is_software());
-        if self.batches() { ((if on_card { 1 << 23 } else { 1 << 19 }) / self.words()).min(1 << 16) as usize } else { 1 }
+        if self.batches() {
+            ((if on_card { 1 << 23 } else { 1 << 19 }) / self.words()).min(1 << 16) as usize
+        } else {
+            1
+        }
     }
 
     /// `progress` is only asked whether to stop.
     pub fn judge(&mut self, rules: &[Rule], progress: &Progress) -> Result<Vec<Fate>> {
-        let counts: Vec<_> = rules.iter().map(|rule| rule.moore_counts().filter(|_| rule.states() == 2 && self.batches())).collect();
+        let counts: Vec<_> =
+            rules.iter().map(|rule| rule.moore_counts().filter(|_| rule.states() == 2 && self.batches())).collect();
         let (wraps, batched) = (self.spec.edges == Edges::Wrap, counts.iter().flatten().copied().collect::<Vec<_>>());
         let batch = Batch { soup: &self.soup, wraps, generations: self.generations, rules: &batched, progress };
         let fates = match &self.kernel {
@@ -117,7 +125,11 @@ impl Survey {
             _ => self.pool.install(|| cpu::judge(&batch))?,
         };
         let mut fates = fates.into_iter();
-        rules.iter().zip(counts).map(|(&rule, counts)| counts.and_then(|_| fates.next()).map_or_else(|| self.judge_one(rule, progress), Ok)).collect()
+        rules
+            .iter()
+            .zip(counts)
+            .map(|(&rule, counts)| counts.and_then(|_| fates.next()).map_or_else(|| self.judge_one(rule, progress), Ok))
+            .collect()
     }
 
     fn judge_one(&mut self, rule: Rule, progress: &Progress) -> Result<Fate> {

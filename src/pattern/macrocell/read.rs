@@ -32,16 +32,22 @@ impl Node {
 
     /// The children that are not empty, with their corners.
     fn children(self, at: Coord) -> impl Iterator<Item = (usize, Coord)> {
-        let (children, half) = (if let Self::Branch { children, .. } = self { children } else { [0; 4] }, 1 << (self.level() - 1));
+        let (children, half) =
+            (if let Self::Branch { children, .. } = self { children } else { [0; 4] }, 1 << (self.level() - 1));
         let present = (0i64..).zip(children).filter(|&(_, child)| child != 0);
-        present.map(move |(index, child)| (child as usize - 1, Coord::new(at.x + index % 2 * half, at.y + index / 2 * half)))
+        present.map(move |(index, child)| {
+            (child as usize - 1, Coord::new(at.x + index % 2 * half, at.y + index / 2 * half))
+        })
     }
 
     /// Hands on a leaf's cells. A branch has none of its own.
     fn cells(self, at: Coord, sink: &mut impl Sink) -> Result<()> {
-        let mut cell = |x, y, state| if state == 0 { Ok(()) } else { sink.run(Coord::new(at.x + x, at.y + y), 1, state) };
+        let mut cell =
+            |x, y, state| if state == 0 { Ok(()) } else { sink.run(Coord::new(at.x + x, at.y + y), 1, state) };
         match self {
-            Self::Bits(rows) => (0..64).try_for_each(|bit| cell(bit % 8, bit / 8, rows[bit as usize / 8] >> (bit % 8) & 1)),
+            Self::Bits(rows) => {
+                (0..64).try_for_each(|bit| cell(bit % 8, bit / 8, rows[bit as usize / 8] >> (bit % 8) & 1))
+            }
             Self::States(states) => (0..4).try_for_each(|index| cell(index % 2, index / 2, states[index as usize])),
             Self::Branch { .. } => Ok(()),
         }
@@ -68,7 +74,8 @@ fn read_branch(text: &Text, line: &str, nodes: &[Node], history: bool) -> Result
         word.parse().ok().filter(|&number| valid(number)).ok_or_else(|| text.expected(what, line, word))
     };
     let level = number("a node's level, from 1 to 62", &|level| (1..=MAX_LEVEL).contains(&level))?;
-    let is_child = |child: u32| child == 0 || nodes.get(child as usize - 1).is_some_and(|node| node.level() + 1 == level);
+    let is_child =
+        |child: u32| child == 0 || nodes.get(child as usize - 1).is_some_and(|node| node.level() + 1 == level);
     let mut children = [0; 4];
     for child in &mut children {
         *child = match level {
@@ -101,7 +108,8 @@ pub fn read(text: &mut Text, sink: &mut impl Sink) -> Result<Header> {
         match text::tag(&line).as_ref().map(|(tag, rest)| (tag.as_str(), *rest)) {
             Some(("r", rule)) => history = header.set_rule(rule),
             Some(("g", number)) => {
-                let generation = number.trim().parse().map_err(|_| text.expected("a generation below 2^64", &line, number))?;
+                let generation =
+                    number.trim().parse().map_err(|_| text.expected("a generation below 2^64", &line, number))?;
                 header.generation = Generation(generation);
             }
             Some(("n", name)) => header.notes.add(Kind::Name, name),

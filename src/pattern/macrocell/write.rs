@@ -38,16 +38,29 @@ impl Tree<'_> {
         if self.leaf_level == 1 {
             return format!("1 {} {} {} {}", states[0], states[1], states[8], states[9]);
         }
-        let row = |row: &[u8]| row.iter().map(|&state| if state == 0 { '.' } else { '*' }).collect::<String>().trim_end_matches('.').to_owned() + "$";
+        let row = |row: &[u8]| {
+            row.iter()
+                .map(|&state| if state == 0 { '.' } else { '*' })
+                .collect::<String>()
+                .trim_end_matches('.')
+                .to_owned()
+                + "$"
+        };
         states.chunks(8).map(row).collect::<String>().trim_end_matches('$').to_owned() + "$"
     }
 
     /// Writes the rows of nodes that end with row `y` of cells, or all of them if it is the last.
     fn end_row(&mut self, y: i64, is_last: bool) -> Result<()> {
         let ends = |level: u32| is_last || (y + 1).trailing_zeros() >= level;
-        for (above, level) in (self.leaf_level..=self.leaf_level + self.branches.len() as u32).take_while(|&level| ends(level)).enumerate() {
+        for (above, level) in (self.leaf_level..=self.leaf_level + self.branches.len() as u32)
+            .take_while(|&level| ends(level))
+            .enumerate()
+        {
             let lines: Vec<_> = match above.checked_sub(1) {
-                None => std::mem::take(&mut self.leaves).into_iter().map(|(x, states)| (x, self.leaf_line(&states))).collect(),
+                None => std::mem::take(&mut self.leaves)
+                    .into_iter()
+                    .map(|(x, states)| (x, self.leaf_line(&states)))
+                    .collect(),
                 Some(index) => {
                     let nodes = std::mem::take(&mut self.branches[index]).into_iter();
                     nodes.map(|(x, [a, b, c, d])| (x, format!("{level} {a} {b} {c} {d}"))).collect()
@@ -68,7 +81,8 @@ pub fn write(contents: &Contents, out: &mut dyn Write, progress: &Progress) -> R
     writeln!(out, "[M2] (teralife)\n#R {}\n#G {}", contents.rule_with_suffix(), contents.generation)?;
     contents.notes.write(out, ["#C Name: ", "#C Author: ", "#C "])?;
     let Some(bounds) = contents.bounds() else { return Ok(()) };
-    let reach = [bounds.x, bounds.y - 1, bounds.end().x, bounds.end().y].into_iter().fold(8, |most, edge| most.max(edge.abs()));
+    let reach =
+        [bounds.x, bounds.y - 1, bounds.end().x, bounds.end().y].into_iter().fold(8, |most, edge| most.max(edge.abs()));
     let level = reach.ilog2() + 2;
     let (left, top) = (bounds.x - super::corner(level).x, bounds.y - super::corner(level).y);
     let leaf_level = if contents.rule.states() == 2 { 3 } else { 1 };

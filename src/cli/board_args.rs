@@ -1,0 +1,136 @@
+//! The options that describe a board, which most commands share.
+
+use std::path::PathBuf;
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+
+use super::{output::notice, watch::watch};
+use crate::{
+    editor::{Recipe, Wishes},
+    engine::{EngineKind, Setup},
+    error::Result,
+    grid::{Edges, Size, SizeError, Symmetry},
+    pattern::{Pattern, library},
+    rule::{Rule, RuleError, Suffix, split_suffix},
+};
+
+/// A well-formed size. One that is too large is a failure like any board that does not fit, not a wrong call.
+#[derive(Clone, Copy)]
+pub struct Sides(u64, u64);
+
+impl Sides {
+    pub fn parse(text: &str) -> Result<Self, SizeError> {
+        match text.parse::<Size>() {
+            Err(SizeError::TooLarge(width, height)) => Ok(Self(width, height)),
+            size => size.map(|size| Self(size.width().into(), size.height().into())),
+        }
+    }
+
+    pub fn size(self) -> Result<Size> {
+        Ok(Size::new(self.0, self.1)?)
+    }
+}
+
+pub fn parse_rule(text: &str) -> Result<(Rule, Option<Suffix>), RuleError> {
+    let (rule, suffix) = split_suffix(text);
+    Ok((rule?, suffix?))
+}
+
+/// A parser of numbers from `least` to `most`.
+pub fn number_between(least: f64, most: f64) -> impl Fn(&str) -> Result<f64, String> + Clone {
+    move |text| {
+        text.parse()
+            .ok()
+            .filter(|number| (least..=most).contains(number))
+            .ok_or(format!("expected a number from {least} to {most}"))
+    }
+}
+
+fn symmetry_parser() -> impl TypedValueParser<Value = Symmetry> {
+    let named = |name: String| Symmetry::ALL.into_iter().find(|symmetry| symmetry.name() == name).unwrap_or_default();
+    PossibleValuesParser::new(Symmetry::ALL.map(Symmetry::name)).map(named)
+}
+
+fn edges_parser() -> impl TypedValueParser<Value = Edges> {
+    PossibleValuesParser::new(["dead", "wrap"]).map(|name| if name == "wrap" { Edges::Wrap } else { Edges::Dead })
+}
+
+#[derive(clap::Args, Clone)]
+pub struct BoardArgs {
+    /// A pattern file, or - for standard input. Without one the board is a soup
+    pub file: Option<PathBuf>,
+    /// The board's size
+    #[arg(long, value_name = "N|WxH", value_parser = Sides::parse, help_heading = "Board")]
+    pub size: Option<Sides>,
+    /// Such as B3/S23, 23/3, HighLife, B2-a/S12, 345/2/4 or B3/S23:T100,50
+    #[arg(long, value_name = "R", value_parser = parse_rule, help_heading = "Board")]
+    pub rule: Option<(Rule, Option<Suffix>)>,
+    /// What lies beyond the sides [default: dead]
+    #[arg(long, value_parser = edges_parser(), help_heading = "Board")]
+    edges: Option<Edges>,
+    /// The share of a soup's cells that are alive [default: 0.5]
+    #[arg(long, value_name = "DENSITY", value_parser = number_between(0.0, 1.0), help_heading = "Board")]
+    pub soup: Option<f64>,
+    /// The soup's seed [default: a fresh one, which is shown]
+    #[arg(long, value_name = "N", help_heading = "Board")]
+    pub seed: Option<u64>,
+    /// Make the soup a patch in the middle of the board
+    #[arg(long, value_name = "N|WxH", help_heading = "Board")]
+    soup_size: Option<Size>,
+    /// Make the soup symmetric
+    #[arg(long, value_parser = symmetry_parser(), default_value = "none", help_heading = "Board")]
+    symmetry: Symmetry,
+    /// A built-in pattern, such as glider or acorn
+    #[arg(long, value_name = "NAME", conflicts_with = "file", help_heading = "Board")]
+    pub pattern: Option<String>,
+    /// Drop the cells that do not fit the board, rather than refuse
+    #[arg(long, help_heading = "Board")]
+    crop: bool,
+    /// What steps the board
+    #[arg(long, value_enum, default_value = "auto", help_heading = "Engine")]
+    pub engine: EngineKind,
+    /// Threads for the CPU engine [default: one a core]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024), help_heading = "Engine")]
+    threads: Option<u16>,
+    /// Part of an adapter's name, as `teralife devices` lists it
+    #[arg(long, value_name = "NAME", help_heading = "Engine")]
+    adapter: Option<String>,
+}
+
+impl BoardArgs {
+    pub fn setup(&self) -> Setup {
+        Setup { threads: self.threads.map(usize::from), adapter: self.adapter.clone(), ..Setup::of(self.engine) }
+    }
+
+    pub fn open(&self) -> Result<Option<Pattern>> {
+        let file = self.file.as_ref().map(|path| watch("reading", |progress| Pattern::open(path, progress)));
+        file.or_else(|| self.pattern.as_deref().map(library::find)).transpose()
+    }
+
+    pub fn wishes(&self) -> Result<Wishes> {
+        let Self { rule, edges, soup: density, seed, soup_size, symmetry, crop, .. } = *self;
+        Ok(Wishes {
+            size: self.size.map(Sides::size).transpose()?,
+            rule,
+            edges,
+            density,
+            seed,
+            soup_size,
+            symmetry,
+            crop,
+        })
+    }
+
+    /// The board, with its notices printed. A soup is `side` cells square unless the options say otherwise.
+    pub fn recipe(&self, side: u64) -> Result<Recipe> {
+        plan(self.open()?, &self.wishes()?, Size::new(side, side)?)
+    }
+}
+
+/// [`Recipe::plan`], with its notices printed.
+pub fn plan(pattern: Option<Pattern>, wishes: &Wishes, soup_board: Size) -> Result<Recipe> {
+    let mut notices = Vec::new();
+    let recipe = Recipe::plan(pattern, wishes, soup_board, &mut notices)?;
+    notices.iter().for_each(notice);
+    Ok(recipe)
+}

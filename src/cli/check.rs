@@ -1,0 +1,46 @@
+//! `teralife check`.
+
+use super::{
+    Outcome,
+    output::{fields, print},
+};
+use crate::{
+    engine::{
+        check::{Case, Variant},
+        cpu::Simd,
+        gpu::tuning,
+    },
+    error::Error,
+    gpu::Gpu,
+};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Part of an adapter's name, as `teralife devices` lists it
+    #[arg(long, value_name = "NAME")]
+    adapter: Option<String>,
+}
+
+pub fn main(args: Args) -> Outcome {
+    let gpu = Gpu::open(args.adapter.as_deref())?;
+    let system = format!("{} on {} {}", env!("CARGO_PKG_VERSION"), std::env::consts::OS, std::env::consts::ARCH);
+    print(fields([("teralife", Some(system))]))?;
+    print(super::devices::describe(&gpu.info, &gpu.device.limits(), gpu.has_subgroups()))?;
+    print(fields([("kernel in use", Some(tuning::best_shape(&gpu).to_string()))]) + "\n")?;
+    let (cases, mut failures) = (Case::all()?, 0);
+    for variant in Variant::all_on(&gpu).into_iter().chain(Simd::available().map(Variant::Cpu)) {
+        let failure = Case::first_failure(&cases, &variant);
+        failures += usize::from(failure.is_some());
+        print(format_args!(
+            "{:48} {}",
+            variant.name(),
+            failure.map_or("ok".into(), |failure| format!("WRONG: {failure}"))
+        ))?;
+    }
+    if failures > 0 {
+        return Err(
+            Error::Refused(format!("{failures} kernels differ from the reference; please send this report")).into()
+        );
+    }
+    Ok(print("\nEvery kernel equals the reference.")?)
+}

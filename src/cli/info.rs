@@ -1,0 +1,90 @@
+//! `teralife info`.
+
+use std::path::PathBuf;
+
+use serde::Serialize;
+
+use super::{
+    Outcome,
+    output::{JsonBox, fields, json_box, notice, print, print_json},
+    watch::watch,
+};
+use crate::{
+    pattern::Pattern,
+    rule::{Rule, split_suffix},
+    text::printable,
+};
+
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  teralife info gun.rle.gz --json")]
+pub struct Args {
+    /// A pattern file, or - for standard input
+    file: PathBuf,
+    /// Print the result as one JSON object
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Serialize)]
+struct Info<'a> {
+    format: String,
+    name: &'a Option<String>,
+    author: &'a Option<String>,
+    comments: &'a [String],
+    /// Canonical if it is supported, and otherwise as written.
+    rule: String,
+    /// Why `run` would refuse its rule or its surface.
+    unsupported: Option<String>,
+    /// These three are the suffix's.
+    width: Option<u64>,
+    height: Option<u64>,
+    edges: Option<String>,
+    generation: u64,
+    population: u128,
+    bounding_box: Option<JsonBox>,
+}
+
+pub fn main(args: Args) -> Outcome {
+    let pattern = watch("reading", |progress| {
+        Pattern::open(&args.file, progress).and_then(|pattern| pattern.verify(progress).map(|()| pattern))
+    })?;
+    let (header, written) = (&pattern.header, pattern.header.rule.clone().unwrap_or(Rule::default().to_string()));
+    header.warnings.iter().for_each(|warning| notice(format_args!("{}: {warning}", printable(pattern.name()))));
+    let (rule, suffix) = split_suffix(&written);
+    let unsupported = rule.as_ref().err().or(suffix.as_ref().err()).map(|error| error.cause().to_owned());
+    let suffix = suffix.ok().flatten();
+    let info = Info {
+        format: pattern.format.to_string(),
+        name: &header.notes.name,
+        author: &header.notes.author,
+        comments: &header.notes.comments,
+        rule: rule.ok().filter(|_| unsupported.is_none()).map_or(printable(&written), |rule| rule.to_string()),
+        unsupported,
+        width: suffix.map(|suffix| suffix.width),
+        height: suffix.map(|suffix| suffix.height),
+        edges: suffix.map(|suffix| suffix.edges.to_string()),
+        generation: header.generation.0,
+        population: pattern.population,
+        bounding_box: pattern.bounds.map(json_box),
+    };
+    if args.json {
+        return Ok(print_json(&info)?);
+    }
+    let described = [
+        ("format", Some(info.format)),
+        ("name", info.name.clone()),
+        ("author", info.author.clone()),
+        ("rule", Some(info.rule)),
+        ("cannot run", info.unsupported),
+        ("board", suffix.map(|suffix| format!("{}x{}, {} edges", suffix.width, suffix.height, suffix.edges))),
+        ("generation", Some(info.generation.to_string())),
+        ("population", Some(info.population.to_string())),
+        ("bounding box", pattern.bounds.map(|bounds| bounds.to_string())),
+    ];
+    let comments = info
+        .comments
+        .iter()
+        .enumerate()
+        .map(|(index, text)| (if index == 0 { "comments" } else { "" }, Some(text.clone())));
+    Ok(print(fields(described.into_iter().chain(comments)))?)
+}

@@ -1,0 +1,94 @@
+//! Results to standard output, and everything else to standard error.
+
+use std::{
+    fmt::Display,
+    io::{self, Write},
+};
+
+use serde::Serialize;
+
+use crate::{
+    editor::Board,
+    error::Result,
+    grid::Bounds,
+    progress::Progress,
+    text::{grouped, printable},
+};
+
+/// Unlike `eprintln!`, it does not panic when the stream is closed.
+pub fn notice(text: impl Display) {
+    let _ = writeln!(io::stderr(), "teralife: {text}");
+}
+
+pub fn print(text: impl Display) -> Result<()> {
+    Ok(writeln!(io::stdout(), "{text}")?)
+}
+
+pub fn print_json(value: &impl Serialize) -> Result<()> {
+    print(serde_json::to_string(value).map_err(io::Error::from)?)
+}
+
+/// A line for each label and value, leaving out those with no value.
+pub fn fields<'a>(fields: impl IntoIterator<Item = (&'a str, Option<String>)>) -> String {
+    let lines = fields.into_iter().filter_map(|(label, value)| Some(format!("{label:13} {}", printable(&value?))));
+    lines.collect::<Vec<_>>().join("\n")
+}
+
+pub type JsonBox = (i64, i64, u64, u64);
+
+pub fn json_box(bounds: Bounds) -> JsonBox {
+    (bounds.x, bounds.y, bounds.width, bounds.height)
+}
+
+/// A board after a run. The names are the JSON keys, which are a contract.
+#[derive(Serialize)]
+pub struct Summary {
+    pub generation: u64,
+    pub population: u64,
+    pub width: u32,
+    pub height: u32,
+    pub rule: String,
+    pub edges: String,
+    pub seed: Option<u64>,
+    pub engine: String,
+    pub adapter: Option<String>,
+    pub bounding_box: Option<JsonBox>,
+    pub digest: String,
+    pub seconds: f64,
+}
+
+impl Summary {
+    pub fn new(board: &Board, seed: Option<u64>, seconds: f64, progress: &Progress) -> Result<Self> {
+        let (engine, spec) = (&board.engine, board.spec());
+        let census = engine.census(engine.area())?;
+        Ok(Self {
+            generation: board.generation.0,
+            population: census.population,
+            width: spec.size.width(),
+            height: spec.size.height(),
+            rule: spec.rule.to_string(),
+            edges: spec.edges.to_string(),
+            seed,
+            engine: engine.kind().to_string(),
+            adapter: engine.gpu().map(|gpu| gpu.info.name.clone()),
+            bounding_box: census.area.map(|area| json_box(spec.size.bounds_of(area))),
+            digest: engine.digest(progress)?,
+            seconds,
+        })
+    }
+
+    pub fn text(&self) -> String {
+        fields([
+            ("generation", Some(grouped(self.generation))),
+            ("population", Some(grouped(self.population))),
+            ("bounding box", self.bounding_box.map(|(x, y, width, height)| Bounds { x, y, width, height }.to_string())),
+            ("board", Some(format!("{}x{}, {} edges", self.width, self.height, self.edges))),
+            ("rule", Some(self.rule.clone())),
+            ("seed", self.seed.map(|seed| seed.to_string())),
+            ("engine", Some(self.engine.clone())),
+            ("adapter", self.adapter.clone()),
+            ("digest", Some(self.digest.clone())),
+            ("seconds", Some(format!("{:.3}", self.seconds))),
+        ])
+    }
+}

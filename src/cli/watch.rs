@@ -1,0 +1,61 @@
+//! Progress bars, and Ctrl+C.
+
+use std::{
+    sync::{
+        atomic::{AtomicU32, Ordering::Relaxed},
+        mpsc,
+    },
+    time::{Duration, Instant},
+};
+
+use indicatif::{ProgressBar, ProgressStyle};
+
+use crate::progress::Progress;
+
+static INTERRUPTS: AtomicU32 = AtomicU32::new(0);
+
+/// From now on Ctrl+C and SIGTERM cancel the work in hand, and only a third ends the process.
+pub fn catch_interrupts() {
+    let _ = ctrlc::set_handler(|| {
+        if INTERRUPTS.fetch_add(1, Relaxed) >= 2 {
+            std::process::exit(1);
+        }
+    });
+}
+
+pub fn interrupted() -> bool {
+    INTERRUPTS.load(Relaxed) > 0
+}
+
+/// Does the work, with a bar if it takes long and standard error is a terminal.
+pub fn watch<T>(label: &'static str, work: impl FnOnce(&Progress) -> T) -> T {
+    watch_through(0, label, work)
+}
+
+/// For work that an interrupt asks for, or must not lose: it takes a second one to cancel it.
+pub fn watch_patiently<T>(label: &'static str, work: impl FnOnce(&Progress) -> T) -> T {
+    watch_through(1, label, work)
+}
+
+fn watch_through<T>(interrupts: u32, label: &'static str, work: impl FnOnce(&Progress) -> T) -> T {
+    let (progress, start) = (&Progress::new(), Instant::now());
+    let (finished, waiting) = mpsc::channel::<()>();
+    std::thread::scope(|scope| {
+        scope.spawn(move || {
+            let style = ProgressStyle::with_template("{msg} {wide_bar} {percent}% {eta} left")
+                .unwrap_or(ProgressStyle::default_bar());
+            let bar = ProgressBar::new(10_000).with_style(style).with_message(label);
+            while waiting.recv_timeout(Duration::from_millis(25)) == Err(mpsc::RecvTimeoutError::Timeout) {
+                if INTERRUPTS.load(Relaxed) > interrupts {
+                    progress.cancel();
+                }
+                if start.elapsed() > Duration::from_millis(400) {
+                    bar.set_position((progress.fraction() * 10_000.0) as u64);
+                }
+            }
+            bar.finish_and_clear();
+        });
+        let _finished = finished;
+        work(progress)
+    })
+}
