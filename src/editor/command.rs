@@ -79,15 +79,13 @@ pub enum Command {
 
     Open(PathBuf),
     OpenBuiltIn(&'static str),
-    /// Opens an autosave, as a board that has no file yet.
-    Restore(PathBuf),
     Save(PathBuf, Encoding),
 }
 
 impl Command {
     /// Whether it puts another board in this one's place, beyond undoing.
     pub fn replaces_board(&self) -> bool {
-        matches!(self, Self::New(..) | Self::Open(_) | Self::OpenBuiltIn(_) | Self::Restore(_))
+        matches!(self, Self::New(..) | Self::Open(_) | Self::OpenBuiltIn(_))
     }
 
     /// What to call it while the user waits for it, if it can take long.
@@ -97,7 +95,7 @@ impl Command {
             RunOrStop | Escape | StepOne | Step | Faster | Slower | SetSpeed(_) | SetStep(_) | SetUntil(_) => None,
             PenDown(_) | PenTo(_) | PenUp | SetBrush(_) | SetDrawingState(_) | Select(_) | SelectAll => None,
             StepBack | GoTo(_) | Reset | Undo | Redo => Some("Replaying"),
-            Open(_) | OpenBuiltIn(_) | Restore(_) => Some("Opening"),
+            Open(_) | OpenBuiltIn(_) => Some("Opening"),
             Save(..) => Some("Saving"),
             FindActivity(_) => Some("Searching"),
             _ => Some("Working"),
@@ -116,6 +114,8 @@ pub enum Effect {
     Visit(Coord),
     /// This file has been opened or saved.
     Used(PathBuf),
+    /// The board is now that of a draft.
+    Restored,
 }
 
 impl Recipe {

@@ -77,10 +77,7 @@ fn scatter(engine: &mut dyn Engine, count: u64, seed: u64) -> Result<()> {
     let round = |x: u64, key: u64| {
         (x ^ x >> (bits / 2 + 1)).wrapping_add(key).wrapping_mul(0x9e37_79b9_7f4a_7c15) & ((1 << bits) - 1)
     };
-    let keys = [(); 4].map({
-        let mut random = fastrand::Rng::with_seed(seed);
-        move |()| random.u64(..)
-    });
+    let keys = [0, 1, 2, 3].map(|index| xxhash_rust::xxh3::xxh3_64_with_seed(&[index], seed));
     let order =
         (0..1u64 << bits).map(|index| keys.into_iter().fold(index, round)).filter(|&index| index < board.cells());
     let mut cells =

@@ -89,9 +89,6 @@ impl Editor {
                 self.came_from(&path, format);
             }
             OpenBuiltIn(name) => self.open(library::find(name)?, progress)?,
-            Restore(path) => {
-                self.open(Pattern::open(&path, progress)?.private()?, progress).map(|()| self.unsaved = true)?
-            }
             Save(path, encoding) => {
                 self.history.with_contents(None, |contents| contents.save(&path, encoding, progress))?;
                 self.notify(format!("saved {}", crate::text::printable(&path.to_string_lossy())));
@@ -183,11 +180,14 @@ impl Editor {
 
     /// The new board is built beside the old, which a failure therefore leaves alone.
     fn replace(&mut self, recipe: Recipe, progress: &Progress) -> Result<()> {
-        let focus = recipe.focus();
-        let history = History::new(self.history.setup.clone(), recipe, self.history.budget(), progress)?;
+        History::new(self.history.setup.clone(), recipe, self.history.budget(), progress)
+            .map(|history| self.take_up(history))
+    }
+
+    pub(super) fn take_up(&mut self, history: History) {
         self.pace.stop();
         *self = Self { pace: self.pace, until: self.until, brush: self.brush, ..Self::new(history) };
-        self.effects.push(Effect::Show(focus));
-        Ok(())
+        let board = self.engine().area();
+        self.effects.push(Effect::Show(self.history.origin().focus().intersect(board).unwrap_or(board)));
     }
 }

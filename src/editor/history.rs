@@ -73,6 +73,14 @@ impl History {
         self.journal.origin(self.now).1
     }
 
+    /// What has been done since then: whole deeds, and the generations of an unfinished run.
+    pub(super) fn since_origin(&self) -> (impl Iterator<Item = &Deed>, u64) {
+        (
+            (self.journal.origin(self.now).0.entries..self.now.entries).map(|index| self.journal.deed(index)),
+            self.now.generations,
+        )
+    }
+
     /// The generations that can be rewound to.
     pub fn span(&self) -> (Generation, Generation) {
         (self.origin().generation, self.journal.generation(self.journal.finish(self.now)))

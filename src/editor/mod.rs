@@ -4,6 +4,7 @@ mod activity;
 mod board;
 mod checkpoints;
 mod command;
+pub mod draft;
 mod edit;
 mod execute;
 mod history;

@@ -6,7 +6,7 @@ use crate::{
     grid::{Area, Bitmap, Blend, Cell},
 };
 
-#[derive(Clone)]
+#[derive(Clone, serde::Serialize, serde::Deserialize)]
 pub struct Patch {
     pub area: Area,
     planes: u32,

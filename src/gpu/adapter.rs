@@ -11,7 +11,10 @@ const NO_ADAPTER: &str = "no graphics adapter was found. Install your card's Vul
 
 /// The backends that `WGPU_BACKEND` names, or else Vulkan, Metal and DirectX 12.
 pub fn instance() -> wgpu::Instance {
-    let mut descriptor = wgpu::InstanceDescriptor::new_without_display_handle_from_env();
+    instance_from(wgpu::InstanceDescriptor::new_without_display_handle_from_env())
+}
+
+pub fn instance_from(mut descriptor: wgpu::InstanceDescriptor) -> wgpu::Instance {
     descriptor.backends = wgpu::Backends::from_env().unwrap_or(wgpu::Backends::PRIMARY);
     // Fail an allocation that would overfill the card, rather than let the driver page or crash.
     descriptor.memory_budget_thresholds.for_resource_creation = Some(97);

@@ -17,6 +17,17 @@ pub fn panic_is_expected() -> bool {
     SHIELDED.get()
 }
 
+/// Runs a library's code that reports failure by panicking, and returns the panic's message as an error.
+pub fn quietly<T>(work: impl FnOnce() -> T) -> Result<T, String> {
+    let outer = SHIELDED.replace(true);
+    let outcome = catch_unwind(AssertUnwindSafe(work));
+    SHIELDED.set(outer);
+    outcome.map_err(|panic| match panic.downcast::<String>() {
+        Ok(message) => *message,
+        Err(panic) => panic.downcast_ref::<&str>().copied().unwrap_or("the driver gave up").to_owned(),
+    })
+}
+
 /// The first thing that went wrong on a device. Nothing computed after it can be trusted.
 #[derive(Clone, Default)]
 pub struct Fault(Arc<OnceLock<String>>);
@@ -46,14 +57,7 @@ impl Fault {
     /// Does the work unless the device has failed.
     pub fn shield<T>(&self, work: impl FnOnce() -> T) -> Option<T> {
         self.check().ok()?;
-        let outer = SHIELDED.replace(true);
-        let outcome = catch_unwind(AssertUnwindSafe(work));
-        SHIELDED.set(outer);
-        let describe = |panic: Box<dyn std::any::Any + Send>| match panic.downcast::<String>() {
-            Ok(message) => *message,
-            Err(panic) => panic.downcast_ref::<&str>().copied().unwrap_or("the driver gave up").to_owned(),
-        };
-        outcome.map_err(|panic| self.record(describe(panic))).ok()
+        quietly(work).map_err(|message| self.record(message)).ok()
     }
 }
 

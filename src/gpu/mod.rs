@@ -8,8 +8,8 @@ pub mod testing;
 
 use std::sync::Arc;
 
-pub use adapter::{adapters, choose, instance};
-pub use fault::panic_is_expected;
+pub use adapter::{adapters, choose, instance, instance_from};
+pub use fault::{panic_is_expected, quietly};
 pub use memory::{check_host_memory, host_memory};
 
 use crate::error::{Error, Result};

@@ -13,7 +13,7 @@ pub struct Bitmap {
 }
 
 /// What the dead cells of a block do to the cells under them.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub enum Blend {
     Replace,
     /// They leave them as they are.

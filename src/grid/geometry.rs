@@ -25,7 +25,7 @@ impl fmt::Display for Generation {
 }
 
 /// A cell by column and row from the top-left corner.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, serde::Deserialize)]
 pub struct Cell {
     pub row: u32,
     pub column: u32,
@@ -51,7 +51,7 @@ impl Coord {
 }
 
 /// A rectangle of columns and rows.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct Area {
     pub left: u32,
     pub top: u32,

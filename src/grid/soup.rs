@@ -12,7 +12,7 @@ pub struct Soup {
 }
 
 /// How a soup repeats itself. The discriminants are shared with the shader.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub enum Symmetry {
     #[default]
     None = 0,

@@ -2,7 +2,7 @@
 
 use super::{Area, Cell};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub enum Turn {
     FlipLeftRight,
     FlipTopBottom,

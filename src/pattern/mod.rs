@@ -66,6 +66,8 @@ impl Header {
 
 /// A pattern that has been read once and found whole.
 pub struct Pattern {
+    /// Tells it from every other, in this process or an earlier one.
+    pub id: u64,
     pub format: Format,
     pub header: Header,
     pub population: u128,
@@ -105,6 +107,7 @@ impl Pattern {
         });
         let (population, highest_state) = (survey.population, survey.highest_state);
         Ok(Self {
+            id: fastrand::u64(..),
             format,
             header,
             population,
@@ -120,9 +123,9 @@ impl Pattern {
         self.source.name()
     }
 
-    /// The bytes that it occupies, in memory or in a file.
-    pub fn bytes(&self) -> u64 {
-        self.source.length()
+    /// Writes the bytes that it was read from.
+    pub fn copy_to(&self, out: &mut dyn std::io::Write) -> Result<()> {
+        self.source.copy_to(out)
     }
 
     /// The same pattern, safe from later changes to its file.

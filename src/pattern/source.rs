@@ -95,8 +95,9 @@ impl Source {
         &self.name
     }
 
-    pub fn length(&self) -> u64 {
-        self.length
+    pub fn copy_to(&self, out: &mut dyn Write) -> Result<()> {
+        let mut stream = self.stream.lock().unwrap_or_else(PoisonError::into_inner);
+        Ok(stream.rewind().and_then(|()| io::copy(&mut *stream, out)).map(drop)?)
     }
 
     pub fn private(self) -> Result<Self> {

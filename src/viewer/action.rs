@@ -1,0 +1,113 @@
+//! What keys, menus and panels ask for.
+
+use std::path::PathBuf;
+
+use crate::{editor::Command, pattern::Format};
+
+/// What the left button does on the board.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Tool {
+    #[default]
+    Draw,
+    Select,
+    Move,
+}
+
+/// The pages of the side panel.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Page {
+    Rules,
+    Gallery,
+    Patterns,
+    Soup,
+    Board,
+    Notes,
+    Options,
+}
+
+/// Why a file is being chosen.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Purpose {
+    Open,
+    Save(Format),
+    Screenshot,
+    Record,
+}
+
+/// A question that takes the keyboard until it is answered.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Dialog {
+    GoToGeneration,
+    GoToCell,
+    Keys,
+    About,
+    /// Unsaved edits stand in the way of this.
+    Unsaved(Box<Action>),
+    /// An earlier run left edits behind.
+    Restore,
+    /// Stands in where the system has no file dialog.
+    Path(Purpose),
+}
+
+/// Options that a key turns on and off.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Switch {
+    GridLines,
+    Trails,
+    Minimap,
+    Plot,
+    Timeline,
+    FullScreen,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Action {
+    Do(Command),
+    /// Stops the long command that is under way.
+    Cancel,
+
+    /// These three take their numbers from the soup page.
+    NewSoup,
+    FillSelection,
+    FindActivity,
+    Paste,
+    CopySeed,
+    Use(Tool),
+
+    Zoom(f64),
+    /// In eighths of the view.
+    Pan(i8, i8),
+    FitPattern,
+    FitBoard,
+    Middle,
+    Flip(Switch),
+
+    Toggle(Page),
+    Ask(Dialog),
+    TypeRule,
+
+    Choose(Purpose),
+    Chosen(Purpose, PathBuf),
+    Save,
+    SaveAs,
+    RecordOrStop,
+    Restore,
+    DiscardAutosave,
+    Quit,
+    /// Does it although edits are unsaved.
+    Anyway(Box<Action>),
+    /// Does it only if the save before it went well.
+    IfSaved(Box<Action>),
+}
+
+impl Action {
+    pub fn loses_edits(&self) -> bool {
+        matches!(self, Self::Quit) || matches!(self, Self::Do(command) if command.replaces_board())
+    }
+}
+
+impl From<Command> for Action {
+    fn from(command: Command) -> Self {
+        Self::Do(command)
+    }
+}

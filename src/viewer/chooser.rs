@@ -1,0 +1,89 @@
+//! The system's file dialog, run beside the window.
+
+use std::{
+    path::{Path, PathBuf},
+    pin::Pin,
+    thread::JoinHandle,
+    time::{Duration, Instant},
+};
+
+use super::action::Purpose;
+use crate::pattern::Format;
+
+/// A system with no dialog answers as if it had been cancelled, but sooner than a person could.
+const TOO_SOON: Duration = Duration::from_millis(600);
+const READ: [&str; 12] = ["rle", "cells", "lif", "life", "mc", "mcl", "l", "gz", "tlife", "png", "bmp", "txt"];
+
+pub enum Answer {
+    Chosen(PathBuf),
+    Cancelled,
+    NoDialog,
+}
+
+pub struct Chooser {
+    pub purpose: Purpose,
+    thread: JoinHandle<Answer>,
+}
+
+impl Purpose {
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::Open => "Open a pattern",
+            Self::Save(_) => "Save the board",
+            Self::Screenshot => "Save a screenshot",
+            Self::Record => "Record a film",
+        }
+    }
+
+    /// The usual one comes first.
+    pub fn extensions(self) -> Vec<&'static str> {
+        match self {
+            Self::Open => READ.into(),
+            Self::Save(wanted) => {
+                let mut formats = Format::WRITTEN;
+                formats.sort_by_key(|&(format, ..)| format != wanted);
+                formats.iter().map(|&(_, extension, _)| extension).chain(["gz"]).collect()
+            }
+            Self::Screenshot => vec!["png"],
+            Self::Record => vec!["gif", "mp4"],
+        }
+    }
+
+    /// A path to offer, given the board's file and the last one used.
+    pub fn suggestion(self, file: Option<&Path>, recent: Option<&Path>) -> PathBuf {
+        let folder = file.or(recent).and_then(Path::parent).unwrap_or(Path::new(""));
+        let stem = file.and_then(Path::file_prefix).unwrap_or("board".as_ref());
+        if self == Self::Open { folder.join("") } else { folder.join(stem).with_extension(self.extensions()[0]) }
+    }
+}
+
+impl Chooser {
+    pub fn open(purpose: Purpose, suggestion: &Path) -> Self {
+        let dialog = rfd::AsyncFileDialog::new().set_title(purpose.title());
+        let dialog =
+            dialog.add_filter(purpose.extensions().join(", "), &purpose.extensions()).add_filter("All files", &["*"]);
+        // macOS wants the dialog opened on this thread.
+        let choice: Pin<Box<dyn Future<Output = _> + Send>> = if purpose == Purpose::Open {
+            Box::pin(dialog.set_directory(suggestion).pick_file())
+        } else {
+            let (folder, name) =
+                (suggestion.parent().unwrap_or(suggestion), suggestion.file_name().unwrap_or_default());
+            Box::pin(dialog.set_directory(folder).set_file_name(name.to_string_lossy()).save_file())
+        };
+        let start = Instant::now();
+        let thread = std::thread::spawn(move || match pollster::block_on(choice) {
+            Some(file) => Answer::Chosen(file.path().to_owned()),
+            None if start.elapsed() < TOO_SOON => Answer::NoDialog,
+            None => Answer::Cancelled,
+        });
+        Self { purpose, thread }
+    }
+
+    pub fn is_answered(&self) -> bool {
+        self.thread.is_finished()
+    }
+
+    pub fn answer(self) -> Answer {
+        self.thread.join().unwrap_or(Answer::NoDialog)
+    }
+}

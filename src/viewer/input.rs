@@ -1,0 +1,47 @@
+//! Shares the keyboard between the bindings and egui.
+
+use egui::{Context, Event, FullOutput, RawInput};
+
+use super::{Session, bindings};
+use crate::editor::Command;
+
+impl Session {
+    /// Takes a frame's input. egui gets it in several passes, cut at each key and button, so that things happen
+    /// in the order in which they were done however slow the frame was.
+    pub fn interact(&mut self, context: &Context, mut input: RawInput) -> FullOutput {
+        let (events, mut output) = (std::mem::take(&mut input.events), FullOutput::default());
+        let mut pass = |session: &mut Self, events: &mut Vec<Event>| {
+            let input = RawInput { events: std::mem::take(events), ..input.take() };
+            output.append(context.run_ui(input, |ui| session.show(ui)));
+        };
+        let (mut pending, mut key_was_bound) = (Vec::new(), false);
+        for event in events {
+            // The letter that opens a text box is not typed into it.
+            if std::mem::take(&mut key_was_bound) && matches!(event, Event::Text(_)) {
+                continue;
+            }
+            let typed = matches!(
+                event,
+                Event::Key { pressed: true, .. } | Event::Text(_) | Event::Copy | Event::Cut | Event::Paste(_)
+            );
+            if !pending.is_empty() && (typed || matches!(pending.last(), Some(Event::PointerButton { .. }))) {
+                pass(self, &mut pending);
+            }
+            if !typed || context.text_edit_focused() || context.any_popup_open() || self.is_modal() {
+                pending.push(event);
+                continue;
+            }
+            // Windows takes Shift+Delete for Cut.
+            let outside = event == Event::Cut && context.input(|input| input.modifiers.shift_only());
+            if let Some(action) =
+                if outside { Some(Command::ClearOutside.into()) } else { bindings::action_for(&event) }
+            {
+                key_was_bound = matches!(event, Event::Key { .. });
+                self.request(context, action);
+                pass(self, &mut pending);
+            }
+        }
+        pass(self, &mut pending);
+        output
+    }
+}

@@ -1,0 +1,67 @@
+//! What the panels know of the editor, which may be away on another thread while they are drawn.
+
+use std::{path::PathBuf, sync::Arc};
+
+use crate::{
+    editor::{Editor, Pace, Until},
+    engine::Spec,
+    grid::{Area, Bitmap, Generation},
+    pattern::{Encoding, Pattern},
+    text::printable,
+};
+
+#[derive(Clone)]
+pub struct Status {
+    pub spec: Spec,
+    pub generation: Generation,
+    /// The generations that can be rewound to.
+    pub span: (Generation, Generation),
+    pub pace: Pace,
+    pub until: Until,
+    pub selection: Option<Area>,
+    pub floating: Option<Arc<Bitmap>>,
+    pub brush: u32,
+    pub drawing_state: u8,
+    pub can_undo: bool,
+    pub can_redo: bool,
+    pub unsaved: bool,
+    pub file: Option<(PathBuf, Encoding)>,
+    pub seed: Option<u64>,
+    pub pattern: Option<Arc<Pattern>>,
+    pub engine: String,
+    pub adapter: Option<Arc<wgpu::AdapterInfo>>,
+    pub history_bytes: u64,
+}
+
+impl Status {
+    pub fn of(editor: &Editor) -> Self {
+        let (history, origin) = (&editor.history, editor.history.origin());
+        Self {
+            spec: editor.spec(),
+            generation: editor.generation(),
+            span: history.span(),
+            pace: editor.pace,
+            until: editor.until,
+            selection: editor.selection,
+            floating: editor.floating.clone(),
+            brush: editor.brush,
+            drawing_state: editor.drawing_state(),
+            can_undo: history.undo_target().is_some(),
+            can_redo: history.redo_target().is_some(),
+            unsaved: editor.unsaved,
+            file: editor.file.clone(),
+            seed: origin.seed(),
+            pattern: origin.pattern.clone(),
+            engine: format!("{}: {}", editor.engine().kind(), editor.engine().method()),
+            adapter: history.setup.gpu.as_ref().map(|gpu| gpu.info.clone()),
+            history_bytes: history.bytes(),
+        }
+    }
+
+    pub fn title(&self) -> String {
+        let file = self.file.as_ref().and_then(|(path, _)| Some(printable(&path.file_name()?.to_string_lossy())));
+        let name = file.or_else(|| self.pattern.as_ref()?.header.notes.name.clone());
+        let name = name.unwrap_or_else(|| if self.seed.is_some() { "Soup" } else { "Untitled" }.into());
+        format!("{}{name:.80} [{:.40}] - Teralife", if self.unsaved { "*" } else { "" }, self.spec.rule.to_string())
+    }
+}

@@ -1,0 +1,68 @@
+//! A new board, another size, other edges.
+
+use egui::{Button, DragValue, Grid, Ui};
+
+use super::{
+    Scene,
+    widgets::{complain, field, hint, section},
+};
+use crate::{
+    editor::Command,
+    engine::Spec,
+    grid::{Bitmap, Edges, Size},
+    text::{bytes, grouped},
+};
+
+pub struct BoardPage {
+    size: String,
+}
+
+impl BoardPage {
+    pub fn new(spec: &Spec) -> Self {
+        Self { size: spec.size.to_string() }
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, scene: &mut Scene) {
+        let spec = scene.status.spec;
+        Grid::new("board").show(ui, |ui| field(ui, "Size", &mut self.size, "4096 or 1920x1080"));
+        ui.horizontal(|ui| {
+            for side in ["256", "1024", "4096", "16384", "65536"] {
+                if ui.button(side).clicked() {
+                    self.size = format!("{side}x{side}");
+                }
+            }
+        });
+        let size = complain(ui, self.size.parse::<Size>());
+        if let Some(size) = size {
+            let memory = bytes(2 * Bitmap::bytes_for(size.width(), size.height(), spec.rule.planes()));
+            hint(ui, format!("{} cells need about {memory}.", grouped(size.cells())));
+        }
+        ui.horizontal(|ui| {
+            let choices = [
+                ("New empty board", size.map(|size| Command::New(size, spec.edges))),
+                ("Resize, keeping cells", size.map(Command::Resize)),
+            ];
+            for (label, command) in choices {
+                if let (true, Some(command)) = (ui.add_enabled(size.is_some(), Button::new(label)).clicked(), command) {
+                    scene.settings.follow_window = false;
+                    scene.ask(command);
+                }
+            }
+        });
+
+        section(ui, "Edges");
+        for (edges, label) in
+            [(Edges::Dead, "Dead: nothing lives outside"), (Edges::Wrap, "Wrapped: opposite sides are joined")]
+        {
+            if ui.radio(spec.edges == edges, label).clicked() {
+                scene.ask(Command::SetEdges(edges));
+            }
+        }
+
+        section(ui, "Window");
+        ui.checkbox(&mut scene.settings.follow_window, "The board follows the window's size");
+        let scale = DragValue::new(&mut scene.settings.follow_scale).range(1..=32).speed(0.1).suffix(" pixels a cell");
+        ui.add_enabled(scene.settings.follow_window, scale);
+        hint(ui, "A smaller board drops the cells outside it. Undo brings them back.");
+    }
+}

@@ -1,0 +1,246 @@
+//! The board's place in the window: the camera, and what the pointer does there.
+
+use std::time::Duration;
+
+use egui::{CursorIcon, Event, MouseWheelUnit, PointerButton, Pos2, Rect, Sense, Ui, Vec2};
+
+use super::Scene;
+use crate::{
+    editor::Command,
+    grid::{Bounds, Coord, Size},
+    render::{Camera, Pixel, Point},
+    viewer::{action::Tool, painter::Slot},
+};
+
+/// Cells smaller than this, in pixels, cannot be aimed at, so the left button moves the view.
+const SMALLEST_TARGET: f64 = 2.0;
+/// Points a cell: for a soup at the start, and the most for a fitted pattern.
+const SOUP_SCALE: f64 = 4.0;
+const FITTED_SCALE: f64 = 24.0;
+/// Seconds that the window must keep its size before the board follows it.
+const SETTLING: f64 = 0.3;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Drag {
+    Pan,
+    Pen,
+    /// From this cell, and whether it has left it.
+    Select(Coord, bool),
+}
+
+pub struct Canvas {
+    pub camera: Camera,
+    /// The view's top-left in the window.
+    pub corner: Pixel,
+    pub tool: Tool,
+    /// The cell under the pointer.
+    pub cursor: Option<Coord>,
+    pub rect: Rect,
+    pixels_per_point: f64,
+    drag: Option<(Drag, PointerButton)>,
+    pointer: Pixel,
+    /// The logarithm of what the wheel has asked for and not yet got, and about where.
+    gliding: (f64, Pixel),
+    /// What to show once the view's size is known, and at least how close.
+    wanted: Option<(Bounds, f64)>,
+    /// The room that the board is following, and when it last changed unless the board has caught up.
+    followed: Option<(Vec2, u8, Option<f64>)>,
+}
+
+impl Canvas {
+    pub fn new(soup: Bounds) -> Self {
+        Self {
+            camera: Camera::new(1.0, 1.0),
+            corner: Pixel::default(),
+            tool: Tool::default(),
+            cursor: None,
+            rect: Rect::NOTHING,
+            pixels_per_point: 1.0,
+            drag: None,
+            pointer: Pixel::default(),
+            gliding: Default::default(),
+            wanted: Some((soup, SOUP_SCALE)),
+            followed: None,
+        }
+    }
+
+    pub fn fit(&mut self, bounds: Bounds) {
+        self.wanted = Some((bounds, 0.0));
+    }
+
+    pub fn centre_on(&mut self, cell: Coord) {
+        (self.camera.centre, self.gliding.0) = (Point::middle_of(Bounds::at(cell, 1, 1)), 0.0);
+    }
+
+    /// Centres on a cell, close enough to see it.
+    pub fn visit(&mut self, cell: Coord) {
+        self.centre_on(cell);
+        self.camera.scale = self.camera.scale.max(SOUP_SCALE * self.pixels_per_point);
+    }
+
+    pub fn zoom(&mut self, factor: f64, anchor: Pixel, board: Size) {
+        self.camera.zoom(factor, anchor, board, Camera::MAX_SCALE * self.pixels_per_point.max(1.0));
+    }
+
+    pub fn position(&self, point: Point) -> Pos2 {
+        let pixel = self.camera.pixel(point);
+        Pos2::new((pixel.x + self.corner.x) as f32, (pixel.y + self.corner.y) as f32) / self.pixels_per_point as f32
+    }
+
+    fn pixel(&self, position: Pos2) -> Pixel {
+        // The middle of the pixel, which is where its colour is taken from.
+        let along =
+            |points: f32, corner: f64| (f64::from(points) * self.pixels_per_point + 0.01).floor() + 0.5 - corner;
+        Pixel { x: along(position.x, self.corner.x), y: along(position.y, self.corner.y) }
+    }
+
+    /// What the left button would do now.
+    pub fn effective_tool(&self) -> Tool {
+        if self.tool == Tool::Draw && self.camera.scale < SMALLEST_TARGET { Tool::Move } else { self.tool }
+    }
+
+    /// Sizes the board to the room that `ui` has left, if the user wants that.
+    pub fn follow_window(&mut self, ui: &Ui, scene: &mut Scene) {
+        let (room, scale, now) = (ui.available_size(), scene.settings.follow_scale, ui.input(|input| input.time));
+        self.followed = match self.followed {
+            _ if !scene.settings.follow_window => None,
+            Some((old, old_scale, Some(since))) if (old, old_scale) == (room, scale) && now > since + SETTLING => {
+                let cells = |points: f32| (points / f32::from(scale)).max(1.0) as u64;
+                if let Ok(size) = Size::new(cells(room.x), cells(room.y)) {
+                    scene.ask(Command::Resize(size));
+                    (self.camera.centre, self.camera.scale) =
+                        (Point::middle_of(size.bounds()), f64::from(scale) * self.pixels_per_point);
+                }
+                Some((room, scale, None))
+            }
+            Some((old, old_scale, since)) if (old, old_scale) == (room, scale) => Some((room, scale, since)),
+            _ => Some((room, scale, Some(now))),
+        };
+        if matches!(self.followed, Some((.., Some(_)))) {
+            ui.ctx().request_repaint_after(Duration::from_secs_f64(SETTLING));
+        }
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, scene: &mut Scene, takes_clicks: bool) {
+        let (spec, response) = (scene.status.spec, ui.allocate_rect(ui.max_rect(), Sense::CLICK | Sense::DRAG));
+        (self.rect, self.pixels_per_point) = (response.rect, ui.pixels_per_point().into());
+        (self.corner, self.camera) = (corner_of(self.rect, ui), camera_for(self.rect, ui, self.camera));
+        self.camera.hexagonal = scene.settings.style.draws_hexagons(&spec.rule);
+        ui.painter().add(Slot::Board.shape(self.rect));
+        if let Some((bounds, least)) = self.wanted.take().filter(|_| !ui.is_sizing_pass()) {
+            self.camera.fit(bounds, 0.92);
+            self.camera.scale =
+                self.camera.scale.clamp(least * self.pixels_per_point, FITTED_SCALE * self.pixels_per_point);
+            self.gliding.0 = 0.0;
+        }
+
+        let (events, over) = (ui.input(|input| input.events.clone()), response.hovered());
+        for event in events {
+            match event {
+                Event::PointerMoved(position) => self.moved(position, scene),
+                Event::PointerButton { pos, button, pressed: true, .. } if over && takes_clicks => {
+                    self.pressed(pos, button, scene)
+                }
+                Event::PointerButton { button, pressed: false, .. }
+                    if self.drag.is_some_and(|(_, held)| held == button) =>
+                {
+                    self.released(scene)
+                }
+                Event::WindowFocused(false) => self.released(scene),
+                Event::MouseWheel { unit: MouseWheelUnit::Point, delta, .. } if over => {
+                    self.camera.pan(f64::from(delta.x) * self.pixels_per_point, 0.0);
+                    self.zoom((f64::from(delta.y) / 150.0).exp(), self.pointer, spec.size);
+                }
+                Event::MouseWheel { delta, .. } if over && delta.is_finite() => {
+                    self.gliding = (self.gliding.0 + f64::from(delta.y) * 2f64.ln() / 2.0, self.pointer);
+                }
+                Event::Zoom(factor) if over => self.zoom(factor.into(), self.pointer, spec.size),
+                _ => {}
+            }
+        }
+        if let Some(touch) = ui.input(|input| input.multi_touch()).filter(|_| over) {
+            self.zoom(touch.zoom_delta.into(), self.pixel(touch.center_pos), spec.size);
+        }
+        self.glide(ui, spec.size);
+        self.camera.keep_near(spec.size);
+
+        self.cursor = (over || self.drag.is_some()).then(|| self.camera.cell(self.pointer));
+        response.on_hover_and_drag_cursor(match (self.drag, self.effective_tool()) {
+            (Some((Drag::Pan, _)), _) => CursorIcon::Grabbing,
+            (_, Tool::Move) if scene.status.floating.is_none() => CursorIcon::Grab,
+            _ => CursorIcon::Crosshair,
+        });
+    }
+
+    /// Spreads a notch of the wheel over a few frames.
+    fn glide(&mut self, ui: &Ui, board: Size) {
+        let (left, anchor) = self.gliding;
+        if left != 0.0 {
+            let share = if left.abs() < 0.02 {
+                1.0
+            } else {
+                1.0 - (-30.0 * f64::from(ui.input(|input| input.stable_dt))).exp()
+            };
+            self.zoom((left * share).exp(), anchor, board);
+            self.gliding.0 = left * (1.0 - share);
+            ui.ctx().request_repaint();
+        }
+    }
+
+    fn pressed(&mut self, position: Pos2, button: PointerButton, scene: &mut Scene) {
+        self.moved(position, scene);
+        self.released(scene);
+        let (cell, size) = (self.camera.cell(self.pointer), scene.status.spec.size);
+        let drag = match self.effective_tool() {
+            _ if button != PointerButton::Primary => Drag::Pan,
+            _ if scene.status.floating.is_some() => return scene.ask(Command::Place(cell)),
+            Tool::Move => Drag::Pan,
+            Tool::Select => Drag::Select(cell, false),
+            Tool::Draw if size.cell(cell).is_none() => return,
+            Tool::Draw => {
+                self.gliding.0 = 0.0;
+                scene.ask(Command::PenDown(cell));
+                Drag::Pen
+            }
+        };
+        self.drag = Some((drag, button));
+    }
+
+    fn moved(&mut self, position: Pos2, scene: &mut Scene) {
+        let before = self.pointer;
+        self.pointer = self.pixel(position);
+        let (cell, is_new) =
+            (self.camera.cell(self.pointer), self.camera.cell(self.pointer) != self.camera.cell(before));
+        match &mut self.drag {
+            Some((Drag::Pan, _)) => self.camera.pan(self.pointer.x - before.x, self.pointer.y - before.y),
+            Some((Drag::Pen, _)) if is_new => scene.ask(Command::PenTo(cell)),
+            Some((Drag::Select(anchor, has_moved), _)) if self.pointer != before => {
+                *has_moved = true;
+                let corner = Coord::new(anchor.x.min(cell.x), anchor.y.min(cell.y));
+                let bounds = Bounds::at(corner, anchor.x.abs_diff(cell.x) + 1, anchor.y.abs_diff(cell.y) + 1);
+                scene.ask(Command::Select(scene.status.spec.size.clip(bounds)));
+            }
+            _ => {}
+        }
+    }
+
+    fn released(&mut self, scene: &mut Scene) {
+        match self.drag.take() {
+            Some((Drag::Pen, _)) => scene.ask(Command::PenUp),
+            Some((Drag::Select(_, false), _)) => scene.ask(Command::Select(None)),
+            _ => {}
+        }
+    }
+}
+
+pub fn corner_of(rect: Rect, ui: &Ui) -> Pixel {
+    let corner = (rect.min * ui.pixels_per_point()).round();
+    Pixel { x: corner.x.into(), y: corner.y.into() }
+}
+
+/// The camera, with the size of `rect` in whole pixels.
+pub fn camera_for(rect: Rect, ui: &Ui, camera: Camera) -> Camera {
+    let size =
+        ((rect.max * ui.pixels_per_point()).round() - (rect.min * ui.pixels_per_point()).round()).max(Vec2::splat(1.0));
+    Camera { width: size.x.into(), height: size.y.into(), ..camera }
+}

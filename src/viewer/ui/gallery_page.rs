@@ -1,0 +1,133 @@
+//! The gallery of rules.
+
+use std::time::Duration;
+
+use egui::{Button, ComboBox, Image, Label, RichText, Sense, Ui, Vec2};
+
+use super::{
+    Scene, images,
+    look::colour,
+    soup_page::SoupPage,
+    widgets::{complain, hint},
+};
+use crate::{
+    editor::{Command, fresh_seed},
+    error::Result,
+    grid::Soup,
+    rule::{Counts, Neighbourhood, Rule},
+    survey::Outcome,
+    viewer::gallery::{Gallery, Query, Tile},
+};
+
+const STEP: Duration = Duration::from_millis(50);
+
+#[derive(Default)]
+pub struct GalleryPage {
+    gallery: Option<Gallery>,
+    random: Option<u64>,
+    outcome: Option<Outcome>,
+    /// The rules that have been left, each with what was on show then.
+    trail: Vec<(Rule, Option<u64>)>,
+    stepped_at: f64,
+}
+
+fn tile(ui: &mut Ui, scene: &Scene, index: usize, tile: &Tile, side: f32) -> Result<bool> {
+    let (rule, palette, engine) = (tile.board.spec().rule, scene.settings.style.palette, &tile.board.engine);
+    let cells = engine.read(engine.area())?;
+    let image = || images::of(&cells, 256, &palette, 2);
+    let texture = images::cached(ui.ctx(), &format!("tile {index}"), (rule, tile.board.generation, palette), image);
+    let picture = Image::new((texture.id(), Vec2::splat(side)))
+        .bg_fill(colour(palette.dead))
+        .sense(Sense::CLICK)
+        .alt_text(format!("Adopt {rule}"));
+    let picture = ui
+        .add(picture)
+        .on_hover_cursor(egui::CursorIcon::PointingHand)
+        .on_hover_text(format!("{rule}: {}", tile.outcome));
+    if picture.hovered() {
+        ui.painter().rect_stroke(picture.rect, 0.0, ui.visuals().selection.stroke, egui::StrokeKind::Inside);
+    }
+    ui.add(Label::new(RichText::new(rule.to_string()).size(11.0)).truncate());
+    Ok(picture.clicked())
+}
+
+impl GalleryPage {
+    fn controls(&mut self, ui: &mut Ui, scene: &mut Scene) {
+        ui.horizontal(|ui| {
+            if ui
+                .add_enabled(!self.trail.is_empty(), Button::new("Previous"))
+                .on_hover_text("Back to the rule before")
+                .clicked()
+                && let Some((rule, random)) = self.trail.pop()
+            {
+                self.random = random;
+                scene.ask(Command::SetRule(rule, None));
+            }
+            if ui
+                .add(Button::new("Neighbours").selected(self.random.is_none()))
+                .on_hover_text("The rules one digit away")
+                .clicked()
+            {
+                self.random = None;
+            }
+            if ui
+                .add(Button::new("Random").selected(self.random.is_some()))
+                .on_hover_text("Click again for others")
+                .clicked()
+            {
+                self.random = Some(fresh_seed());
+            }
+        });
+        let name = |outcome: Option<Outcome>| outcome.map_or("any".into(), |outcome| outcome.to_string());
+        ui.horizontal(|ui| {
+            let label = ui.label("Outcome");
+            let choices = ComboBox::from_id_salt("outcome").selected_text(name(self.outcome)).show_ui(ui, |ui| {
+                for outcome in [None].into_iter().chain(Outcome::ALL.map(Some)) {
+                    ui.selectable_value(&mut self.outcome, outcome, name(outcome));
+                }
+            });
+            choices.response.labelled_by(label.id);
+        });
+    }
+
+    fn tiles(&mut self, ui: &mut Ui, scene: &mut Scene, query: Query) -> Result<()> {
+        let gallery =
+            self.gallery.take().filter(|gallery| gallery.query == query).map_or_else(|| Gallery::new(query), Ok)?;
+        let (gallery, now) = (self.gallery.insert(gallery), ui.input(|input| input.time));
+        if now - self.stepped_at > STEP.as_secs_f64() / 2.0 {
+            self.stepped_at = now;
+            gallery.step()?;
+        }
+        if gallery.tiles.is_empty() {
+            hint(ui, "None of these rules has that outcome.");
+        } else {
+            ui.ctx().request_repaint_after(STEP);
+        }
+        ui.spacing_mut().item_spacing = Vec2::new(4.0, 2.0);
+        for (row, tiles) in gallery.tiles.chunks(3).enumerate() {
+            ui.columns(3, |columns| {
+                for (column, (ui, shown)) in columns.iter_mut().zip(tiles).enumerate() {
+                    if tile(ui, scene, 3 * row + column, shown, ui.available_width())? {
+                        self.trail.push((scene.status.spec.rule, self.random.take()));
+                        scene.ask(Command::SetRule(shown.board.spec().rule, None));
+                    }
+                }
+                Ok::<_, crate::Error>(())
+            })?;
+        }
+        Ok(())
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, scene: &mut Scene, soup: &SoupPage) {
+        self.controls(ui, scene);
+        let rule = scene.status.spec.rule;
+        let centre = rule.moore_counts().unwrap_or(Counts { birth: 0b1000, survival: 0b1100 });
+        let nearest = Rule::totalistic(centre, Neighbourhood::Moore, 2);
+        if self.random.is_none() && nearest.to_string() != rule.to_string() {
+            hint(ui, format!("The board's rule is not Life-like, so these are the neighbours of {nearest}."));
+        }
+        let query = Query { centre, random: self.random, outcome: self.outcome, soup: Soup::new(soup.density, 1) };
+        let shown = self.tiles(ui, scene, query);
+        complain(ui, shown);
+    }
+}

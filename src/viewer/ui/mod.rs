@@ -1,0 +1,178 @@
+//! The panels. They read a [`Status`] and ask for [`Action`]s; of the editor they know nothing else.
+
+mod board_page;
+mod canvas;
+mod dialogs;
+mod gallery_page;
+mod help;
+mod images;
+mod look;
+mod menus;
+mod minimap;
+mod notes_page;
+mod options_page;
+mod overlays;
+mod patterns_page;
+mod plot;
+mod rule_box;
+mod rules_page;
+mod soup_page;
+mod status_bar;
+mod timeline;
+mod toasts;
+mod toolbar;
+mod widgets;
+
+use egui::{CentralPanel, Panel, ScrollArea, Ui};
+
+use super::{
+    action::{Action, Dialog, Page, Switch},
+    desk::Job,
+    meters::Meters,
+    settings::Settings,
+    status::Status,
+};
+use crate::{
+    editor::Recipe,
+    render::{Camera, Pixel},
+};
+
+/// All that a panel may look at, and where it leaves its requests.
+pub struct Scene<'a> {
+    pub status: &'a Status,
+    pub meters: &'a Meters,
+    pub settings: &'a mut Settings,
+    pub job: Option<&'a Job>,
+    pub is_choosing: bool,
+    pub recorded_frames: Option<u64>,
+    pub actions: Vec<Action>,
+}
+
+impl Scene<'_> {
+    fn ask(&mut self, action: impl Into<Action>) {
+        self.actions.push(action.into());
+    }
+}
+
+/// What the panels remember from frame to frame.
+pub struct Panels {
+    pub canvas: canvas::Canvas,
+    /// Its view of the board and its corner in the window, while it is shown.
+    pub minimap: Option<(Camera, Pixel)>,
+    pub page: Option<Page>,
+    pub dialog: Option<Dialog>,
+    pub rule_box: rule_box::RuleBox,
+    pub soup: soup_page::SoupPage,
+    pub toasts: toasts::Toasts,
+    pub flips_full_screen: bool,
+    /// What has been typed into the dialog.
+    answer: String,
+    board: board_page::BoardPage,
+    gallery: gallery_page::GalleryPage,
+}
+
+impl Settings {
+    /// Full screen is the window's to know, and is not kept.
+    pub fn switch(&mut self, switch: Switch) -> Option<&mut bool> {
+        match switch {
+            Switch::GridLines => Some(&mut self.style.grid_lines),
+            Switch::Trails => Some(&mut self.style.trails),
+            Switch::Minimap => Some(&mut self.minimap),
+            Switch::Plot => Some(&mut self.plot),
+            Switch::Timeline => Some(&mut self.timeline),
+            Switch::FullScreen => None,
+        }
+    }
+}
+
+impl Page {
+    fn title(self) -> &'static str {
+        match self {
+            Self::Rules => "Rules",
+            Self::Gallery => "Rule gallery",
+            Self::Patterns => "Built-in patterns",
+            Self::Soup => "Soups",
+            Self::Board => "Board size and edges",
+            Self::Notes => "Pattern notes",
+            Self::Options => "Options",
+        }
+    }
+}
+
+impl Panels {
+    pub fn new(start: &Recipe) -> Self {
+        Self {
+            canvas: canvas::Canvas::new(start.spec.size.bounds_of(start.focus())),
+            minimap: None,
+            page: None,
+            dialog: None,
+            rule_box: Default::default(),
+            soup: soup_page::SoupPage::new(start),
+            toasts: Default::default(),
+            flips_full_screen: false,
+            answer: String::new(),
+            board: board_page::BoardPage::new(&start.spec),
+            gallery: Default::default(),
+        }
+    }
+
+    pub fn ask(&mut self, dialog: Dialog, answer: impl Into<String>) {
+        (self.dialog, self.answer) = (Some(dialog), answer.into());
+    }
+
+    pub fn toggle(&mut self, page: Page, status: &Status) {
+        self.page = Some(page).filter(|&page| self.page != Some(page));
+        (self.board, self.gallery) = (board_page::BoardPage::new(&status.spec), Default::default());
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, mut scene: Scene) -> Vec<Action> {
+        let (scene, had_popup) = (&mut scene, ui.ctx().any_popup_open());
+        look::follow(ui, &scene.settings.style.palette);
+        Panel::top("bars").show(ui, |ui| {
+            menus::show(ui, scene, self);
+            toolbar::show(ui, scene, self);
+        });
+        Panel::bottom("status").show(ui, |ui| {
+            timeline::show(ui, scene);
+            status_bar::show(ui, scene, &self.canvas);
+        });
+        if scene.settings.plot {
+            Panel::bottom("plot")
+                .exact_size((ui.available_height() / 4.0).clamp(90.0, 180.0))
+                .resizable(false)
+                .show(ui, |ui| plot::show(ui, scene));
+        }
+        self.canvas.follow_window(ui, scene);
+        if let Some(page) = self.page {
+            Panel::right("page").exact_size(312.0).resizable(false).show(ui, |ui| self.show_page(ui, scene, page));
+        }
+        CentralPanel::no_frame().show(ui, |ui| {
+            let rect = ui.max_rect();
+            // A click that shuts a menu is not for the board.
+            self.canvas.show(ui, scene, !had_popup);
+            overlays::show(ui, scene, &self.canvas);
+            self.minimap = minimap::show(ui, scene, &mut self.canvas, rect);
+            self.toasts.show(ui.ctx(), rect);
+        });
+        dialogs::show(ui.ctx(), scene, self);
+        std::mem::take(&mut scene.actions)
+    }
+
+    fn show_page(&mut self, ui: &mut Ui, scene: &mut Scene, page: Page) {
+        ui.add_space(4.0);
+        let (_, close) = egui::Sides::new().show(ui, |ui| ui.heading(page.title()), |ui| ui.button("Close").clicked());
+        if close {
+            self.page = None;
+        }
+        ui.separator();
+        ScrollArea::vertical().id_salt(page.title()).auto_shrink(false).show(ui, |ui| match page {
+            Page::Rules => rules_page::show(ui, scene, &mut self.soup),
+            Page::Gallery => self.gallery.show(ui, scene, &self.soup),
+            Page::Patterns => patterns_page::show(ui, scene),
+            Page::Soup => self.soup.show(ui, scene),
+            Page::Board => self.board.show(ui, scene),
+            Page::Notes => notes_page::show(ui, scene),
+            Page::Options => options_page::show(ui, scene),
+        });
+    }
+}

@@ -1,0 +1,67 @@
+//! The built-in patterns, with previews.
+
+use std::sync::LazyLock;
+
+use egui::{Button, Color32, Rect, Sense, Ui, Vec2, pos2, vec2};
+
+use super::{Scene, images, look::colour, widgets::section};
+use crate::{
+    editor::Command,
+    grid::Bitmap,
+    pattern::{Notes, library},
+};
+
+const PREVIEW: f32 = 64.0;
+
+static PATTERNS: LazyLock<Vec<(&library::Entry, Notes, Bitmap)>> = LazyLock::new(|| {
+    let open = |entry: &'static library::Entry| {
+        let pattern = entry.open().ok()?;
+        Some((entry, pattern.header.notes.clone(), pattern.bitmap(pattern.bounds?, 2).ok()?))
+    };
+    library::ENTRIES.iter().filter_map(open).collect()
+});
+
+fn preview(ui: &mut Ui, scene: &Scene, id: &str, cells: &Bitmap) -> egui::Response {
+    let ((rect, response), palette) =
+        (ui.allocate_exact_size(Vec2::splat(PREVIEW), Sense::CLICK), scene.settings.style.palette);
+    let texture = images::cached(ui.ctx(), id, palette, || images::of(cells, 256, &palette, 2));
+    // Whole pixels to a cell keep them all one size.
+    let scale = ((PREVIEW - 8.0) * ui.pixels_per_point() / texture.resolution_vec2().max_elem())
+        .floor()
+        .clamp(1.0, 10.0 * ui.pixels_per_point());
+    let size = texture.resolution_vec2() * scale / ui.pixels_per_point();
+    ui.painter().rect_filled(rect, 4.0, colour(palette.dead));
+    let place = Rect::from_min_size((rect.center() - size / 2.0).round(), size);
+    ui.painter().image(texture.id(), place, Rect::from_min_size(pos2(0.0, 0.0), vec2(1.0, 1.0)), Color32::WHITE);
+    response
+}
+
+pub fn show(ui: &mut Ui, scene: &mut Scene) {
+    for group in PATTERNS.chunk_by(|a, b| a.0.group == b.0.group) {
+        section(ui, group[0].0.group);
+        for (entry, notes, cells) in group {
+            let name = notes.name.as_deref().unwrap_or(entry.id);
+            ui.horizontal(|ui| {
+                let picked = preview(ui, scene, entry.id, cells).on_hover_text(notes.comments.join("\n")).clicked();
+                ui.vertical(|ui| {
+                    ui.spacing_mut().item_spacing.y = 3.0;
+                    ui.label(name);
+                    ui.add(
+                        egui::Label::new(egui::RichText::new(notes.author.as_deref().unwrap_or_default()).weak())
+                            .truncate(),
+                    );
+                    ui.horizontal(|ui| {
+                        let mut button =
+                            |verb: &str| ui.add(Button::new(verb)).accessible_name(format!("{verb} {name}")).clicked();
+                        if button("Open") {
+                            scene.ask(Command::OpenBuiltIn(entry.id));
+                        }
+                        if button("Paste") || picked {
+                            scene.ask(Command::Stamp(entry.id));
+                        }
+                    });
+                });
+            });
+        }
+    }
+}

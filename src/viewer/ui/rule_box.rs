@@ -1,0 +1,62 @@
+//! The box that a rule is typed into.
+
+use egui::{Align2, Area, Frame, Id, Key, Order, RichText, TextEdit, TextStyle, Ui, vec2};
+
+use super::{Scene, widgets::take_over};
+use crate::{
+    editor::Command,
+    rule::{named, split_suffix},
+};
+
+#[derive(Default)]
+pub struct RuleBox {
+    text: String,
+    is_in_use: bool,
+    pub wants_focus: bool,
+}
+
+impl RuleBox {
+    pub fn show(&mut self, ui: &mut Ui, scene: &mut Scene) {
+        let (id, rule) = (Id::unique("rule box"), scene.status.spec.rule);
+        if !ui.memory(|memory| memory.has_focus(id) || memory.had_focus_last_frame(id)) {
+            (self.text, self.is_in_use) = (rule.to_string(), false);
+        }
+        let width = (ui.available_width() - 44.0).clamp(60.0, 170.0);
+        let edit =
+            TextEdit::singleline(&mut self.text).id(id).font(TextStyle::Monospace).char_limit(400).desired_width(width);
+        let response = ui.add(edit).on_hover_text("Type a rule or its name, then Enter");
+        let response = response.labelled_by(ui.label("Rule").id);
+        if let Some(named) = named::of(&rule).filter(|_| ui.available_width() > 130.0) {
+            ui.weak(named.name);
+        }
+
+        let (typed, suffix) = split_suffix(&self.text);
+        let parsed = typed.and_then(|rule| Ok(Command::SetRule(rule, suffix?)));
+        let entered = response.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
+        // The first click selects it all, and later ones place the cursor.
+        if std::mem::take(&mut self.wants_focus) || response.clicked() && !self.is_in_use {
+            take_over(&response, &self.text);
+            self.is_in_use = true;
+        }
+        match parsed {
+            Ok(command) if entered => scene.ask(command),
+            Err(error) if entered || response.has_focus() => {
+                response.request_focus();
+                let area =
+                    Area::new(id.with("error")).order(Order::Tooltip).interactable(false).pivot(Align2::RIGHT_TOP);
+                area.fixed_pos(response.rect.right_bottom() + vec2(0.0, 6.0)).show(ui.ctx(), |ui| {
+                    Frame::popup(ui.style()).show(ui, |ui| {
+                        ui.set_width(300.0);
+                        ui.colored_label(ui.visuals().error_fg_color, error.cause());
+                        let skipped = error.position().saturating_sub(30);
+                        let shown: String = self.text.chars().skip(skipped).take(36).collect();
+                        ui.label(
+                            RichText::new(format!("{shown}\n{}^", " ".repeat(error.position() - skipped))).monospace(),
+                        );
+                    });
+                });
+            }
+            _ => {}
+        }
+    }
+}

@@ -1,0 +1,86 @@
+//! Birth and survival toggles, and the rules that have names.
+
+use egui::{Button, Grid, Sides, Ui, vec2};
+
+use super::{
+    Scene,
+    soup_page::SoupPage,
+    widgets::{hint, section},
+};
+use crate::{
+    editor::Command,
+    rule::{Neighbourhood, Rule, named},
+    viewer::action::Action,
+};
+
+fn toggles(ui: &mut Ui, scene: &mut Scene) {
+    let rule = scene.status.spec.rule;
+    let Some(mut counts) = rule.counts() else {
+        return hint(
+            ui,
+            "This rule looks at where the neighbours are, and not only at how many. Change it in the rule box.",
+        );
+    };
+    let before = counts;
+    Grid::new("counts").min_col_width(0.0).spacing(vec2(3.0, 4.0)).show(ui, |ui| {
+        for (name, mask) in [("Birth", &mut counts.birth), ("Survival", &mut counts.survival)] {
+            ui.label(name);
+            for count in 0..=rule.neighbourhood().size() {
+                // A Generations rule cannot have B0.
+                let possible = rule.states() == 2 || (name, count) != ("Birth", 0);
+                let button = ui.add_enabled(possible, Button::new(count.to_string()).selected(*mask >> count & 1 == 1));
+                *mask ^= u16::from(button.accessible_name(format!("{name} on {count}")).clicked()) << count;
+            }
+            ui.end_row();
+        }
+    });
+    if counts != before {
+        scene.ask(Command::SetRule(Rule::totalistic(counts, rule.neighbourhood(), rule.states()), None));
+    }
+}
+
+fn family(rule: &Rule) -> &'static str {
+    match rule.neighbourhood() {
+        _ if rule.states() > 2 => "Generations",
+        Neighbourhood::Hexagonal => "Hexagonal",
+        Neighbourhood::VonNeumann => "Von Neumann",
+        Neighbourhood::Moore if rule.counts().is_some() => "Life-like",
+        Neighbourhood::Moore => "Non-totalistic",
+    }
+}
+
+pub fn show(ui: &mut Ui, scene: &mut Scene, soup: &mut SoupPage) {
+    static RULES: std::sync::LazyLock<Vec<(&named::NamedRule, Rule, &str)>> = std::sync::LazyLock::new(|| {
+        let parsed = named::RULES.iter().filter_map(|named| Some((named, named.notation.parse().ok()?)));
+        parsed.map(|(named, rule)| (named, rule, family(&rule))).collect()
+    });
+    toggles(ui, scene);
+    for rules in RULES.chunk_by(|a, b| a.2 == b.2) {
+        section(ui, rules[0].2);
+        for &(named, rule, _) in rules {
+            let name = |ui: &mut Ui| {
+                let clicked = ui
+                    .add(Button::new(named.name).selected(rule == scene.status.spec.rule))
+                    .on_hover_text(named.notation)
+                    .clicked();
+                ui.add(egui::Label::new(egui::RichText::new(named.notation).monospace().weak()).truncate());
+                clicked
+            };
+            let with_soup = |ui: &mut Ui| {
+                let button = ui.small_button("Soup").accessible_name(format!("{} with a soup", named.name));
+                button.on_hover_text(format!("This rule on a new soup of density {}", named.density)).clicked()
+            };
+            let (chosen, with_soup) = Sides::new().shrink_left().show(ui, name, with_soup);
+            ui.add_space(-3.0);
+            hint(ui, named.summary);
+            ui.add_space(2.0);
+            if chosen || with_soup {
+                soup.density = named.density;
+                scene.ask(Command::SetRule(rule, None));
+            }
+            if with_soup {
+                scene.ask(Action::NewSoup);
+            }
+        }
+    }
+}

@@ -1,0 +1,90 @@
+//! Random cells.
+
+use egui::{Button, ComboBox, Grid, Slider, Ui};
+
+use super::{
+    Scene,
+    widgets::{complain, field, hint, parse_count, section},
+};
+use crate::{
+    editor::{Command, Recipe, fresh_seed},
+    error::Result,
+    grid::{Size, Soup, Symmetry},
+    viewer::action::Action,
+};
+
+pub struct SoupPage {
+    pub density: f64,
+    symmetry: Symmetry,
+    seed: String,
+    patch: String,
+    count: String,
+}
+
+impl SoupPage {
+    pub fn new(start: &Recipe) -> Self {
+        let (soup, area) = start.soup.unwrap_or((Soup::new(0.5, fresh_seed()), start.spec.size.area()));
+        let patch =
+            if area == start.spec.size.area() { String::new() } else { format!("{}x{}", area.width, area.height) };
+        Self {
+            density: soup.density,
+            symmetry: soup.symmetry,
+            seed: soup.seed.to_string(),
+            patch,
+            count: "1000".into(),
+        }
+    }
+
+    pub fn soup(&self, seed: u64) -> Soup {
+        Soup::new(self.density, seed).with_symmetry(self.symmetry)
+    }
+
+    fn patch(&self) -> Result<Option<Size>> {
+        Ok(Some(self.patch.trim()).filter(|text| !text.is_empty()).map(str::parse).transpose()?)
+    }
+
+    pub fn randomise(&mut self, seed: u64) -> Result<Command> {
+        self.seed = seed.to_string();
+        Ok(Command::Randomise(self.soup(seed), self.patch()?))
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, scene: &mut Scene) {
+        Grid::new("soup").show(ui, |ui| {
+            let label = ui.label("Density");
+            ui.spacing_mut().slider_width = 150.0;
+            ui.add(Slider::new(&mut self.density, 0.0..=1.0).max_decimals(4)).labelled_by(label.id);
+            ui.end_row();
+            field(ui, "Seed", &mut self.seed, "");
+            field(ui, "Patch", &mut self.patch, "the whole board");
+            ui.label("Symmetry");
+            ComboBox::from_id_salt("symmetry").width(150.0).selected_text(self.symmetry.name()).show_ui(ui, |ui| {
+                Symmetry::ALL
+                    .into_iter()
+                    .for_each(|symmetry| drop(ui.selectable_value(&mut self.symmetry, symmetry, symmetry.name())));
+            });
+        });
+        let (seed, patch) = (complain(ui, parse_count(&self.seed)), complain(ui, self.patch()));
+        ui.horizontal(|ui| {
+            scene.button(ui, Button::new("New soup"), Action::NewSoup);
+            if let (true, Some((seed, patch))) =
+                (ui.add_enabled(seed.and(patch).is_some(), Button::new("Use this seed")).clicked(), seed.zip(patch))
+            {
+                scene.ask(Command::Randomise(self.soup(seed), patch));
+            }
+            scene.button(ui, Button::new("Copy the seed"), Action::CopySeed);
+        });
+        hint(ui, "A patch is a smaller soup in the middle, such as 64x64. The same seed always gives the same soup.");
+
+        section(ui, "Single cells");
+        Grid::new("cells").show(ui, |ui| field(ui, "How many", &mut self.count, ""));
+        let count = complain(ui, parse_count(&self.count));
+        ui.horizontal(|ui| {
+            for (label, clear_first) in [("Add", false), ("Clear and add", true)] {
+                if let (true, Some(count)) = (ui.add_enabled(count.is_some(), Button::new(label)).clicked(), count) {
+                    scene.ask(Command::AddCells { count, seed: fresh_seed(), clear_first });
+                }
+            }
+            scene.button(ui, Button::new("Clear"), Command::Clear);
+        });
+    }
+}

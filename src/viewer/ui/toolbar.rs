@@ -1,0 +1,91 @@
+//! The buttons for running and for the tools.
+
+use egui::{Button, DragValue, RichText, Sense, Slider, Ui, vec2};
+
+use super::{Panels, Scene, look::colour};
+use crate::{
+    editor::{Command, MAX_BRUSH, SPEEDS},
+    grid::Turn,
+    text::grouped,
+    viewer::action::{Action, Page, Tool},
+};
+
+fn speed(ui: &mut Ui, scene: &mut Scene, wide: bool) {
+    let (mut speed, mut step) = (scene.status.pace.speed, scene.status.pace.step);
+    ui.spacing_mut().slider_width = if wide { 110.0 } else { 64.0 };
+    let slider = ui
+        .add(Slider::new(&mut speed, 0..=SPEEDS.len() - 1).show_value(false))
+        .on_hover_text("Steps a second (+ and -)");
+    if slider.changed() {
+        scene.ask(Command::SetSpeed(speed));
+    }
+    let text = match SPEEDS[speed] {
+        f64::INFINITY => "max".into(),
+        rate if rate >= 1e3 => format!("{}k/s", rate / 1e3),
+        rate => format!("{rate}/s"),
+    };
+    slider.labelled_by(ui.add_sized([40.0, 20.0], egui::Label::new(text)).id);
+    let rate = step as f64 / 20.0;
+    if ui
+        .add(DragValue::new(&mut step).range(1..=1u64 << 40).speed(rate).prefix("×"))
+        .on_hover_text("Generations in a step")
+        .changed()
+    {
+        scene.ask(Command::SetStep(step));
+    }
+}
+
+fn pen(ui: &mut Ui, scene: &mut Scene) {
+    let (mut brush, mut state, states) =
+        (scene.status.brush, scene.status.drawing_state, scene.status.spec.rule.states());
+    if ui.add(DragValue::new(&mut brush).range(1..=MAX_BRUSH).speed(0.1).prefix("Brush ")).changed() {
+        scene.ask(Command::SetBrush(brush));
+    }
+    if states > 2 {
+        if ui.add(DragValue::new(&mut state).range(1..=states - 1).speed(0.1).prefix("State ")).changed() {
+            scene.ask(Command::SetDrawingState(state));
+        }
+        let (swatch, _) = ui.allocate_exact_size(vec2(14.0, 14.0), Sense::hover());
+        ui.painter().rect_filled(swatch, 2.0, colour(scene.settings.style.palette.of_state(state, states)));
+    }
+}
+
+pub fn show(ui: &mut Ui, scene: &mut Scene, panels: &Panels) {
+    let (wide, roomy) = (ui.available_width() > 860.0, ui.available_width() > 1150.0);
+    ui.horizontal_wrapped(|ui| {
+        let label = if scene.status.pace.is_moving() { "⏸ Stop" } else { "▶ Run" };
+        scene.button(ui, Button::new(label).selected(true).min_size(vec2(64.0, 0.0)), Command::RunOrStop);
+        scene.button(ui, Button::new("Step"), Command::Step);
+        speed(ui, scene, wide);
+        ui.separator();
+        for (label, tool) in [("Draw", Tool::Draw), ("Select", Tool::Select), ("Move", Tool::Move)] {
+            scene.button(ui, Button::new(label).selected(panels.canvas.tool == tool), Action::Use(tool));
+        }
+        pen(ui, scene);
+        if wide {
+            ui.separator();
+            scene.button(ui, Button::new("Undo"), Command::Undo);
+            scene.button(ui, Button::new("Redo"), Command::Redo);
+            scene.button(ui, Button::new("Fit"), Action::FitPattern);
+        }
+        if roomy {
+            scene.button(ui, Button::new("Flip"), Command::Turn(Turn::FlipLeftRight));
+            scene.button(ui, Button::new("Rotate"), Command::Turn(Turn::Clockwise));
+            ui.separator();
+            for (label, page) in [
+                ("Soups", Page::Soup),
+                ("Patterns", Page::Patterns),
+                ("Gallery", Page::Gallery),
+                ("Options", Page::Options),
+            ] {
+                scene.button(ui, Button::new(label).selected(panels.page == Some(page)), Action::Toggle(page));
+            }
+        }
+        if let Some(frames) = scene.recorded_frames {
+            let text =
+                RichText::new(format!("⏺ Stop at {} frames", grouped(frames))).color(ui.visuals().error_fg_color);
+            scene.button(ui, Button::new(text), Action::RecordOrStop);
+        }
+    });
+    ui.add_space(1.0);
+}

@@ -1,0 +1,71 @@
+//! Small parts that several panels use.
+
+use egui::{Button, Response, RichText, TextEdit, Ui, text::CCursor, text::CCursorRange};
+
+use super::Scene;
+use crate::editor::Command;
+use crate::viewer::{action::Action, bindings, status::Status};
+
+pub fn is_possible(action: &Action, status: &Status) -> bool {
+    use Command::*;
+    match action {
+        Action::Do(Undo) => status.can_undo,
+        Action::Do(Redo) => status.can_redo,
+        Action::Do(StepBack | Reset) => status.generation > status.span.0,
+        Action::Do(Cut | Copy | ClearInside | ClearOutside) | Action::FillSelection => status.selection.is_some(),
+        Action::Do(Turn(_)) => status.selection.is_some() || status.floating.is_some(),
+        Action::CopySeed => status.seed.is_some(),
+        _ => true,
+    }
+}
+
+impl Scene<'_> {
+    /// A button that asks for the action, and tells its name and key when pointed at.
+    pub(super) fn button(&mut self, ui: &mut Ui, button: Button, action: impl Into<Action>) {
+        let action = action.into();
+        let mut response = ui.add_enabled(is_possible(&action, self.status), button);
+        if let Some(binding) = bindings::of(&action) {
+            response = response.on_hover_ui(|ui| {
+                ui.horizontal(|ui| (ui.label(binding.label), ui.weak(binding.key_text(ui.ctx()))));
+            });
+        }
+        if response.clicked() {
+            self.ask(action);
+        }
+    }
+}
+
+pub fn section(ui: &mut Ui, title: &str) {
+    ui.add_space(8.0);
+    ui.strong(title);
+}
+
+pub fn hint(ui: &mut Ui, text: impl Into<String>) {
+    ui.label(RichText::new(text).weak());
+}
+
+/// Says on one line what is wrong, if anything is.
+pub fn complain<T>(ui: &mut Ui, outcome: Result<T, impl ToString>) -> Option<T> {
+    outcome.map_err(|error| ui.colored_label(ui.visuals().error_fg_color, error.to_string())).ok()
+}
+
+/// A label and its text box, as a row of a grid.
+pub fn field(ui: &mut Ui, label: &str, text: &mut String, example: &str) -> Response {
+    let label = ui.label(label);
+    let response = ui.add(TextEdit::singleline(text).hint_text(example).desired_width(150.0)).labelled_by(label.id);
+    ui.end_row();
+    response
+}
+
+/// Gives a text box the keyboard, so that typing replaces what it holds.
+pub fn take_over(response: &Response, text: &str) {
+    response.request_focus();
+    let mut state = TextEdit::load_state(&response.ctx, response.id).unwrap_or_default();
+    state.cursor.set_char_range(Some(CCursorRange::two(CCursor::new(0), CCursor::new(text.chars().count()))));
+    state.store(&response.ctx, response.id);
+}
+
+/// A count, with or without separators between its thousands.
+pub fn parse_count(text: &str) -> Result<u64, &'static str> {
+    text.replace([',', '_', ' '], "").parse().map_err(|_| "expected a whole number, such as 1000")
+}

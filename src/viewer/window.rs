@@ -1,0 +1,198 @@
+//! The event loop. It sleeps unless there is input, or a frame has asked for another.
+
+use std::{
+    sync::Arc,
+    time::{Duration, Instant},
+};
+
+use winit::{
+    application::ApplicationHandler,
+    dpi::LogicalSize,
+    event::WindowEvent,
+    event_loop::{ActiveEventLoop, ControlFlow, EventLoop},
+    window::{Fullscreen, Icon, Window, WindowId},
+};
+
+use super::{Action, App, Launch, screen::Screen};
+use crate::{
+    editor::Command,
+    error::{Error, Result},
+    gpu,
+};
+
+/// Failures in a row, each soon after the last, before the viewer gives up.
+const MOST_FAILURES: u32 = 5;
+
+struct Viewer {
+    window: Arc<Window>,
+    screen: Screen,
+    app: App,
+    egui: egui_winit::State,
+    adapter: Option<String>,
+    title: String,
+    next_frame: Option<Instant>,
+    failures: (u32, Instant),
+}
+
+fn no_window(cause: impl std::fmt::Display) -> Error {
+    // winit's messages start with a place in its source.
+    let cause = cause.to_string();
+    let cause = cause.split_once(".rs:").and_then(|(_, rest)| rest.split_once(": ")).map_or(&*cause, |(_, rest)| rest);
+    Error::Refused(format!(
+        "no window can be opened ({}). The viewer needs a desktop or xvfb-run, and on Debian and Ubuntu: \
+         apt install libxkbcommon-x11-0 libxcursor1 libxi6 libx11-xcb1. \
+         `teralife console`, `run`, `bench` and `render` need no display",
+        cause.trim_end_matches('.')
+    ))
+}
+
+/// A glider.
+fn icon() -> Option<Icon> {
+    let pixel = |index: u32| {
+        let (x, y) = (index % 64, index / 64);
+        let inside = |at: u32| (5..59).contains(&at) && (at - 5) % 18 < 16;
+        let alive = inside(x) && inside(y) && 0b111_100_010 >> ((y - 5) / 18 * 3 + (x - 5) / 18) & 1 == 1;
+        if alive { [0x8f, 0xf0, 0xd4, 0xff] } else { [0x0b, 0x0f, 0x17, 0xff] }
+    };
+    Icon::from_rgba((0..64 * 64).flat_map(pixel).collect(), 64, 64).ok()
+}
+
+fn egui_state(app: &App, window: &Window, screen: &Screen) -> egui_winit::State {
+    let side = screen.gpu.device.limits().max_texture_dimension_2d as usize;
+    egui_winit::State::new(app.context.clone(), egui::ViewportId::ROOT, window, None, None, Some(side))
+}
+
+impl Viewer {
+    fn open(event_loop: &ActiveEventLoop, launch: Launch) -> Result<Self> {
+        let monitor = event_loop.primary_monitor().or_else(|| event_loop.available_monitors().next());
+        let room = monitor.as_ref().map(|monitor| monitor.size().to_logical::<f64>(monitor.scale_factor()));
+        let size =
+            room.map_or((1280.0, 800.0), |room| (room.width.clamp(480.0, 1280.0), room.height.clamp(360.0, 800.0)));
+        let attributes = Window::default_attributes()
+            .with_title("Teralife")
+            .with_window_icon(icon())
+            .with_inner_size(LogicalSize::new(size.0, size.1))
+            .with_min_inner_size(LogicalSize::new(480.0, 360.0));
+        // The name by which a desktop finds its entry.
+        #[cfg(target_os = "linux")]
+        let attributes =
+            winit::platform::wayland::WindowAttributesExtWayland::with_name(attributes, "teralife", "teralife");
+        let window = Arc::new(event_loop.create_window(attributes).map_err(no_window)?);
+
+        let adapter = launch.setup.adapter.clone();
+        let screen = Screen::open(&window, adapter.as_deref())?;
+        let mut app = App::new(launch.session(&screen.gpu)?, &screen.gpu, screen.format());
+        if let Some(millihertz @ 20_000..) = monitor.and_then(|monitor| monitor.refresh_rate_millihertz()) {
+            app.interval = Duration::from_secs(1000) / millihertz;
+        }
+        let (egui, now) = (egui_state(&app, &window, &screen), Instant::now());
+        Ok(Self { window, screen, app, egui, adapter, title: String::new(), next_frame: Some(now), failures: (0, now) })
+    }
+
+    fn redraw(&mut self) {
+        let start = Instant::now();
+        let mut frame = self.app.frame(self.egui.take_egui_input(&self.window));
+        self.egui.handle_platform_output(&self.window, std::mem::take(&mut frame.platform));
+        let mut again = self.screen.present(|target| self.app.paint(&frame, target));
+
+        let session = &mut self.app.session;
+        if std::mem::take(&mut session.wants_paste) {
+            session.request(&self.app.context, Command::Paste(self.egui.clipboard_text().unwrap_or_default()).into());
+            again = true;
+        }
+        if self.title != session.status.title() {
+            self.title = session.status.title();
+            self.window.set_title(&self.title);
+        }
+        if std::mem::take(&mut session.panels.flips_full_screen) {
+            self.window.set_fullscreen(self.window.fullscreen().is_none().then_some(Fullscreen::Borderless(None)));
+        }
+        // Where presenting does not wait for the display, this does.
+        let wait = if again { Some(Duration::ZERO) } else { frame.next };
+        self.next_frame =
+            wait.and_then(|wait| Instant::now().checked_add(wait)).map(|at| at.max(start + self.app.interval * 7 / 8));
+    }
+
+    fn recover(mut self, failure: Error) -> Result<Self> {
+        let count = if self.failures.1.elapsed() < Duration::from_secs(30) { self.failures.0 + 1 } else { 1 };
+        self.screen.close();
+        // A driver takes a moment to come back from a reset.
+        let retry = |seconds| {
+            std::thread::sleep(Duration::from_secs(seconds));
+            Screen::open(&self.window, self.adapter.as_deref()).ok()
+        };
+        let Some(screen) = (0..4).filter(|_| count <= MOST_FAILURES).find_map(retry) else {
+            return Err(Error::Refused(format!(
+                "{failure}, and no other works. Any edits will be offered at the next start"
+            )));
+        };
+        let app = self.app.recovered(failure, &screen.gpu, screen.format());
+        let (egui, now) = (egui_state(&app, &self.window, &screen), Instant::now());
+        Ok(Self { screen, app, egui, next_frame: Some(now), failures: (count, now), ..self })
+    }
+}
+
+struct Handler {
+    launch: Option<Launch>,
+    viewer: Option<Viewer>,
+    outcome: Result<()>,
+}
+
+impl Handler {
+    fn go_on_with(&mut self, viewer: Result<Viewer>) {
+        self.outcome = viewer.map(|viewer| self.viewer = Some(viewer));
+    }
+}
+
+impl ApplicationHandler for Handler {
+    fn resumed(&mut self, event_loop: &ActiveEventLoop) {
+        if let Some(launch) = self.launch.take() {
+            self.go_on_with(Viewer::open(event_loop, launch));
+        }
+    }
+
+    fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
+        let Some(viewer) = &mut self.viewer else { return };
+        let App { session, context, .. } = &mut viewer.app;
+        match event {
+            WindowEvent::RedrawRequested => return viewer.redraw(),
+            WindowEvent::Destroyed => return event_loop.exit(),
+            WindowEvent::CloseRequested => session.request(context, Action::Quit),
+            WindowEvent::DroppedFile(path) => session.request(context, Command::Open(path).into()),
+            _ if !viewer.egui.on_window_event(&viewer.window, &event).repaint => return,
+            _ => {}
+        }
+        viewer.window.request_redraw();
+    }
+
+    fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
+        if let Some(failure) = self.viewer.as_mut().and_then(|viewer| viewer.app.failure())
+            && let Some(viewer) = self.viewer.take()
+        {
+            self.go_on_with(viewer.recover(failure));
+        }
+        if self.outcome.is_err() || self.viewer.as_ref().is_some_and(|viewer| viewer.app.session.has_quit) {
+            // The window has to go while its event loop is still there.
+            self.viewer = None;
+            return event_loop.exit();
+        }
+        let Some(viewer) = &mut self.viewer else { return };
+        if viewer.next_frame.take_if(|at| *at <= Instant::now()).is_some() {
+            viewer.window.request_redraw();
+        }
+        event_loop.set_control_flow(viewer.next_frame.map_or(ControlFlow::Wait, ControlFlow::WaitUntil));
+    }
+
+    fn exiting(&mut self, _: &ActiveEventLoop) {
+        self.viewer.take().iter_mut().for_each(|viewer| viewer.app.session.stop_recording());
+    }
+}
+
+/// Runs the viewer until its window is closed.
+pub fn run(launch: Launch) -> Result<()> {
+    // winit panics when one of the libraries that it loads is missing.
+    let event_loop = gpu::quietly(EventLoop::new).map_err(no_window)?.map_err(no_window)?;
+    let mut handler = Handler { launch: Some(launch), viewer: None, outcome: Ok(()) };
+    event_loop.run_app(&mut handler).map_err(|cause| Error::Refused(format!("the display went away: {cause}")))?;
+    handler.outcome
+}
