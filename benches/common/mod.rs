@@ -65,6 +65,17 @@ pub fn bgolly_seconds(file: &Path, algorithm: &str, generations: u64) -> f64 {
     seconds(|| assert!(command.output().expect("bgolly is in the golly package").status.success()))
 }
 
+/// bgolly's cell updates a second on the same soup, without the time that it takes to load.
+pub fn bgolly_rate(spec: Spec, algorithm: &'static str, generations: u64) -> Trial<'static> {
+    let file = tempfile::Builder::new().suffix(".rle").tempfile().unwrap();
+    let mut board = teralife::Board::new(spec.size, spec.rule, spec.edges, EngineKind::Cpu).unwrap();
+    board.fill(Soup::new(0.5, 1)).and_then(|()| board.save(file.path())).unwrap();
+    Box::new(move || {
+        let [loading, all] = [0, generations].map(|generations| bgolly_seconds(file.path(), algorithm, generations));
+        (spec.size.cells() * generations) as f64 / (all - loading)
+    })
+}
+
 pub fn rate(name: &str, updates: f64) {
     println!("{name:58} {:8.2} G cell updates/s", updates / 1e9);
 }

@@ -26,8 +26,14 @@ struct View {
     // In pixels.
     line_width: f32,
     round: u32,
-    trails: u32,
 }
+
+// Each kind of view gets a pipeline of its own, since a software adapter pays for branches that it does not take.
+// FAR: a block holds several cells. CLOSE: a cell is at least four pixels wide.
+override FAR = true;
+override CLOSE = false;
+override HEXAGONS = false;
+override TRAILS = false;
 
 @group(0) @binding(0) var<uniform> view: View;
 @group(0) @binding(1) var<storage, read> shades: array<u32>;
@@ -46,7 +52,8 @@ fn byte(word: u32, shift: u32) -> f32 {
 fn cell_colour(state: f32, at: vec2<u32>) -> vec3<f32> {
     let ramp = mix(view.dying.rgb, view.faded.rgb, (state - 2.0) / max(f32(view.states) - 3.0, 1.0));
     let plain = select(select(ramp, view.alive.rgb, state == 1.0), view.dead.rgb, state == 0.0);
-    if view.trails == 0u || state > 1.0 { return plain; }
+    if !TRAILS { return plain; }
+    if state > 1.0 { return plain; }
     let heat = byte(trails[at.x].y, at.y) / 255.0;
     return select(mix(plain, view.faded.rgb, heat), mix(plain, view.born.rgb, heat * heat), state == 1.0);
 }
@@ -73,7 +80,7 @@ fn averaged(centre: vec2<f32>) -> vec3<f32> {
             occupied += covered.x * covered.y * min(shade, 1.0);
         }
     }
-    if view.level == 0u { return colour; }
+    if !FAR { return colour; }
     // The further out, the more a few cells count, so that a lone glider stays visible.
     let far = min(f32(view.level) / 6.0, 1.0);
     let least = 0.36 * far * min(occupied * (1.0 + 3.0 * far), 1.0);
@@ -108,17 +115,17 @@ fn hexagon(at: vec2<f32>) -> vec4<f32> {
 fn fragment(@builtin(position) pixel: vec4<f32>) -> @location(0) vec4<f32> {
     let moved = pixel.xy * view.step;
     var at = view.fraction + vec2(moved.x + view.shear * moved.y, moved.y);
-    let close = view.level == 0u && view.step.x <= 0.25;
     var colour: vec3<f32>;
-    if close && view.shear != 0.0 {
+    if HEXAGONS {
         let cell = hexagon(at);
         let reach = max(abs(cell.z), dot(abs(cell.zw), vec2(0.5, 0.866)));
         colour = shaped(colour_at(cell.xy), length(cell.zw) / view.step.x, (0.5 - reach) / view.step.x);
         at = cell.xy + 0.5;
+    } else if CLOSE {
+        let within = abs(fract(at) - 0.5) / view.step;
+        colour = shaped(colour_at(floor(at)), length(within), 0.5 / view.step.x - max(within.x, within.y));
     } else {
         colour = averaged(at);
-        let within = abs(fract(at) - 0.5) / view.step;
-        if close { colour = shaped(colour, length(within), 0.5 / view.step.x - max(within.x, within.y)); }
     }
     let beyond = max(view.board.xy - at, at - view.board.zw) / view.step;
     let pixels_out = max(beyond.x, beyond.y);

@@ -8,6 +8,7 @@ mod close_up;
 mod film;
 mod overview;
 mod photographer;
+mod pipelines;
 mod style;
 mod view;
 
@@ -24,7 +25,6 @@ use crate::{
     grid::{Blocks, Size},
 };
 
-const GRID_WGSL: &str = include_str!("../../shaders/draw/grid.wgsl");
 /// Views this close are always made straight from the cells.
 const CLOSE_LEVELS: u32 = 4;
 
@@ -37,7 +37,7 @@ pub struct Shades<'a> {
 
 pub struct Renderer {
     gpu: Gpu,
-    pipeline: wgpu::RenderPipeline,
+    pipelines: pipelines::Pipelines,
     close_up: close_up::CloseUp,
     pub overview: Overview,
 }
@@ -70,30 +70,8 @@ fn level_for(camera: &Camera) -> u32 {
 impl Renderer {
     /// The format must not be an sRGB one: colours are written gamma-encoded.
     pub fn new(gpu: &Gpu, format: wgpu::TextureFormat, size: Size) -> Self {
-        let module = gpu.module(GRID_WGSL);
-        let (compilation_options, targets) = (wgpu::PipelineCompilationOptions::default, [Some(format.into())]);
-        let pipeline = gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-            label: None,
-            layout: None,
-            vertex: wgpu::VertexState {
-                module: &module,
-                entry_point: None,
-                compilation_options: compilation_options(),
-                buffers: &[],
-            },
-            fragment: Some(wgpu::FragmentState {
-                module: &module,
-                entry_point: None,
-                compilation_options: compilation_options(),
-                targets: &targets,
-            }),
-            primitive: Default::default(),
-            depth_stencil: None,
-            multisample: Default::default(),
-            multiview_mask: None,
-            cache: None,
-        });
-        Self { gpu: gpu.clone(), pipeline, close_up: close_up::CloseUp::new(gpu), overview: Overview::new(gpu, size) }
+        let (pipelines, close_up) = (pipelines::Pipelines::new(gpu, format), close_up::CloseUp::new(gpu));
+        Self { gpu: gpu.clone(), pipelines, close_up, overview: Overview::new(gpu, size) }
     }
 
     /// Takes up a board of another size.
@@ -145,11 +123,12 @@ impl Renderer {
         shades: &Shades,
         trails: bool,
     ) -> Picture {
-        let view = self.gpu.uniform(&[view::View::new(spec, camera, corner, style, shades, trails)]);
+        let view = self.gpu.uniform(&[view::View::new(spec, camera, corner, style, shades)]);
+        let pipeline = self.pipelines.for_view(camera, shades.blocks.level, trails);
         let bindings =
-            self.gpu.bind(&self.pipeline.get_bind_group_layout(0), &[&view, shades.buffer, self.close_up.trails().0]);
+            self.gpu.bind(&pipeline.get_bind_group_layout(0), &[&view, shades.buffer, self.close_up.trails().0]);
         let place = [corner.x, corner.y, camera.width, camera.height].map(|pixels| pixels.round() as u32);
-        Picture { pipeline: self.pipeline.clone(), bindings, place }
+        Picture { pipeline, bindings, place }
     }
 }
 
@@ -165,7 +144,7 @@ pub fn begin_pass(encoder: &mut wgpu::CommandEncoder, target: &wgpu::Texture) ->
 
 #[test]
 fn drawing_shaders_translate_to_hlsl_and_msl() {
-    [GRID_WGSL, &overview::reduce_wgsl(), &close_up::trails_wgsl()]
+    [pipelines::GRID_WGSL, &overview::reduce_wgsl(), &close_up::trails_wgsl()]
         .into_iter()
         .for_each(crate::gpu::testing::translates);
 }

@@ -28,15 +28,10 @@ fn row_bytes(width: u32) -> u32 {
 }
 
 impl Photographer {
-    /// For images of `image`'s size, of a board of `board`'s.
-    pub fn new(gpu: &Gpu, image: Size, board: Size) -> Result<Self> {
-        let (width, height, side) = (image.width(), image.height(), gpu.device.limits().max_texture_dimension_2d);
-        if width.max(height) > side || image.cells() > MOST_PIXELS {
-            return Err(Error::Refused(format!(
-                "a {image} image is over the limits of {side} pixels a side and {MOST_PIXELS} in all"
-            )));
-        }
-        let texture = gpu.device.create_texture(&wgpu::TextureDescriptor {
+    /// A texture to draw in and copy from.
+    pub fn target(gpu: &Gpu, size: Size) -> wgpu::Texture {
+let (width, height) = (size.width(), size.height());
+gpu.device.create_texture(&wgpu::TextureDescriptor {
             label: None,
             size: wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
             mip_level_count: 1,
@@ -45,7 +40,18 @@ impl Photographer {
             format: FORMAT,
             usage: wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC,
             view_formats: &[],
-        });
+        })
+}
+
+    /// For images of `image`'s size, of a board of `board`'s.
+    pub fn new(gpu: &Gpu, image: Size, board: Size) -> Result<Self> {
+        let (width, height, side) = (image.width(), image.height(), gpu.device.limits().max_texture_dimension_2d);
+        if width.max(height) > side || image.cells() > MOST_PIXELS {
+            return Err(Error::Refused(format!(
+                "a {image} image is over the limits of {side} pixels a side and {MOST_PIXELS} in all"
+            )));
+        }
+        let texture = Self::target(gpu, image);
         let buffer = gpu.storage(u64::from(row_bytes(width)) * u64::from(height));
         Ok(Self { gpu: gpu.clone(), renderer: Renderer::new(gpu, FORMAT, board), texture, buffer })
     }

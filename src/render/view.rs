@@ -20,12 +20,11 @@ pub struct View {
     shear: f32,
     line_width: f32,
     round: u32,
-    trails: u32,
 }
 
 impl View {
     /// For a picture whose top-left is at `corner` in its target.
-    pub fn new(spec: &Spec, camera: &Camera, corner: Pixel, style: &Style, shades: &Shades, trails: bool) -> Self {
+    pub fn new(spec: &Spec, camera: &Camera, corner: Pixel, style: &Style, shades: &Shades) -> Self {
         let (area, side) = (shades.blocks.area, f64::from(1u32 << shades.blocks.level));
         let [first, _, last, _] = Point::corners_of(spec.size.bounds());
         let in_blocks = |point: Point| {
@@ -57,17 +56,16 @@ impl View {
             shear: camera.shear() as f32,
             line_width: style.line_width,
             round: style.round_cells.into(),
-            trails: trails.into(),
         }
     }
 }
 
 #[test]
 fn rust_and_wgsl_lay_the_view_out_alike() {
-    let module = naga::front::wgsl::parse_str(super::GRID_WGSL).unwrap();
+    let module = naga::front::wgsl::parse_str(super::pipelines::GRID_WGSL).unwrap();
     macro_rules! offsets {
         ($($field:ident)*) => { [$((stringify!($field), std::mem::offset_of!(View, $field))),*] };
     }
-    let offsets = offsets!(board origin fraction step blocks offset level states shear line_width round trails);
+    let offsets = offsets!(board origin fraction step blocks offset level states shear line_width round);
     assert_eq!(crate::gpu::testing::offsets(&module, "View")[7..], offsets);
 }

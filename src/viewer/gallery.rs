@@ -4,13 +4,15 @@ use crate::{
     editor::{Board, Recipe},
     engine::{EngineKind, Setup, Spec},
     error::Result,
-    grid::{Edges, Size, Soup},
+    grid::{Area, Edges, Size, Soup},
     progress::Progress,
     rule::{Counts, Neighbourhood, Rule},
     survey::{Outcome, Survey},
 };
 
-const SIDE: u64 = 48;
+const SIDE: u64 = 44;
+/// The soup leaves room round itself, since how a rule spreads says much about it.
+const PATCH: Area = Area { left: 10, top: 10, width: 24, height: 24 };
 const TILES: usize = 18;
 /// The generation at which a rule's outcome is judged.
 const JUDGED_AT: u32 = 200;
@@ -48,7 +50,7 @@ impl Gallery {
         let (size, progress) = (Size::new(SIDE, SIDE)?, Progress::new());
         let mut setup = Setup { threads: Some(1), dense: true, ..Setup::of(EngineKind::Cpu) };
         let recipe = |rule| Recipe {
-            soup: Some((query.soup, size.area())),
+            soup: Some((query.soup, PATCH)),
             ..Recipe::empty(Spec { size, edges: Edges::Wrap, rule })
         };
         let mut survey = Survey::new(setup.clone(), &recipe(Rule::default()), JUDGED_AT)?;
@@ -72,12 +74,13 @@ impl Gallery {
         Ok(Self { query, tiles })
     }
 
-    /// Steps every tile, and starts them over once their outcomes have been on show for a while.
+    /// Steps every tile, and starts them over once they have been seen to their outcomes.
     pub fn step(&mut self) -> Result<()> {
         for Tile { board, .. } in &mut self.tiles {
-            if board.generation.0 >= 2 * u64::from(JUDGED_AT) {
+            if board.generation.0 > u64::from(JUDGED_AT) {
                 board.generation.0 = 0;
-                board.engine.fill(board.engine.area(), self.query.soup)?;
+                board.engine.fill(board.engine.area(), Soup::EMPTY)?;
+board.engine.fill(PATCH, self.query.soup)?;
             }
             // Two at a time keeps a B0 rule from strobing.
             let count = 1 + u64::from(board.spec().rule.has_b0());

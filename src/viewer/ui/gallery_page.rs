@@ -103,11 +103,11 @@ impl GalleryPage {
         } else {
             ui.ctx().request_repaint_after(STEP);
         }
-        ui.spacing_mut().item_spacing = Vec2::new(4.0, 2.0);
+        ui.spacing_mut().item_spacing = Vec2::new(8.0, 3.0);
         for (row, tiles) in gallery.tiles.chunks(3).enumerate() {
             ui.columns(3, |columns| {
                 for (column, (ui, shown)) in columns.iter_mut().zip(tiles).enumerate() {
-                    if tile(ui, scene, 3 * row + column, shown, ui.available_width())? {
+                    if tile(ui, scene, 3 * row + column, shown, ui.available_width().min(88.0))? {
                         self.trail.push((scene.status.spec.rule, self.random.take()));
                         scene.ask(Command::SetRule(shown.board.spec().rule, None));
                     }

@@ -15,7 +15,7 @@ fn style(light: bool) -> Style {
     style.spacing.scroll = egui::style::ScrollStyle::solid();
     style.interaction.selectable_labels = false;
     let visuals = &mut style.visuals;
-    visuals.slider_trailing_fill = true;
+    (visuals.slider_trailing_fill, visuals.weak_text_alpha) = (true, 0.72);
     if light {
         visuals.widgets.noninteractive.fg_stroke.color = Color32::from_gray(30);
         visuals.widgets.inactive.fg_stroke.color = Color32::from_gray(20);

@@ -6,6 +6,7 @@ use super::{Panels, Scene, widgets::is_possible};
 use crate::{
     editor::{Command, Until},
     pattern::Format,
+ rule::named,
     text::printable,
     viewer::{
         action::{Action, Page, Purpose},
@@ -22,8 +23,7 @@ fn item(ui: &mut Ui, scene: &mut Scene, panels: &Panels, binding: &Binding) {
         _ => false,
     };
     let label = if *action == Action::RecordOrStop && recording { "Stop recording" } else { binding.label };
-    let button =
-        Button::new(if on { format!("{label}  ✔") } else { label.into() }).shortcut_text(binding.key_text(ui.ctx()));
+    let button = Button::new(if on { format!("{label}  ✔") } else { label.into() }).shortcut_text(binding.key_text(ui.ctx()));
     if ui.add_enabled(is_possible(action, scene.status), button).clicked() {
         scene.ask(action.clone());
     }
@@ -74,7 +74,9 @@ pub fn show(ui: &mut Ui, scene: &mut Scene, panels: &mut Panels) {
         for menu in MENUS.iter() {
             ui.menu_button(menu.title, |ui| {
                 ui.spacing_mut().item_spacing.y = 0.0;
-                ScrollArea::vertical().max_height(ui.ctx().content_rect().height() - 44.0).show(ui, |ui| {
+                ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
+let room = ui.ctx().content_rect().height() - 44.0;
+ScrollArea::vertical().max_height(room).min_scrolled_height(room).show(ui, |ui| {
                     for (index, group) in menu.groups.iter().enumerate() {
                         if index > 0 {
                             ui.separator();
@@ -88,9 +90,9 @@ pub fn show(ui: &mut Ui, scene: &mut Scene, panels: &mut Panels) {
             });
         }
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            scene.button(
-                ui,
-                Button::new("Rules").selected(panels.page == Some(Page::Rules)),
+            let name = named::of(&scene.status.spec.rule).filter(|_| ui.available_width() > 330.0);
+ let label = format!("{} ⏷", name.map_or("Rules", |named| named.name));
+ scene.button(ui, Button::new(label).selected(panels.page == Some(Page::Rules)),
                 Action::Toggle(Page::Rules),
             );
             panels.rule_box.show(ui, scene);

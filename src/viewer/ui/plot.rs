@@ -1,7 +1,7 @@
 //! Population against generation.
 
 use egui::Ui;
-use egui_plot::{GridMark, Line, Plot, VLine};
+use egui_plot::{AxisHints, GridMark, Line, Plot, VLine};
 
 use super::{Scene, look::colour};
 use crate::text::{grouped, rate};
@@ -25,7 +25,7 @@ pub fn show(ui: &mut Ui, scene: &mut Scene) {
         .allow_drag(false)
         .show_x(false)
         .show_y(false)
-        .y_axis_min_width(46.0)
+        .grid_spacing(14.0..=200.0).custom_y_axes(vec![AxisHints::new_y().min_thickness(46.0).label_spacing(10.0..=14.0)])
         .include_x(status.span.0.0 as f64)
         .include_x(status.span.0.0 as f64 + 10.0)
         .x_axis_formatter(|mark, _| if whole(&mark) { grouped(mark.value as u64) } else { String::new() })

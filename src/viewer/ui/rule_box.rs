@@ -5,7 +5,7 @@ use egui::{Align2, Area, Frame, Id, Key, Order, RichText, TextEdit, TextStyle, U
 use super::{Scene, widgets::take_over};
 use crate::{
     editor::Command,
-    rule::{named, split_suffix},
+    rule::split_suffix,
 };
 
 #[derive(Default)]
@@ -23,12 +23,9 @@ impl RuleBox {
         }
         let width = (ui.available_width() - 44.0).clamp(60.0, 170.0);
         let edit =
-            TextEdit::singleline(&mut self.text).id(id).font(TextStyle::Monospace).char_limit(400).desired_width(width);
+            TextEdit::singleline(&mut self.text).id(id).font(TextStyle::Monospace).vertical_align(egui::Align::Center).char_limit(400).desired_width(width);
         let response = ui.add(edit).on_hover_text("Type a rule or its name, then Enter");
         let response = response.labelled_by(ui.label("Rule").id);
-        if let Some(named) = named::of(&rule).filter(|_| ui.available_width() > 130.0) {
-            ui.weak(named.name);
-        }
 
         let (typed, suffix) = split_suffix(&self.text);
         let parsed = typed.and_then(|rule| Ok(Command::SetRule(rule, suffix?)));

@@ -1,0 +1,49 @@
+//! The CPU engine against its peers and itself. `TERALIFE_PEER` is the path of rokicki/lifealg's `lifealgo`.
+
+mod common;
+
+use std::process::Command;
+
+use common::{Trial, at_least, dense, medians, rate, soup_rate, spec};
+use teralife::{Edges, EngineKind::Cpu, unstable::engine::Setup};
+
+fn ours(size: &str, rule: &str) -> Trial<'static> {
+    soup_rate(dense(Cpu), spec(size, rule, Edges::Dead))
+}
+
+/// The rate that it reports, which leaves out its start.
+fn peer(path: std::ffi::OsString) -> Trial<'static> {
+    Box::new(move || {
+        let output = Command::new(&path).args("-w 4096 -h 4096 -m 2000 -i 100 -r avx23".split(' ')).output().unwrap();
+        String::from_utf8_lossy(&output.stdout).split_whitespace().last().unwrap().parse().unwrap()
+    })
+}
+
+fn main() {
+    let life = spec("4096", "Life", Edges::Dead);
+    println!("{}", dense(Cpu).build(life).unwrap().method());
+    let [own, golly] = medians(5, [ours("4096", "Life"), common::bgolly_rate(life, "QuickLife", 100)]);
+    rate("B3/S23 at 4096x4096", own);
+    rate("bgolly, QuickLife", golly);
+    match std::env::var_os("TERALIFE_PEER") {
+        Some(path) => {
+            let [own, peer] = medians(15, [ours("4096", "Life"), peer(path)]);
+            rate("lifealg avx23", peer);
+            at_least("teralife / avx23", own / peer, 2.5);
+        }
+        None => println!("lifealg was not run: TERALIFE_PEER is not set"),
+    }
+
+    // These have no kernel of their own, so they take the one that serves all Life-like rules.
+    let [own, a, b, c] = medians(15, ["Life", "B34578/S0257", "B0257/S1346", "B36/S238"].map(|rule| ours("4096", rule)));
+    rate("the slowest of three unnamed Life-like rules", a.min(b).min(c));
+    at_least("that / B3/S23", a.min(b).min(c) / own, 0.5);
+
+    let [own, huge] = medians(5, [ours("4096", "Life"), ours("65536", "Life")]);
+    rate("B3/S23 at 65536x65536", huge);
+    at_least("65536 / 4096", huge / own, 0.7);
+
+    let [one, two] = medians(21, [ours("4096", "Life"), soup_rate(Setup { threads: Some(2), ..dense(Cpu) }, life)]);
+    rate("two threads", two);
+    at_least("two threads / one", two / one, 1.7);
+}

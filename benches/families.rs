@@ -1,0 +1,46 @@
+//! The other rule families against Life, and against bgolly, on a bounded 4096x4096 soup.
+
+mod common;
+
+use common::{at_least, bgolly_rate, dense, medians, rate, soup_rate, spec};
+use teralife::{Edges, EngineKind};
+
+/// Each with its target as a share of Life's rate, if it has one.
+const RULES: [(&str, Option<f64>); 7] = [
+    ("Brian's Brain", Some(0.5)),
+    ("tlife", Some(0.25)),
+    ("Just Friends", Some(0.25)),
+    ("Salad", Some(0.25)),
+    ("Star Wars", None),
+    ("Hex Life", None),
+    ("Diamond Parity", None),
+];
+
+/// Rules with no names, which have no CPU kernels of their own.
+const UNNAMED: [&str; 6] = [
+    "B2ce3-ak4ij/S1c23-q4nt",
+    "MAPARYXfhZofugWaH7oaIDogBZofuhogOiAaIDogIAAgAAWaH7oaIDogGiA6ICAAIAAaIDogIAAgACAAIAAAAAAAA",
+    "B24/S35H",
+    "B23/S13V",
+    "235/34/5",
+    "12-a/2-k3/40",
+];
+
+fn main() {
+    let board = |rule| spec("4096", rule, Edges::Dead);
+    for kind in [EngineKind::Gpu, EngineKind::Cpu] {
+        println!("\n{kind} engine");
+        for (rule, target) in RULES {
+            let [life, own] = medians(9, ["Life", rule].map(|rule| soup_rate(dense(kind), board(rule))));
+            rate(rule, own);
+            target.into_iter().for_each(|target| at_least("  as a share of Life's rate", own / life, target));
+        }
+    }
+    println!("\ncpu engine, one thread, against bgolly");
+    for rule in RULES.map(|(rule, _)| rule).into_iter().chain(UNNAMED) {
+        let (algorithm, generations) = if board(rule).rule.states() > 2 { ("Generations", 2) } else { ("QuickLife", 40) };
+        let [golly] = medians(1, [bgolly_rate(board(rule), algorithm, generations)]);
+        let [own] = medians(5, [soup_rate(dense(EngineKind::Cpu), board(rule))]);
+        at_least(&format!("{rule:.24}: {:.1} G / {:.3} G", own / 1e9, golly / 1e9), own / golly, 10.0);
+    }
+}
