@@ -35,7 +35,8 @@ fn main() {
     }
 
     // These have no kernel of their own, so they take the one that serves all Life-like rules.
-    let [own, a, b, c] = medians(15, ["Life", "B34578/S0257", "B0257/S1346", "B36/S238"].map(|rule| ours("4096", rule)));
+    let [own, a, b, c] =
+        medians(15, ["Life", "B34578/S0257", "B0257/S1346", "B36/S238"].map(|rule| ours("4096", rule)));
     rate("the slowest of three unnamed Life-like rules", a.min(b).min(c));
     at_least("that / B3/S23", a.min(b).min(c) / own, 0.5);
 

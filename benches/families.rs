@@ -38,7 +38,8 @@ fn main() {
     }
     println!("\ncpu engine, one thread, against bgolly");
     for rule in RULES.map(|(rule, _)| rule).into_iter().chain(UNNAMED) {
-        let (algorithm, generations) = if board(rule).rule.states() > 2 { ("Generations", 2) } else { ("QuickLife", 40) };
+        let (algorithm, generations) =
+            if board(rule).rule.states() > 2 { ("Generations", 2) } else { ("QuickLife", 40) };
         let [golly] = medians(1, [bgolly_rate(board(rule), algorithm, generations)]);
         let [own] = medians(5, [soup_rate(dense(EngineKind::Cpu), board(rule))]);
         at_least(&format!("{rule:.24}: {:.1} G / {:.3} G", own / 1e9, golly / 1e9), own / golly, 10.0);

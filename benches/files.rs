@@ -31,12 +31,17 @@ fn main() {
     for engine in ["cpu", "gpu"] {
         let (saving, save_peak) = run(&format!("--size 65536 --seed 1 -g 1 --engine {engine} -o huge.tlife"));
         let (loading, load_peak) = run(&format!("huge.tlife -g 1 --engine {engine}"));
-        println!("65536x65536 snapshot, {engine}: made, stepped and saved in {saving:.1} s; loaded and stepped in {loading:.1} s");
+        println!(
+            "65536x65536 snapshot, {engine}: made, stepped and saved in {saving:.1} s; loaded and stepped in {loading:.1} s"
+        );
         at_most("  MiB beyond the grid's 1024", save_peak.max(load_peak) - 1024.0, 256.0);
     }
 
     for (extension, sides) in [("rle", [5181, 16384]), ("tlife", [20724, 65536])] {
-        let both = |side| run(&format!("--size {side} -g 0 --engine cpu -o x.{extension}")).0 + run(&format!("x.{extension} -g 0 --engine cpu")).0;
+        let both = |side| {
+            run(&format!("--size {side} -g 0 --engine cpu -o x.{extension}")).0
+                + run(&format!("x.{extension} -g 0 --engine cpu")).0
+        };
         let [small, large] = medians(3, sides.map(|side| Box::new(move || both(side)) as common::Trial));
         println!("{extension}: ten times the cells take {:.1} times as long to save and load", large / small);
     }

@@ -47,13 +47,23 @@ impl Flight {
     fn milliseconds(&mut self) -> f64 {
         let angle = self.frame as f32 / 8.0;
         let pos = pos2(640.0 + 100.0 * angle.cos(), 400.0 + 100.0 * angle.sin());
-        let zoom = self.scale * (1.0 + 0.1 * f64::from(angle.sin().abs())) / self.app.session.panels.canvas.camera.scale;
+        let zoom =
+            self.scale * (1.0 + 0.1 * f64::from(angle.sin().abs())) / self.app.session.panels.canvas.camera.scale;
         let mut events = vec![Event::PointerMoved(pos), Event::Zoom(zoom as f32)];
         if self.frame == 2 {
-            events.push(Event::PointerButton { pos, button: PointerButton::Secondary, pressed: true, modifiers: Modifiers::NONE });
+            events.push(Event::PointerButton {
+                pos,
+                button: PointerButton::Secondary,
+                pressed: true,
+                modifiers: Modifiers::NONE,
+            });
         }
         self.frame += 1;
-        let input = RawInput { events, screen_rect: Some(Rect::from_min_max(pos2(0.0, 0.0), pos2(1280.0, 800.0))), ..Default::default() };
+        let input = RawInput {
+            events,
+            screen_rect: Some(Rect::from_min_max(pos2(0.0, 0.0), pos2(1280.0, 800.0))),
+            ..Default::default()
+        };
         1e3 * seconds(|| {
             let frame = self.app.frame(input);
             self.app.paint(&frame, &self.target);
@@ -76,16 +86,21 @@ fn main() {
     for kind in [EngineKind::Gpu, EngineKind::Cpu] {
         println!("\n{kind} engine, drawn by {}", gpu.info.name);
         let [mut small, mut large] = [2048, 32768].map(|side| Flight::new(&gpu, kind, side));
-        for (view, scales) in [("close up", [8.0; 2]), ("filling the window", [2048.0, 32768.0].map(|side| 1280.0 / side))] {
+        for (view, scales) in
+            [("close up", [8.0; 2]), ("filling the window", [2048.0, 32768.0].map(|side| 1280.0 / side))]
+        {
             small.look(scales[0]);
             large.look(scales[1]);
-            let [on_small, paused] = common::medians(60, [Box::new(|| small.milliseconds()), Box::new(|| large.milliseconds())]);
+            let [on_small, paused] =
+                common::medians(60, [Box::new(|| small.milliseconds()), Box::new(|| large.milliseconds())]);
             large.ask(Command::SetSpeed(SPEEDS.len() - 1));
             large.ask(Command::RunOrStop);
             let (first, times) = (large.generation(), (0..300).map(|_| large.milliseconds()).collect::<Vec<_>>());
             let speed = 1e3 * (large.generation() - first) as f64 / times.iter().sum::<f64>();
             let worst = percentile(times, 0.99);
-            println!("{view}: paused {on_small:.1} ms at 2048, {paused:.1} ms at 32768; flat out {worst:.1} ms, {speed:.0} generations/s");
+            println!(
+                "{view}: paused {on_small:.1} ms at 2048, {paused:.1} ms at 32768; flat out {worst:.1} ms, {speed:.0} generations/s"
+            );
             at_most("  paused, 32768 / 2048", paused / on_small, 1.5);
             at_most("  flat out, 99th percentile / paused", worst / paused, 3.0);
             large.ask(Command::RunOrStop);
@@ -96,7 +111,11 @@ fn main() {
         // The rule keeps every cell busy, so that nothing is skipped.
         let mut tiny = Flight::new(&gpu, kind, 250);
         tiny.look(3.0);
-        for command in [Command::SetRule("B34/S34".parse().unwrap(), None), Command::SetSpeed(SPEEDS.len() - 1), Command::RunOrStop] {
+        for command in [
+            Command::SetRule("B34/S34".parse().unwrap(), None),
+            Command::SetSpeed(SPEEDS.len() - 1),
+            Command::RunOrStop,
+        ] {
             tiny.ask(command);
         }
         tiny.look(3.0);

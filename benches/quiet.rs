@@ -29,7 +29,8 @@ fn main() {
         rate("every cell at 32768x32768", all);
         at_least("the R-pentomino's 1,103 generations / that", lone / all, 50.0);
 
-        let [with, without] = medians(31, [skipping, dense].map(|setup| soup_rate(setup, spec("4096", "Life", Edges::Wrap))));
+        let [with, without] =
+            medians(31, [skipping, dense].map(|setup| soup_rate(setup, spec("4096", "Life", Edges::Wrap))));
         at_most("the bookkeeping on a fresh 4096x4096 soup, in per cent", 100.0 * (without / with - 1.0), 10.0);
     }
 }

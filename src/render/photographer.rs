@@ -30,8 +30,8 @@ fn row_bytes(width: u32) -> u32 {
 impl Photographer {
     /// A texture to draw in and copy from.
     pub fn target(gpu: &Gpu, size: Size) -> wgpu::Texture {
-let (width, height) = (size.width(), size.height());
-gpu.device.create_texture(&wgpu::TextureDescriptor {
+        let (width, height) = (size.width(), size.height());
+        gpu.device.create_texture(&wgpu::TextureDescriptor {
             label: None,
             size: wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
             mip_level_count: 1,
@@ -41,7 +41,7 @@ gpu.device.create_texture(&wgpu::TextureDescriptor {
             usage: wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC,
             view_formats: &[],
         })
-}
+    }
 
     /// For images of `image`'s size, of a board of `board`'s.
     pub fn new(gpu: &Gpu, image: Size, board: Size) -> Result<Self> {

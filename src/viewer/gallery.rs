@@ -49,10 +49,8 @@ impl Gallery {
     pub fn new(query: Query) -> Result<Self> {
         let (size, progress) = (Size::new(SIDE, SIDE)?, Progress::new());
         let mut setup = Setup { threads: Some(1), dense: true, ..Setup::of(EngineKind::Cpu) };
-        let recipe = |rule| Recipe {
-            soup: Some((query.soup, PATCH)),
-            ..Recipe::empty(Spec { size, edges: Edges::Wrap, rule })
-        };
+        let recipe =
+            |rule| Recipe { soup: Some((query.soup, PATCH)), ..Recipe::empty(Spec { size, edges: Edges::Wrap, rule }) };
         let mut survey = Survey::new(setup.clone(), &recipe(Rule::default()), JUDGED_AT)?;
         let centre = u32::from(query.centre.birth) | u32::from(query.centre.survival) << 9;
         let (mut random, mut tiles) = (query.random.map(fastrand::Rng::with_seed), Vec::new());
@@ -80,7 +78,7 @@ impl Gallery {
             if board.generation.0 > u64::from(JUDGED_AT) {
                 board.generation.0 = 0;
                 board.engine.fill(board.engine.area(), Soup::EMPTY)?;
-board.engine.fill(PATCH, self.query.soup)?;
+                board.engine.fill(PATCH, self.query.soup)?;
             }
             // Two at a time keeps a B0 rule from strobing.
             let count = 1 + u64::from(board.spec().rule.has_b0());

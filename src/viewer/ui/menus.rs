@@ -6,7 +6,7 @@ use super::{Panels, Scene, widgets::is_possible};
 use crate::{
     editor::{Command, Until},
     pattern::Format,
- rule::named,
+    rule::named,
     text::printable,
     viewer::{
         action::{Action, Page, Purpose},
@@ -23,7 +23,8 @@ fn item(ui: &mut Ui, scene: &mut Scene, panels: &Panels, binding: &Binding) {
         _ => false,
     };
     let label = if *action == Action::RecordOrStop && recording { "Stop recording" } else { binding.label };
-    let button = Button::new(if on { format!("{label}  ✔") } else { label.into() }).shortcut_text(binding.key_text(ui.ctx()));
+    let button =
+        Button::new(if on { format!("{label}  ✔") } else { label.into() }).shortcut_text(binding.key_text(ui.ctx()));
     if ui.add_enabled(is_possible(action, scene.status), button).clicked() {
         scene.ask(action.clone());
     }
@@ -75,8 +76,8 @@ pub fn show(ui: &mut Ui, scene: &mut Scene, panels: &mut Panels) {
             ui.menu_button(menu.title, |ui| {
                 ui.spacing_mut().item_spacing.y = 0.0;
                 ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
-let room = ui.ctx().content_rect().height() - 44.0;
-ScrollArea::vertical().max_height(room).min_scrolled_height(room).show(ui, |ui| {
+                let room = ui.ctx().content_rect().height() - 44.0;
+                ScrollArea::vertical().max_height(room).min_scrolled_height(room).show(ui, |ui| {
                     for (index, group) in menu.groups.iter().enumerate() {
                         if index > 0 {
                             ui.separator();
@@ -91,8 +92,10 @@ ScrollArea::vertical().max_height(room).min_scrolled_height(room).show(ui, |ui| 
         }
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             let name = named::of(&scene.status.spec.rule).filter(|_| ui.available_width() > 330.0);
- let label = format!("{} ⏷", name.map_or("Rules", |named| named.name));
- scene.button(ui, Button::new(label).selected(panels.page == Some(Page::Rules)),
+            let label = format!("{} ⏷", name.map_or("Rules", |named| named.name));
+            scene.button(
+                ui,
+                Button::new(label).selected(panels.page == Some(Page::Rules)),
                 Action::Toggle(Page::Rules),
             );
             panels.rule_box.show(ui, scene);

@@ -3,10 +3,7 @@
 use egui::{Align2, Area, Frame, Id, Key, Order, RichText, TextEdit, TextStyle, Ui, vec2};
 
 use super::{Scene, widgets::take_over};
-use crate::{
-    editor::Command,
-    rule::split_suffix,
-};
+use crate::{editor::Command, rule::split_suffix};
 
 #[derive(Default)]
 pub struct RuleBox {
@@ -22,8 +19,12 @@ impl RuleBox {
             (self.text, self.is_in_use) = (rule.to_string(), false);
         }
         let width = (ui.available_width() - 44.0).clamp(60.0, 170.0);
-        let edit =
-            TextEdit::singleline(&mut self.text).id(id).font(TextStyle::Monospace).vertical_align(egui::Align::Center).char_limit(400).desired_width(width);
+        let edit = TextEdit::singleline(&mut self.text)
+            .id(id)
+            .font(TextStyle::Monospace)
+            .align(egui::Align2::LEFT_CENTER)
+            .char_limit(400)
+            .desired_width(width);
         let response = ui.add(edit).on_hover_text("Type a rule or its name, then Enter");
         let response = response.labelled_by(ui.label("Rule").id);
 

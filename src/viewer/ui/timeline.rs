@@ -28,8 +28,9 @@ pub fn show(ui: &mut Ui, scene: &mut Scene) {
             // While a replay catches up, the handle stays under the pointer.
             let mut generation = ui.data_mut(|data| data.remove_temp(id)).unwrap_or(status.generation.0);
             ui.spacing_mut().slider_width = ui.available_width().max(20.0);
-            let slider =
-                Slider::new(&mut generation, status.span.0.0..=status.span.1.max(status.span.0.plus(1)).0).show_value(false).smart_aim(false);
+            let slider = Slider::new(&mut generation, status.span.0.0..=status.span.1.max(status.span.0.plus(1)).0)
+                .show_value(false)
+                .smart_aim(false);
             let response = ui.add_enabled(status.span.0 < status.span.1, slider).labelled_by(end.id);
             if response.is_pointer_button_down_on() {
                 ui.data_mut(|data| data.insert_temp(id, generation));

@@ -52,7 +52,9 @@ pub fn complain<T>(ui: &mut Ui, outcome: Result<T, impl ToString>) -> Option<T> 
 /// A label and its text box, as a row of a grid.
 pub fn field(ui: &mut Ui, label: &str, text: &mut String, example: &str) -> Response {
     let label = ui.label(label);
-    let response = ui.add_sized([150.0, 22.0], TextEdit::singleline(text).hint_text(example).vertical_align(egui::Align::Center)).labelled_by(label.id);
+    let response = ui
+        .add_sized([150.0, 22.0], TextEdit::singleline(text).hint_text(example).align(egui::Align2::LEFT_CENTER))
+        .labelled_by(label.id);
     ui.end_row();
     response
 }

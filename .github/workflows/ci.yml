@@ -1,0 +1,54 @@
+name: CI
+
+on:
+  push:
+    branches: [main]
+    tags: ["v*"]
+  pull_request:
+
+jobs:
+  test:
+    strategy:
+      fail-fast: false
+      matrix:
+        os: [ubuntu-latest, macos-latest, windows-latest]
+    runs-on: ${{ matrix.os }}
+    defaults:
+      run:
+        shell: bash
+    steps:
+      - uses: actions/checkout@v4
+      - run: rustup toolchain install 1.95 --profile minimal --component rustfmt,clippy && rustup default 1.95
+      - uses: Swatinem/rust-cache@v2
+      - if: runner.os == 'Linux'
+        run: .ci/run
+      # These runners have Metal and WARP. The tests that need bgolly or Xvfb are built for Linux alone.
+      - if: runner.os != 'Linux'
+        run: cargo test --locked
+      - if: github.ref_type == 'tag'
+        run: |
+          cargo build --locked --release
+          name=teralife-$GITHUB_REF_NAME-$RUNNER_OS-$RUNNER_ARCH
+          mkdir "$name"
+          cp -r "target/release/teralife$([ "$RUNNER_OS" != Windows ] || echo .exe)" \
+            README.md LICENSE-* docs packaging scripts "$name"
+          tar czf "$name.tar.gz" "$name"
+      - if: github.ref_type == 'tag'
+        uses: actions/upload-artifact@v4
+        with:
+          name: ${{ matrix.os }}
+          path: teralife-*.tar.gz
+
+  release:
+    if: github.ref_type == 'tag'
+    needs: test
+    runs-on: ubuntu-latest
+    permissions:
+      contents: write
+    steps:
+      - uses: actions/download-artifact@v4
+        with:
+          merge-multiple: true
+      - run: gh release create "$GITHUB_REF_NAME" teralife-*.tar.gz --repo "$GITHUB_REPOSITORY" --generate-notes
+        env:
+          GH_TOKEN: ${{ github.token }}

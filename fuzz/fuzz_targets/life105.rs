@@ -1,0 +1,3 @@
+#![no_main]
+
+libfuzzer_sys::fuzz_target!(|data: &[u8]| teralife_fuzz::read(b"#Life 1.05\n", data));

@@ -1,0 +1,147 @@
+//! `run`, `bench`, `shader`, `devices`, `check` and the manual. The JSON keys here are a contract.
+
+use serde_json::json;
+
+use crate::place::Place;
+
+#[test]
+fn run_reports_the_board_and_every_engine_gives_the_same_digest() {
+    let place = Place::new();
+    let reports = ["reference", "cpu", "gpu"].map(|engine| {
+        let mut report = place.json(&format!("run --pattern glider --rule 23/3:T20,10 -g 8 --engine {engine}"));
+        assert!(report["seconds"].take().is_f64() && report["engine"].take() == engine);
+        assert_eq!(report["adapter"].take().is_string(), engine == "gpu");
+        report
+    });
+    let expected = json!({
+        "generation": 8, "population": 5, "width": 20, "height": 10, "rule": "B3/S23", "edges": "wrap", "seed": null,
+        "engine": null, "adapter": null, "bounding_box": [1, 1, 3, 3], "digest": reports[0]["digest"], "seconds": null,
+        "stable_since": null, "period": null, "died": false,
+    });
+    assert_eq!(reports, [(); 3].map(|()| expected.clone()));
+}
+
+#[test]
+fn a_fresh_seed_is_shown_and_gives_the_same_soup_again() {
+    let place = Place::new();
+    let first = place.json("run --size 99x70 -g 5");
+    assert_eq!(
+        place.json(&format!("run --size 99x70 -g 5 --soup 0.5 --seed {}", first["seed"]))["digest"],
+        first["digest"]
+    );
+    let patch = place.json("run --size 99x70 -g 0 --soup 1 --soup-size 10x4 --symmetry mirror-x");
+    assert_eq!(patch["bounding_box"], json!([-5, -2, 10, 4]));
+}
+
+#[test]
+fn a_wrong_call_exits_with_2_and_any_other_failure_with_1() {
+    let place = Place::new();
+    for (arguments, code, cause) in [
+        ("run", 2, "--generations"),
+        ("run -g 1 --rule B3/S29", 2, "at most 8"),
+        ("run -g 1 --rule B1k/S", 2, "no letter 'k'"),
+        ("run -g 1 --size 0", 2, "at least 1x1"),
+        ("run -g 1 --soup 1.5", 2, "from 0 to 1"),
+        ("run -g 1 --soup NaN", 2, "from 0 to 1"),
+        ("run -g 1 -o board.docx", 2, "the formats are"),
+        ("run -g 1 -o - --json", 2, "standard output"),
+        ("render -o board.jpg", 2, ".png, .gif or .mp4"),
+        ("run -g 1 missing.rle", 1, "cannot read missing.rle"),
+        ("run -g 1 --pattern nothing", 1, "no built-in pattern"),
+        ("run -g 1 --size 2000000", 1, "needs 931"),
+        ("run -g 1 --size 9999999999", 1, "over the limits"),
+        ("run -g 1 --adapter nonesuch", 1, "no adapter is named"),
+        ("run -g 1 --rule /2/3 -o board.cells", 1, "holds two states"),
+    ] {
+        assert_eq!(place.run(arguments).fails(code, cause).out, "");
+    }
+    assert_eq!(place.names(), [""; 0]);
+}
+
+#[test]
+fn the_csv_has_a_row_every_n_generations_and_the_last() {
+    let place = Place::new();
+    place.run("run --pattern beacon --size 10 -g 7 --every 3 --csv p.csv").ok();
+    assert_eq!(place.read("p.csv"), "generation,population,density\n0,8,0.08\n3,6,0.06\n6,8,0.08\n7,6,0.06\n");
+}
+
+#[test]
+fn until_stable_tells_when_and_with_what_period() {
+    let place = Place::new();
+    for (board, expected) in [
+        ("--pattern diehard --size 99", json!([130, 1, true])),
+        ("--pattern pulsar --size 99 --engine gpu", json!([0, 3, false])),
+        ("--pattern glider --size 10x8 --edges wrap", json!([0, 160, false])),
+        ("--soup 0 --size 9 --rule B0/S --edges wrap", json!([0, 2, false])),
+        ("--pattern acorn --size 999 -g 50", json!([null, null, false])),
+    ] {
+        let report = place.json(&format!("run --until-stable {board}"));
+        assert_eq!(json!([report["stable_since"], report["period"], report["died"]]), expected, "{board}");
+    }
+}
+
+#[test]
+fn bench_reports_the_run_and_its_rate() {
+    let place = Place::new();
+    let (bench, run) = (place.json("bench --size 200 --seed 1 -g 30"), place.json("run --size 200 --seed 1 -g 30"));
+    for key in ["generation", "population", "width", "height", "rule", "edges", "seed", "bounding_box", "digest"] {
+        assert_eq!(bench[key], run[key], "{key}");
+    }
+    let updates = bench["cell_updates_per_second"].as_f64().unwrap() * bench["seconds"].as_f64().unwrap();
+    assert!((updates / (200.0 * 200.0 * 30.0) - 1.0).abs() < 1e-6 && bench["skip_quiet"] == false);
+    assert_eq!(place.json("bench --size 64 -g 3 --skip-quiet")["skip_quiet"], true);
+}
+
+#[test]
+fn bench_compares_engines_over_a_sweep_of_sizes() {
+    let table = Place::new().run("bench --compare --sweep 33,70 -g 5").ok().out;
+    assert_eq!(table.lines().filter(|line| line.contains("33x33") || line.contains("70x70")).count(), 6);
+    assert!(table.contains("cell updates/s") && table.contains("the digests are equal"), "{table}");
+}
+
+#[test]
+fn tuning_is_remembered_and_check_passes_on_this_driver() {
+    let place = Place::new();
+    let winner = place.json("bench --tune --size 128 -g 16")["winner"].take();
+    let report = place.run("check").ok().out;
+    assert!(report.contains(&format!("kernel in use {}", winner.as_str().unwrap())), "{report}");
+    assert!(report.contains("general kernel") && report.contains("Every kernel equals the reference"));
+}
+
+#[test]
+fn a_version_1_tuning_file_is_read_and_a_damaged_one_ignored() {
+    let place = Place::new();
+    let method = || place.json("bench --engine gpu --size 64 -g 4")["method"].take();
+    let (default, info) = (method(), teralife::unstable::gpu::Gpu::open(None).unwrap().info);
+    let key = format!("{} / {} / {} {}", info.name, info.backend, info.driver, info.driver_info);
+    let shape = json!({ "halo": 2, "generations": 8, "unroll": 2, "subgroups": false, "invocations": 131_072 });
+    std::fs::create_dir(place.path("home")).unwrap();
+    place.write("home/tuning.json", json!({ key: shape }).to_string());
+    assert_eq!(method(), "portable 112x8, unroll 2, fill 131072");
+    place.write("home/tuning.json", "{");
+    assert_eq!(method(), default);
+}
+
+#[test]
+fn shader_prints_whole_wgsl_for_the_rule() {
+    let place = Place::new();
+    let shader = place.json("shader --rule HighLife");
+    let module = naga::front::wgsl::parse_str(shader["wgsl"].as_str().unwrap()).unwrap();
+    assert!(module.entry_points[0].name == "main" && shader["cell_updates_per_iteration"].as_f64().unwrap() > 1000.0);
+    assert_ne!(place.run("shader").ok().out.trim(), shader["wgsl"].as_str().unwrap().trim());
+}
+
+#[test]
+fn devices_help_completions_and_the_man_page_say_what_they_should() {
+    let place = Place::new();
+    for (arguments, expected) in [
+        ("devices", "largest grid"),
+        ("--help", "Examples:"),
+        ("run --help", "--checkpoint-every"),
+        ("completions bash", "--until-stable"),
+        ("completions zsh", "--zoom-out"),
+        ("man", "TERALIFE SURVEY"),
+    ] {
+        assert!(place.run(arguments).ok().out.contains(expected), "{arguments}");
+    }
+}

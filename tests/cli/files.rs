@@ -1,0 +1,75 @@
+//! Files in and out, and `info`.
+
+use std::{fs, path::Path};
+
+use serde_json::{Value, json};
+
+use crate::place::{Place, Ran};
+
+#[test]
+fn every_case_gives_its_expected_cells_on_every_engine() {
+    let (place, folder) = (Place::new(), Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cases"));
+    let cases: serde_json::Map<_, _> =
+        serde_json::from_slice(&fs::read(folder.join("expected.json")).unwrap()).unwrap();
+    assert_eq!(cases.len(), 15);
+    for (name, case) in cases {
+        for engine in ["reference", "cpu", "gpu"] {
+            let mut command =
+                place.command(&format!("run --engine {engine} -g {} -o out.lif --json", case["generations"]));
+            command.arg(folder.join(&name));
+            let report = Ran::of(command, "").json();
+            assert_eq!(report["population"], case["population"], "{name} on {engine}");
+            let corner =
+                [0, 1].map(|axis| case.get("shape").map_or(0, |_| report["bounding_box"][axis].as_i64().unwrap()));
+            let pair =
+                |line: &str| line.split(' ').zip(corner).map(|(at, from)| at.parse::<i64>().unwrap() - from).collect();
+            let mut cells: Vec<Vec<_>> =
+                place.read("out.lif").lines().filter(|line| !line.starts_with('#')).map(pair).collect();
+            cells.sort();
+            if let Some(expected) = case.get("cells").or(case.get("shape")) {
+                assert_eq!(&json!(cells), expected, "{name} on {engine}");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_pattern_passes_from_standard_input_to_standard_output_with_its_notes() {
+    let input = "#N Blinker\n#O Conway\n#C hello\nx = 3, y = 1\n3o!";
+    let ran = Ran::of(Place::new().command("run - -g 1 --size 5 -o -"), input).ok();
+    assert_eq!(
+        ran.out,
+        "#CXRLE Pos=0,-1 Gen=1\n#N Blinker\n#O Conway\n#C hello\nx = 1, y = 3, rule = B3/S23:P5,5\no$o$o!\n"
+    );
+}
+
+#[test]
+fn a_run_in_two_parts_equals_one_run() {
+    let place = Place::new();
+    let whole = place.json("run --size 200x90 --edges wrap --rule /2/3 --seed 1 -g 50");
+    for (file, options) in [("a.tlife", ""), ("a.rle.gz", ""), ("a.MC", ""), ("a.bin", "--format tlife")] {
+        place.run(&format!("run --size 200x90 --edges wrap --rule /2/3 --seed 1 -g 20 -o {file} {options}")).ok();
+        let rest = place.json(&format!("run {file} -g 30"));
+        assert_eq!((&rest["digest"], &rest["generation"]), (&whole["digest"], &whole["generation"]), "{file}");
+    }
+}
+
+#[test]
+fn info_describes_what_run_refuses_and_needs_no_adapter() {
+    let place = Place::new();
+    place.write("f", "#N Far\u{1b}[31m\nx = 1, y = 1, rule = B3/S23:K10*,10\n10000000000000o!");
+    let info = place.run_with(&[("WGPU_BACKEND", "noop")], "info f --json").json();
+    let found: Vec<&Value> =
+        ["format", "name", "rule", "population", "bounding_box"].iter().map(|&key| &info[key]).collect();
+    let length = 10_000_000_000_000i64;
+    assert_eq!(json!(found), json!(["rle", "Far\u{fffd}[31m", "B3/S23:K10*,10", length, [-length / 2, 0, length, 1]]));
+    assert!(!place.run("info f").ok().out.contains('\u{1b}'));
+    place.run("run f -g 1").fails(1, "Klein bottle");
+    assert_eq!(place.json("run f -g 0 --edges dead --size 8 --crop")["population"], 8);
+}
+
+#[test]
+fn a_file_that_is_cut_short_runs_with_a_warning() {
+    let ran = Ran::of(Place::new().command("run - -g 0"), "x = 3, y = 1\n3o").ok();
+    assert!(ran.err.contains("may be cut short"));
+}

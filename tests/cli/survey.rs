@@ -1,0 +1,57 @@
+//! `teralife survey`.
+
+use crate::place::Place;
+
+const BOARD: &str = "--size 40x30 --edges wrap --seed 3 --soup 0.3 -g 50";
+const RULES: &str = "# Some rules\nB3/S23\n\nB/S\nMaze\nB0/S8\n345/2/4\nB2-a/S12\n";
+
+#[test]
+fn a_row_equals_run_for_the_same_rule_and_soup_on_both_engines() {
+    let place = Place::new();
+    place.write("rules", RULES);
+    let [cpu, gpu] = ["cpu", "gpu"]
+        .map(|engine| place.run(&format!("survey --rules rules {BOARD} --engine {engine} -o -")).ok().out);
+    assert!(
+        cpu == gpu && cpu.lines().count() == 7 && cpu.starts_with("rule,population,density,activity,period,outcome\n")
+    );
+    assert!(cpu.contains("\nB/S,0,0,0,1,dies\n") && cpu.contains(",,stays active\n"), "{cpu}");
+    for row in cpu.lines().skip(1).map(|row| row.split(',').collect::<Vec<_>>()) {
+        assert_eq!(place.json(&format!("run {BOARD} --rule {}", row[0]))["population"].to_string(), row[1]);
+    }
+}
+
+#[test]
+fn shards_together_have_every_rule_once() {
+    let place = Place::new();
+    let part = |part| place.run(&format!("survey --rules all --size 3 --seed 1 -g 1 --shard {part}/3 -o -")).ok().out;
+    let parts = [1, 2, 3].map(part);
+    let rules: Vec<_> = parts.iter().flat_map(|part| part.lines().skip(1)).map(|row| row.split(',').next()).collect();
+    assert_eq!((rules.len(), rules.iter().collect::<std::collections::HashSet<_>>().len()), (262_144, 262_144));
+    place.run("survey --rules all -g 1 --shard 1/3 -o x.csv").fails(2, "needs --seed");
+}
+
+#[test]
+fn a_killed_survey_goes_on_to_the_same_file_and_no_other_survey_takes_its_place() {
+    let (place, arguments) =
+        (Place::new(), "survey --rules all --shard 1/8 --size 64 --seed 1 -g 10 --engine cpu --threads 1");
+    let mut child =
+        place.command(&format!("{arguments} -o s.csv")).stderr(std::process::Stdio::null()).spawn().unwrap();
+    while place.read("s.csv").lines().count() < 3 && child.try_wait().unwrap().is_none() {
+        std::thread::sleep(std::time::Duration::from_millis(5));
+    }
+    child.kill().and_then(|()| child.wait()).unwrap();
+    let cut = place.read("s.csv");
+    place.write("s.csv", &cut[..cut.len() - 5]);
+    place.run("survey --rules all --seed 2 -g 10 -o s.csv").fails(1, "another board");
+    assert!(place.run(&format!("{arguments} -o s.csv")).ok().err.contains("going on after"));
+    assert!(place.read("s.csv") == place.run(&format!("{arguments} -o -")).ok().out);
+    assert_eq!(place.names(), ["s.csv"]);
+}
+
+#[test]
+fn a_bad_rule_in_the_list_is_named_by_line_before_any_work() {
+    let place = Place::new();
+    place.write("rules", "Life\nB39/S\n");
+    place.run("survey --rules rules -g 1 -o s.csv").fails(1, "rules:2:3");
+    assert_eq!(place.names(), ["rules"]);
+}

@@ -1,0 +1,60 @@
+//! Autosaved edits come back.
+
+use std::path::Path;
+
+use teralife::{
+    Soup,
+    unstable::{
+        editor::{Command::*, draft},
+        grid::{Area, Generation, Turn as Way},
+    },
+};
+
+use crate::{
+    common::QUIETLY,
+    user::{User, rule},
+};
+
+/// Every kind of step that a draft can hold.
+fn worked_on(size: &str) -> User {
+    let mut user = User::new("9");
+    user.does([OpenBuiltIn("acorn"), Resize(size.parse().unwrap()), GoTo(Generation(30))]).strokes((-9, 9), (20, 3));
+    user.does([Select(Some(Area::new(5, 5, 40, 20))), FillSelection(Soup::new(0.3, 4)), Turn(Way::FlipTopBottom)]);
+    user.does([Select(Some(Area::new(9, 0, 9000, 9000))), ClearOutside, rule("Star Wars")]);
+    user.does([AddCells { count: 5, seed: 6, clear_first: false }, GoTo(Generation(41))]);
+    user
+}
+
+fn restored(folder: &Path) -> User {
+    let mut user = User::new("9");
+    draft::restore(&mut user.0, folder, &QUIETLY).unwrap();
+    user
+}
+
+#[test]
+fn a_draft_restores_small_and_large_boards() {
+    for size in ["300", "8200"] {
+        let (user, folder) = (worked_on(size), tempfile::tempdir().unwrap());
+        draft::write(&user.0.history, folder.path(), &QUIETLY).unwrap();
+        let back = restored(folder.path());
+        assert_eq!((back.digest(), back.0.spec(), back.0.generation().0), (user.digest(), user.0.spec(), 41));
+        assert!(back.0.unsaved);
+        if size == "8200" && std::env::var_os("KEEP").is_some() {
+            let _ = folder.keep();
+        }
+    }
+}
+
+#[test]
+fn a_version_1_draft_opens_for_ever() {
+    let back = restored(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/stored/draft-v1"));
+    assert_eq!(back.digest(), "");
+}
+
+#[test]
+fn a_damaged_draft_is_refused_and_leaves_the_board() {
+    let (mut user, folder) = (User::new("9"), tempfile::tempdir().unwrap());
+    std::fs::write(folder.path().join("draft"), "not a draft").unwrap();
+    assert!(draft::restore(&mut user.pastes("3o!", 0, 0).0, folder.path(), &QUIETLY).is_err());
+    assert_eq!(user.cells().len(), 3);
+}

@@ -1,0 +1,150 @@
+//! Rewinding, undoing and recovering.
+
+use std::collections::BTreeMap;
+
+use fastrand::Rng;
+use teralife::{
+    EngineKind, Error, Soup,
+    unstable::{
+        editor::{Command::*, DEFAULT_BUDGET},
+        engine::Setup,
+        gpu::Gpu,
+        grid::Generation,
+        progress::Progress,
+    },
+};
+
+use crate::{
+    common::{QUIETLY, random, setup},
+    user::{User, rule},
+};
+
+fn edit(user: &mut User, random: &mut Rng) {
+    let area = random::area(random, user.0.engine().area(), 20);
+    let mut place = || (random.i64(-20..20), random.i64(-20..20));
+    let (from, to) = (place(), place());
+    match random.u32(..7) {
+        0 => user.strokes(from, to),
+        1 => user.does([Select(Some(area)), FillSelection(random::soup(random))]),
+        2 => user.does([rule(random.choice(["Life", "HighLife", "Star Wars", "B01/S3"]).unwrap())]),
+        3 => user.does([SetEdges(random::edges(random))]),
+        4 => user.does([Resize(format!("{}x50", random.u32(50..140)).parse().unwrap())]),
+        5 => user.does([AddCells { count: 30, seed: random.u64(..), clear_first: false }]),
+        _ => user,
+    };
+}
+
+#[test]
+fn rewinding_gives_the_digest_of_a_fresh_run_with_or_without_checkpoints() {
+    let budgets = [0, 6000, DEFAULT_BUDGET].into_iter().cycle();
+    for (seed, budget) in (0..13).zip(budgets) {
+        let kind = if seed == 11 { EngineKind::Gpu } else { EngineKind::Cpu };
+        let (mut user, mut fresh, mut digests) =
+            (User::with(setup(kind), "70x50", budget), User::new("70x50"), BTreeMap::new());
+        let random = &mut Rng::with_seed(seed);
+        for user in [&mut user, &mut fresh] {
+            user.does([Randomise(Soup::new(0.4, seed), None)]);
+        }
+        for _ in 0..14 {
+            edit(&mut user, &mut random.clone());
+            edit(&mut fresh, random);
+            let length = random.u64(1..40);
+            user.does([SetStep(length), Step]);
+            for _ in 0..length {
+                digests.insert(fresh.0.generation(), fresh.digest());
+                fresh.does([StepOne]);
+            }
+            if random.bool() {
+                user.0.history.checkpoint().unwrap();
+            }
+        }
+        let last = fresh.0.generation();
+        digests.insert(last, fresh.digest());
+        for _ in 0..if kind == EngineKind::Gpu { 4 } else { 30 } {
+            let target = Generation(random.u64(1..=last.0));
+            assert_eq!(user.does([GoTo(target)]).digest(), digests[&target], "seed {seed}, generation {target}");
+            assert_eq!(user.does([StepBack]).digest(), digests[&Generation(target.0 - 1)], "seed {seed}");
+        }
+    }
+}
+
+#[test]
+fn undo_and_redo_retrace_edits_rule_changes_clears_and_runs() {
+    let mut user = User::new("3000");
+    let mut trail = vec![(user.digest(), user.0.spec())];
+    user.does([SelectAll, SetStep(70)]);
+    for command in [
+        FillSelection(Soup::new(0.3, 1)),
+        Step,
+        rule("Seeds"),
+        StepOne,
+        Clear,
+        Randomise(Soup::new(0.5, 2), None),
+        Step,
+    ] {
+        trail.push((user.does([command]).digest(), user.0.spec()));
+    }
+    for (command, expected) in
+        trail.iter().rev().skip(1).map(|was| (Undo, was)).chain(trail[1..].iter().map(|was| (Redo, was)))
+    {
+        assert_eq!(&(user.does([command]).digest(), user.0.spec()), expected);
+    }
+}
+
+#[test]
+fn an_edit_in_the_past_forgets_the_future() {
+    let mut user = User::new("50");
+    user.pastes("bo$2bo$3o!", 0, 0).does([GoTo(Generation(40)), GoTo(Generation(8))]);
+    assert_eq!(user.0.history.span().1.0, 40);
+    user.strokes((-20, -20), (-20, -20));
+    assert_eq!((user.0.history.span().1.0, user.0.history.redo_target()), (8, None));
+}
+
+#[test]
+fn checkpoints_stay_within_the_budget() {
+    let mut user = User::with(setup(EngineKind::Cpu), "512", 100_000);
+    user.does([Randomise(Soup::new(0.5, 1), None)]);
+    for _ in 0..20 {
+        user.does([StepOne]).0.history.checkpoint().unwrap();
+        assert!((20_000..=100_000).contains(&user.0.history.bytes()));
+    }
+}
+
+#[test]
+fn a_cancelled_replay_leaves_a_true_earlier_generation() {
+    let (mut user, cancelled) = (User::new("50"), Progress::new());
+    let start = user.does([Randomise(Soup::new(0.5, 1), None)]).digest();
+    cancelled.cancel();
+    let outcome = user.does([GoTo(Generation(100))]).0.execute(StepBack, &cancelled);
+    assert!(matches!(outcome, Err(Error::Cancelled)));
+    assert_eq!((user.0.generation().0, user.digest()), (0, start));
+}
+
+#[test]
+fn a_lost_device_is_replaced_by_a_new_one_and_then_by_the_cpu() {
+    let own = Setup { gpu: Some(Gpu::open(None).unwrap()), ..Setup::of(EngineKind::Gpu) };
+    let mut user = User::with(own, "200", DEFAULT_BUDGET);
+    user.does([Randomise(Soup::new(0.5, 1), None), GoTo(Generation(20))]).0.history.checkpoint().unwrap();
+    let before = user.strokes((0, 0), (50, 9)).does([GoTo(Generation(33))]).digest();
+    for place in ["a new device", "the CPU"] {
+        user.0.engine().gpu().unwrap().device.destroy();
+        let failure = user.attempt(StepOne).unwrap_err();
+        assert!(matches!(failure, Error::Device(_)), "{failure}");
+        let notice = user.0.history.recover(&failure, &QUIETLY).unwrap();
+        assert!(notice.contains(place) && notice.contains("from generation"), "{notice}");
+        assert_eq!((user.digest(), user.0.generation().0), (before.clone(), 33));
+    }
+}
+
+#[test]
+fn a_device_that_runs_out_of_memory_is_recovered_from() {
+    let own = Setup { gpu: Some(Gpu::open(None).unwrap()), ..Setup::of(EngineKind::Gpu) };
+    let mut user = User::with(own, "200", DEFAULT_BUDGET);
+    let before = user.pastes("bo$2bo$3o!", 0, 0).does([GoTo(Generation(9))]).digest();
+    // No test can fill the machine, so the allocation is one that the device cannot make at all.
+    let gpu = user.0.engine().gpu().unwrap().clone();
+    gpu.storage(gpu.device.limits().max_buffer_size.saturating_add(4));
+    let failure = user.attempt(StepOne).unwrap_err();
+    user.0.history.recover(&failure, &QUIETLY).unwrap();
+    assert_eq!(user.digest(), before);
+}

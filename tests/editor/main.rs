@@ -1,0 +1,10 @@
+//! The editor, with no window.
+
+mod commands;
+#[path = "../common/mod.rs"]
+mod common;
+mod drafts;
+mod history;
+mod pictures;
+mod user;
+mod walk;

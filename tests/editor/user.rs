@@ -1,0 +1,70 @@
+//! Drives an editor as a front end would.
+
+use std::time::Instant;
+
+use teralife::{
+    Edges, EngineKind, Result,
+    unstable::{
+        editor::{Command, DEFAULT_BUDGET, Editor, Effect, History, Recipe},
+        engine::{SLICE, Setup},
+        grid::Coord,
+    },
+};
+
+use crate::common::{self, QUIETLY};
+
+pub struct User(pub Editor);
+
+impl User {
+    /// An empty Life board on the CPU.
+    pub fn new(size: &str) -> Self {
+        Self::with(common::setup(EngineKind::Cpu), size, DEFAULT_BUDGET)
+    }
+
+    pub fn with(setup: Setup, size: &str, budget: u64) -> Self {
+        let start = Recipe::empty(common::spec(size, "Life", Edges::Dead));
+        Self(Editor::new(History::new(setup, start, budget, &QUIETLY).unwrap()))
+    }
+
+    /// Gives the command, and waits for any generations that it asks for.
+    pub fn attempt(&mut self, command: Command) -> Result<()> {
+        self.0.execute(command, &QUIETLY)?;
+        while self.0.pace.trip.is_some() {
+            self.0.tick(Instant::now(), SLICE)?;
+        }
+        Ok(())
+    }
+
+    pub fn does(&mut self, commands: impl IntoIterator<Item = Command>) -> &mut Self {
+        commands.into_iter().for_each(|command| self.attempt(command).unwrap());
+        self
+    }
+
+    pub fn pastes(&mut self, text: &str, x: i64, y: i64) -> &mut Self {
+        self.does([Command::Paste(text.into()), Command::Place(Coord::new(x, y))])
+    }
+
+    pub fn strokes(&mut self, from: (i64, i64), to: (i64, i64)) -> &mut Self {
+        self.does([
+            Command::PenDown(Coord::new(from.0, from.1)),
+            Command::PenTo(Coord::new(to.0, to.1)),
+            Command::PenUp,
+        ])
+    }
+
+    pub fn cells(&self) -> Vec<(i64, i64)> {
+        common::cells_on(self.0.engine()).into_iter().map(|(x, y, _)| (x, y)).collect()
+    }
+
+    pub fn digest(&self) -> String {
+        common::digest(self.0.engine())
+    }
+
+    pub fn was_told(&self, text: &str) -> bool {
+        self.0.effects.iter().any(|effect| matches!(effect, Effect::Notice(notice) if notice.contains(text)))
+    }
+}
+
+pub fn rule(text: &str) -> Command {
+    Command::SetRule(text.parse().unwrap(), None)
+}

@@ -1,0 +1,187 @@
+//! Golly as the oracle. These tests need its Debian package, and fail without it.
+
+use std::{
+    fs,
+    path::{Path, PathBuf},
+    process::Command,
+};
+
+use fastrand::Rng;
+use teralife::{
+    Edges, EngineKind, Rule, Size,
+    unstable::{
+        editor::{Board, Recipe, Wishes},
+        engine::Spec,
+        grid::{Area, Bitmap, Blend, Cell},
+        pattern::{Format, Notes, Pattern},
+        rule::named,
+    },
+};
+
+use crate::common::{
+    self, QUIETLY, cells_in, cells_on,
+    random::{self, FAMILIES, Family},
+    shape, written,
+};
+
+const COLLECTION: &str = "/usr/share/golly/Patterns";
+
+/// The file at a generation. A macrocell keeps its place, and RLE is cropped.
+fn bgolly(file: &Path, algorithm: &str, generation: u64, extension: &str) -> Pattern {
+    let folder = tempfile::tempdir().unwrap();
+    let result = folder.path().join("result").with_extension(extension);
+    let mut command = Command::new("bgolly");
+    command.args(["-q", "-q", "-a", algorithm, "-m", &generation.to_string(), "-o"]).args([&result, file]);
+    let output = command.output().expect("bgolly is needed: apt install golly");
+    let bytes = fs::read(&result).unwrap_or_else(|_| panic!("{}: {output:?}", file.display()));
+    Pattern::from_bytes("bgolly's result", bytes).unwrap()
+}
+
+fn bgolly_on(board: &Board, format: &str, algorithm: &str, generations: u64, extension: &str) -> Pattern {
+    let file = tempfile::Builder::new().suffix(&format!(".{format}")).tempfile().unwrap();
+    let notes = Notes { name: Some("A name".into()), author: None, comments: vec!["x = 1, y = 1".into()] };
+    fs::write(&file, written(board, &notes, format)).unwrap();
+    bgolly(file.path(), algorithm, board.generation.0 + generations, extension)
+}
+
+fn hashing_algorithm(rule: Rule) -> &'static str {
+    if rule.states() > 2 { "Generations" } else { "HashLife" }
+}
+
+fn soup(random: &mut Rng, rule: Rule, edges: Edges) -> Recipe {
+    let size = Size::new(random.u64(4..140), random.u64(4..50)).unwrap();
+    let soup = Some((random::soup(random), Area::new(0, 0, size.width(), size.height())));
+    Recipe { soup, ..Recipe::empty(Spec { size, edges, rule }) }
+}
+
+fn stepped(kind: EngineKind, recipe: &Recipe, generations: u64) -> Board {
+    let mut board = common::board(kind, recipe);
+    board.engine.step(generations).unwrap();
+    board
+}
+
+#[test]
+fn all_engines_equal_bgolly_in_every_family_on_plane_and_torus() {
+    let mut random = Rng::with_seed(1);
+    for family in FAMILIES.into_iter().filter(|family| !matches!(family, Family::WithB0)) {
+        for (round, edges) in [Edges::Dead, Edges::Wrap].into_iter().cycle().take(12).enumerate() {
+            let rule = random::rule(&mut random, family);
+            let (recipe, generations) = (soup(&mut random, rule, edges), random.u64(1..40));
+            let start = common::board(EngineKind::Cpu, &recipe);
+            let expected = cells_in(&bgolly_on(&start, "rle", hashing_algorithm(rule), generations, "mc"));
+            // Each rule costs the GPU a compilation.
+            for kind in [EngineKind::Reference, EngineKind::Cpu, EngineKind::Gpu].into_iter().take(if round < 2 {
+                3
+            } else {
+                2
+            }) {
+                assert!(
+                    cells_on(&*stepped(kind, &recipe, generations).engine) == expected,
+                    "{kind}: {:?}",
+                    recipe.spec
+                );
+            }
+        }
+    }
+}
+
+fn invert(board: &mut Board) {
+    let mut cells: Bitmap = board.engine.read(board.engine.area()).unwrap();
+    cells.words_mut().iter_mut().for_each(|word| *word = !*word);
+    cells.trim();
+    board.engine.write(Cell::default(), &cells, Blend::Replace).unwrap();
+}
+
+#[test]
+fn b0_rules_equal_bgolly_on_a_torus_once_its_complements_are_undone() {
+    let mut random = Rng::with_seed(2);
+    for _ in 0..8 {
+        let rule = random::rule(&mut random, Family::WithB0);
+        let (recipe, generations) = (soup(&mut random, rule, Edges::Wrap), random.u64(1..20));
+        let (mut start, has_s8) = (common::board(EngineKind::Cpu, &recipe), rule.to_string().ends_with('8'));
+        if has_s8 {
+            invert(&mut start);
+        }
+        let expected = cells_in(&bgolly_on(&start, "rle", "QuickLife", generations, "rle"));
+        for kind in [EngineKind::Reference, EngineKind::Cpu, EngineKind::Gpu] {
+            let mut board = stepped(kind, &recipe, generations);
+            if has_s8 || generations % 2 == 1 {
+                invert(&mut board);
+            }
+            assert!(shape(&cells_on(&*board.engine)) == shape(&expected), "{kind}: {:?}", recipe.spec);
+        }
+    }
+}
+
+#[test]
+fn canonical_rule_strings_equal_gollys() {
+    let (mut random, file) = (Rng::with_seed(3), tempfile::NamedTempFile::new().unwrap());
+    let typed: Vec<_> =
+        FAMILIES.iter().cycle().take(300).map(|&family| random::notation(&mut random, family)).collect();
+    for text in typed.iter().map(String::as_str).chain(named::RULES.iter().map(|named| named.notation)) {
+        let rule: Rule = text.parse().unwrap();
+        fs::write(&file, format!("x = 1, y = 1, rule = {text}\no!\n")).unwrap();
+        let algorithm = if rule.states() > 2 { "Generations" } else { "QuickLife" };
+        assert_eq!(Some(rule.to_string()), bgolly(file.path(), algorithm, 0, "rle").header.rule, "{text}");
+    }
+}
+
+#[test]
+fn bgolly_opens_what_we_write_as_the_same_board() {
+    let mut random = Rng::with_seed(4);
+    for (rule, formats) in [("B36/S23", &["rle", "rle.gz", "mc", "mc.gz"][..]), ("345/2/40", &["rle", "mc"])] {
+        for (&format, edges) in formats.iter().flat_map(|format| [(format, Edges::Dead), (format, Edges::Wrap)]) {
+            let recipe = soup(&mut random, rule.parse().unwrap(), edges);
+            let mut board = stepped(EngineKind::Cpu, &recipe, 30);
+            board.generation.0 = 30;
+            let theirs = bgolly_on(&board, format, hashing_algorithm(recipe.spec.rule), 7, "mc");
+            board.engine.step(7).unwrap();
+            assert!(cells_in(&theirs) == cells_on(&*board.engine), "{format}: {:?}", recipe.spec);
+            assert_eq!(common::recipe(theirs, &Wishes::default()).unwrap().spec, recipe.spec);
+        }
+    }
+    let board = stepped(EngineKind::Cpu, &soup(&mut random, Rule::default(), Edges::Dead), 5);
+    assert!(shape(&cells_in(&bgolly_on(&board, "cells", "QuickLife", 0, "rle"))) == shape(&cells_on(&*board.engine)));
+    assert!(cells_in(&bgolly_on(&board, "lif", "HashLife", 0, "mc")) == cells_on(&*board.engine));
+}
+
+fn files_in(folder: &Path) -> Vec<PathBuf> {
+    let entries = fs::read_dir(folder).expect("Golly's patterns are needed: apt install golly");
+    let paths = entries.map(|entry| entry.unwrap().path());
+    paths.flat_map(|path| if path.is_dir() { files_in(&path) } else { vec![path] }).collect()
+}
+
+#[test]
+fn gollys_collection_gives_bgollys_cells_at_generations_0_and_100() {
+    let is_pattern =
+        |path: &PathBuf| !["zip", "lua", "py", "txt", "html"].iter().any(|end| path.extension().unwrap() == *end);
+    let mut compared = Vec::new();
+    for path in files_in(Path::new(COLLECTION)).into_iter().filter(is_pattern) {
+        let pattern = Pattern::open(&path, &QUIETLY).unwrap();
+        let is_history = pattern.format != Format::Snapshot && {
+            let head = fs::read(&path).unwrap();
+            String::from_utf8_lossy(&head).contains("LifeHistory")
+        };
+        let is_strip = pattern.header.rule.iter().any(|rule| rule.contains("T0,") || rule.ends_with(",0"));
+        let Ok(recipe) = common::recipe(pattern, &Wishes::default()) else { continue };
+        let rule = recipe.spec.rule;
+        if recipe.spec.size.cells() > 1 << 31 || rule.to_string().starts_with("B0") || is_history {
+            continue;
+        }
+        let mut board = common::board(EngineKind::Cpu, &recipe);
+        let algorithm = if rule.states() > 2 { "Generations" } else { "QuickLife" };
+        for generations in [0, 100] {
+            board.engine.step(generations).unwrap();
+            let theirs = cells_in(&bgolly(&path, algorithm, recipe.generation.0 + generations, "rle"));
+            assert!(
+                shape(&theirs) == shape(&cells_on(&*board.engine)),
+                "{} at {generations} {is_strip}",
+                path.display()
+            );
+        }
+        compared.push(rule);
+    }
+    let generations = compared.iter().filter(|rule| rule.states() > 2).count();
+    println!("{} files, {generations} of them Generations", compared.len());
+    assert!(compared.len() >= 140 && generations >= 10);
+}

@@ -1,0 +1,99 @@
+//! Soups stepped by every variant that can ship.
+
+use fastrand::Rng;
+use teralife::{
+    Edges, EngineKind, Rule, Size,
+    unstable::{
+        engine::{
+            Spec,
+            check::Variant,
+            cpu::Simd,
+            gpu::{Options, Shape},
+        },
+        rule::named,
+    },
+};
+
+use crate::common::{
+    gpu,
+    random::{self, FAMILIES, Family},
+    setup,
+};
+
+/// Around words, the groups of each halo, subgroups of groups, and the CPU's blocks.
+const WIDTHS: [u64; 30] = [
+    1, 2, 3, 5, 31, 32, 33, 63, 64, 65, 103, 104, 105, 111, 112, 113, 119, 120, 121, 128, 208, 225, 239, 240, 241, 512,
+    719, 721, 4480, 4481,
+];
+/// Around passes, tiles, bands and blocks.
+const HEIGHTS: [u64; 18] = [1, 2, 3, 4, 5, 11, 12, 13, 17, 24, 25, 47, 49, 63, 64, 65, 97, 130];
+
+/// Tries so many boards under one rule and edges, which is one compilation.
+fn agrees(variant: &Variant, rule: Rule, edges: Edges, boards: usize, random: &mut Rng) {
+    for _ in 0..boards {
+        let (width, height) = (random.choice(WIDTHS).unwrap(), random.choice(HEIGHTS).unwrap());
+        let spec = Spec { size: Size::new(width, height.min(40_000 / width)).unwrap(), edges, rule };
+        let mut engines = [variant.build(spec).unwrap(), setup(EngineKind::Reference).build(spec).unwrap()];
+        let (board, soup) = (engines[0].area(), random::soup(random));
+        engines.iter_mut().for_each(|engine| engine.fill(board, soup).unwrap());
+        for generations in [0, 1, random.u64(2..20), random.choice([16, 33, 48, 64, 71]).unwrap()] {
+            let [fast, plain] = engines.each_mut().map(|engine| {
+                engine.step(generations).unwrap();
+                (engine.read(board).unwrap(), engine.census(board).unwrap())
+            });
+            assert!(fast == plain, "{}: {spec:?}, {soup:?}, in a run of {generations}", variant.name());
+        }
+    }
+}
+
+#[test]
+fn every_gpu_shape_equals_the_reference_on_life_like_rules() {
+    let mut random = Rng::with_seed(1);
+    for variant in Variant::all_on(&gpu()) {
+        for edges in [Edges::Dead, Edges::Wrap] {
+            agrees(&variant, Rule::default(), edges, 8, &mut random);
+            for family in [Family::LifeLike, Family::WithB0] {
+                agrees(&variant, random::rule(&mut random, family), edges, 3, &mut random);
+            }
+        }
+    }
+}
+
+#[test]
+fn every_gpu_shape_equals_the_reference_in_every_family() {
+    let mut random = Rng::with_seed(2);
+    for variant in Variant::all_on(&gpu()) {
+        for &family in &FAMILIES[2..] {
+            agrees(&variant, random::rule(&mut random, family), random::edges(&mut random), 1, &mut random);
+        }
+    }
+}
+
+#[test]
+fn gpu_shapes_equal_the_reference_with_their_own_tiles_and_no_skipping() {
+    let mut random = Rng::with_seed(3);
+    for shape in Shape::candidates(&gpu()) {
+        let variant = Variant::Gpu(gpu(), Options { skip_quiet: false, ..Options::new(shape) });
+        agrees(&variant, Rule::default(), random::edges(&mut random), 4, &mut random);
+    }
+}
+
+#[test]
+fn every_cpu_path_equals_the_reference_in_every_family() {
+    let mut random = Rng::with_seed(4);
+    for variant in Simd::available().map(Variant::Cpu) {
+        for family in FAMILIES.into_iter().cycle().take(60) {
+            agrees(&variant, random::rule(&mut random, family), random::edges(&mut random), 1, &mut random);
+        }
+    }
+}
+
+#[test]
+fn every_cpu_path_equals_the_reference_on_every_named_rule() {
+    let mut random = Rng::with_seed(5);
+    for variant in Simd::available().map(Variant::Cpu) {
+        for named in named::RULES {
+            agrees(&variant, named.notation.parse().unwrap(), random::edges(&mut random), 1, &mut random);
+        }
+    }
+}

@@ -1,0 +1,102 @@
+//! Each built-in pattern does what it is known for.
+
+use teralife::{
+    EngineKind,
+    unstable::{
+        editor::Wishes,
+        engine::Engine,
+        pattern::library::{self, ENTRIES},
+    },
+};
+
+use crate::common::{self, cells_on, shape};
+
+#[derive(Clone, Copy)]
+enum Known {
+    /// Its period, and the cells that it moves along its longer axis in that time.
+    Repeats(u64, i64),
+    /// A glider in every period.
+    Fires(u64),
+    /// The generation at which it settles, and its population then.
+    Settles(u64, u64),
+}
+
+use Known::*;
+
+const KNOWN: [(&str, Known); 31] = [
+    ("block", Repeats(1, 0)),
+    ("beehive", Repeats(1, 0)),
+    ("loaf", Repeats(1, 0)),
+    ("boat", Repeats(1, 0)),
+    ("tub", Repeats(1, 0)),
+    ("eater", Repeats(1, 0)),
+    ("blinker", Repeats(2, 0)),
+    ("toad", Repeats(2, 0)),
+    ("beacon", Repeats(2, 0)),
+    ("clock", Repeats(2, 0)),
+    ("pulsar", Repeats(3, 0)),
+    ("figure-eight", Repeats(8, 0)),
+    ("koks-galaxy", Repeats(8, 0)),
+    ("tumbler", Repeats(14, 0)),
+    ("pentadecathlon", Repeats(15, 0)),
+    ("queen-bee-shuttle", Repeats(30, 0)),
+    ("glider", Repeats(4, 1)),
+    ("lwss", Repeats(4, 2)),
+    ("mwss", Repeats(4, 2)),
+    ("hwss", Repeats(4, 2)),
+    ("loafer", Repeats(7, 1)),
+    ("copperhead", Repeats(10, 1)),
+    ("weekender", Repeats(7, 2)),
+    ("gosper-glider-gun", Fires(30)),
+    ("simkin-glider-gun", Fires(120)),
+    ("r-pentomino", Settles(1103, 116)),
+    ("b-heptomino", Settles(148, 28)),
+    ("pi-heptomino", Settles(173, 55)),
+    ("diehard", Settles(130, 0)),
+    ("acorn", Settles(5206, 633)),
+    ("rabbits", Settles(17_331, 1744)),
+];
+
+fn population_after(engine: &mut dyn Engine, generations: u64) -> u64 {
+    engine.step(generations).and_then(|()| engine.census(engine.area())).unwrap().population
+}
+
+#[test]
+fn each_pattern_has_its_known_period_speed_or_lifespan() {
+    assert!(ENTRIES.iter().map(|entry| entry.id).eq(KNOWN.map(|(id, _)| id)));
+    for (id, known) in KNOWN {
+        let pattern = library::find(id).unwrap();
+        assert!(pattern.header.notes.name.is_some() && pattern.header.notes.author.is_some(), "{id}");
+        let side = if let Settles(lifespan, _) = known { lifespan / 2 + 300 } else { 400 };
+        let wishes = Wishes { size: Some(side.to_string().parse().unwrap()), ..Wishes::default() };
+        let engine = &mut *common::board(EngineKind::Cpu, &common::recipe(pattern, &wishes).unwrap()).engine;
+        match known {
+            Repeats(period, distance) => {
+                let start = cells_on(engine);
+                let found =
+                    (1..=100).find(|_| population_after(engine, 1) > 0 && shape(&cells_on(engine)) == shape(&start));
+                let (from, to) = (start[0], cells_on(engine)[0]);
+                assert_eq!((found, (to.0 - from.0).abs().max((to.1 - from.1).abs())), (Some(period), distance), "{id}");
+            }
+            Fires(period) => {
+                let populations = [(); 4].map(|()| population_after(engine, period));
+                assert!(populations.windows(2).all(|pair| pair[1] == pair[0] + 5), "{id}: {populations:?}");
+            }
+            Settles(lifespan, population) => {
+                let before = population_after(engine, lifespan - 1);
+                let after = [1, 1, 1, 98].map(|generations| population_after(engine, generations));
+                assert_eq!((after[0], after[2], after[3]), (population, population, population), "{id}");
+                assert_ne!(before, after[1], "{id}");
+            }
+        }
+    }
+}
+
+#[test]
+fn patterns_are_found_by_any_spelling_or_a_unique_start() {
+    for name in ["gosper-glider-gun", "Gosper glider gun", "GOSPER"] {
+        assert_eq!(library::find(name).unwrap().population, 36);
+    }
+    assert_eq!(library::find("loaf").unwrap().population, 7);
+    assert!(library::find("b").err().unwrap().to_string().contains("There are: block, beehive"));
+}

@@ -1,0 +1,124 @@
+//! Odd files give the same cells as clean ones.
+
+use std::io::{Cursor, Write};
+
+use teralife::{
+    Edges,
+    unstable::{editor::Wishes, pattern::Pattern},
+};
+
+use crate::common::{self, Live, cells_in, shape};
+
+const GLIDER: [Live; 5] = [(0, -1, 1), (1, 0, 1), (-1, 1, 1), (0, 1, 1), (1, 1, 1)];
+
+/// The same glider in the same place, each with its format's name.
+const CLEAN: [(&str, &str); 7] = [
+    ("rle", "#N Glider\n#C caf\u{e9}\nx = 3, y = 3, rule = B3/S23\nbo$2bo$\n3o!\n"),
+    ("cells", "!Name: Glider\n!caf\u{e9}\n.O.\n..O\nOOO\n"),
+    ("life105", "#Life 1.05\n#D Name: Glider\n#D caf\u{e9}\n#N\n#P -1 -1\n.*\n..*\n#P -1 1\n***\n"),
+    ("life106", "#Life 1.06\n#D Name: Glider\n#D caf\u{e9}\n0 -1\n1 0\n-1 1\n0 1\n1 1\n0 1\n"),
+    ("mcell", "#MCell 4.20\n#GAME Life\n#RULE 23/3\n#D Name: Glider\n#D caf\u{e9}\n#L .A$2\n#L .A$3A\n"),
+    ("macrocell", "[M2] (golly 3.3)\n#R B3/S23\n#N Glider\n#C caf\u{e9}\n$$$$$$*$.*$\n.......*$\n**$\n4 0 1 2 3\n"),
+    ("macrocell", "[M2]\n#R LifeHistory\n#N Glider\n#C caf\u{e9}\n1 1 2 4 3\n1 0 5 0 0\n1 1 1 0 2\n2 0 1 2 3\n"),
+];
+
+pub fn gzipped(bytes: &[u8]) -> Vec<u8> {
+    let mut encoder = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
+    encoder.write_all(bytes).and_then(|()| encoder.finish()).unwrap()
+}
+
+fn read(bytes: impl Into<Vec<u8>>) -> Pattern {
+    Pattern::from_bytes("test", bytes).unwrap()
+}
+
+#[test]
+fn line_ends_encodings_indentation_and_compression_change_nothing() {
+    for (format, text) in CLEAN {
+        let utf16 = |text: &str, order: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(order).collect::<Vec<_>>();
+        let variants = [
+            text.into(),
+            text.trim_end().into(),
+            text.replace('\n', "\r\n").into(),
+            text.replace('\n', "\r").into(),
+            format!("\u{feff}{text}").into(),
+            format!("\n\n  {}", text.replace('\n', " \n\t ")).into(),
+            text.chars().map(|letter| letter as u8).collect(),
+            utf16(&format!("\u{feff}{text}"), u16::to_le_bytes),
+            utf16(&format!("\u{feff}{text}"), u16::to_be_bytes),
+            utf16(text, u16::to_le_bytes),
+            gzipped(text.as_bytes()),
+        ];
+        for (index, pattern) in variants.map(read).into_iter().enumerate() {
+            let notes = &pattern.header.notes;
+            assert_eq!(cells_in(&pattern), GLIDER, "{format}, variant {index}");
+            assert_eq!((&*pattern.format.to_string(), notes.name.as_deref()), (format, Some("Glider")));
+            assert_eq!(notes.comments, ["caf\u{e9}"], "{format}, variant {index}");
+        }
+    }
+}
+
+#[test]
+fn sloppy_rle_gives_the_cells_of_clean_rle() {
+    for text in [
+        "bo$2bo$3o!",
+        "X=3,Y=3,RULE=b3/s23\nBO$2BO$3O!",
+        "x = 3, y = 3, rule = B3 / S23\n\nb o $ 2\nb o $ 3 o !",
+        "x = 1, y = 1\nbo$2bo$3o!",
+        "Look what I found, x marks it:\nx = 3, y = 3\nbo$2bo$3o! Nice, no?\n3o!",
+        "x = 3, y = 3, rule = LifeHistory\nBA$2DC$3E!",
+        "x = 3, y = 3\nbx$2by$3o!",
+        "#r 23/3\n#P 7 7\nx = 3, y = 3\nbo$\n#C a remark\n2bo$3o!",
+    ] {
+        let pattern = read(text);
+        assert_eq!((cells_in(&pattern), pattern.header.warnings.len()), (GLIDER.into(), 0), "{text}");
+        assert_eq!(common::recipe(pattern, &Wishes::default()).unwrap().spec.rule, Default::default());
+    }
+    assert_eq!(shape(&cells_in(&read("x = 90, y = 70\nbo$2bo$3o!"))), shape(&GLIDER));
+    assert_eq!(read("x = 12, y = 1\n1\n2o!").population, 12);
+}
+
+#[test]
+fn a_missing_end_mark_gets_a_warning() {
+    let pattern = read("x = 3, y = 3\nbo$2bo$3o");
+    assert_eq!(cells_in(&pattern), GLIDER);
+    assert!(pattern.header.warnings[0].contains("cut short"));
+}
+
+#[test]
+fn rle_keeps_its_position_generation_and_states() {
+    let pattern = read("#CXRLE Pos=-7,5 Gen=1,234\nx = 4, y = 1, rule = /2/256\nA.pAyO!");
+    assert_eq!((cells_in(&pattern), pattern.header.generation.0), (vec![(-7, 5, 1), (-5, 5, 25), (-4, 5, 255)], 1234));
+}
+
+#[test]
+fn mcell_gives_its_generations_rule_board_and_edges() {
+    let pattern = read("#MCell 4.20\n#GAME Generations\n#RULE 345/2/4\n#BOARD 30x20\n#WRAP 1\n#L A2C\n");
+    assert_eq!(shape(&cells_in(&pattern)), [(0, 0, 1), (1, 0, 3), (2, 0, 3)]);
+    assert_eq!(
+        common::recipe(pattern, &Wishes::default()).unwrap().spec,
+        common::spec("30x20", "Star Wars", Edges::Wrap)
+    );
+}
+
+#[test]
+fn dark_pixels_of_a_picture_are_alive() {
+    let dark = |x, y| GLIDER.contains(&(i64::from(x) - 1, i64::from(y) - 1, 1));
+    let picture = image::RgbImage::from_fn(3, 3, |x, y| image::Rgb(if dark(x, y) { [20, 0, 90] } else { [250; 3] }));
+    for format in [image::ImageFormat::Png, image::ImageFormat::Bmp] {
+        let mut bytes = Cursor::new(Vec::new());
+        picture.write_to(&mut bytes, format).unwrap();
+        assert_eq!(cells_in(&read(bytes.into_inner())), GLIDER);
+    }
+}
+
+#[test]
+fn a_pattern_with_no_size_gets_512_cells_of_margin() {
+    let size = common::recipe(read("#CXRLE Pos=1000,-20\nx = 3, y = 1\n3o!"), &Wishes::default()).unwrap().spec.size;
+    assert_eq!(size.to_string(), "3030x1064");
+}
+
+#[test]
+fn a_macrocell_too_large_to_run_is_still_counted() {
+    let levels: String = (4..=60).map(|level| format!("{level} {0} {0} {0} {0}\n", level - 3)).collect();
+    assert_eq!(read(format!("[M2]\n*$\n{levels}")).population, 1 << 114);
+}

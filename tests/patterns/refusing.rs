@@ -1,0 +1,120 @@
+//! What cannot be run is refused, with the cause.
+
+use teralife::{
+    Edges, EngineKind, Size,
+    unstable::{
+        editor::{Board, Recipe, Wishes},
+        pattern::{Notes, Pattern},
+    },
+};
+
+use crate::{
+    common::{self, QUIETLY},
+    reading::gzipped,
+};
+
+fn load(bytes: impl Into<Vec<u8>>, wishes: &Wishes) -> Result<Board, String> {
+    let recipe = Pattern::from_bytes("f", bytes).and_then(|pattern| common::recipe(pattern, wishes));
+    let board = recipe.and_then(|recipe| Board::new(&mut common::setup(EngineKind::Cpu), &recipe, &QUIETLY));
+    board.map_err(|error| error.to_string())
+}
+
+fn refusal(bytes: impl Into<Vec<u8>>) -> String {
+    load(bytes, &Wishes::default()).err().expect("it should have been refused")
+}
+
+#[test]
+fn errors_give_the_file_line_column_and_what_was_expected() {
+    for (text, expected) in [
+        ("", "f:1:1: it is empty"),
+        (" \n\n", "f:1:1: it is empty"),
+        ("<!DOCTYPE html>\n<p>x = 3, y = 3", "f:1:1: it is a web page"),
+        ("Dear all, see below.", "f:1:1: expected a pattern"),
+        ("x = 3, y = 3\nbo$\r\n2b?o!", "f:3:3: expected a run of cells, '$' or '!', found '?'"),
+        ("x = 3, y = -3\no!", "f:1:12: expected a size"),
+        ("#CXRLE Pos=1\nx = 1, y = 1\no!", "f:1:12: expected a position"),
+        ("!Name: a\n.O.\n.Q.", "f:3:2: expected '.' for a dead cell"),
+        ("#Life 1.06\n1 2\n3 four", "f:3:3: expected a y"),
+        ("[M2]\n*$\n4 1 0 0 2", "f:3:9: expected an earlier node"),
+        ("#MCell 4\n#L 2A%", "f:2:6: expected a run of cells"),
+        ("x = 1, y = 1, rule = /2/3\nyP!", "f:2:2: expected a state up to"),
+    ] {
+        assert!(refusal(text).starts_with(expected), "{text}: {}", refusal(text));
+    }
+}
+
+#[test]
+fn what_is_not_supported_is_named_and_can_be_overridden() {
+    let rule = Wishes { rule: Some(Default::default()), ..Wishes::default() };
+    let edges = Wishes { edges: Some(Edges::Wrap), ..Wishes::default() };
+    for (text, cause, wishes) in [
+        ("WireWorld", "rule tables", &rule),
+        ("B3/S23:K10*,10", "Klein bottle", &edges),
+        ("B3/S23:T30+7,20", "shifted torus", &edges),
+        ("B3/S23:S20", "sphere", &edges),
+    ] {
+        let file = format!("x = 1, y = 1, rule = {text}\no!");
+        assert!(refusal(&*file).contains(cause), "{}", refusal(&*file));
+        assert_eq!(load(file, wishes).unwrap().spec().rule, Default::default());
+    }
+    assert!(refusal("x = 1, y = 1, rule = B3/S23\nC!").contains("state 3"));
+}
+
+#[test]
+fn an_infinite_strip_and_a_b0_rule_get_a_notice() {
+    for (rule, size, notice) in [("B3/S23:T0,68", "1026x68", "infinite strip"), ("B0/S", "1026x1026", "edges wrap")] {
+        let (pattern, mut notices) =
+            (Pattern::from_bytes("f", format!("x = 1, y = 1, rule = {rule}\no!")).unwrap(), vec![]);
+        let spec =
+            Recipe::plan(Some(pattern), &Wishes::default(), Size::new(1, 1).unwrap(), &mut notices).unwrap().spec;
+        assert_eq!((&*spec.size.to_string(), spec.edges), (size, Edges::Wrap));
+        assert!(notices[0].contains(notice));
+    }
+}
+
+#[test]
+fn a_pattern_larger_than_its_board_is_refused_unless_cropped() {
+    let mut wishes = Wishes { size: Some("4x9".parse().unwrap()), ..Wishes::default() };
+    let error = load("10o!", &wishes).err().unwrap();
+    assert!(error.contains("10x1") && error.contains("4x9") && error.contains("--crop"), "{error}");
+    wishes.crop = true;
+    assert_eq!(common::cells_on(&*load("10o!", &wishes).unwrap().engine).len(), 4);
+}
+
+#[test]
+fn absurd_sizes_are_refused_before_any_allocation() {
+    let levels: String = (4..=60).map(|level| format!("{level} {0} {0} {0} {0}\n", level - 3)).collect();
+    for text in ["x = 1, y = 1\n10000000000000o!", "x = 1, y = 1\no10000000000000$o!", &format!("[M2]\n*$\n{levels}")] {
+        assert!(refusal(text).contains("over the limits"), "{}", refusal(text));
+    }
+    assert!(refusal("x = 1, y = 1\n99999999999999999999999o!").contains("at most 2^61"));
+}
+
+#[test]
+fn a_compressed_file_that_goes_far_past_its_cells_is_refused() {
+    for (start, filler) in
+        [("x = 3, y = 3\n", "b"), ("x = 3, y = 3\no!", " "), ("#C ", "a"), (".O\n", "\n"), ("#Life 1.06\n", "0 0\n")]
+    {
+        let bomb = [gzipped(start.as_bytes()), gzipped(filler.repeat(1 << 20).as_bytes()).repeat(4096)].concat();
+        assert!(refusal(&*bomb).contains("far more than its cells can need"), "{start}: {}", refusal(bomb));
+    }
+}
+
+#[test]
+fn a_snapshot_with_any_byte_changed_or_lost_is_refused_or_whole() {
+    let board = load("#N a\nx = 3, y = 3, rule = B3/S23:T9,9\nbo$2bo$3o!", &Wishes::default()).unwrap();
+    let whole = common::written(&board, &Notes::default(), "tlife");
+    let mut refused = 0;
+    for index in 0..whole.len() {
+        refusal(&whole[..index]);
+        let mut changed = whole.clone();
+        changed[index] ^= 0x10;
+        // zstd's frame has a few bits that mean nothing.
+        match load(changed, &Wishes::default()) {
+            Ok(loaded) => assert_eq!(common::digest(&*loaded.engine), common::digest(&*board.engine)),
+            Err(_) => refused += 1,
+        }
+    }
+    assert!(refused + 3 >= whole.len());
+    assert!(refusal([&whole[..], b"x"].concat()).contains("damaged"));
+}

@@ -1,0 +1,7 @@
+//! The viewer: its panels with no window, and the real window under Xvfb.
+
+#[cfg(target_os = "linux")]
+mod desktop;
+mod panels;
+#[cfg(target_os = "linux")]
+mod window;

@@ -1,0 +1,220 @@
+//! The panels, through what a screen reader is told of them.
+
+use std::{fs, path::Path, time::Instant};
+
+use egui::{Key, accesskit::Role};
+use egui_kittest::{Harness, kittest::Queryable};
+use teralife::{
+    Edges, EngineKind,
+    unstable::{
+        editor::{Command, DEFAULT_BUDGET, Editor, History, Recipe},
+        engine::{SLICE, Setup, Spec},
+        render::Theme,
+        viewer::{Folders, Session},
+    },
+};
+
+struct Viewer(Harness<'static, Session>);
+
+impl Viewer {
+    fn new() -> Self {
+        Self::keeping(None)
+    }
+
+    fn keeping(config: Option<&Path>) -> Self {
+        let start = Recipe::empty(Spec { size: "64".parse().unwrap(), edges: Edges::Dead, rule: Default::default() });
+        let history = History::new(Setup::of(EngineKind::Cpu), start, DEFAULT_BUDGET, &Default::default()).unwrap();
+        let session =
+            Session::new(Editor::new(history), Folders { config: config.map(Into::into), data: None }, |_| {});
+        let builder = Harness::builder().with_size([1280.0, 800.0]);
+        let mut viewer = Self(builder.build_ui_state(|ui, session: &mut Session| session.show(ui), session));
+        viewer.settle();
+        viewer
+    }
+
+    /// Runs frames until no work is left.
+    fn settle(&mut self) -> &mut Self {
+        loop {
+            self.0.run_steps(3);
+            match &mut self.0.state_mut().desk.editor {
+                Some(editor) if editor.pace.trip.is_some() => editor.tick(Instant::now(), SLICE).unwrap(),
+                Some(_) => break,
+                None => {}
+            }
+        }
+        self.0.step();
+        self
+    }
+
+    /// The last that has this label, which is the one on top. A menu's item goes on with its key.
+    #[track_caller]
+    fn click(&mut self, label: &str) -> &mut Self {
+        let exact = self.0.query_all_by_label(label).next_back();
+        exact.or_else(|| self.0.query_all_by_label_contains(label).next_back()).expect(label).click();
+        self.settle()
+    }
+
+    #[track_caller]
+    fn fill(&mut self, label: &str, text: &str) -> &mut Self {
+        self.0.get_by_role_and_label(Role::TextInput, label).focus();
+        self.settle().0.key_press_modifiers(egui::Modifiers::COMMAND, Key::A);
+        self.settle().0.get_by_role_and_label(Role::TextInput, label).type_text(text);
+        self.settle()
+    }
+
+    fn press(&mut self, key: Key) -> &mut Self {
+        self.0.key_press(key);
+        self.settle()
+    }
+
+    fn order(&mut self, command: Command) -> &mut Self {
+        let context = self.0.ctx.clone();
+        self.0.state_mut().request(&context, command.into());
+        self.settle()
+    }
+
+    fn shows(&self, text: &str) -> bool {
+        self.0.query_all_by_label_contains(text).next().is_some()
+    }
+
+    fn editor(&self) -> &Editor {
+        self.0.state().desk.editor.as_ref().unwrap()
+    }
+
+    fn rule(&self) -> String {
+        self.editor().spec().rule.to_string()
+    }
+
+    fn population(&self) -> u64 {
+        self.editor().engine().census(self.editor().engine().area()).unwrap().population
+    }
+}
+
+#[test]
+fn the_rule_box_shows_errors_as_you_type_and_applies_while_running() {
+    let mut viewer = Viewer::new();
+    assert!(viewer.click("▶ Run").fill("Rule", "B39").shows("at most 8"));
+    assert_eq!(viewer.press(Key::Enter).rule(), "B3/S23");
+    assert_eq!(viewer.fill("Rule", "23/36:T30,20").press(Key::Enter).rule(), "B36/S23");
+    let editor = viewer.editor();
+    assert!(editor.pace.running && editor.spec().edges == Edges::Wrap && viewer.shows("30x20"));
+}
+
+#[test]
+fn the_rules_page_has_toggles_and_named_rules_with_their_soups() {
+    let mut viewer = Viewer::new();
+    assert_eq!(viewer.click("Life ⏷").click("Birth on 6").click("Survival on 2").rule(), "B36/S3");
+    assert!(viewer.shows("Nothing survives"));
+    assert_eq!(viewer.click("Seeds with a soup").rule(), "B2/S");
+    assert!((40..130).contains(&viewer.population()));
+}
+
+#[test]
+fn the_soup_page_makes_seeded_soups_and_adds_cells() {
+    let mut viewer = Viewer::new();
+    viewer.click("Soups").fill("Seed", "77").fill("Patch", "8x8").click("Use this seed");
+    assert!(viewer.shows("Seed 77") && (15..50).contains(&viewer.population()));
+    assert!(viewer.fill("How many", "many").shows("expected a whole number"));
+    assert_eq!(viewer.fill("How many", "1,000").click("Clear and add").click("Add").population(), 2000);
+    assert_eq!(viewer.click("Clear").population(), 0);
+    assert_eq!(viewer.click("Undo").population(), 2000);
+}
+
+#[test]
+fn the_board_page_shows_memory_resizes_and_follows_the_window() {
+    let mut viewer = Viewer::new();
+    assert!(viewer.click("File").click("New board or resize").fill("Size", "65536").shows("1.00 GiB"));
+    assert!(viewer.fill("Size", "2000000").click("Resize, keeping cells").shows("needs 931"));
+    viewer.fill("Size", "30x20").click("Resize, keeping cells").click("Wrapped");
+    assert_eq!((&*viewer.editor().spec().size.to_string(), viewer.editor().spec().edges), ("30x20", Edges::Wrap));
+    assert_eq!(viewer.click("The board follows").settle().editor().spec().size.width(), 1280 / 4);
+}
+
+#[test]
+fn a_built_in_pattern_opens_with_its_notes_once_edits_are_given_up() {
+    let mut viewer = Viewer::new();
+    viewer.order(Command::AddCells { count: 9, seed: 1, clear_first: false }).click("Patterns");
+    assert!(viewer.click("Open Beehive").shows("Save your edits?"));
+    assert_eq!(viewer.click("Cancel").population(), 9);
+    assert_eq!(viewer.click("Open Beehive").click("Discard them").population(), 6);
+    assert!(viewer.click("File").click("Pattern notes").shows("second commonest"));
+    assert!(viewer.click("Patterns").click("Paste Loaf").editor().floating.is_some());
+}
+
+#[test]
+fn go_to_generation_back_and_reset_move_along_the_timeline() {
+    let mut viewer = Viewer::new();
+    viewer.click("Control").click("Go to generation").fill("Go to generation", "1,103").press(Key::Enter);
+    assert!(viewer.click("Back").shows("Generation 1,102"));
+    viewer.0.get_by_role_and_label(Role::Slider, "1,103").click();
+    assert!((500..600).contains(&viewer.settle().editor().generation().0));
+    assert!(viewer.click("Reset").shows("Generation 0"));
+}
+
+#[test]
+fn the_view_goes_to_a_cell_or_to_a_click_on_the_minimap() {
+    let mut viewer = Viewer::new();
+    viewer.order(Command::Resize("9000".parse().unwrap())).click("View").click("Go to a cell");
+    assert!(viewer.fill("Go to a cell", "9000, 0").shows("outside the board"));
+    let centre = viewer.fill("Go to a cell", "-4000, 25").press(Key::Enter).0.state().panels.canvas.camera.centre;
+    assert_eq!((centre.x, centre.y), (-3999.5, 25.5));
+    assert!(viewer.click("Map of the board").0.state().panels.canvas.camera.centre.x.abs() < 60.0);
+}
+
+#[test]
+fn the_gallery_adopts_a_neighbour_goes_back_and_filters_by_outcome() {
+    let mut viewer = Viewer::new();
+    let tiles = |viewer: &Viewer| viewer.0.query_all_by_label_contains("Adopt ").count();
+    assert_eq!(tiles(viewer.click("Gallery")), 18);
+    assert_eq!(viewer.click("Adopt B36/S23").click("Adopt B368/S23").rule(), "B368/S23");
+    assert_eq!(viewer.click("Previous").click("Previous").rule(), "B3/S23");
+    viewer.0.get_by_role_and_label(Role::ComboBox, "Outcome").click();
+    assert!(viewer.settle().click("dies").shows("Adopt B3/S3") && !viewer.shows("Adopt B23/S23"));
+    assert_eq!(tiles(viewer.click("Random")), 18);
+}
+
+#[test]
+fn help_lists_the_keys_and_about_the_version() {
+    let mut viewer = Viewer::new();
+    assert!(viewer.click("Help").click("Keys").shows("Rotate clockwise") && viewer.shows("Backspace"));
+    assert!(viewer.click("Close").click("Help").click("About").shows(env!("CARGO_PKG_VERSION")));
+}
+
+#[test]
+fn keys_still_work_after_a_click_on_the_toolbar() {
+    let mut viewer = Viewer::new();
+    viewer.click("Select");
+    let (context, modifiers) = (viewer.0.ctx.clone(), Default::default());
+    let events = [Key::Space, Key::Tab].map(|key| egui::Event::Key {
+        key,
+        physical_key: None,
+        pressed: true,
+        repeat: false,
+        modifiers,
+    });
+    viewer
+        .0
+        .state_mut()
+        .interact(&context, egui::RawInput { events: events.into(), ..Default::default() })
+        .drop_without_applying_deltas();
+    assert!(viewer.settle().shows("Generation 2"));
+}
+
+#[test]
+fn options_persist_and_a_damaged_file_gives_the_defaults_with_a_notice() {
+    let folder = tempfile::tempdir().unwrap();
+    let style = || Viewer::keeping(Some(folder.path())).0.state().settings.style;
+    Viewer::keeping(Some(folder.path())).click("Options").click("Hot pink").click("Round cells");
+    assert!(style().round_cells && style().palette == Theme::Pink.palette());
+    fs::write(folder.path().join("settings.json"), "{ \"style\": ").unwrap();
+    assert!(Viewer::keeping(Some(folder.path())).shows("are damaged"));
+    assert_eq!(style(), Default::default());
+}
+
+#[test]
+fn version_1_settings_open_for_ever() {
+    let (folder, stored) = (tempfile::tempdir().unwrap(), include_str!("../stored/settings-v1.json"));
+    fs::write(folder.path().join("settings.json"), stored).unwrap();
+    let loaded = serde_json::json!(Viewer::keeping(Some(folder.path())).0.state().settings);
+    assert_eq!(loaded, serde_json::from_str::<serde_json::Value>(stored).unwrap());
+}
