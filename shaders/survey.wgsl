@@ -52,8 +52,8 @@ fn three(copy: u32, column: u32, row: u32) -> vec3<u32> {
     return select(vec3(0u), words, wraps || row < job.height);
 }
 
-fn sum(words: vec3<u32>) -> array<u32, 2> {
-    return array(words.x ^ words.y ^ words.z, choose(words.x ^ words.y, words.z, words.x));
+fn sum(words: vec3<u32>) -> array<Word, 2> {
+    return array<Word, 2>(words.x ^ words.y ^ words.z, choose(words.x ^ words.y, words.z, words.x));
 }
 
 // Returns the cells in which the new generation differs from the judged one, once that has been reached.
@@ -65,7 +65,7 @@ fn step_board(generation: u32, counts: vec2<u32>) -> u32 {
         var own = three(generation % 2u, column, 0u);
         for (var row = 0u; row < job.height; row++) {
             let below = three(generation % 2u, column, row + 1u);
-            let next = by_counts(counts, own.y, sum(above), sum(below), array(own.x ^ own.z, own.x & own.z)) & mask;
+            let next = by_counts(counts, own.y, sum(above), sum(below), array<Word, 2>(own.x ^ own.z, own.x & own.z)) & mask;
             cells[at(1u - generation % 2u, column, row)] = next;
             if generation >= job.judged { differences += countOneBits(next ^ cells[at(2u, column, row)]); }
             above = own;

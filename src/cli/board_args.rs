@@ -6,11 +6,12 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use super::{output::notice, watch::watch};
 use crate::{
-    editor::{Recipe, Wishes},
+    editor::{History, Recipe, Wishes},
     engine::{EngineKind, Setup},
-    error::Result,
+    error::{Error, Result},
     grid::{Edges, Size, SizeError, Symmetry},
     pattern::{Pattern, library},
+    progress::Progress,
     rule::{Rule, RuleError, Suffix, split_suffix},
 };
 
@@ -124,6 +125,17 @@ impl BoardArgs {
     /// The board, with its notices printed. A soup is `side` cells square unless the options say otherwise.
     pub fn recipe(&self, side: u64) -> Result<Recipe> {
         plan(self.open()?, &self.wishes()?, Size::new(side, side)?)
+    }
+}
+
+/// A history with no checkpoints, on the CPU if the device fails before the board is even there.
+pub fn start(setup: Setup, recipe: Recipe, progress: &Progress) -> Result<History> {
+    match History::new(setup.clone(), recipe.clone(), 0, progress) {
+        Err(failure @ Error::Device(_)) => {
+            notice(format_args!("{failure}. The board starts on the CPU"));
+            History::new(Setup { kind: EngineKind::Cpu, ..setup }, recipe, 0, progress)
+        }
+        started => started,
     }
 }
 

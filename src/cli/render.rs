@@ -6,7 +6,7 @@ use image::RgbaImage;
 
 use super::{
     Failure, Outcome,
-    board_args::{BoardArgs, number_between},
+    board_args::{self, BoardArgs, number_between},
     output::notice,
     watch::{catch_interrupts, watch},
 };
@@ -193,7 +193,7 @@ pub fn main(args: Args) -> Outcome {
     catch_interrupts();
     Ok(watch("rendering", |progress| {
         let mut studio =
-            Studio { args: &args, history: History::new(setup, recipe, 0, progress)?, photographer, style };
+            Studio { args: &args, history: board_args::start(setup, recipe, progress)?, photographer, style };
         if let Some(kind) = kind {
             return studio.film(kind, span, progress);
         }

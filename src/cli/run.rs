@@ -11,7 +11,7 @@ use serde::Serialize;
 
 use super::{
     Failure, Outcome,
-    board_args::BoardArgs,
+    board_args::{self, BoardArgs},
     output::{Summary, fields, notice, print, print_json},
     watch::{catch_interrupts, interrupted, watch, watch_patiently},
 };
@@ -234,7 +234,7 @@ pub fn main(args: Args) -> Outcome {
 
     catch_interrupts();
     let setup = crate::engine::Setup { dense: args.no_skip, ..args.board.setup() };
-    let history = watch_patiently("loading", |progress| History::new(setup, recipe, 0, progress))?;
+    let history = watch_patiently("loading", |progress| board_args::start(setup, recipe, progress))?;
     let (csv, until) = (args.csv.as_deref().map(Csv::create).transpose()?, args.until_stable.then(Watch::default));
     let mut run = Run {
         args: &args,

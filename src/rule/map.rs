@@ -19,6 +19,15 @@ fn position(cells: usize, neighbourhood: Neighbourhood) -> usize {
     used.fold(0, |position, bit| position << 1 | cells >> bit & 1)
 }
 
+/// Golly's two-state algorithms take a hexagonal table's cells in the order S, SE, W, centre, E, NW, N. This
+/// turns that into reading order, and back.
+pub fn reordered(table: Table, neighbourhood: Neighbourhood, states: u16) -> Table {
+    if (neighbourhood, states) != (Neighbourhood::Hexagonal, 2) {
+        return table;
+    }
+    Table::from_fn(|cells| table.get(cells & 0b000_111_000 | cells >> 7 | (cells & 0b11) << 7))
+}
+
 pub fn decode(text: &str) -> Option<(Table, Neighbourhood)> {
     let (_, neighbourhood) = LENGTHS.into_iter().find(|&(length, _)| length == text.len())?;
     let bytes = BASE64.decode(text).ok()?;

@@ -205,7 +205,7 @@ impl Scanner<'_> {
         if states > 2 && table.get(0) {
             return Err(self.error_at(position, B0_IN_GENERATIONS));
         }
-        Ok(Rule { table, neighbourhood, states, spelled_as_map: true })
+        Ok(Rule { table: map::reordered(table, neighbourhood, states), neighbourhood, states, spelled_as_map: true })
     }
 }
 

@@ -30,7 +30,8 @@ impl fmt::Display for Rule {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let states = if self.states > 2 { format!("/{}", self.states) } else { String::new() };
         if self.spelled_as_map {
-            return f.pad(&format!("MAP{}{states}", map::encode(self.table, self.neighbourhood)));
+            let table = map::reordered(self.table, self.neighbourhood, self.states);
+            return f.pad(&format!("MAP{}{states}", map::encode(table, self.neighbourhood)));
         }
         let (birth, survival) = (self.conditions(0), self.conditions(CENTRE));
         let neighbourhood = match self.neighbourhood {

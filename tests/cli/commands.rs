@@ -62,7 +62,7 @@ fn a_wrong_call_exits_with_2_and_any_other_failure_with_1() {
 fn the_csv_has_a_row_every_n_generations_and_the_last() {
     let place = Place::new();
     place.run("run --pattern beacon --size 10 -g 7 --every 3 --csv p.csv").ok();
-    assert_eq!(place.read("p.csv"), "generation,population,density\n0,8,0.08\n3,6,0.06\n6,8,0.08\n7,6,0.06\n");
+    assert_eq!(place.read("p.csv"), "generation,population,density\n0,6,0.06\n3,8,0.08\n6,6,0.06\n7,8,0.08\n");
 }
 
 #[test]

@@ -65,7 +65,8 @@ pub fn notation(random: &mut Rng, family: Family) -> String {
         Map => {
             let mut table: Vec<_> = (0..random.choice([64, 64, 16, 4]).unwrap()).map(|_| random.u8(..)).collect();
             table[0] &= 0x7f;
-            format!("MAP{}", base64::engine::general_purpose::STANDARD_NO_PAD.encode(table))
+            let states = random.choice(["", "", "/3"]).unwrap();
+            format!("MAP{}{states}", base64::engine::general_purpose::STANDARD_NO_PAD.encode(table))
         }
         _ => format!("{survival}/{birth}/{}{mark}", random.choice([3, 3, 4, 5, 8, 9, 25, 100, 256]).unwrap()),
     }

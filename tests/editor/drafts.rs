@@ -39,16 +39,13 @@ fn a_draft_restores_small_and_large_boards() {
         let back = restored(folder.path());
         assert_eq!((back.digest(), back.0.spec(), back.0.generation().0), (user.digest(), user.0.spec(), 41));
         assert!(back.0.unsaved);
-        if size == "8200" && std::env::var_os("KEEP").is_some() {
-            let _ = folder.keep();
-        }
     }
 }
 
 #[test]
 fn a_version_1_draft_opens_for_ever() {
     let back = restored(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/stored/draft-v1"));
-    assert_eq!(back.digest(), "");
+    assert_eq!(back.digest(), worked_on("8200").digest());
 }
 
 #[test]

@@ -158,26 +158,20 @@ fn gollys_collection_gives_bgollys_cells_at_generations_0_and_100() {
     let mut compared = Vec::new();
     for path in files_in(Path::new(COLLECTION)).into_iter().filter(is_pattern) {
         let pattern = Pattern::open(&path, &QUIETLY).unwrap();
-        let is_history = pattern.format != Format::Snapshot && {
-            let head = fs::read(&path).unwrap();
-            String::from_utf8_lossy(&head).contains("LifeHistory")
-        };
-        let is_strip = pattern.header.rule.iter().any(|rule| rule.contains("T0,") || rule.ends_with(",0"));
+        // bgolly runs these from a rule table, and keeps the even states that are dead here.
+        let is_history = String::from_utf8_lossy(&fs::read(&path).unwrap()).contains("= LifeHistory");
+        let is_macrocell = pattern.format == Format::Macrocell;
         let Ok(recipe) = common::recipe(pattern, &Wishes::default()) else { continue };
         let rule = recipe.spec.rule;
         if recipe.spec.size.cells() > 1 << 31 || rule.to_string().starts_with("B0") || is_history {
             continue;
         }
         let mut board = common::board(EngineKind::Cpu, &recipe);
-        let algorithm = if rule.states() > 2 { "Generations" } else { "QuickLife" };
+        let algorithm = if rule.states() > 2 || is_macrocell { hashing_algorithm(rule) } else { "QuickLife" };
         for generations in [0, 100] {
             board.engine.step(generations).unwrap();
             let theirs = cells_in(&bgolly(&path, algorithm, recipe.generation.0 + generations, "rle"));
-            assert!(
-                shape(&theirs) == shape(&cells_on(&*board.engine)),
-                "{} at {generations} {is_strip}",
-                path.display()
-            );
+            assert!(shape(&theirs) == shape(&cells_on(&*board.engine)), "{} at {generations}", path.display());
         }
         compared.push(rule);
     }

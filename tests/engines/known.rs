@@ -26,7 +26,15 @@ fn the_r_pentomino_has_116_cells_at_generation_1103() {
 /// Users keep seeds, so these digests hold for ever.
 #[test]
 fn a_seed_gives_the_same_soup_on_every_engine_and_in_every_release() {
-    let expected = ["", "", "", "", "", "", ""];
+    let expected = [
+        "66ffd517132ffb7b",
+        "095640e415a1a8f4",
+        "3616e08cd5e40adb",
+        "fa3458061e37cdd4",
+        "7984a1fd38702c41",
+        "aa1d0ec5e21e157f",
+        "6e192c557565ebd0",
+    ];
     for kind in KINDS {
         let found = Symmetry::ALL.map(|symmetry| {
             let soup = Soup::new(0.37, 0x1234_5678_9abc).with_symmetry(symmetry);

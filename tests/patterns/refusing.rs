@@ -57,7 +57,7 @@ fn what_is_not_supported_is_named_and_can_be_overridden() {
         assert!(refusal(&*file).contains(cause), "{}", refusal(&*file));
         assert_eq!(load(file, wishes).unwrap().spec().rule, Default::default());
     }
-    assert!(refusal("x = 1, y = 1, rule = B3/S23\nC!").contains("state 3"));
+    assert!(refusal("x = 1, y = 1, rule = B3/S23\n.C!").contains("state 3"));
 }
 
 #[test]

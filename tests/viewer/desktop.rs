@@ -87,6 +87,11 @@ impl Desktop {
         String::from_utf8_lossy(&output.stdout).into_owned()
     }
 
+    pub fn enter(&self, text: &str) {
+        self.input(&format!("type {text}"));
+        self.input("key Return");
+    }
+
     pub fn title(&self) -> String {
         self.input("search --name Teralife getwindowname")
     }
@@ -145,8 +150,11 @@ impl Desktop {
     /// Presses a key that asks for a file, and types its name.
     pub fn choose_file(&mut self, key: &str, name: &str) {
         self.input(&format!("key {key}"));
-        self.until("the prompt", |desktop| !desktop.pixels_of(SELECTED_TEXT).is_empty());
-        self.input(&format!("type {name}\n"));
+        // Only a selected path puts this colour in the left half of a dialog.
+        let is_asking = |desktop: &mut Self| desktop.pixels_of(SELECTED_TEXT).iter().any(|&(x, _)| x < WIDTH / 2);
+        self.until("the prompt", is_asking);
+        self.enter(name);
+        self.until("the prompt's end", |desktop| !is_asking(desktop));
     }
 }
 

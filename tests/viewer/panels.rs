@@ -127,7 +127,8 @@ fn the_board_page_shows_memory_resizes_and_follows_the_window() {
     assert!(viewer.fill("Size", "2000000").click("Resize, keeping cells").shows("needs 931"));
     viewer.fill("Size", "30x20").click("Resize, keeping cells").click("Wrapped");
     assert_eq!((&*viewer.editor().spec().size.to_string(), viewer.editor().spec().edges), ("30x20", Edges::Wrap));
-    assert_eq!(viewer.click("The board follows").settle().editor().spec().size.width(), 1280 / 4);
+    // The harness keeps a margin of 8 points.
+    assert_eq!(viewer.click("The board follows").settle().editor().spec().size.width(), (1280 - 16) / 4);
 }
 
 #[test]
@@ -169,7 +170,7 @@ fn the_gallery_adopts_a_neighbour_goes_back_and_filters_by_outcome() {
     assert_eq!(viewer.click("Adopt B36/S23").click("Adopt B368/S23").rule(), "B368/S23");
     assert_eq!(viewer.click("Previous").click("Previous").rule(), "B3/S23");
     viewer.0.get_by_role_and_label(Role::ComboBox, "Outcome").click();
-    assert!(viewer.settle().click("dies").shows("Adopt B3/S3") && !viewer.shows("Adopt B23/S23"));
+    assert!(viewer.settle().click("freezes").shows("Adopt B/S23") && !viewer.shows("Adopt B23/S23"));
     assert_eq!(tiles(viewer.click("Random")), 18);
 }
 

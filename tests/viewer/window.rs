@@ -10,8 +10,8 @@ fn zoom_pan_click_step_and_a_typed_rule_show_on_screen() {
     desktop.launch("--pattern blinker --engine gpu", &[]);
     let (left, top, ..) = desktop.until_live_is(72, 24);
 
-    // Two notches double the scale, about the cursor.
-    desktop.input(&format!("mousemove {left} {top} click --repeat 2 4"));
+    // The scale doubles about the cursor: xdotool's press and release are a notch each.
+    desktop.input(&format!("mousemove {left} {top} click 4"));
     let zoomed = desktop.until_live_is(144, 48);
     assert!(zoomed.0.abs_diff(left) <= 2 && zoomed.1.abs_diff(top) <= 2, "{zoomed:?}");
     desktop.input("mousemove 500 400 mousedown 3 mousemove 450 390 mousemove 400 370 mouseup 3");
@@ -28,7 +28,7 @@ fn zoom_pan_click_step_and_a_typed_rule_show_on_screen() {
 
     // Under B/S everything dies. None of these letters fires its shortcut.
     desktop.input("key r");
-    desktop.input("type b/s\n");
+    desktop.enter("b/s");
     desktop.until("the rule", |desktop| desktop.title().contains("[B/S]"));
     desktop.input("key Return");
     desktop.until("an empty board", |desktop| desktop.live().is_none());
@@ -50,14 +50,14 @@ fn a_gun_is_pasted_rotated_run_saved_and_reopened() {
     desktop.input("key Return");
     desktop.until("a glider", |desktop| desktop.live().is_some_and(|live| live.2 > 2 * gun.2));
     desktop.input("key Return key r");
-    desktop.input("type HighLife\n");
+    desktop.enter("HighLife");
     desktop.until("the rule", |desktop| desktop.title().contains("[B36/S23]"));
     desktop.input("key ctrl+z");
     desktop.until("the old rule", |desktop| desktop.title().contains("[B3/S23]"));
     desktop.input("key ctrl+z");
     desktop.until("the gun as it was pasted", |desktop| desktop.live() == Some(gun));
     desktop.input("key g");
-    desktop.input("type 60\n");
+    desktop.enter("60");
     desktop.until("generation 60", |desktop| desktop.live().is_some_and(|live| live != gun) && !desktop.is_dimmed());
 
     desktop.choose_file("ctrl+s", "gun.rle");

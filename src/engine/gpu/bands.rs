@@ -31,6 +31,9 @@ pub fn plan(gpu: &Gpu, spec: &Spec, options: &Options) -> Result<Vec<uniforms::B
         ghost_rows: options.shape.generations,
         pitch: options.shape.groups(size) + 2,
     };
+    if gpu.shares_host_memory() {
+        check_host_memory(size, 2 * whole.bytes())?;
+    }
     let limit = gpu.binding_limit().min(1 << 30);
     let row_bytes = whole.bytes() / u64::from(whole.rows + 2 * whole.ghost_rows);
     let fitting_rows = (limit / row_bytes).saturating_sub(2 * u64::from(whole.ghost_rows)) as u32;
@@ -48,9 +51,6 @@ pub fn plan(gpu: &Gpu, spec: &Spec, options: &Options) -> Result<Vec<uniforms::B
 
 pub fn allocate(gpu: &Gpu, spec: &Spec, plan: &[uniforms::Band]) -> Result<Vec<Band>> {
     let needed = 2 * plan.iter().map(uniforms::Band::bytes).sum::<u64>();
-    if gpu.shares_host_memory() {
-        check_host_memory(spec.size, needed)?;
-    }
     let mut taken = 0;
     let mut buffer = |bytes| {
         let place = format!("the free memory of {}", gpu.info.name);

@@ -3,6 +3,7 @@
 use std::{
     cell::OnceCell,
     sync::mpsc::{self, Receiver, Sender},
+    thread::JoinHandle,
 };
 
 use super::{Shape, Tool, uniforms, wgsl};
@@ -44,8 +45,19 @@ pub struct Kernels {
     tools: [OnceCell<wgpu::ComputePipeline>; Tool::ALL.len()],
     general: OnceCell<Kernel>,
     specialised: Option<Pair>,
+    /// Before the compiler, so that dropping it tells that to end.
     requests: Sender<Request>,
+    _compiler: Joined,
     pending: Option<Receiver<Pair>>,
+}
+
+/// A thread that is waited for. One that is still in the driver when the process ends can crash it.
+struct Joined(Option<JoinHandle<()>>);
+
+impl Drop for Joined {
+    fn drop(&mut self) {
+        let _ = self.0.take().map(JoinHandle::join);
+    }
 }
 
 impl Kernels {
@@ -53,14 +65,14 @@ impl Kernels {
         let (requests, inbox) = mpsc::channel::<Request>();
         let device = gpu.clone();
         // If no thread can be had, requests go unanswered and the general kernel keeps serving.
-        let _ = std::thread::Builder::new().name("compiler".into()).spawn(move || {
+        let compiler = std::thread::Builder::new().name("compiler".into()).spawn(move || {
             while let Ok(oldest) = inbox.recv() {
                 let Request { spec, reply } = inbox.try_iter().last().unwrap_or(oldest);
                 let _ = device.shielded(|| reply.send(specialise(&device, shape, &spec)).is_ok());
             }
         });
-        let (tools, general) = Default::default();
-        Self { gpu: gpu.clone(), shape, spec, tools, general, specialised: None, requests, pending: None }
+        let ((tools, general), _compiler) = (Default::default(), Joined(compiler.ok()));
+        Self { gpu: gpu.clone(), shape, spec, tools, general, specialised: None, requests, _compiler, pending: None }
     }
 
     pub fn tool(&self, tool: Tool) -> &wgpu::ComputePipeline {
