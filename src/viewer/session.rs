@@ -95,6 +95,9 @@ impl Session {
     /// One pass of egui: draws the panels and does what they ask.
     pub fn show(&mut self, ui: &mut egui::Ui) {
         let context = &ui.ctx().clone();
+        if context.cumulative_pass_nr() == 0 {
+            context.request_discard("panels learn their sizes in the first pass");
+        }
         self.catch_up(context);
         let scene = Scene {
             status: &self.status,

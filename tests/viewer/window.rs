@@ -98,7 +98,8 @@ fn edits_survive_a_crash_and_quitting_asks_first() {
     desktop.until("the question", |desktop| desktop.is_dimmed());
     desktop.choose_file("Return", "kept.cells");
     desktop.until("the end", Desktop::has_quit);
-    assert!(desktop.read("kept.cells").ends_with("OOOOOOO\nOO.....\n") && !has_draft(&mut desktop));
+    assert!(desktop.read("kept.cells").ends_with("OOOOOOO\nOO.....\n"), "{}", desktop.read("kept.cells"));
+    assert!(!has_draft(&mut desktop));
 }
 
 #[test]

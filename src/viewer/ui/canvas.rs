@@ -127,7 +127,7 @@ impl Canvas {
         (self.corner, self.camera) = (corner_of(self.rect, ui), camera_for(self.rect, ui, self.camera));
         self.camera.hexagonal = scene.settings.style.draws_hexagons(&spec.rule);
         ui.painter().add(Slot::Board.shape(self.rect));
-        if let Some((bounds, least)) = self.wanted.take().filter(|_| !ui.is_sizing_pass()) {
+        if let Some((bounds, least)) = self.wanted.take_if(|_| !ui.ctx().will_discard()) {
             self.camera.fit(bounds, 0.92);
             self.camera.scale =
                 self.camera.scale.clamp(least * self.pixels_per_point, FITTED_SCALE * self.pixels_per_point);
