@@ -39,52 +39,67 @@ override TRAILS = false;
 @group(0) @binding(1) var<storage, read> shades: array<u32>;
 @group(0) @binding(2) var<storage, read> trails: array<vec2<u32>>;
 
-// The word and the shift of a block, or a shift of 32 for one that is not there.
-fn locate(block: vec2<f32>) -> vec2<u32> {
-    let at = vec2<u32>(view.origin + vec2<i32>(block));
-    return select(vec2(0u, 32u), vec2((at.y * view.blocks.x + at.x) / 4u, at.x % 4u * 8u), all(at < view.blocks));
+// Blocks before the first count down from 2^32.
+fn index_of(at: vec2<u32>) -> u32 { return at.y * view.blocks.x + at.x; }
+fn block_at(place: vec2<f32>) -> vec2<u32> { return vec2<u32>(view.origin + vec2<i32>(place)); }
+
+// The first three of the bytes from `index` on, given the words that hold them.
+fn three_bytes(index: u32, first: u32, second: u32) -> vec3<f32> {
+    let shift = index % 4u * 8u;
+    return vec3<f32>(vec3(first >> shift | second << (24u - shift) << 8u) >> vec3(0u, 8u, 16u) & vec3(255u));
 }
 
-fn byte(word: u32, shift: u32) -> f32 {
-    return select(f32(word >> shift & 255u), 0.0, shift == 32u);
-}
-
-fn cell_colour(state: f32, at: vec2<u32>) -> vec3<f32> {
-    let ramp = mix(view.dying.rgb, view.faded.rgb, (state - 2.0) / max(f32(view.states) - 3.0, 1.0));
-    let plain = select(select(ramp, view.alive.rgb, state == 1.0), view.dead.rgb, state == 0.0);
+// The colour of up to three cells, each with its weight.
+fn blended(states: vec3<f32>, heat: vec3<f32>, weights: vec3<f32>) -> vec3<f32> {
+    let dead = select(vec3(0.0), weights, states == vec3(0.0));
+    let alive = select(vec3(0.0), weights, states == vec3(1.0));
+    let dying = weights - dead - alive;
+    let faded = dot(dying, states - 2.0) / max(f32(view.states) - 3.0, 1.0);
+    let sums = vec3(dot(dead, vec3(1.0)), dot(alive, vec3(1.0)), dot(dying, vec3(1.0)));
+    let plain = sums.x * view.dead.rgb + sums.y * view.alive.rgb + (sums.z - faded) * view.dying.rgb + faded * view.faded.rgb;
     if !TRAILS { return plain; }
-    if state > 1.0 { return plain; }
-    let heat = byte(trails[at.x].y, at.y) / 255.0;
-    return select(mix(plain, view.faded.rgb, heat), mix(plain, view.born.rgb, heat * heat), state == 1.0);
+    return plain + dot(dead, heat) * (view.faded.rgb - view.dead.rgb) + dot(alive, heat * heat) * (view.born.rgb - view.alive.rgb);
 }
 
 fn colour_at(cell: vec2<f32>) -> vec3<f32> {
-    let at = locate(cell);
-    return cell_colour(byte(shades[view.offset + at.x], at.y), at);
+    let index = index_of(block_at(cell));
+    var heat = vec3(0.0);
+    if TRAILS { heat = three_bytes(index, trails[index / 4u].y, 0u) / 255.0; }
+    return blended(three_bytes(index, shades[view.offset + index / 4u], 0u), heat, vec3(1.0, 0.0, 0.0));
 }
 
-// Weighs each block by how much of the pixel it covers.
+// Three blocks of a row, weighed: their colour, or if FAR their density and how many are occupied.
+fn three_blocks(first: vec2<u32>, weights: vec3<f32>) -> vec3<f32> {
+    let there = (vec3(first.x) + vec3(0u, 1u, 2u) < vec3(view.blocks.x)) & vec3(first.y < view.blocks.y);
+    let index = index_of(first);
+    let words = vec2(index, index + 2u) / 4u;
+    let bytes = select(vec3(0.0), three_bytes(index, shades[view.offset + words.x], shades[view.offset + words.y]), there);
+    if FAR { return vec3(dot(weights, bytes) / 255.0, dot(weights, min(bytes, vec3(1.0))), 0.0); }
+    var heat = vec3(0.0);
+    if TRAILS { heat = three_bytes(index, trails[words.x].y, trails[words.y].y) / 255.0; }
+    return blended(bytes, heat, weights);
+}
+
+// The shares of `width` from `low` on that fall in three blocks.
+fn shares(low: f32, width: f32) -> vec3<f32> {
+    let ends = min(vec2(1.0, 2.0) - fract(low), vec2(width)) / width;
+    return vec3(ends.x, ends.y - ends.x, 1.0 - ends.y);
+}
+
+// Weighs each block by how much of the pixel it covers. The level is such that a pixel touches at most 3x3.
 fn averaged(centre: vec2<f32>) -> vec3<f32> {
-    let low = centre - view.step / 2.0;
-    let high = centre + view.step / 2.0;
-    var colour = vec3(0.0);
-    var density = 0.0;
-    var occupied = 0.0;
-    for (var y = floor(low.y); y < high.y; y += 1.0) {
-        for (var x = floor(low.x); x < high.x; x += 1.0) {
-            let covered = (min(high, vec2(x, y) + 1.0) - max(low, vec2(x, y))) / view.step;
-            let at = locate(vec2(x, y));
-            let shade = byte(shades[view.offset + at.x], at.y);
-            colour += covered.x * covered.y * cell_colour(shade, at);
-            density += covered.x * covered.y * shade / 255.0;
-            occupied += covered.x * covered.y * min(shade, 1.0);
-        }
-    }
-    if !FAR { return colour; }
+    let extent = min(view.step, vec2(2.0));
+    let low = centre - extent / 2.0;
+    let first = block_at(floor(low));
+    let across = shares(low.x, extent.x);
+    let down = shares(low.y, extent.y);
+    let sum = three_blocks(first, across * down.x) + three_blocks(first + vec2(0u, 1u), across * down.y)
+        + three_blocks(first + vec2(0u, 2u), across * down.z);
+    if !FAR { return sum; }
     // The further out, the more a few cells count, so that a lone glider stays visible.
     let far = min(f32(view.level) / 6.0, 1.0);
-    let least = 0.36 * far * min(occupied * (1.0 + 3.0 * far), 1.0);
-    return mix(view.dead.rgb, view.alive.rgb, mix(least, 1.0, pow(density + 1e-9, 1.0 - 0.3 * far)));
+    let least = 0.36 * far * min(sum.y * (1.0 + 3.0 * far), 1.0);
+    return mix(view.dead.rgb, view.alive.rgb, mix(least, 1.0, pow(sum.x + 1e-9, 1.0 - 0.3 * far)));
 }
 
 // How much of a pixel, `pixels` away from a line's middle, the line covers.

@@ -47,8 +47,7 @@ impl View {
             board: bytemuck::cast([first, last].map(|point| from_origin(in_blocks(point)))),
             origin: origin.map(|block| block as i32),
             fraction: from_origin(start),
-            // The cap bounds the shader's loops when even the coarsest level is finer than a pixel.
-            step: [camera.scale, camera.row_scale()].map(|scale| (1.0 / scale / side).min(16.0) as f32),
+            step: [camera.scale, camera.row_scale()].map(|scale| (1.0 / scale / side) as f32),
             blocks: [area.width, area.height],
             offset: shades.offset,
             level: shades.blocks.level,

@@ -54,9 +54,9 @@ impl App {
         }
     }
 
-    /// The time for stepping: what the display leaves, but at least half of a frame that is slow anyway.
+    /// The time for stepping: what the display leaves, but at least two fifths of a frame that is slow anyway.
     fn budget(&self) -> Duration {
-        (self.interval * 7 / 8).saturating_sub(self.overhead).max(self.overhead).min(Duration::from_millis(100))
+        (self.interval * 7 / 8).saturating_sub(self.overhead).max(self.overhead * 2 / 3).min(Duration::from_millis(100))
     }
 
     pub fn frame(&mut self, input: RawInput) -> Frame {

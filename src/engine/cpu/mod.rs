@@ -32,6 +32,9 @@ const PASS: u32 = 64;
 /// Cell updates in a pass below which waking other threads costs more than it saves.
 const WORTH_SHARING: u64 = 1 << 24;
 
+/// Columns of blocks that a strip may have for each millisecond that is left: about a third of what a core steps.
+const COLUMNS_A_MILLISECOND: u32 = 1 << 14;
+
 #[derive(Clone)]
 pub struct Cpu {
     simd: Simd,
@@ -41,7 +44,7 @@ pub struct Cpu {
     kernel: lanes::Compiled,
     blocks: Blocks,
     changes: Vec<Change>,
-    /// The length of the pass in flight, and its next strip.
+    /// The length of the pass in flight, and its next row of blocks.
     in_flight: Option<(u32, usize)>,
 }
 
@@ -76,7 +79,7 @@ impl Cpu {
         }
     }
 
-    /// Steps strips from `first` on until the deadline. Returns the next, unless the pass is complete.
+    /// Steps rows of blocks from `first` on until the deadline. Returns the next, unless the pass is complete.
     fn run(
         &mut self,
         spec: &Spec,
@@ -88,20 +91,22 @@ impl Cpu {
         let (height, across) = (spec.size.height(), self.blocks.across);
         // Tall strips waste least on halos; each thread should still get a few, and none should take long.
         let for_threads = height / BLOCK_ROWS / if self.threads() > 1 { 2 * self.threads() as u32 } else { 1 };
-        let block_rows = for_threads.min((1 << 20) / spec.size.width()).clamp(1, 64) as usize;
-        let strip_words = block_rows * BLOCK_ROWS as usize * buffers.spare.stride() * spec.rule.planes() as usize;
+        let left = deadline.saturating_duration_since(Instant::now()).as_millis().min(100) as u32;
+        let for_time = left.max(8) * COLUMNS_A_MILLISECOND / spec.size.width();
+        let block_rows = for_threads.min(for_time).clamp(1, 64) as usize;
+        let row_words = BLOCK_ROWS as usize * buffers.spare.stride() * spec.rule.planes() as usize;
 
         let (wraps, blocks) = (spec.edges == Edges::Wrap, &self.blocks);
         let pass =
             Pass { kernel: &self.kernel, source: &buffers.current, wraps, length, notes_changes: self.skip_quiet };
-        let strips =
-            buffers.spare.words_mut().chunks_mut(strip_words).zip(self.changes.chunks_mut(block_rows * across));
-        let queue = Mutex::new(strips.enumerate().skip(first));
+        let strips = buffers.spare.words_mut()[first * row_words..].chunks_mut(block_rows * row_words);
+        let changes = self.changes[first * across..].chunks_mut(block_rows * across);
+        let queue = Mutex::new((first..).step_by(block_rows).zip(strips.zip(changes)));
         let take = || queue.lock().unwrap_or_else(PoisonError::into_inner).next();
         let work = || {
-            while let Some((index, (words, changes))) = take() {
-                let awake = &blocks.awake[index * block_rows * across..][..changes.len()];
-                let top = (index * block_rows) as u32 * BLOCK_ROWS;
+            while let Some((row, (words, changes))) = take() {
+                let awake = &blocks.awake[row * across..][..changes.len()];
+                let top = row as u32 * BLOCK_ROWS;
                 step_strip(&pass, blocks, awake, Strip { top, words, changes, blocks_across: across });
                 if Instant::now() >= deadline {
                     break;
@@ -115,7 +120,7 @@ impl Cpu {
             }
             _ => work(),
         }
-        take().map(|(index, _)| index)
+        take().map(|(row, _)| row)
     }
 }
 

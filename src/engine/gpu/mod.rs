@@ -125,7 +125,7 @@ impl Engine for GpuEngine {
         if edges_change {
             self.describe_seams();
             // Passes over a plane leave ghosts alone, so the spare buffers' must be cleared too.
-            self.gpu.run(&self.seams(1 - self.current));
+            self.gpu.run(&self.seams(1 - self.current, true));
         }
         self.gpu.wait()
     }
@@ -183,7 +183,8 @@ impl Engine for GpuEngine {
 
     fn prepare(&mut self) -> Result<()> {
         self.take_up_kernels(true);
-        self.gpu.run(&self.seams(self.current));
+        // A buffer is only cleared, and its pages mapped, when it is first used.
+        self.gpu.run(&[self.seams(0, false), self.seams(1, false)].concat());
         self.gpu.wait()
     }
 

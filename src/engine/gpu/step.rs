@@ -26,16 +26,21 @@ impl GpuEngine {
         }
     }
 
-    /// What refreshes the ghosts in one buffer of each pair.
-    pub(super) fn seams(&self, side: usize) -> Vec<Dispatch> {
-        let refresh = |index| {
+    /// What refreshes the ghosts in one buffer of each pair. With dead edges, the ends of lines stay empty
+    /// unless they are `stale`.
+    pub(super) fn seams(&self, side: usize, stale: bool) -> Vec<Dispatch> {
+        let (mut dispatches, wraps) = (Vec::new(), self.spec.edges == Edges::Wrap);
+        for index in 0..self.bands.len() {
             let [own, above, below] = self.neighbours(index);
             let uniforms::Band { rows, ghost_rows, planes, pitch, .. } = own.geometry;
             let buffers = [&own.seams, &own.buffers[side], &above.buffers[side], &below.buffers[side]];
-            let invocations = (u64::from(2 * ghost_rows * pitch) + u64::from(rows)) * u64::from(planes);
-            self.gpu.dispatch(self.kernels.tool(Tool::Seams), &buffers, invocations)
-        };
-        (0..self.bands.len()).map(refresh).collect()
+            let (lines, joins) = (u64::from(rows) * u64::from(planes), wraps && pitch > 3);
+            let in_ghost_rows = u64::from(2 * ghost_rows * pitch) * u64::from(planes);
+            let invocations = in_ghost_rows + if (wraps || stale) && !joins { lines } else { 0 };
+            dispatches.push(self.gpu.dispatch(self.kernels.tool(Tool::Seams), &buffers, invocations));
+            dispatches.extend(joins.then(|| self.gpu.dispatch(self.kernels.tool(Tool::Ends), &buffers[..2], lines)));
+        }
+        dispatches
     }
 
     /// Wakes the rows of tiles that `area` touches.
@@ -97,7 +102,7 @@ impl GpuEngine {
             dispatches.push(self.gpu.dispatch(&kernel.pipeline, &buffers, invocations));
         }
         if completes && self.has_live_ghosts() {
-            dispatches.extend(self.seams(1 - from));
+            dispatches.extend(self.seams(1 - from, false));
         }
         dispatches
     }
@@ -119,7 +124,7 @@ impl GpuEngine {
         let sides = [self.current, 1 - self.current].into_iter().take(slice.passes as usize);
         let passes: Vec<_> = sides.map(|from| self.pass(&slice, from, completes)).collect();
         let stale = std::mem::take(&mut self.stale_ghosts);
-        let refresh = if stale { self.seams(self.current) } else { Vec::new() };
+        let refresh = if stale { self.seams(self.current, true) } else { Vec::new() };
 
         let start = Instant::now();
         self.gpu.run(refresh.iter().chain(passes.iter().cycle().take(slice.passes as usize).flatten()));

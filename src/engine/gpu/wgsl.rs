@@ -22,11 +22,21 @@ pub enum Tool {
     Shade,
     Scatter,
     Seams,
+    Ends,
 }
 
 impl Tool {
-    pub const ALL: [Self; 8] =
-        [Self::Soup, Self::Write, Self::Copy, Self::Read, Self::Census, Self::Shade, Self::Scatter, Self::Seams];
+    pub const ALL: [Self; 9] = [
+        Self::Soup,
+        Self::Write,
+        Self::Copy,
+        Self::Read,
+        Self::Census,
+        Self::Shade,
+        Self::Scatter,
+        Self::Seams,
+        Self::Ends,
+    ];
 
     pub fn wgsl(self, halo: u32) -> String {
         layout(halo)
@@ -39,6 +49,7 @@ impl Tool {
                 Self::Shade => shaders!("cells/job", "cells/shade"),
                 Self::Scatter => shaders!("cells/scatter"),
                 Self::Seams => shaders!("step/seams"),
+                Self::Ends => shaders!("step/ends"),
             }
     }
 }
