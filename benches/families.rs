@@ -19,7 +19,7 @@ const RULES: [(&str, Option<f64>); 7] = [
 /// Rules with no names, which have no CPU kernels of their own.
 const UNNAMED: [&str; 6] = [
     "B2ce3-ak4ij/S1c23-q4nt",
-    "MAPARYXfhZofugWaH7oaIDogBZofuhogOiAaIDogIAAgAAWaH7oaIDogGiA6ICAAIAAaIDogIAAgACAAIAAAAAAAA",
+    "MAPARYXfhZqfugWaH7oaIDogBZofuhogOiAaIDogIAAgAAWaH7oaIDogGiA6ICAAIAAaIDogIAAgACAAIAAAAAAAA",
     "B24/S35H",
     "B23/S13V",
     "235/34/5",
@@ -39,9 +39,9 @@ fn main() {
     println!("\ncpu engine, one thread, against bgolly");
     for rule in RULES.map(|(rule, _)| rule).into_iter().chain(UNNAMED) {
         let (algorithm, generations) =
-            if board(rule).rule.states() > 2 { ("Generations", 2) } else { ("QuickLife", 40) };
-        let [golly] = medians(1, [bgolly_rate(board(rule), algorithm, generations)]);
-        let [own] = medians(5, [soup_rate(dense(EngineKind::Cpu), board(rule))]);
+            if board(rule).rule.states() > 2 { ("Generations", 2) } else { ("QuickLife", 200) };
+        let trials = [bgolly_rate(board(rule), algorithm, generations), soup_rate(dense(EngineKind::Cpu), board(rule))];
+        let [golly, own] = medians(3, trials);
         at_least(&format!("{rule:.24}: {:.1} G / {:.3} G", own / 1e9, golly / 1e9), own / golly, 10.0);
     }
 }

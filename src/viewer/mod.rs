@@ -66,6 +66,9 @@ impl Launch {
         let recipe = Recipe::plan(self.pattern, &self.wishes, default_size, &mut notices)?;
         let (focus, is_default) = (recipe.focus(), recipe.spec.size == default_size && self.wishes.size.is_none());
         let mut editor = Editor::new(History::new(setup, recipe, DEFAULT_BUDGET, &Progress::new())?);
+        let (engine, seed) = (editor.engine(), editor.history.origin().seed());
+        let seed = seed.map_or(String::new(), |seed| format!(", seed {seed}"));
+        (self.notify)(&format!("{}{seed}, on the {} engine ({})", engine.spec().size, engine.kind(), engine.method()));
         editor.effects.extend(notices.into_iter().map(Effect::Notice));
         if let (Some(format), Some(file)) = (format, &self.file) {
             editor.came_from(file, format);

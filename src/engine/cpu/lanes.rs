@@ -50,7 +50,7 @@ pub struct Simd(Set);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Set {
-    /// With funnel shifts.
+    /// With funnel shifts and byte permutations.
     #[cfg(target_arch = "x86_64")]
     Avx512Vbmi2,
     #[cfg(target_arch = "x86_64")]
@@ -66,7 +66,7 @@ impl Simd {
     pub fn available() -> impl Iterator<Item = Self> {
         let sets = [
             #[cfg(target_arch = "x86_64")]
-            (Set::Avx512Vbmi2, is_x86_feature_detected!("avx512f") && is_x86_feature_detected!("avx512vbmi2")),
+            (Set::Avx512Vbmi2, x86::has_vbmi2()),
             #[cfg(target_arch = "x86_64")]
             (Set::Avx512, is_x86_feature_detected!("avx512f")),
             #[cfg(target_arch = "x86_64")]
@@ -78,6 +78,17 @@ impl Simd {
 
     pub fn best() -> Self {
         Self::available().next().unwrap_or(Self(Set::Baseline))
+    }
+
+    /// A kernel that looks each cell up in the rule's table, where that can be done fast.
+    #[cfg(target_arch = "x86_64")]
+    pub(super) fn lookup(self, rule: &crate::Rule) -> Option<Compiled> {
+        let (kernel, has_two_states) = (super::lookup::Lookup::new(rule), rule.states() == 2);
+        // SAFETY: it is handed out only if `available` detected the features that it enables.
+        let step = move |window: Window| unsafe {
+            if has_two_states { kernel.step::<true>(window) } else { kernel.step::<false>(window) }
+        };
+        (self.0 == Set::Avx512Vbmi2).then(|| Arc::new(step) as Compiled)
     }
 
     pub(super) fn compile(self, kernel: impl Kernel) -> Compiled {
@@ -147,6 +158,13 @@ mod x86 {
     use std::arch::x86_64::*;
 
     use super::{Kernel, Lanes, Op, Window};
+
+    pub fn has_vbmi2() -> bool {
+        is_x86_feature_detected!("avx512f")
+            && is_x86_feature_detected!("avx512bw")
+            && is_x86_feature_detected!("avx512vbmi")
+            && is_x86_feature_detected!("avx512vbmi2")
+    }
 
     #[target_feature(enable = "avx512f,avx512vbmi2")]
     pub fn with_vbmi2(kernel: &impl Kernel, window: Window) {

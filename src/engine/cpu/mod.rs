@@ -3,6 +3,8 @@
 mod counting;
 mod interpreter;
 mod lanes;
+#[cfg(target_arch = "x86_64")]
+mod lookup;
 mod named;
 mod quiet;
 mod tile;
@@ -48,11 +50,13 @@ pub struct Cpu {
     in_flight: Option<(u32, usize)>,
 }
 
+/// The fastest kernel that there is for the rule.
 fn kernel(simd: Simd, rule: &Rule) -> lanes::Compiled {
-    named::kernel(simd, &rule.to_string()).unwrap_or_else(|| match rule.moore_counts() {
-        Some(counts) if rule.states() == 2 => simd.compile(counts),
-        _ => simd.compile(interpreter::Program::new(&Circuit::new(&rule.transposed()))),
-    })
+    let counts = rule.moore_counts().filter(|_| rule.states() == 2);
+    let found = named::kernel(simd, &rule.to_string()).or(counts.map(|counts| simd.compile(counts)));
+    #[cfg(target_arch = "x86_64")]
+    let found = found.or_else(|| simd.lookup(rule));
+    found.unwrap_or_else(|| simd.compile(interpreter::Program::new(&Circuit::new(&rule.transposed()))))
 }
 
 impl Cpu {

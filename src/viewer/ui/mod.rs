@@ -138,7 +138,7 @@ impl Panels {
         });
         if scene.settings.plot {
             Panel::bottom("plot")
-                .exact_size((ui.available_height() / 4.0).clamp(90.0, 180.0))
+                .exact_size((ui.available_height() / 4.0).clamp(130.0, 180.0))
                 .resizable(false)
                 .show(ui, |ui| plot::show(ui, scene));
         }
