@@ -14,6 +14,10 @@
 //!
 //! With `default-features = false` the crate builds without winit and egui.
 
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;
+
 mod board;
 mod error;
 mod folders;

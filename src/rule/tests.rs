@@ -64,5 +64,7 @@ fn a_suffix_gives_size_and_edges() {
 fn named_rules_are_listed_in_canonical_form() {
     for named in named::RULES {
         assert_eq!(named.name.parse::<Rule>().unwrap().to_string(), named.notation);
+        let row = format!("| {} | `{}` | {} |", named.name, named.notation, named.density);
+        assert!(include_str!("../../docs/rules.md").contains(&row), "the manual lacks {row}");
     }
 }
