@@ -20,6 +20,9 @@ impl SafeFile {
     pub fn create(path: &Path) -> io::Result<Self> {
         // Through a link, it is the file that is replaced and not the link.
         let destination = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+        if is_stream(&destination) {
+            return Err(io::Error::other("it is a pipe or a device, and this needs a plain file"));
+        }
         let old = fs::metadata(&destination).ok();
         if old.is_some() {
             fs::OpenOptions::new().append(true).open(&destination)?;
@@ -46,7 +49,9 @@ impl SafeFile {
 
     pub fn commit(self) -> io::Result<()> {
         self.file().sync_all()?;
-        self.temporary.persist(&self.destination)?;
+        // Unlike tempfile's own, the standard rename can replace a file that is open, on Windows too.
+        let (_, temporary) = self.temporary.keep()?;
+        fs::rename(&temporary, &self.destination).inspect_err(|_| drop(fs::remove_file(&temporary)))?;
         // Not every system can sync a folder, and the file is whole either way.
         let _ = fs::File::open(folder_of(&self.destination)).and_then(|folder| folder.sync_all());
         Ok(())
@@ -60,6 +65,15 @@ fn folder_of(path: &Path) -> &Path {
 /// A device or a pipe, which can be written to but must not be replaced.
 fn is_stream(path: &Path) -> bool {
     fs::metadata(path).is_ok_and(|metadata| !metadata.is_file() && !metadata.is_dir())
+}
+
+/// Whether two paths name one file, which need not be there yet. Standard input and output are no file.
+pub fn is_same(a: &Path, b: &Path) -> bool {
+    let real = |path: &Path| {
+        let in_folder = || Some(fs::canonicalize(folder_of(path)).ok()?.join(path.file_name()?));
+        fs::canonicalize(path).ok().or_else(in_folder).filter(|_| path != Path::new("-"))
+    };
+    real(a).is_some_and(|a| Some(a) == real(b))
 }
 
 /// Finds out, without touching the file, whether [`write`] is likely to succeed.

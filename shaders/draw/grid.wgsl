@@ -99,7 +99,7 @@ fn averaged(centre: vec2<f32>) -> vec3<f32> {
     // The further out, the more a few cells count, so that a lone glider stays visible.
     let far = min(f32(view.level) / 6.0, 1.0);
     let least = 0.36 * far * min(sum.y * (1.0 + 3.0 * far), 1.0);
-    return mix(view.dead.rgb, view.alive.rgb, mix(least, 1.0, pow(sum.x + 1e-9, 1.0 - 0.3 * far)));
+    return mix(view.dead.rgb, view.alive.rgb, mix(least, 1.0, pow(max(sum.x, 1e-9), 1.0 - 0.3 * far)));
 }
 
 // How much of a pixel, `pixels` away from a line's middle, the line covers.

@@ -171,7 +171,7 @@ pub fn main(Args { board: args }: Args) -> Outcome {
     let mut console = Console { setup, board, middle, seed: recipe.seed() };
     // With --seed, the soups that follow are the same each time too.
     let mut seeds = fastrand::Rng::with_seed(args.seed.unwrap_or_else(fresh_seed));
-    let _ = ctrlc::set_handler(|| {
+    super::watch::on_interrupt(|| {
         drop(RawMode);
         std::process::exit(1);
     });

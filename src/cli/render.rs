@@ -149,7 +149,13 @@ impl Studio<'_> {
         let (mut film, whole) = (Film::create(&args.output, kind, args.image_size, args.fps)?, self.fitted(length)?);
         let steps = length.div_ceil(args.generations_per_frame);
         for frame in 0..=steps {
-            self.step_to(span[0].plus(frame.saturating_mul(args.generations_per_frame)).min(span[1]), span, progress)?;
+            let generation = span[0].plus(frame.saturating_mul(args.generations_per_frame)).min(span[1]);
+            match self.step_to(generation, span, progress) {
+                Err(Error::Cancelled) => {
+                    return film.finish().and(Err(Error::Refused(format!("interrupted; the film has {frame} frames"))));
+                }
+                stepped => stepped?,
+            }
             // The zoom eases in and out, and is even in the ratio of scales.
             let along = frame as f64 / steps.max(1) as f64;
             let (start, eased) =

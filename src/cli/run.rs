@@ -1,8 +1,6 @@
 //! `teralife run`.
 
 use std::{
-    fs::File,
-    io::{self, BufWriter, Write},
     path::{Path, PathBuf},
     time::{Duration, Instant},
 };
@@ -12,6 +10,7 @@ use serde::Serialize;
 use super::{
     Failure, Outcome,
     board_args::{self, BoardArgs},
+    csv::Csv,
     output::{Summary, fields, notice, print, print_json},
     watch::{catch_interrupts, interrupted, watch, watch_patiently},
 };
@@ -90,11 +89,8 @@ impl Args {
         if [is_stdout(&self.output), is_stdout(&self.csv), self.json].iter().filter(|&&uses| uses).count() > 1 {
             return wrong("only one of -o -, --csv - and --json can have standard output");
         }
-        let same =
-            |a: &PathBuf, b: &PathBuf| a == b || a.canonicalize().is_ok_and(|a| b.canonicalize().is_ok_and(|b| a == b));
-        if self.csv.iter().any(|csv| {
-            !is_stdout(&self.csv) && self.output.iter().chain(&self.board.file).any(|other| same(csv, other))
-        }) {
+        let others = || self.output.iter().chain(&self.board.file);
+        if self.csv.iter().any(|csv| others().any(|other| safe_file::is_same(csv, other))) {
             return wrong("--csv names the same file as the input or the output");
         }
         let Some(path) = &self.output else { return Ok(None) };
@@ -104,43 +100,6 @@ impl Args {
             return wrong("--checkpoint-every needs a file that holds the whole board: .tlife, .rle or .mc");
         }
         Ok(Some((path, encoding)))
-    }
-}
-
-/// The population's record, written as it is measured.
-struct Csv {
-    path: PathBuf,
-    stream: BufWriter<Box<dyn Write>>,
-    last_row: Option<Generation>,
-    flushed: Instant,
-}
-
-impl Csv {
-    fn create(path: &Path) -> Result<Self> {
-        let create = || {
-            let stream: Box<dyn Write> =
-                if path == Path::new("-") { Box::new(io::stdout()) } else { Box::new(File::create(path)?) };
-            let mut stream = BufWriter::new(stream);
-            writeln!(stream, "generation,population,density")?;
-            Ok(Self { path: path.into(), stream, last_row: None, flushed: Instant::now() })
-        };
-        create().map_err(|cause| Error::Io(cause).in_file("write", path))
-    }
-
-    fn add(&mut self, history: &History, flush: bool) -> Result<()> {
-        let (board, mut written) = (history.board(), Ok(()));
-        if self.last_row != Some(board.generation) {
-            let population = board.engine.census(board.engine.area())?.population;
-            let density = population as f64 / board.spec().size.cells() as f64;
-            written = writeln!(self.stream, "{},{population},{density}", board.generation);
-            self.last_row = Some(board.generation);
-        }
-        if flush || self.flushed.elapsed() > Duration::from_millis(200) {
-            (written, self.flushed) = (written.and_then(|()| self.stream.flush()), Instant::now());
-        }
-        written.map_err(|cause| {
-            if self.path == Path::new("-") { cause.into() } else { Error::Io(cause).in_file("write", &self.path) }
-        })
     }
 }
 

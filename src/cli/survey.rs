@@ -1,29 +1,28 @@
 //! `teralife survey`.
 
 use std::{
-    fs::{self, File},
+    fs,
     io::{self, Write},
     path::{Path, PathBuf},
 };
-
-use serde::{Deserialize, Serialize};
 
 use super::{
     Failure, Outcome,
     board_args::{BoardArgs, plan},
     output::notice,
+    resume::Bookmark,
     watch::{catch_interrupts, watch},
 };
 use crate::{
-    editor::{Board, Recipe},
+    editor::Recipe,
     engine::{EngineKind, Setup},
     error::{Error, Result},
     grid::Size,
     progress::Progress,
-    rule::{Counts, Neighbourhood, Rule},
+    rule::Rule,
     safe_file,
     survey::{Fate, Survey},
-    text::{grouped, printable},
+    text::grouped,
 };
 
 const HEADER: &str = "rule,population,density,activity,period,outcome\n";
@@ -59,8 +58,7 @@ fn parse_shard(text: &str) -> Result<(usize, usize), &'static str> {
 
 fn read_rules(path: &Path) -> Result<Vec<Rule>> {
     if path == Path::new("all") {
-        let counts = (0..1u32 << 18).map(|bits| Counts { birth: (bits >> 9) as u16, survival: (bits & 511) as u16 });
-        return Ok(counts.map(|counts| Rule::totalistic(counts, Neighbourhood::Moore, 2)).collect());
+        return Ok((0..1 << 18).map(Rule::life_like).collect());
     }
     let text = if path == Path::new("-") { io::read_to_string(io::stdin()) } else { fs::read_to_string(path) };
     let text = text.map_err(|cause| Error::Io(cause).in_file("read", path))?;
@@ -80,15 +78,6 @@ fn read_rules(path: &Path) -> Result<Vec<Rule>> {
     Ok(rules)
 }
 
-/// What an unfinished survey leaves beside its output, so that only the same survey goes on with it.
-#[derive(Serialize, Deserialize, PartialEq)]
-struct Bookmark {
-    seed: Option<u64>,
-    start: String,
-    edges: String,
-    generations: u32,
-}
-
 fn row(rule: &Rule, fate: &Fate, cells: u64) -> String {
     let share = |count: u64| count as f64 / cells as f64;
     let period = fate.period.map_or(String::new(), |period| period.to_string());
@@ -101,21 +90,8 @@ fn row(rule: &Rule, fate: &Fate, cells: u64) -> String {
     )
 }
 
-/// The output, ready for more rows, and how many of `rules` it has already.
-fn open_output(path: &Path, rules: &[Rule], resumes: bool) -> io::Result<(File, usize)> {
-    let text = if resumes { fs::read_to_string(path).unwrap_or_default() } else { String::new() };
-    let rows = text.strip_prefix(HEADER).unwrap_or_default().split_inclusive('\n').zip(rules);
-    let whole = rows.take_while(|(row, rule)| row.ends_with('\n') && row.starts_with(&format!("{rule},")));
-    let (done, length) = whole.fold((0, HEADER.len()), |(done, length), (row, _)| (done + 1, length + row.len()));
-    if done > 0 {
-        File::options().write(true).open(path)?.set_len(length as u64)?;
-        return Ok((File::options().append(true).open(path)?, done));
-    }
-    let mut file = File::create(path)?;
-    file.write_all(HEADER.as_bytes()).map(|()| (file, 0))
-}
-
-fn survey(
+fn write_rows(
+    mut survey: Survey,
     args: &Args,
     recipe: &Recipe,
     rules: &[Rule],
@@ -123,7 +99,6 @@ fn survey(
     out: &mut dyn Write,
     progress: &Progress,
 ) -> Result<()> {
-    let mut survey = Survey::new(args.board.setup(), recipe, args.generations)?;
     let (count, seed) =
         (grouped(rules.len() as u64), recipe.seed().map_or(String::new(), |seed| format!(", seed {seed}")));
     notice(format_args!("{count} rules on {}{seed}, with the {} engine", recipe.spec.size, survey.engine()));
@@ -152,40 +127,36 @@ pub fn main(args: Args) -> Outcome {
     if parts > 1 && wishes.seed.is_none() && (pattern.is_none() || wishes.density.is_some()) {
         return Err(Failure::WrongCall("--shard needs --seed, so that every part has the same soup".into()));
     }
+    if [&args.rules].into_iter().chain(&args.board.file).any(|input| safe_file::is_same(input, &args.output)) {
+        return Err(Failure::WrongCall("-o names one of the input files".into()));
+    }
     safe_file::check_writable(&args.output)?;
     let rules: Vec<_> = read_rules(&args.rules)?.into_iter().skip(part - 1).step_by(parts).collect();
-    let bookmark_path = args.output.with_added_extension("resume");
-    let left: Option<Bookmark> = fs::read(&bookmark_path).ok().and_then(|json| serde_json::from_slice(&json).ok());
-    wishes.seed = wishes.seed.or(left.as_ref().and_then(|left| left.seed));
+    wishes.seed = wishes.seed.or_else(|| Bookmark::left_beside(&args.output)?.seed);
     let recipe = plan(pattern, &wishes, Size::new(64, 64)?)?;
+    // Whatever can be refused is, before the output is touched.
+    let survey = Survey::new(args.board.setup(), &recipe, args.generations)?;
+    let fill = |done, out: &mut dyn Write| {
+        watch("surveying", |progress| write_rows(survey, &args, &recipe, &rules, done, out, progress))
+    };
     if args.output == Path::new("-") || fs::metadata(&args.output).is_ok_and(|metadata| !metadata.is_file()) {
         return Ok(safe_file::write(&args.output, |out| {
             out.write_all(HEADER.as_bytes())?;
-            watch("surveying", |progress| survey(&args, &recipe, &rules, 0, out, progress))
+            fill(0, out)
         })?);
     }
 
-    let start =
-        Board::new(&mut Setup::of(EngineKind::Cpu), &recipe, &Progress::new())?.engine.digest(&Progress::new())?;
-    let bookmark =
-        Bookmark { seed: recipe.seed(), start, edges: recipe.spec.edges.to_string(), generations: args.generations };
-    let name = printable(&args.output.to_string_lossy());
-    if left.as_ref().is_some_and(|left| *left != bookmark) && args.output.exists() {
-        let cause = format!("{name} holds part of a survey of another board or length; finish that, or delete it");
-        return Err(Error::Refused(cause).into());
-    }
-    let (mut file, done) = open_output(&args.output, &rules, left.is_some())
-        .map_err(|cause| Error::Io(cause).in_file("write", &args.output))?;
-    safe_file::write_json(&bookmark_path, &bookmark)?;
-    if done > 0 {
-        notice(format_args!("going on after the {} rules that {name} has", grouped(done as u64)));
-    }
     catch_interrupts();
-    match watch("surveying", |progress| survey(&args, &recipe, &rules, done, &mut file, progress))
-        .and_then(|()| Ok(file.sync_all()?))
-    {
-        Err(Error::Cancelled) => Err(Error::Refused("interrupted; the same command goes on from here".into()).into()),
-        Err(error) => Err(error.in_file("write", &args.output).into()),
-        Ok(()) => Ok(fs::remove_file(bookmark_path)?),
-    }
+    let write = || {
+        let (mut file, done) = Bookmark::new(&recipe, args.generations, &rules)?.open(&args.output, HEADER)?;
+        if done > 0 {
+            notice(format_args!("going on after the {} rules that are done", grouped(done as u64)));
+        }
+        fill(done.min(rules.len()), &mut file)?;
+        Ok(file.sync_all().and_then(|()| Bookmark::remove(&args.output))?)
+    };
+    Ok(write().map_err(|error| match error {
+        Error::Cancelled => Error::Refused("interrupted; the same command goes on from here".into()),
+        other => other.in_file("write", &args.output),
+    })?)
 }

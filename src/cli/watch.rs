@@ -14,9 +14,26 @@ use crate::progress::Progress;
 
 static INTERRUPTS: AtomicU32 = AtomicU32::new(0);
 
+/// Calls `handler`, on another thread, for Ctrl+C, SIGTERM and a terminal that closes.
+pub fn on_interrupt(handler: fn()) {
+    let _ = ctrlc::set_handler(handler);
+    #[cfg(unix)]
+    {
+        use signal_hook::{
+            consts::{SIGHUP, SIGTERM},
+            iterator::Signals,
+        };
+        // `nohup` takes the terminal away, and its wish to ignore a hangup must hold.
+        let has_terminal = std::io::IsTerminal::is_terminal(&std::io::stderr());
+        if let Ok(mut signals) = Signals::new([SIGTERM].into_iter().chain(has_terminal.then_some(SIGHUP))) {
+            std::thread::spawn(move || signals.forever().for_each(|_| handler()));
+        }
+    }
+}
+
 /// From now on Ctrl+C and SIGTERM cancel the work in hand, and only a third ends the process.
 pub fn catch_interrupts() {
-    let _ = ctrlc::set_handler(|| {
+    on_interrupt(|| {
         if INTERRUPTS.fetch_add(1, Relaxed) >= 2 {
             std::process::exit(1);
         }

@@ -146,8 +146,9 @@ impl Editor {
     fn undo_or_redo(&mut self, target: Option<Moment>, progress: &Progress) -> Result<()> {
         let (Some(target), generation) = (target, self.generation()) else { return Ok(()) };
         self.seek(target, progress)?;
-        // Taking back an edit after a save leaves a board that no file has.
-        if generation == self.generation() && self.last_edit > 0 {
+        // Taking back an edit after a save leaves a board that no file has, and taking back a Clear one that no
+        // autosave has.
+        if self.unsaved || generation == self.generation() && self.last_edit > 0 {
             (self.unsaved, self.last_edit) = (true, self.revision);
         }
         Ok(())

@@ -163,11 +163,11 @@ fn check_fit(pattern: &Pattern, spec: &Spec, wishes: &Wishes) -> Result<Vec<Stri
     }
     if u16::from(pattern.highest_state) >= rule.states() {
         let misfit =
-            format!("it has cells in state {}, and {rule} has only {} states", pattern.highest_state, rule.states());
+            format!("its cells go up to state {}, and {rule} has only {} states", pattern.highest_state, rule.states());
         if wishes.rule.is_none() {
             return Err(refusal(pattern, format!("{misfit}; give its rule with --rule")));
         }
-        losses.push(format!("{}: {misfit}, so those start dead", printable(pattern.name())));
+        losses.push(format!("{}: {misfit}, so any beyond those start dead", printable(pattern.name())));
     }
     Ok(losses)
 }

@@ -10,17 +10,6 @@ pub fn window(row: &[u64], start: i64) -> u64 {
     (pair >> (start & 63)) as u64
 }
 
-/// Sets the ones of `bits` from `start` on. Bits that fall outside the row are dropped.
-#[inline]
-pub fn merge(row: &mut [u64], start: i64, bits: u64) {
-    let pair = u128::from(bits) << (start & 63);
-    for (index, part) in [(start >> 6, pair as u64), ((start >> 6) + 1, (pair >> 64) as u64)] {
-        if let Some(word) = row.get_mut(index as usize) {
-            *word |= part;
-        }
-    }
-}
-
 /// A word whose lowest `count` bits are set; all of them from 64 up.
 #[inline]
 pub fn low(count: u32) -> u64 {

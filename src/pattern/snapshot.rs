@@ -82,9 +82,10 @@ fn read_stream(name: &str, mut stream: impl io::BufRead, sink: &mut impl Sink) -
         origin: Some(size.bounds().corner()),
         ..Header::default()
     };
+    let highest_state = description.rule.parse::<crate::Rule>().map_or(1, |rule| (rule.states() - 1) as u8);
     let claimed = || {
         let mut survey = Survey::default();
-        area.inspect(|&area| survey.add(Bounds::of_area(area), description.population.into(), 1));
+        area.inspect(|&area| survey.add(Bounds::of_area(area), description.population.into(), highest_state));
         survey
     };
     if sink.is_content_with(claimed) {

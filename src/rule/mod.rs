@@ -81,6 +81,15 @@ impl Rule {
         Self { table, neighbourhood, states, spelled_as_map: false }
     }
 
+    /// From nine bits of birth counts, then nine of survival counts.
+    pub(crate) fn life_like(bits: u32) -> Self {
+        Self::totalistic(
+            Counts { birth: (bits & 511) as u16, survival: (bits >> 9 & 511) as u16 },
+            Neighbourhood::Moore,
+            2,
+        )
+    }
+
     /// The number of cell states: 2, or more for a Generations rule.
     pub fn states(&self) -> u16 {
         self.states

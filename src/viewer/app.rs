@@ -78,6 +78,8 @@ impl App {
     fn work(&mut self) -> Result<Option<Duration>> {
         let (budget, Session { desk, panels, settings, meters, .. }) = (self.budget(), &mut self.session);
         let Some(editor) = &mut desk.editor else { return Ok(None) };
+        // The last frame may still be waiting for the display, which must not pass for time spent stepping.
+        self.gpu.wait()?;
         let (before, canvas) = ((editor.revision, editor.pace.is_moving(), meters.census), &panels.canvas);
         self.stage.work(editor, &canvas.camera, meters, budget)?;
 

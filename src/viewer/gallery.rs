@@ -6,7 +6,7 @@ use crate::{
     error::Result,
     grid::{Area, Edges, Size, Soup},
     progress::Progress,
-    rule::{Counts, Neighbourhood, Rule},
+    rule::{Counts, Rule},
     survey::{Outcome, Survey},
 };
 
@@ -40,11 +40,6 @@ pub struct Gallery {
     pub tiles: Vec<Tile>,
 }
 
-/// Nine bits of birth, then nine of survival.
-fn rule_of(bits: u32) -> Rule {
-    Rule::totalistic(Counts { birth: (bits & 511) as u16, survival: (bits >> 9 & 511) as u16 }, Neighbourhood::Moore, 2)
-}
-
 impl Gallery {
     pub fn new(query: Query) -> Result<Self> {
         let (size, progress) = (Size::new(SIDE, SIDE)?, Progress::new());
@@ -57,8 +52,8 @@ impl Gallery {
         for _ in 0..if random.is_some() { BATCHES } else { 1 } {
             let rules: Vec<_> = match &mut random {
                 // Half of all rules have B0, and those flash.
-                Some(random) => (0..256).map(|_| rule_of(random.u32(..) & !1)).collect(),
-                None => (0..TILES).map(|digit| rule_of(centre ^ 1 << digit)).collect(),
+                Some(random) => (0..256).map(|_| Rule::life_like(random.u32(..) & !1)).collect(),
+                None => (0..TILES).map(|digit| Rule::life_like(centre ^ 1 << digit)).collect(),
             };
             let judged = rules.iter().zip(survey.judge(&rules, &progress)?).map(|(&rule, fate)| (rule, fate.outcome()));
             let wanted = judged.filter(|&(_, outcome)| query.outcome.is_none_or(|wanted| wanted == outcome));

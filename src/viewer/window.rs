@@ -188,10 +188,18 @@ impl ApplicationHandler for Handler {
     }
 }
 
+fn event_loop() -> Result<EventLoop<()>, winit::error::EventLoopError> {
+    let builder = &mut EventLoop::builder();
+    // The default menu's Quit would end the process without asking about unsaved edits.
+    #[cfg(target_os = "macos")]
+    winit::platform::macos::EventLoopBuilderExtMacOS::with_default_menu(builder, false);
+    builder.build()
+}
+
 /// Runs the viewer until its window is closed.
 pub fn run(launch: Launch) -> Result<()> {
     // winit panics when one of the libraries that it loads is missing.
-    let event_loop = gpu::quietly(EventLoop::new).map_err(no_window)?.map_err(no_window)?;
+    let event_loop = gpu::quietly(event_loop).map_err(no_window)?.map_err(no_window)?;
     let mut handler = Handler { launch: Some(launch), viewer: None, outcome: Ok(()) };
     event_loop.run_app(&mut handler).map_err(|cause| Error::Refused(format!("the display went away: {cause}")))?;
     handler.outcome

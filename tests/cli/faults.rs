@@ -42,6 +42,30 @@ fn ctrl_c_and_sigterm_stop_at_a_whole_generation_and_write_the_output() {
 }
 
 #[test]
+fn a_run_under_nohup_outlives_a_hangup() {
+    let place = Place::new();
+    let wait = |rows| format!("until [ $(cat p.csv | wc -l) -gt {rows} ]; do kill -0 $! || exit 1; sleep 0.02; done");
+    let (running, still_running) = (wait("1"), wait("$((rows + 5000))"));
+    let start = format!("nohup $TERALIFE run {BUSY} -g 999999999999 --csv p.csv");
+    shell(
+        &place,
+        &format!("{start} & {running}; kill -HUP $!; sleep 0.5; rows=$(wc -l <p.csv); {still_running}; kill $!; wait"),
+    )
+    .ok();
+}
+
+#[test]
+fn an_interrupted_film_keeps_its_frames() {
+    let place = Place::new();
+    let has_frames =
+        || place.names().iter().any(|name| std::fs::metadata(place.path(name)).is_ok_and(|file| file.len() > 0));
+    let child = start(&place, &format!("render {BUSY} -g 999999999 --image-size 64 -o a.gif"), has_frames);
+    shell(&place, &format!("kill -INT {}", child.id())).ok();
+    assert_eq!(child.wait_with_output().unwrap().status.code(), Some(1));
+    assert_eq!(image::open(place.path("a.gif")).unwrap().width(), 64);
+}
+
+#[test]
 fn a_killed_run_goes_on_from_its_checkpoint_to_the_same_digest() {
     let place = Place::new();
     let arguments = format!("run {BUSY} -g 999999999999 -o c.tlife --checkpoint-every 500");

@@ -55,6 +55,18 @@ fn a_run_in_two_parts_equals_one_run() {
 }
 
 #[test]
+fn a_run_can_replace_the_file_that_it_started_from() {
+    let place = Place::new();
+    place.run("run --size 99 --rule /2/3 --seed 1 -g 5 -o a.tlife").ok();
+    place.run("run a.tlife --to 40 -o a.tlife --checkpoint-every 10").ok();
+    assert_eq!(
+        place.json("run a.tlife -g 0")["digest"],
+        place.json("run --size 99 --rule /2/3 --seed 1 -g 40")["digest"]
+    );
+    assert!(place.run("run a.tlife -g 0 --rule Life").ok().err.contains("start dead"));
+}
+
+#[test]
 fn info_describes_what_run_refuses_and_needs_no_adapter() {
     let place = Place::new();
     place.write("f", "#N Far\u{1b}[31m\nx = 1, y = 1, rule = B3/S23:K10*,10\n10000000000000o!");

@@ -42,7 +42,7 @@ fn a_killed_survey_goes_on_to_the_same_file_and_no_other_survey_takes_its_place(
     child.kill().and_then(|()| child.wait()).unwrap();
     let cut = place.read("s.csv");
     place.write("s.csv", &cut[..cut.len() - 5]);
-    place.run("survey --rules all --seed 2 -g 10 -o s.csv").fails(1, "another board");
+    place.run(&format!("{} -o s.csv", arguments.replace("1/8", "2/8"))).fails(1, "another survey");
     assert!(place.run(&format!("{arguments} -o s.csv")).ok().err.contains("going on after"));
     assert!(place.read("s.csv") == place.run(&format!("{arguments} -o -")).ok().out);
     assert_eq!(place.names(), ["s.csv"]);
@@ -54,4 +54,13 @@ fn a_bad_rule_in_the_list_is_named_by_line_before_any_work() {
     place.write("rules", "Life\nB39/S\n");
     place.run("survey --rules rules -g 1 -o s.csv").fails(1, "rules:2:3");
     assert_eq!(place.names(), ["rules"]);
+}
+
+#[test]
+fn a_survey_that_cannot_start_leaves_its_files_alone() {
+    let place = Place::new();
+    place.write("rules", "Life");
+    place.run("survey --rules all -g 1 --adapter nonesuch -o rules").fails(1, "no adapter is named");
+    place.run("survey --rules rules -g 1 -o ./rules").fails(2, "input files");
+    assert_eq!(place.read("rules"), "Life");
 }

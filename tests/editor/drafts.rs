@@ -49,6 +49,13 @@ fn a_version_1_draft_opens_for_ever() {
 }
 
 #[test]
+fn undoing_a_clear_calls_for_a_new_draft() {
+    let mut user = User::new("9");
+    let cleared = user.pastes("3o!", 0, 0).does([StepOne, Clear]).0.last_edit;
+    assert!(user.does([Undo]).0.last_edit > cleared && user.0.unsaved);
+}
+
+#[test]
 fn a_damaged_draft_is_refused_and_leaves_the_board() {
     let (mut user, folder) = (User::new("9"), tempfile::tempdir().unwrap());
     std::fs::write(folder.path().join("draft"), "not a draft").unwrap();

@@ -1,5 +1,5 @@
 use super::*;
-use crate::rule::{Counts, Neighbourhood, Table, named};
+use crate::rule::{Table, named};
 
 fn table_of(circuit: &Circuit) -> Table {
     let mut tables = Vec::new();
@@ -11,8 +11,7 @@ fn table_of(circuit: &Circuit) -> Table {
 fn every_life_like_rule_gets_a_right_circuit_of_at_most_30_gates() {
     let (mut most, mut total) = (0, 0);
     for bits in 0..1u32 << 18 {
-        let counts = Counts { birth: (bits & 511) as u16, survival: (bits >> 9) as u16 };
-        let rule = Rule::totalistic(counts, Neighbourhood::Moore, 2);
+        let rule = Rule::life_like(bits);
         let circuit = Circuit::new(&rule);
         assert_eq!(table_of(&circuit), rule.table(), "{rule}");
         (most, total) = (most.max(circuit.gates()), total + circuit.gates());
