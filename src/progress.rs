@@ -29,6 +29,11 @@ impl Progress {
         if self.is_cancelled() { Err(Error::Cancelled) } else { Ok(()) }
     }
 
+    /// Work that has not said how far it is cannot be stopped either.
+    pub fn has_reported(&self) -> bool {
+        self.total.load(Relaxed) > 0
+    }
+
     /// Between 0 and 1.
     pub fn fraction(&self) -> f64 {
         (self.done.load(Relaxed) as f64 / self.total.load(Relaxed).max(1) as f64).min(1.0)

@@ -104,8 +104,20 @@ impl BoardArgs {
     }
 
     pub fn open(&self) -> Result<Option<Pattern>> {
+        if let Some(name) = self.file.as_ref().filter(|path| !path.exists()).and_then(|path| path.to_str())
+            && name != "-"
+            && library::find(name).is_ok()
+        {
+            notice("a built-in pattern is opened with --pattern NAME");
+        }
         let file = self.file.as_ref().map(|path| watch("reading", |progress| Pattern::open(path, progress)));
         file.or_else(|| self.pattern.as_deref().map(library::find)).transpose()
+    }
+
+    /// Whether the board's size means something: it was asked for, or a soup fills it.
+    pub fn has_size(&self, recipe: &Recipe) -> bool {
+        let in_file = recipe.pattern.iter().flat_map(|pattern| &pattern.header.rule).any(|rule| rule.contains(':'));
+        self.size.is_some() || matches!(self.rule, Some((_, Some(_)))) || in_file || recipe.soup.is_some()
     }
 
     pub fn wishes(&self) -> Result<Wishes> {

@@ -10,7 +10,7 @@ use serde::Serialize;
 use crate::{
     editor::Board,
     error::Result,
-    grid::Bounds,
+    grid::{Bounds, Coord},
     progress::Progress,
     text::{grouped, printable},
 };
@@ -75,6 +75,13 @@ impl Summary {
             digest: engine.digest(progress)?,
             seconds,
         })
+    }
+
+    pub fn touches_an_edge(&self) -> bool {
+        let board = Bounds::centred(self.width.into(), self.height.into());
+        let inland = Bounds::at(board.corner(), board.width.saturating_sub(2), board.height.saturating_sub(2))
+            .shifted(Coord::new(1, 1));
+        self.bounding_box.is_some_and(|(x, y, width, height)| !inland.contains(Bounds { x, y, width, height }))
     }
 
     pub fn text(&self) -> String {

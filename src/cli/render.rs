@@ -124,10 +124,8 @@ impl Studio<'_> {
         let (args, board, spec) = (self.args, self.history.board(), self.history.board().spec());
         let mut camera = Camera::new(args.image_size.width().into(), args.image_size.height().into());
         camera.hexagonal = self.style.draws_hexagons(&spec.rule);
-        let origin = self.history.origin();
-        let sized = args.board.size.is_some() || args.zoom_out || origin.soup.is_some();
-        let suffixed = origin.pattern.iter().any(|pattern| pattern.header.rule.iter().any(|rule| rule.contains(':')));
-        let live = if sized || suffixed { None } else { board.engine.census(spec.size.area())?.area };
+        let whole = args.zoom_out || args.board.has_size(self.history.origin());
+        let live = if whole { None } else { board.engine.census(spec.size.area())?.area };
         // A film leaves room for a glider's flight.
         let margin = 2 * (2 + film_length / 4).min(512);
         let around = live
@@ -181,10 +179,20 @@ pub fn main(args: Args) -> Outcome {
     if is_png && args.zoom_out {
         return Err(Failure::WrongCall("--zoom-out makes a film: give a .gif or an .mp4".into()));
     }
+    if args.board.file.iter().any(|input| safe_file::is_same(input, &args.output)) {
+        return Err(Failure::WrongCall("-o names the input file".into()));
+    }
     safe_file::check_writable(&args.output)?;
     let (recipe, mut setup) = (args.board.recipe(800)?, args.board.setup());
     if let (Some((soup, _)), None) = (recipe.soup, args.board.seed) {
         notice(format_args!("the soup's seed is {}", soup.seed));
+    }
+    if let Some(region) = args.region.filter(|&region| recipe.spec.size.clip(region).is_none()) {
+        return Err(Error::Refused(format!(
+            "the region, {region}, is outside the board, {}",
+            recipe.spec.size.bounds()
+        ))
+        .into());
     }
     let photographer = Photographer::new(&setup.device()?, args.image_size, recipe.spec.size)?;
     let span = [recipe.generation, recipe.generation.plus(args.generations.unwrap_or(if is_png { 0 } else { 100 }))];

@@ -179,6 +179,8 @@ pub fn main(args: Args) -> Outcome {
     destination.iter().map(|(path, _)| *path).chain(args.csv.as_deref()).try_for_each(safe_file::check_writable)?;
     let recipe = args.board.recipe(4096)?;
     destination.map_or(Ok(()), |(_, encoding)| encoding.check(&recipe.spec.rule))?;
+    destination.and_then(|(_, encoding)| encoding.loss(&recipe.spec.rule)).iter().for_each(notice);
+    let size_is_ours = !args.board.has_size(&recipe);
     let (first, seed) = (recipe.generation, recipe.seed());
     let last = match (args.generations, args.to) {
         (Some(count), _) => first
@@ -221,6 +223,12 @@ pub fn main(args: Args) -> Outcome {
             Summary::new(run.history.board(), seed, run.stepping.as_secs_f64(), progress)
         })
     })?;
+    if size_is_ours && summary.touches_an_edge() {
+        let Summary { width, height, .. } = summary;
+        notice(format_args!(
+            "the pattern has reached the edge of the {width}x{height} board; --size gives it more room"
+        ));
+    }
     report(&args, summary, run.stable)?;
     if interrupted() {
         return Err(Error::Refused(format!("interrupted at generation {generation}")).into());

@@ -60,6 +60,7 @@ pub enum Command {
     SetDrawingState(u8),
 
     Select(Option<Area>),
+    /// The box of the live cells, or the whole of an empty board.
     SelectAll,
     Cut,
     Copy,
@@ -93,7 +94,7 @@ impl Command {
         use Command::*;
         match self {
             RunOrStop | Escape | StepOne | Step | Faster | Slower | SetSpeed(_) | SetStep(_) | SetUntil(_) => None,
-            PenDown(_) | PenTo(_) | PenUp | SetBrush(_) | SetDrawingState(_) | Select(_) | SelectAll => None,
+            PenDown(_) | PenTo(_) | PenUp | SetBrush(_) | SetDrawingState(_) | Select(_) => None,
             StepBack | GoTo(_) | Reset | Undo | Redo => Some("Replaying"),
             Open(_) | OpenBuiltIn(_) => Some("Opening"),
             Save(..) => Some("Saving"),

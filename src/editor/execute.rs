@@ -31,11 +31,14 @@ impl Editor {
             Escape if self.floating.is_some() => self.floating = None,
             Escape if self.pace.is_moving() => self.pace.stop(),
             Escape => self.selection = None,
+            StepOne if self.is_rewound && self.generation() < self.history.span().1 => {
+                self.go_to(self.generation().plus(1), progress)?
+            }
             StepOne => self.travel(1),
             Step => self.travel(self.pace.step),
             StepBack => self.go_to(Generation(self.generation().0.saturating_sub(1)), progress)?,
             GoTo(generation) => self.go_to(generation, progress)?,
-            Reset => self.go_to(Generation(0), progress)?,
+            Reset => self.go_to(Generation(0), progress).map(|()| self.is_rewound = false)?,
             Faster => self.pace.speed = (self.pace.speed + 1).min(SPEEDS.len() - 1),
             Slower => self.pace.speed = self.pace.speed.saturating_sub(1),
             SetSpeed(speed) => self.pace.speed = speed.min(SPEEDS.len() - 1),
@@ -67,7 +70,7 @@ impl Editor {
             SetDrawingState(state) => self.drawing_state = state.max(1),
 
             Select(area) => self.selection = area.and_then(|area| area.intersect(spec.size.area())),
-            SelectAll => self.selection = Some(spec.size.area()),
+            SelectAll => self.selection = self.engine().census(spec.size.area())?.area.or(Some(spec.size.area())),
             Copy => self.copy(progress)?,
             Cut => self.copy(progress).and_then(|()| self.execute(ClearInside, progress))?,
             Paste(text) => self.float(&Pattern::from_bytes("the clipboard", text)?)?,
@@ -92,6 +95,7 @@ impl Editor {
             Save(path, encoding) => {
                 self.history.with_contents(None, |contents| contents.save(&path, encoding, progress))?;
                 self.notify(format!("saved {}", crate::text::printable(&path.to_string_lossy())));
+                self.effects.extend(encoding.loss(&spec.rule).map(Effect::Notice));
                 self.effects.push(Effect::Used(path.clone()));
                 (self.file, self.unsaved) = (Some((path, encoding)), false);
             }
@@ -130,6 +134,7 @@ impl Editor {
 
     fn go_to(&mut self, generation: Generation, progress: &Progress) -> Result<()> {
         self.seek(self.history.moment_of(generation), progress)?;
+        self.is_rewound = true;
         if generation > self.generation() && generation > self.history.span().0 {
             self.travel(self.generation().until(generation));
         }

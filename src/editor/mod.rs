@@ -37,7 +37,7 @@ pub use stability::{Stable, Watch};
 
 use crate::{
     engine::{Engine, Spec},
-    error::Result,
+    error::{Error, Result},
     grid::{Area, Bitmap, Generation},
     pattern::Encoding,
 };
@@ -59,6 +59,8 @@ pub struct Editor {
     pub last_edit: u64,
     pub effects: Vec<Effect>,
     drawing_state: u8,
+    /// Whether the board got here along the timeline, so that a single step should go on along it.
+    is_rewound: bool,
     pen: Option<pen::Pen>,
     watch: Watch,
 }
@@ -83,6 +85,7 @@ impl Editor {
             last_edit: 0,
             effects: Vec::new(),
             drawing_state: 1,
+            is_rewound: false,
             pen: None,
             watch: Watch::default(),
         }
@@ -114,14 +117,17 @@ impl Editor {
 
     /// Notes that the cells have changed other than by a step.
     pub fn changed(&mut self) {
-        (self.revision, self.watch) = (next_revision(), Watch::default());
+        (self.revision, self.watch, self.is_rewound) = (next_revision(), Watch::default(), false);
         self.selection = self.selection.and_then(|area| area.intersect(self.engine().area()));
     }
 
     fn edit(&mut self, edit: Edit) -> Result<()> {
         // A soup comes back from its seed and a rule is soon typed again, so neither is work to lose.
         let by_hand = !matches!(edit, Edit::Restart(_) | Edit::Respec(_));
+        let starts_over = matches!(edit, Edit::Restart(_));
         self.history.edit(edit)?;
+        // Save must not put an unrelated board in the file.
+        self.file.take_if(|_| starts_over);
         self.changed();
         self.unsaved |= by_hand;
         self.last_edit = self.revision;
@@ -139,7 +145,11 @@ impl Editor {
         while first.until(self.generation()) < due && self.pace.is_moving() {
             let limit = if watched { 1 } else { due - first.until(self.generation()) };
             let done = self.history.advance(limit, budget.saturating_sub(start.elapsed()));
-            if done.inspect_err(|_| self.pace.stop())? > 0 {
+            // A run goes on once its device has been replaced.
+            if done.as_ref().is_err_and(|error| !matches!(error, Error::Device(_))) {
+                self.pace.stop();
+            }
+            if done? > 0 {
                 self.revision = next_revision();
                 if watched {
                     self.stop_if_stable()?;

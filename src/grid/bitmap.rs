@@ -1,6 +1,6 @@
 //! A block of cells on the host: the form in which cells pass between engines, files and the clipboard.
 
-use super::{Area, Cell, Census, Turn, bits};
+use super::{Area, Cell, Census, bits};
 
 /// Cells at one bit a plane. Plane `p` holds bit `p` of each state, and a row's planes lie together.
 /// Bits past the width are zero.
@@ -193,19 +193,6 @@ impl Bitmap {
             }
         }
         fitted
-    }
-
-    pub fn turned(&self, turn: Turn) -> Self {
-        let (width, height) = turn.extent(self.width, self.height);
-        let mut turned = Self::new(width, height, self.planes);
-        for row in 0..self.height {
-            for run in self.runs(row) {
-                for column in run.column..run.column + run.length {
-                    turned.set(turn.apply(Cell::new(column, row), self.width, self.height), run.state);
-                }
-            }
-        }
-        turned
     }
 
     pub fn census(&self) -> Census {

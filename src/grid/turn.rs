@@ -1,6 +1,6 @@
 //! Flips and quarter turns of a rectangle of cells.
 
-use super::{Area, Cell};
+use super::{Area, Bitmap, Cell, bits};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub enum Turn {
@@ -36,5 +36,67 @@ impl Turn {
             Area::of_cell(self.apply(Cell::new(column - whole.left, row - whole.top), whole.width, whole.height))
         };
         land(part.left, part.top).union(land(part.right() - 1, part.bottom() - 1))
+    }
+}
+
+/// Exchanges the rows and columns of 64x64 bits, by swapping ever smaller quarters.
+fn transpose(block: &mut [u64; 64]) {
+    for half in [32, 16, 8, 4, 2, 1] {
+        let lower = u64::MAX / ((1 << half) + 1);
+        for row in (0..64).filter(|row| row & half == 0) {
+            let differs = (block[row] >> half ^ block[row + half]) & lower;
+            block[row] ^= differs << half;
+            block[row + half] ^= differs;
+        }
+    }
+}
+
+impl Bitmap {
+    pub fn turned(&self, turn: Turn) -> Self {
+        let (width, height) = turn.extent(self.width(), self.height());
+        let mut turned = Self::new(width, height, self.planes());
+        for plane in 0..self.planes() {
+            for (top, index) in
+                (0..height).step_by(64).flat_map(|top| (0..width.div_ceil(64)).map(move |index| (top, index)))
+            {
+                for (row, word) in (top..height).zip(self.turned_block(turn, plane, Cell::new(64 * index, top))) {
+                    turned.row_mut(row, plane)[index as usize] = word;
+                }
+            }
+        }
+        turned
+    }
+
+    /// The 64x64 bits that the turn puts at `corner`.
+    fn turned_block(&self, turn: Turn, plane: u32, corner: Cell) -> [u64; 64] {
+        let (left, top) = (i64::from(corner.column), i64::from(corner.row));
+        let (width, height) = (i64::from(self.width()), i64::from(self.height()));
+        let word = |column, row| {
+            if (0..height).contains(&row) { bits::window(self.row(row as u32, plane), column) } else { 0 }
+        };
+        let mut block = std::array::from_fn(|line| match (turn, line as i64) {
+            (Turn::FlipLeftRight, line) => word(width - 64 - left, top + line).reverse_bits(),
+            (Turn::FlipTopBottom, line) => word(left, height - 1 - top - line),
+            (Turn::Clockwise, line) => word(top, height - 1 - left - line),
+            (Turn::Anticlockwise, line) => word(width - 64 - top, left + line).reverse_bits(),
+        });
+        if matches!(turn, Turn::Clockwise | Turn::Anticlockwise) {
+            transpose(&mut block);
+        }
+        block
+    }
+}
+
+#[test]
+fn a_turned_bitmap_has_each_cell_where_the_turn_takes_it() {
+    let area = Area::new(0, 0, 130, 67);
+    let cells = super::Soup::new(0.5, 1).cells(area, area, 2);
+    for turn in [Turn::FlipLeftRight, Turn::FlipTopBottom, Turn::Clockwise, Turn::Anticlockwise] {
+        let (width, height) = turn.extent(area.width, area.height);
+        let mut expected = Bitmap::new(width, height, 2);
+        for cell in area.rows().flat_map(|row| area.columns().map(move |column| Cell::new(column, row))) {
+            expected.set(turn.apply(cell, area.width, area.height), cells.get(cell));
+        }
+        assert!(cells.turned(turn) == expected, "{turn:?}");
     }
 }

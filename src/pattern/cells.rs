@@ -35,6 +35,9 @@ pub fn read_row(text: &mut Text, line: &str, at: Coord, sink: &mut impl Sink) ->
 pub fn read(text: &mut Text, sink: &mut impl Sink) -> Result<Header> {
     let (mut header, mut y) = (Header::default(), 0);
     while let Some(line) = text.line()? {
+        if ["```", "[code]", "[/code]"].contains(&line.trim()) {
+            continue;
+        }
         if let Some(comment) = line.trim_start().strip_prefix(['!', '#']) {
             header.notes.add_labelled(comment);
         } else if y > 0 || line.trim_start().starts_with('.') || is_row(&line) {

@@ -57,6 +57,8 @@ impl Format {
             return Err("it is a web page; expected a pattern (save the file that the page links to)");
         } else if first.starts_with("pk\x03\x04") {
             return Err("it is a zip archive; expected a pattern (unpack it first)");
+        } else if head.bytes().take(64).any(|byte| byte == 0) {
+            return Err("it is not text; expected a pattern, or a PNG or BMP picture");
         } else if starts("[m2]") {
             Self::Macrocell
         } else if starts("#mcell") {

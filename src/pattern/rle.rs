@@ -16,9 +16,28 @@ use crate::{
 
 const LINE_LENGTH: usize = 70;
 
+/// A line without the marks of a quotation or a code box that a forum has put before it.
+fn unquoted(mut line: &str) -> &str {
+    for mark in ["[code]", "code:", "select all", ""] {
+        line = line.trim_start_matches(|c: char| c.is_whitespace() || ">`".contains(c));
+        line = line
+            .split_at_checked(mark.len())
+            .filter(|(start, _)| start.eq_ignore_ascii_case(mark))
+            .map_or(line, |(_, rest)| rest);
+    }
+    line
+}
+
+/// The length of a header that has the cells after it on the same line.
+fn header_before_cells(line: &str) -> Option<usize> {
+    let mut words = line.split_at(line.rfind('=')? + 1).1.split_whitespace().skip(1);
+    let cells = words.find(|word| word.contains(['$', '!']) && is_data(word)).filter(|_| line.is_ascii())?;
+    Some(cells.as_ptr() as usize - line.as_ptr() as usize)
+}
+
 /// Whether a line starts as `x = 3` does.
 pub fn is_header(line: &str) -> bool {
-    let mut symbols = line.chars().filter(|c| !c.is_whitespace());
+    let mut symbols = unquoted(line).chars().filter(|c| !c.is_whitespace());
     let start = [(); 3].map(|()| symbols.next());
     matches!(start, [Some('x' | 'X'), Some('='), Some('0'..='9' | '-')])
 }
@@ -33,8 +52,8 @@ pub fn is_data(line: &str) -> bool {
 
 /// Takes a `#` line. Returns whether it gave a History rule.
 fn read_comment(text: &Text, line: &str, header: &mut Header) -> Result<bool> {
-    let after_letter = line.trim_start().get(2..).unwrap_or_default();
-    let Some((tag, rest)) = text::tag(line) else { return Ok(false) };
+    let after_letter = unquoted(line).get(2..).unwrap_or_default();
+    let Some((tag, rest)) = text::tag(unquoted(line)) else { return Ok(false) };
     match tag.as_str() {
         "cxrle" => {
             for word in rest.split_whitespace() {
@@ -62,14 +81,14 @@ fn read_comment(text: &Text, line: &str, header: &mut Header) -> Result<bool> {
         "r" => return Ok(header.set_rule(rest)),
         "" | "c" | "d" => header.notes.add(Kind::Comment, rest),
         _ if tag.starts_with('c') && line.contains("#C") => header.notes.add(Kind::Comment, after_letter),
-        _ => header.notes.add(Kind::Comment, &line.trim_start()[1..]),
+        _ => header.notes.add(Kind::Comment, &unquoted(line)[1..]),
     }
     Ok(false)
 }
 
 /// Takes the line `x = 3, y = 3, rule = B3/S23`. Returns whether it gave a History rule.
 fn read_header(text: &Text, line: &str, header: &mut Header) -> Result<bool> {
-    let mut rest = line;
+    let mut rest = unquoted(line);
     loop {
         rest = rest.trim_start_matches(|c: char| c.is_whitespace() || c == ',');
         let Some((key, value)) = rest.split_once('=') else {
@@ -103,13 +122,18 @@ pub fn read(text: &mut Text, sink: &mut impl Sink) -> Result<Header> {
         if !has_header && is_data(&start) {
             break;
         }
+        if let Some(length) = header_before_cells(&start).filter(|_| is_header(&start)) {
+            history |= read_header(text, &start[..length], &mut header)?;
+            (0..length).try_for_each(|_| text.byte().map(drop))?;
+            break;
+        }
         let line = text.line()?.unwrap_or_default();
         if is_header(&line) {
             history |= read_header(text, &line, &mut header)?;
             break;
-        } else if line.trim_start().starts_with('#') {
+        } else if unquoted(&line).starts_with('#') {
             history |= read_comment(text, &line, &mut header)?;
-        } else if !line.trim().is_empty() {
+        } else if !unquoted(&line).is_empty() {
             header.notes.add(Kind::Comment, line.trim());
         }
     }
@@ -159,8 +183,8 @@ fn read_runs(
                 text.end_line(byte)?;
                 continue;
             }
-            // With the two bytes of a no-break space, which forums put in.
-            b' ' | b'\t' | 0xc2 | 0xa0 => continue,
+            // With a quotation's mark and the two bytes of a no-break space, which forums put in.
+            b' ' | b'\t' | b'>' | 0xc2 | 0xa0 => continue,
             b'#' => {
                 let line = text.line()?.unwrap_or_default();
                 header.notes.add(Kind::Comment, line.split_once(' ').map_or("", |(_, rest)| rest));

@@ -28,6 +28,12 @@ pub struct Contents<'a> {
 }
 
 impl Encoding {
+    /// What to tell a user whose file would reopen under another rule.
+    pub fn loss(self, rule: &Rule) -> Option<String> {
+        let forgets = matches!(self.format, Format::Cells | Format::Png) && *rule != Rule::default();
+        forgets.then(|| format!("the {} format does not keep the rule, {rule}; rle and tlife do", self.format))
+    }
+
     /// Refuses a rule whose cells the format would lose.
     pub fn check(self, rule: &Rule) -> Result<()> {
         if rule.states() > 2 && !self.format.holds_many_states() {

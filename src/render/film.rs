@@ -73,8 +73,21 @@ impl Drop for Ffmpeg {
 }
 
 enum Encoder {
-    Gif(Box<gif::Encoder<BufWriter<File>>>),
+    /// With the frame before.
+    Gif(Box<gif::Encoder<BufWriter<File>>>, RgbaImage),
     Mp4(Ffmpeg),
+}
+
+/// The image as a frame that follows `last`, which it then replaces.
+fn gif_frame(mut image: RgbaImage, last: &mut RgbaImage) -> gif::Frame<'static> {
+    // Fewer shades nearly always fit a palette exactly, and pack far smaller.
+    image.iter_mut().for_each(|level| *level = level.checked_add(4).map_or(255, |level| level & !7));
+    let before = std::mem::replace(last, image.clone());
+    // Where little has changed, the rest is left to show through.
+    if 5 * image.pixels().zip(before.pixels()).filter(|(new, old)| new == old).count() > image.len() {
+        image.pixels_mut().zip(before.pixels()).filter(|(new, old)| new == old).for_each(|(new, _)| new.0 = [0; 4]);
+    }
+    gif::Frame::from_rgba_speed(image.width() as u16, image.height() as u16, &mut image, 10)
 }
 
 /// The file appears, whole, when the film is finished.
@@ -97,7 +110,7 @@ impl Film {
                         (BufWriter::new(file.file().try_clone()?), size.width() as u16, size.height() as u16);
                     let mut encoder = gif::Encoder::new(stream, width, height, &[]).map_err(io::Error::other)?;
                     encoder.set_repeat(gif::Repeat::Infinite).map_err(io::Error::other)?;
-                    Encoder::Gif(Box::new(encoder))
+                    Encoder::Gif(Box::new(encoder), RgbaImage::default())
                 }
             };
             Ok(Self { encoder, file, path: path.into(), frames_a_second, frames: 0 })
@@ -105,14 +118,11 @@ impl Film {
         create().map_err(|cause| Error::Io(cause).in_file("write", path))
     }
 
-    pub fn add(&mut self, mut image: RgbaImage) -> Result<()> {
+    pub fn add(&mut self, image: RgbaImage) -> Result<()> {
         self.frames += 1;
         let written = match &mut self.encoder {
-            Encoder::Gif(encoder) => {
-                // Fewer shades nearly always fit a palette exactly, and pack far smaller.
-                image.iter_mut().for_each(|level| *level = *level & 0xf0 | *level >> 4);
-                let mut frame =
-                    gif::Frame::from_rgba_speed(image.width() as u16, image.height() as u16, &mut image, 10);
+            Encoder::Gif(encoder, last) => {
+                let mut frame = gif_frame(image, last);
                 // A GIF counts hundredths, so the rounding is carried from frame to frame. Viewers slow down less than two.
                 let [start, end] =
                     [self.frames - 1, self.frames].map(|frames| (frames as f64 * 100.0 / self.frames_a_second).round());
@@ -129,7 +139,7 @@ impl Film {
 
     pub fn finish(self) -> Result<()> {
         let ended = match self.encoder {
-            Encoder::Gif(encoder) => {
+            Encoder::Gif(encoder, _) => {
                 encoder.into_inner().map_err(io::Error::other).and_then(|mut stream| stream.flush())
             }
             Encoder::Mp4(mut ffmpeg) => ffmpeg.finish(),

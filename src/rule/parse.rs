@@ -227,6 +227,9 @@ pub(super) fn parse(text: &str, end: usize) -> Result<Rule, RuleError> {
         if let Some(known) = named::find(&text[..end]) {
             return known.notation.parse();
         }
+        if matches!(text.trim_start().as_bytes(), [b'R' | b'r', b'0'..=b'9', ..]) {
+            return Err(scanner.error_at(start, "Larger than Life rules are not supported"));
+        }
         let word = text.trim_start().chars().take_while(char::is_ascii_alphabetic);
         let cause = "unknown rule name (rule tables are not supported)";
         Err(if word.count() > 2 { scanner.error_at(start, cause) } else { error })

@@ -1,6 +1,6 @@
 //! What keys, menus and panels ask for.
 
-use std::path::PathBuf;
+use std::{path::PathBuf, time::SystemTime};
 
 use crate::{editor::Command, pattern::Format};
 
@@ -43,8 +43,8 @@ pub enum Dialog {
     About,
     /// Unsaved edits stand in the way of this.
     Unsaved(Box<Action>),
-    /// An earlier run left edits behind.
-    Restore,
+    /// An earlier run left edits behind, at this time.
+    Restore(SystemTime),
     /// Stands in where the system has no file dialog.
     Path(Purpose),
 }

@@ -26,6 +26,7 @@ impl Session {
     /// The editor must be at the desk.
     pub(super) fn perform(&mut self, context: &Context, action: Action) -> Result<()> {
         if action.loses_edits() && self.status.unsaved {
+            self.desk.editor.iter_mut().for_each(|editor| editor.pace.stop());
             self.panels.ask(Dialog::Unsaved(Box::new(action)), "");
             return Ok(());
         }
@@ -123,11 +124,19 @@ impl Session {
 
     fn use_file(&mut self, purpose: Purpose, path: PathBuf) -> Result<()> {
         // Made absolute so that "-" is a file like any other.
-        let (path, camera, style) = (std::path::absolute(path)?, self.panels.canvas.camera, self.settings.style);
+        let (mut path, camera, style) = (std::path::absolute(path)?, self.panels.canvas.camera, self.settings.style);
+        if purpose != Purpose::Open && path.extension().is_none() {
+            path.set_extension(purpose.extensions()[0]);
+            // The dialog has not asked about replacing this one.
+            if path.exists() {
+                self.panels.ask(Dialog::Path(purpose), path.to_string_lossy());
+                return Ok(());
+            }
+        }
         match purpose {
             Purpose::Open => self.next(Command::Open(path)),
-            Purpose::Save(format) => {
-                let encoding = Encoding::for_path(&path, path.extension().is_none().then_some(Encoding::of(format)))?;
+            Purpose::Save(_) => {
+                let encoding = Encoding::for_path(&path, None)?;
                 self.next(Command::Save(path, encoding));
             }
             Purpose::Screenshot => self.lend("Saving", move |editor, _| {

@@ -67,7 +67,8 @@ impl Session {
         editor.until = settings.until;
         let autosave = Autosave::new(folders.data.map(|folder| folder.join("autosave")));
         let mut panels = Panels::new(editor.history.origin());
-        panels.dialog = autosave.leftover.as_ref().map(|_| Dialog::Restore);
+        panels.dialog =
+            autosave.leftover.as_ref().and_then(|claim| draft::written_at(&claim.folder)).map(Dialog::Restore);
         Self {
             status: Status::of(&editor),
             desk: Desk::new(editor),

@@ -72,6 +72,7 @@ impl Viewer {
             .with_title("Teralife")
             .with_window_icon(icon())
             .with_inner_size(LogicalSize::new(size.0, size.1))
+            .with_maximized(room.is_some_and(|room| room.height < 880.0))
             .with_min_inner_size(LogicalSize::new(480.0, 360.0));
         // The name by which a desktop finds its entry.
         #[cfg(target_os = "linux")]

@@ -60,6 +60,15 @@ fn a_wrong_call_exits_with_2_and_any_other_failure_with_1() {
 }
 
 #[test]
+fn run_warns_of_an_edge_that_nobody_asked_for_and_of_a_rule_that_the_file_drops() {
+    let place = Place::new();
+    assert!(place.run("run --pattern glider -g 3000").ok().err.contains("reached the edge"));
+    assert_eq!(place.run("run --pattern glider -g 3000 --size 99 -o a.cells").ok().err, "");
+    assert!(place.run("run --size 9 --rule HighLife -g 0 -o a.cells").ok().err.contains("does not keep the rule"));
+    place.run("render a.png -o ./a.png").fails(2, "the input file");
+}
+
+#[test]
 fn the_csv_has_a_row_every_n_generations_and_the_last() {
     let place = Place::new();
     place.run("run --pattern beacon --size 10 -g 7 --every 3 --csv p.csv").ok();

@@ -165,6 +165,20 @@ fn a_saved_board_reopens_and_is_no_longer_unsaved() {
 }
 
 #[test]
+fn a_new_soup_or_a_clear_is_not_saved_over_the_opened_file() {
+    for command in [Clear, Randomise(Soup::new(0.5, 1), None)] {
+        let mut user = User::new("10");
+        assert!(user.does([Open("patterns/glider.rle".into()), StepOne]).0.file.is_some());
+        assert_eq!(user.does([command]).0.file, None);
+    }
+}
+
+#[test]
+fn select_all_takes_the_box_of_the_live_cells() {
+    assert_eq!(User::new("10").pastes("3o!", 0, 0).does([SelectAll]).0.selection, Some(Area::new(4, 5, 3, 1)));
+}
+
+#[test]
 fn the_search_for_activity_passes_still_lifes_and_blinkers() {
     let mut user = User::new("5000");
     user.pastes("2o$2o3b3o!", 0, 0).does([GoTo(Generation(128)), FindActivity(Coord::new(0, 0))]);

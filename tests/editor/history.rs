@@ -101,6 +101,14 @@ fn an_edit_in_the_past_forgets_the_future() {
 }
 
 #[test]
+fn a_step_forward_after_a_step_back_keeps_edits_but_not_undone_ones() {
+    let mut user = User::new("50");
+    user.does([StepOne, StepOne]).pastes("2o$2o!", 0, 0);
+    assert_eq!(user.does([StepBack, StepBack, StepOne, StepOne]).cells().len(), 4);
+    assert_eq!(user.does([Undo, Undo, StepOne, StepOne]).cells(), []);
+}
+
+#[test]
 fn checkpoints_stay_within_the_budget() {
     let mut user = User::with(setup(EngineKind::Cpu), "512", 100_000);
     user.does([Randomise(Soup::new(0.5, 1), None)]);

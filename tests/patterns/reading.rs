@@ -61,6 +61,10 @@ fn line_ends_encodings_indentation_and_compression_change_nothing() {
 fn sloppy_rle_gives_the_cells_of_clean_rle() {
     for text in [
         "bo$2bo$3o!",
+        "x = 3, y = 3, rule = B3/S23 bo$2bo$ 3o!",
+        "x = 3, y = 3 bo$2bo$3o!",
+        "> #N Glider\n> x = 3, y = 3\n> bo$2bo$\n> 3o!",
+        "```\n.O.\n..O\nOOO\n```",
         "X=3,Y=3,RULE=b3/s23\nBO$2BO$3O!",
         "x = 3, y = 3, rule = B3 / S23\n\nb o $ 2\nb o $ 3 o !",
         "x = 1, y = 1\nbo$2bo$3o!",
@@ -75,6 +79,14 @@ fn sloppy_rle_gives_the_cells_of_clean_rle() {
     }
     assert_eq!(shape(&cells_in(&read("x = 90, y = 70\nbo$2bo$3o!"))), shape(&GLIDER));
     assert_eq!(read("x = 12, y = 1\n1\n2o!").population, 12);
+}
+
+#[test]
+fn a_header_behind_a_forums_marks_still_gives_the_rule() {
+    for mark in ["[code]", "CODE: SELECT ALL ", "> > ", "```"] {
+        let pattern = read(format!("{mark}x = 3, y = 3, rule = B36/S23\nbo$2bo$3o![/code]"));
+        assert_eq!((cells_in(&pattern), pattern.header.rule.as_deref()), (GLIDER.into(), Some("B36/S23")));
+    }
 }
 
 #[test]

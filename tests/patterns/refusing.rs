@@ -29,6 +29,7 @@ fn errors_give_the_file_line_column_and_what_was_expected() {
         ("", "f:1:1: it is empty"),
         (" \n\n", "f:1:1: it is empty"),
         ("<!DOCTYPE html>\n<p>x = 3, y = 3", "f:1:1: it is a web page"),
+        ("GIF89a\u{1}\0\n2o$!", "f:1:1: it is not text"),
         ("Dear all, see below.", "f:1:1: expected a pattern"),
         ("x = 3, y = 3\nbo$\r\n2b?o!", "f:3:3: expected a run of cells, '$' or '!', found '?'"),
         ("x = 3, y = -3\no!", "f:1:12: expected a size"),

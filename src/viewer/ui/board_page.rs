@@ -15,15 +15,20 @@ use crate::{
 
 pub struct BoardPage {
     size: String,
+    /// The board's size when the text was last made from it.
+    present: Size,
 }
 
 impl BoardPage {
     pub fn new(spec: &Spec) -> Self {
-        Self { size: spec.size.to_string() }
+        Self { size: spec.size.to_string(), present: spec.size }
     }
 
     pub fn show(&mut self, ui: &mut Ui, scene: &mut Scene) {
         let spec = scene.status.spec;
+        if spec.size != self.present {
+            *self = Self::new(&spec);
+        }
         Grid::new("board").show(ui, |ui| field(ui, "Size", &mut self.size, "4096 or 1920x1080"));
         ui.horizontal(|ui| {
             for side in ["256", "1024", "4096", "16384", "65536"] {

@@ -85,7 +85,7 @@ fn contents(ui: &mut Ui, scene: &mut Scene, panels: &mut Panels, dialog: &Dialog
             let kinds =
                 purpose.extensions().iter().map(|extension| format!(".{extension}")).collect::<Vec<_>>().join(" ");
             let explanation =
-                format!("Type its path ({kinds}). Install zenity or a desktop portal to get a file dialog.");
+                format!("Type its path ({kinds}). With zenity or a desktop portal, a file dialog asks instead.");
             let answer = prompt(ui, text, purpose.title(), &explanation, |text| parse_path(text, purpose));
             answer.map(|path| vec![path.map_or(Action::Cancel, |path| Action::Chosen(purpose, path))])
         }
@@ -98,9 +98,10 @@ fn contents(ui: &mut Ui, scene: &mut Scene, panels: &mut Panels, dialog: &Dialog
                 _ => vec![Action::Anyway(action.clone())],
             })
         }
-        Dialog::Restore => {
+        Dialog::Restore(written) => {
             ui.heading("Restore your edits?");
-            ui.label("Teralife was stopped while a board had unsaved edits. They were kept.");
+            let age = indicatif::HumanDuration(written.elapsed().unwrap_or_default());
+            ui.label(format!("Teralife was stopped while a board had unsaved edits. They were kept {age} ago."));
             let choices = [vec![Action::Restore], Vec::new(), vec![Action::DiscardAutosave]];
             buttons(ui, &["Restore", "Not now", "Discard them"], true).map(|chosen| choices[chosen].clone())
         }
@@ -130,6 +131,10 @@ pub fn show(context: &Context, scene: &mut Scene, panels: &mut Panels) {
     if job.is_some() || scene.is_choosing {
         let response = modal(context, "waiting", 320.0, |ui| {
             ui.heading(job.map_or("Choose a file in the dialog", |job| job.label));
+            if job.is_some_and(|job| !job.progress.has_reported()) {
+                ui.spinner();
+                return false;
+            }
             job.map(|job| ui.add(ProgressBar::new(job.progress.fraction() as f32).show_percentage()));
             ui.button("Cancel").clicked()
         });

@@ -82,8 +82,8 @@ pub fn show(ui: &mut Ui, scene: &mut Scene, panels: &Panels) {
             }
         }
         if let Some(frames) = scene.recorded_frames {
-            let text =
-                RichText::new(format!("⏺ Stop at {} frames", grouped(frames))).color(ui.visuals().error_fg_color);
+            let text = RichText::new(format!("⏺ Stop recording ({} frames)", grouped(frames)))
+                .color(ui.visuals().error_fg_color);
             scene.button(ui, Button::new(text), Action::RecordOrStop);
         }
     });
