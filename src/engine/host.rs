@@ -7,7 +7,7 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::{Engine, EngineKind, ShadeTarget, Spec, overlap};
 use crate::{
-    error::Result,
+    error::{Error, Result},
     gpu::{Gpu, check_host_memory},
     grid::{Area, Bitmap, Blend, Cell, Census, Edges, Soup, Turn},
     rule::Rule,
@@ -56,10 +56,14 @@ pub struct HostEngine<S> {
 impl<S: Stepper> HostEngine<S> {
     pub fn new(spec: Spec, mut stepper: S) -> Result<Self> {
         let (width, height, planes) = (spec.size.width(), spec.size.height(), spec.rule.planes());
-        check_host_memory(spec.size, 2 * Bitmap::bytes_for(width, height, planes))?;
+        let (size, bytes) = (spec.size, Bitmap::bytes_for(width, height, planes));
+        check_host_memory(size, 2 * bytes)?;
+        let buffer = |available| {
+            let place = "the memory that this process may take".into();
+            Bitmap::try_new(width, height, planes).ok_or(Error::Memory { size, needed: 2 * bytes, available, place })
+        };
+        let buffers = Buffers { current: buffer(0)?, spare: buffer(bytes)? };
         stepper.start(&spec);
-        let buffers =
-            Buffers { current: Bitmap::new(width, height, planes), spare: Bitmap::new(width, height, planes) };
         Ok(Self { spec, buffers, stepper })
     }
 }

@@ -35,6 +35,12 @@ impl Bitmap {
         Self { width, height, planes, words }
     }
 
+    /// Like [`Self::new`], for a block that the system may refuse.
+    pub fn try_new(width: u32, height: u32, planes: u32) -> Option<Self> {
+        let words = bytemuck::try_zeroed_vec(usize::try_from(Self::bytes_for(width, height, planes) / 8).ok()?).ok()?;
+        Some(Self { width, height, planes, words })
+    }
+
     pub fn bytes_for(width: u32, height: u32, planes: u32) -> u64 {
         u64::from(width.div_ceil(64)) * 8 * u64::from(height) * u64::from(planes)
     }

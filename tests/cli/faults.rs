@@ -104,6 +104,16 @@ fn a_full_disk_leaves_the_old_file_whole() {
 }
 
 #[test]
+fn memory_that_runs_out_is_reported_with_what_the_board_needs() {
+    for engine in ["gpu", "cpu"] {
+        let script = format!(
+            "ulimit -v 3000000; LP_NUM_THREADS=2 $TERALIFE run --size 131072 -g 1 --threads 1 --engine {engine}"
+        );
+        shell(&Place::new(), &script).fails(1, "a 131072x131072 board needs 4.");
+    }
+}
+
+#[test]
 fn a_kill_in_mid_save_leaves_the_old_file_whole() {
     let place = Place::new();
     place.write("old.rle", "precious");

@@ -145,11 +145,10 @@ fn a_lost_device_is_replaced_by_a_new_one_and_then_by_the_cpu() {
 }
 
 #[test]
-fn a_device_that_runs_out_of_memory_is_recovered_from() {
+fn an_allocation_that_fails_in_mid_run_is_recovered_from() {
     let own = Setup { gpu: Some(Gpu::open(None).unwrap()), ..Setup::of(EngineKind::Gpu) };
     let mut user = User::with(own, "200", DEFAULT_BUDGET);
     let before = user.pastes("bo$2bo$3o!", 0, 0).does([GoTo(Generation(9))]).digest();
-    // No test can fill the machine, so the allocation is one that the device cannot make at all.
     let gpu = user.0.engine().gpu().unwrap().clone();
     gpu.storage(gpu.device.limits().max_buffer_size.saturating_add(4));
     let failure = user.attempt(StepOne).unwrap_err();
