@@ -133,7 +133,7 @@ impl Editor {
     }
 
     fn go_to(&mut self, generation: Generation, progress: &Progress) -> Result<()> {
-        self.seek(self.history.moment_of(generation), progress)?;
+        self.move_in_time(|history| history.seek(history.moment_of(generation), progress))?;
         self.is_rewound = true;
         if generation > self.generation() && generation > self.history.span().0 {
             self.travel(self.generation().until(generation));
@@ -141,16 +141,16 @@ impl Editor {
         Ok(())
     }
 
-    fn seek(&mut self, target: Moment, progress: &Progress) -> Result<()> {
+    fn move_in_time(&mut self, through: impl FnOnce(&mut History) -> Result<()>) -> Result<()> {
         self.pace.stop();
-        let outcome = self.history.seek(target, progress);
+        let outcome = through(&mut self.history);
         self.changed();
         outcome
     }
 
     fn undo_or_redo(&mut self, target: Option<Moment>, progress: &Progress) -> Result<()> {
         let (Some(target), generation) = (target, self.generation()) else { return Ok(()) };
-        self.seek(target, progress)?;
+        self.move_in_time(|history| history.retrace(target, progress))?;
         // Taking back an edit after a save leaves a board that no file has, and taking back a Clear one that no
         // autosave has.
         if self.unsaved || generation == self.generation() && self.last_edit > 0 {

@@ -175,6 +175,15 @@ impl History {
         self.journal.moment_of(generation, self.now)
     }
 
+    /// As [`Self::seek`], for an undo or a redo. The timeline ends where an undo leaves it.
+    pub fn retrace(&mut self, target: Moment, progress: &Progress) -> Result<()> {
+        let kept = if target < self.now { 0 } else { self.journal.standing };
+        let outcome = self.seek(target, progress);
+        let reached = self.now.entries + usize::from(self.now.generations > 0);
+        self.journal.standing = kept.max(target.entries).max(reached);
+        outcome
+    }
+
     /// Goes to a moment. If cancelled, the board is at an earlier one.
     pub fn seek(&mut self, target: Moment, progress: &Progress) -> Result<()> {
         self.open = false;

@@ -30,6 +30,8 @@ impl Moment {
 pub struct Journal {
     pub start: Recipe,
     entries: Vec<Entry>,
+    /// The entries that have not been undone. Only Redo reaches the rest.
+    pub standing: usize,
     bytes: u64,
 }
 
@@ -43,7 +45,7 @@ impl Deed {
 
 impl Journal {
     pub fn new(start: Recipe) -> Self {
-        Self { start, entries: Vec::new(), bytes: 0 }
+        Self { start, entries: Vec::new(), standing: 0, bytes: 0 }
     }
 
     pub fn bytes(&self) -> u64 {
@@ -76,6 +78,7 @@ impl Journal {
             self.bytes += entry.deed.bytes();
             self.entries.push(entry);
         }
+        self.standing = self.entries.len();
     }
 
     /// Makes one entry of the last two if they are both runs, or both strokes. Returns whether it did.
@@ -101,6 +104,7 @@ impl Journal {
         }
         first.reaches = second.reaches;
         self.bytes = self.bytes + first.deed.bytes() - before;
+        self.standing -= 1;
         self.entries.pop().is_some()
     }
 
@@ -116,11 +120,11 @@ impl Journal {
         restart.unwrap_or((Moment::default(), &self.start))
     }
 
-    /// The last moment before the next fresh start.
+    /// The last moment before the next fresh start or undone entry.
     pub fn finish(&self, moment: Moment) -> Moment {
-        (moment.entries..self.entries.len())
-            .find(|&index| self.restart(index).is_some())
-            .map_or(self.end(), Moment::after)
+        Moment::after(
+            (moment.entries..self.standing).find(|&index| self.restart(index).is_some()).unwrap_or(self.standing),
+        )
     }
 
     /// The last moment at `generation` since the start that `near` belongs to, or the nearest that there is.

@@ -68,6 +68,8 @@ impl Place {
     pub fn program(&self, program: &str) -> Command {
         let mut command = Command::new(program);
         command.current_dir(&self.0).env("TERALIFE_HOME", self.path("home"));
+        // Without this, Mesa's device selector complains on stderr.
+        command.env("XDG_RUNTIME_DIR", self.0.path());
         command
     }
 

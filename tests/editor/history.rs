@@ -109,6 +109,19 @@ fn a_step_forward_after_a_step_back_keeps_edits_but_not_undone_ones() {
 }
 
 #[test]
+fn only_redo_brings_back_what_was_undone() {
+    let mut user = User::new("50");
+    assert_eq!(user.pastes("2o$2o!", 0, 0).does([Undo, Reset]).cells(), []);
+    assert_eq!(user.does([Redo, Reset]).cells().len(), 4);
+
+    user.does([GoTo(Generation(5)), rule("Seeds"), Undo]);
+    assert_eq!(user.does([StepBack, StepOne]).0.spec().rule.to_string(), "B3/S23");
+    assert_eq!(user.does([Undo]).0.history.span().1.0, 0);
+    assert_eq!(user.does([Redo, Redo]).0.spec().rule.to_string(), "B2/S");
+    assert_eq!(user.does([Undo, Undo, GoTo(Generation(9))]).cells().len(), 4);
+}
+
+#[test]
 fn checkpoints_stay_within_the_budget() {
     let mut user = User::with(setup(EngineKind::Cpu), "512", 100_000);
     user.does([Randomise(Soup::new(0.5, 1), None)]);
