@@ -1,5 +1,5 @@
-//! The kernel for any Life-like rule. Birth and survival are each a function of the count's three bits.
-//! There are only 256 such functions, so it jumps to the code for them, with four rows in registers.
+//! The kernel for any Life-like rule. Birth, and where survival differs from it, are each a function of the count's
+//! three bits. There are only 256 such functions, so it jumps to the code for them, with four rows in registers.
 
 use super::{
     lanes::{Kernel, Lanes},
@@ -52,8 +52,8 @@ fn add<V: Lanes>(a: V, b: V, c: V) -> (V, V) {
 }
 
 #[inline(always)]
-fn choose<V: Lanes>(condition: V, set: V, clear: V) -> V {
-    clear.xor(condition.and(set.xor(clear))).or_fused::<0xd8>(condition, set, clear)
+fn flip_where<V: Lanes>(value: V, a: V, b: V) -> V {
+    value.xor(a.and(b)).or_fused::<0x78>(a, b, value)
 }
 
 /// A row's cells, the count of the two beside each, and the count of all three.
@@ -74,29 +74,35 @@ impl<V: Lanes> Row<V> {
 impl Kernel for Counts {
     #[inline(always)]
     fn step<V: Lanes>(&self, mut window: Window) {
+        let (birth, differs) = (self.birth, self.birth ^ self.survival);
         // In three bits eight looks like none, so the result is flipped where the rule tells them apart.
         let flips = |counts: u16| 0u64.wrapping_sub(u64::from((counts >> 8 ^ counts) & 1));
-        let (birth_flips, survival_flips) = (V::splat(flips(self.birth)), V::splat(flips(self.survival)));
+        let (birth_flips, differs_flips) = (V::splat(flips(birth)), V::splat(flips(differs)));
         for column in window.columns::<V>(1) {
             // SAFETY: the column is the window's, and rows run from 0 to `rows() + 1`.
             unsafe {
                 let (mut above, mut own) = (Row::<V>::new(window.load(0, column)), Row::new(window.load(1, column)));
                 for batch in 0..window.rows() / BATCH {
-                    let (mut count, [mut cells, mut flipped]) = ([[own.cells; BATCH]; 3], [[own.cells; BATCH]; 2]);
+                    let (mut count, mut next) = ([[own.cells; BATCH]; 3], [own.cells; BATCH]);
                     for row in 0..BATCH {
                         let below = Row::new(window.load(batch * BATCH + row + 2, column));
                         let (one, carry) = add(above.three.0, below.three.0, own.beside.0);
                         let (twos, four) = add(above.three.1, below.three.1, own.beside.1);
-                        let high = four.xor(carry.and(twos)).or_fused::<0x78>(carry, twos, four);
-                        let flip = choose(own.cells, survival_flips, birth_flips);
+                        let high = flip_where(four, carry, twos);
+                        let flip = flip_where(birth_flips, own.cells, differs_flips);
                         (count[0][row], count[1][row], count[2][row]) = (one, carry.xor(twos), high);
-                        (cells[row], flipped[row]) = (own.cells, lookup::<V, 0x20>(four, high, flip));
+                        next[row] = four.gate(Op::AndNot, high).and(flip).or_fused::<0x20>(four, high, flip);
                         (above, own) = (own, below);
                     }
-                    let (born, stays) = (jump(self.birth as u8, count), jump(self.survival as u8, count));
+                    let born = jump(birth as u8, count);
                     for row in 0..BATCH {
-                        let next = choose(cells[row], stays[row], born[row]).xor(flipped[row]);
-                        window.store(batch * BATCH + row + 1, column, next);
+                        next[row] = next[row].xor(born[row]);
+                    }
+                    let changed = jump(differs as u8, count);
+                    for row in 0..BATCH {
+                        let line = batch * BATCH + row + 1;
+                        let [_, cells, _] = window.load(line, column);
+                        window.store(line, column, flip_where(next[row], cells, changed[row]));
                     }
                 }
             }

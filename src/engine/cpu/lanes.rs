@@ -83,12 +83,19 @@ impl Simd {
     /// A kernel that looks each cell up in the rule's table, where that can be done fast.
     #[cfg(target_arch = "x86_64")]
     pub(super) fn lookup(self, rule: &crate::Rule) -> Option<Compiled> {
-        let (kernel, has_two_states) = (super::lookup::Lookup::new(rule), rule.states() == 2);
-        // SAFETY: it is handed out only if `available` detected the features that it enables.
-        let step = move |window: Window| unsafe {
-            if has_two_states { kernel.step::<true>(window) } else { kernel.step::<false>(window) }
+        use super::lookup::Lookup;
+        let step: unsafe fn(&Lookup, Window) = match (self.0, rule.states()) {
+            (Set::Avx512Vbmi2, 2) => Lookup::with_vbmi2::<true>,
+            (Set::Avx512Vbmi2, _) => Lookup::with_vbmi2::<false>,
+            // Four neighbours make so small a circuit that the interpreter is faster.
+            _ if rule.neighbourhood() == crate::rule::Neighbourhood::VonNeumann => return None,
+            (Set::Avx512 | Set::Avx2, 2) => Lookup::with_avx2::<true>,
+            (Set::Avx512 | Set::Avx2, _) => Lookup::with_avx2::<false>,
+            (Set::Baseline, _) => return None,
         };
-        (self.0 == Set::Avx512Vbmi2).then(|| Arc::new(step) as Compiled)
+        let kernel = Lookup::new(rule);
+        // SAFETY: `available` detected the features that it enables. AVX-512 includes AVX2.
+        Some(Arc::new(move |window| unsafe { step(&kernel, window) }))
     }
 
     pub(super) fn compile(self, kernel: impl Kernel) -> Compiled {

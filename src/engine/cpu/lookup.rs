@@ -1,6 +1,6 @@
-//! The kernel for any rule, on processors that can look up 64 bytes at once.
+//! The kernels for any rule, on processors that can look up a vector of bytes at once.
 //!
-//! It takes one cell of each byte at a time. The three cells above and the three below choose a byte of the
+//! They take one cell of each byte at a time. The three cells above and the three below choose a byte of the
 //! table, and the three in the row a bit of that.
 
 use std::{arch::x86_64::*, array::from_fn};
@@ -8,31 +8,51 @@ use std::{arch::x86_64::*, array::from_fn};
 use super::{lanes::Lanes, window::Window};
 use crate::rule::{Rule, circuit::Op};
 
+/// Byte `n` has only bit `n` set.
+const BITS: i64 = 0x8040_2010_0804_0201_u64 as i64;
+
 pub struct Lookup {
     table: [u8; 64],
     planes: usize,
     last_state: u16,
 }
 
-/// In each byte, the three cells around its `cell`-th, from bit `at` up. The other bits mean nothing.
+/// The cells to shift, and how far down, for each byte to hold the three around its `cell`-th from bit `at` up.
+#[inline(always)]
+fn to_three<V>([west, _, east]: [V; 3], cell: i64, at: i64) -> (V, i64) {
+    if cell < 6 { (west, cell - at) } else { (east, cell - 2 - at) }
+}
+
 #[inline]
 #[target_feature(enable = "avx512f")]
-fn three([west, _, east]: [__m512i; 3], cell: i64, at: i64) -> __m512i {
-    let (cells, shift) = if cell < 6 { (west, cell - at) } else { (east, cell - 2 - at) };
+fn down_512((cells, shift): (__m512i, i64)) -> __m512i {
     let count = _mm512_set1_epi64(shift.abs());
     if shift < 0 { _mm512_sllv_epi64(cells, count) } else { _mm512_srlv_epi64(cells, count) }
+}
+
+#[inline]
+#[target_feature(enable = "avx2")]
+fn down_256((cells, shift): (__m256i, i64)) -> __m256i {
+    let count = _mm256_set1_epi64x(shift.abs());
+    if shift < 0 { _mm256_sllv_epi64(cells, count) } else { _mm256_srlv_epi64(cells, count) }
 }
 
 /// Which of a row's cells are in state 1, with their neighbours as [`Window::load`] gives them.
 ///
 /// # Safety
-/// As for [`Window::load`], here and in the next function.
-#[inline]
-#[target_feature(enable = "avx512f,avx512vbmi2")]
-unsafe fn alive(window: &Window, planes: usize, row: usize, column: usize) -> [__m512i; 3] {
+/// As for [`Window::load`], here and in [`Lookup::store`].
+#[inline(always)]
+unsafe fn alive<V: Lanes>(window: &Window, planes: usize, row: usize, column: usize) -> [V; 3] {
     // SAFETY: the caller's.
-    let load = |plane| unsafe { window.load::<__m512i>(row * planes + plane, column) };
-    (1..planes).map(load).fold(load(0), |alive, higher| from_fn(|side| alive[side].gate(Op::AndNot, higher[side])))
+    unsafe {
+        let mut alive = window.load::<V>(row * planes, column);
+        for plane in 1..planes {
+            for (alive, higher) in alive.iter_mut().zip(window.load(row * planes + plane, column)) {
+                *alive = alive.gate(Op::AndNot, higher);
+            }
+        }
+        alive
+    }
 }
 
 impl Lookup {
@@ -45,27 +65,34 @@ impl Lookup {
     }
 
     /// Stores the next states. A state goes up by one at a birth, at a death and while dying.
-    #[inline]
-    #[target_feature(enable = "avx512f,avx512vbmi2")]
-    unsafe fn age(&self, window: &mut Window, row: usize, column: usize, lives: __m512i) {
+    #[inline(always)]
+    unsafe fn store<V: Lanes>(&self, window: &mut Window, planes: usize, row: usize, column: usize, lives: V) {
         // SAFETY: the caller's.
-        let load = |window: &Window, plane| unsafe { window.load::<__m512i>(row * self.planes + plane, column)[1] };
-        let mut carry =
-            (1..self.planes).fold(lives.xor(load(window, 0)), |any, plane| any.gate(Op::Or, load(window, plane)));
-        let in_last = (0..self.planes).filter(|plane| self.last_state >> plane & 1 == 1);
-        let last = in_last.fold(carry, |all, plane| all.and(load(window, plane)));
-        for plane in 0..self.planes {
-            let cells = load(window, plane);
-            // SAFETY: the caller's.
-            unsafe { window.store(row * self.planes + plane, column, cells.xor(carry).gate(Op::AndNot, last)) };
-            carry = carry.and(cells);
+        unsafe {
+            if planes == 1 {
+                return window.store(row, column, lives);
+            }
+            let (mut carry, mut in_last) = (lives, V::splat(!0));
+            for plane in 0..planes {
+                let [_, cells, _] = window.load::<V>(row * planes + plane, column);
+                carry = if plane == 0 { carry.xor(cells) } else { carry.gate(Op::Or, cells) };
+                in_last = if self.last_state >> plane & 1 == 1 { in_last.and(cells) } else { in_last };
+            }
+            let last = in_last.and(carry);
+            for line in row * planes..(row + 1) * planes {
+                let [_, cells, _] = window.load::<V>(line, column);
+                window.store(line, column, cells.xor(carry).gate(Op::AndNot, last));
+                carry = carry.and(cells);
+            }
         }
     }
 
     #[target_feature(enable = "avx512f,avx512bw,avx512vbmi,avx512vbmi2")]
-    pub fn step<const TWO_STATES: bool>(&self, mut window: Window) {
-        let (bits, low_three) = (_mm512_set1_epi64(0x8040_2010_0804_0201_u64 as i64), _mm512_set1_epi8(7));
+    pub fn with_vbmi2<const TWO_STATES: bool>(&self, mut window: Window) {
+        let (bits, low_three) = (_mm512_set1_epi64(BITS), _mm512_set1_epi8(7));
         let planes = if TWO_STATES { 1 } else { self.planes };
+        // A permutation reads six bits of an index, so the others need no mask.
+        let three = |row, cell, at| down_512(to_three(row, cell, at));
         // SAFETY: the table is a vector long, the column is the window's, and rows run from 0 to `rows() + 1`.
         unsafe {
             let table = _mm512_loadu_si512(self.table.as_ptr().cast());
@@ -86,11 +113,42 @@ impl Lookup {
                             _mm512_set1_epi8(1 << cell),
                         );
                     }
-                    if TWO_STATES {
-                        window.store(row, column, lives)
-                    } else {
-                        self.age(&mut window, row, column, lives)
+                    self.store(&mut window, planes, row, column, lives);
+                    own = below;
+                }
+            }
+        }
+    }
+
+    /// A shuffle reaches only sixteen bytes, so the cells to the south and south-east choose among four.
+    #[target_feature(enable = "avx2")]
+    pub fn with_avx2<const TWO_STATES: bool>(&self, mut window: Window) {
+        let (bits, low_three, fourth) = (_mm256_set1_epi64x(BITS), _mm256_set1_epi8(7), _mm256_set1_epi8(8));
+        let planes = if TWO_STATES { 1 } else { self.planes };
+        let three = |row, cell| down_256(to_three(row, cell, 0)).and(low_three);
+        let quarters = bytemuck::cast::<_, [__m128i; 4]>(self.table).map(|bytes| _mm256_broadcastsi128_si256(bytes));
+        // SAFETY: the column is the window's, and rows run from 0 to `rows() + 1`.
+        unsafe {
+            for column in window.columns::<__m256i>(planes) {
+                let (first, mut own) = (alive(&window, planes, 0, column), alive(&window, planes, 1, column));
+                let mut above: [_; 8] = from_fn(|cell| three(first, cell as i64));
+                for row in 1..=window.rows() {
+                    let (below, mut lives) = (alive(&window, planes, row + 1, column), _mm256_setzero_si256());
+                    let across: [_; 8] = from_fn(|cell| three(own, cell as i64));
+                    let south_west: [_; 8] = from_fn(|cell| down_256((below[0], cell as i64 - 3)).and(fourth));
+                    let south: [_; 8] = from_fn(|cell| down_256((below[1], cell as i64 - 7)));
+                    for cell in 0..8 {
+                        let byte = above[cell].gate(Op::Or, south_west[cell]);
+                        let [a, b, c, d] = quarters.map(|quarter| _mm256_shuffle_epi8(quarter, byte));
+                        let (low, high) =
+                            (_mm256_blendv_epi8(a, b, south[cell]), _mm256_blendv_epi8(c, d, south[cell]));
+                        let outcomes = _mm256_blendv_epi8(low, high, *south.get(cell + 1).unwrap_or(&below[2]));
+                        let bit = _mm256_shuffle_epi8(bits, across[cell]);
+                        // An average with all ones or none shifts the cell in from the top.
+                        lives = _mm256_avg_epu8(lives, _mm256_cmpeq_epi8(outcomes.and(bit), bit));
                     }
+                    above = across;
+                    self.store(&mut window, planes, row, column, lives);
                     own = below;
                 }
             }
