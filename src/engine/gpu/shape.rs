@@ -68,7 +68,9 @@ impl Shape {
     /// The same layout with a pass short enough for the registers that `planes` need, and code small enough
     /// for a circuit of `gates` to compile promptly.
     pub fn fitted(self, planes: u32, gates: usize) -> Self {
-        let generations = (self.generations / planes).min(640 / gates.max(1) as u32).max(1);
+        let spills_are_cheap = [Self::SOFTWARE, Self::SOFTWARE_SUBGROUPS].contains(&self);
+        let generations = if spills_are_cheap { self.generations } else { self.generations / planes };
+        let generations = generations.min(640 / gates.max(1) as u32).max(1);
         // An even length lets blinkers count as quiet.
         let generations = if generations > 1 { generations & !1 } else { 1 };
         let unroll = if gates > 40 { self.unroll.min(2) } else { self.unroll };
