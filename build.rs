@@ -1,4 +1,4 @@
-//! Compiles the named rules' circuits to Rust, since the CPU engine cannot compile at run time.
+//! Compiles the named rules' circuits, and all functions of three bits, to Rust, since the CPU engine cannot compile at run time.
 
 #![expect(dead_code, unused_imports, reason = "the library's modules are borrowed whole")]
 
@@ -14,23 +14,34 @@ use rule::{
     circuit::{Circuit, Lookup, Node},
 };
 
+/// `in_row` is the wires that are kept for each row.
+fn expression(node: Node, in_row: &[usize]) -> String {
+    match node {
+        Node::Zero => "V::splat(0)".into(),
+        Node::Input { plane, line } => format!("cells[{plane}][{line}]"),
+        Node::Beside { wire, place } => {
+            format!("rows[{place}][{}]", in_row.iter().position(|&known| known == wire).expect("it is in a row"))
+        }
+        Node::Not(a) => format!("w{a}.xor(V::splat(!0))"),
+        Node::Gate(op, a, b) => format!("w{a}.gate(Op::{op:?}, w{b})"),
+    }
+}
+
+/// A match arm of `jump`, from `src/engine/cpu/counting.rs`.
+fn function(table: u8) -> String {
+    let Circuit { nodes, outputs } = Circuit::of_three(table);
+    let wires = nodes.iter().enumerate().map(|(wire, &node)| format!("let w{wire} = {};", expression(node, &[])));
+    format!("{table} => each_row!({table}, cells => {{ {} w{} }}),\n", wires.collect::<String>(), outputs[0])
+}
+
 /// An implementation of `Gates`, from `src/engine/cpu/named.rs`.
 fn gates(name: &str, rule: &Rule) -> String {
     // The CPU walks down columns, so a circuit's lines are columns and what is beside is above and below.
     let circuit = Circuit::new(&rule.transposed());
     let (planes, fused) = (circuit.outputs.len(), circuit.fused());
     let (mut in_row, mut row, mut next) = (Vec::new(), String::new(), String::new());
-    let place = |in_row: &[usize], wire| in_row.iter().position(|&known| known == wire);
     for (wire, &node) in circuit.nodes.iter().enumerate() {
-        let mut value = match node {
-            Node::Zero => "V::splat(0)".into(),
-            Node::Input { plane, line } => format!("cells[{plane}][{line}]"),
-            Node::Beside { wire, place: at } => {
-                format!("rows[{at}][{}]", place(&in_row, wire).expect("it is in a row"))
-            }
-            Node::Not(a) => format!("w{a}.xor(V::splat(!0))"),
-            Node::Gate(op, a, b) => format!("w{a}.gate(Op::{op:?}, w{b})"),
-        };
+        let mut value = expression(node, &in_row);
         if let Some(Lookup { inputs: [a, b, c], table }) = fused.0[wire] {
             value += &format!(".or_fused::<{table}>(w{a}, w{b}, w{c})");
         }
@@ -65,7 +76,7 @@ fn main() {
         "/// The kernel of a named rule, by its canonical text.
         pub fn kernel(simd: Simd, rule: &str) -> Option<Compiled> {{ Some(match rule {{ {arms} _ => return None }}) }}"
     );
-    let tables: String = (0..256).map(|table| format!("{table} => four_lookups::<V, {table}>(inputs),\n")).collect();
+    let tables: String = (0..=255).map(function).collect();
     let folder = env::var_os("OUT_DIR").expect("cargo sets it");
     fs::write(Path::new(&folder).join("named.rs"), code).expect("OUT_DIR is writable");
     fs::write(Path::new(&folder).join("tables.rs"), format!("match table {{ {tables} }}"))

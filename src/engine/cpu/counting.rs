@@ -7,41 +7,21 @@ use super::{
 };
 use crate::rule::{Counts, circuit::Op};
 
-/// The function `table` of two inputs. It folds to a gate or two when `table` is a constant.
+/// The function `table` of each row's three bits.
 #[inline(always)]
-fn of_two<V: Lanes>(table: i32, a: V, b: V) -> V {
-    let flip = if table & 1 == 1 { 15 } else { 0 };
-    let value = match (table ^ flip) & 15 {
-        0 => V::splat(0),
-        2 => a.gate(Op::AndNot, b),
-        4 => b.gate(Op::AndNot, a),
-        6 => a.xor(b),
-        8 => a.and(b),
-        10 => a,
-        12 => b,
-        _ => a.gate(Op::Or, b),
-    };
-    if flip == 0 { value } else { value.xor(V::splat(!0)) }
-}
-
-#[inline(always)]
-fn lookup<V: Lanes, const TABLE: i32>(a: V, b: V, c: V) -> V {
-    of_two(TABLE, a, b).xor(c.and(of_two(TABLE ^ TABLE >> 4, a, b))).or_fused::<TABLE>(a, b, c)
-}
-
-#[inline(always)]
-fn four_lookups<V: Lanes, const TABLE: i32>([a, b, c]: [[V; BATCH]; 3]) -> [V; BATCH] {
-    [
-        lookup::<V, TABLE>(a[0], b[0], c[0]),
-        lookup::<V, TABLE>(a[1], b[1], c[1]),
-        lookup::<V, TABLE>(a[2], b[2], c[2]),
-        lookup::<V, TABLE>(a[3], b[3], c[3]),
-    ]
-}
-
-#[inline(always)]
-fn jump<V: Lanes>(table: u8, inputs: [[V; BATCH]; 3]) -> [V; BATCH] {
-    include!(concat!(env!("OUT_DIR"), "/tables.rs"))
+#[allow(unused_variables, clippy::let_and_return, reason = "the arms are generated")]
+fn jump<V: Lanes>(table: u8, [a, b, c]: [[V; BATCH]; 3]) -> [V; BATCH] {
+    let mut results = a;
+    macro_rules! each_row {
+        ($table:literal, $cells:ident => $gates:block) => {
+            for row in 0..BATCH {
+                let $cells = [[a[row], b[row], c[row]]];
+                results[row] = $gates.or_fused::<$table>(a[row], b[row], c[row]);
+            }
+        };
+    }
+    include!(concat!(env!("OUT_DIR"), "/tables.rs"));
+    results
 }
 
 /// The sum and the carry of three bits.

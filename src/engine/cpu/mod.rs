@@ -7,6 +7,7 @@ mod lanes;
 mod lookup;
 mod named;
 mod quiet;
+mod sharing;
 mod tile;
 mod window;
 
@@ -17,6 +18,7 @@ use std::{
 
 pub use lanes::Simd;
 use quiet::{BLOCK_ROWS, Blocks, Change};
+use sharing::{Queue, Speeds};
 use tile::{Pass, Strip, Tile};
 
 use super::{
@@ -42,6 +44,7 @@ pub struct Cpu {
     simd: Simd,
     /// None for one thread.
     pool: Option<Arc<rayon::ThreadPool>>,
+    speeds: Speeds,
     skip_quiet: bool,
     kernel: lanes::Compiled,
     blocks: Blocks,
@@ -67,7 +70,16 @@ impl Cpu {
         let pool =
             pool.map_err(|cause| Error::Refused(format!("cannot start {threads} threads: {cause}")))?.map(Arc::new);
         let kernel = kernel(simd, &Rule::default());
-        Ok(Self { simd, pool, skip_quiet, kernel, blocks: Blocks::default(), changes: Vec::new(), in_flight: None })
+        Ok(Self {
+            simd,
+            pool,
+            speeds: Speeds::new(threads),
+            skip_quiet,
+            kernel,
+            blocks: Blocks::default(),
+            changes: Vec::new(),
+            in_flight: None,
+        })
     }
 
     fn threads(&self) -> usize {
@@ -92,39 +104,41 @@ impl Cpu {
         first: usize,
         deadline: Instant,
     ) -> Option<usize> {
-        let (height, across) = (spec.size.height(), self.blocks.across);
-        // Tall strips waste least on halos; each thread should still get a few, and none should take long.
-        let for_threads = height / BLOCK_ROWS / if self.threads() > 1 { 2 * self.threads() as u32 } else { 1 };
-        let left = deadline.saturating_duration_since(Instant::now()).as_millis().min(100) as u32;
-        let for_time = left.max(8) * COLUMNS_A_MILLISECOND / spec.size.width();
-        let block_rows = for_threads.min(for_time).clamp(1, 64) as usize;
-        let row_words = BLOCK_ROWS as usize * buffers.spare.stride() * spec.rule.planes() as usize;
-
-        let (wraps, blocks) = (spec.edges == Edges::Wrap, &self.blocks);
+        let (wraps, blocks, across) = (spec.edges == Edges::Wrap, &self.blocks, self.blocks.across);
         let pass =
             Pass { kernel: &self.kernel, source: &buffers.current, wraps, length, notes_changes: self.skip_quiet };
-        let strips = buffers.spare.words_mut()[first * row_words..].chunks_mut(block_rows * row_words);
-        let changes = self.changes[first * across..].chunks_mut(block_rows * across);
-        let queue = Mutex::new((first..).step_by(block_rows).zip(strips.zip(changes)));
-        let take = || queue.lock().unwrap_or_else(PoisonError::into_inner).next();
-        let work = || {
-            while let Some((row, (words, changes))) = take() {
-                let awake = &blocks.awake[row * across..][..changes.len()];
-                let top = row as u32 * BLOCK_ROWS;
-                step_strip(&pass, blocks, awake, Strip { top, words, changes, blocks_across: across });
+        let left = deadline.saturating_duration_since(Instant::now()).as_millis().clamp(8, 100) as u32;
+        let most_rows = (left * COLUMNS_A_MILLISECOND / spec.size.width()).clamp(1, 64) as usize;
+        let row_words = BLOCK_ROWS as usize * buffers.spare.stride() * spec.rule.planes() as usize;
+        let rest = Strip {
+            top: first as u32 * BLOCK_ROWS,
+            words: &mut buffers.spare.words_mut()[first * row_words..],
+            changes: &mut self.changes[first * across..],
+            blocks_across: across,
+        };
+        let awake = &blocks.awake[first * across..];
+        let (queue, due) = (Mutex::new(Queue { rest, awake, row_words, most_rows }), sharing::count(awake));
+        let queue = || queue.lock().unwrap_or_else(PoisonError::into_inner);
+        let take = |share| queue().take(share);
+        let work = |share| {
+            let (start, mut stepped) = (Instant::now(), 0);
+            while let Some((strip, awake)) = take(share) {
+                step_strip(&pass, blocks, awake, strip);
+                stepped += sharing::count(awake);
                 if Instant::now() >= deadline {
                     break;
                 }
             }
+            (stepped, start.elapsed())
         };
-        let awake = blocks.awake.iter().filter(|&&awake| awake).count() as u64;
         match &self.pool {
-            Some(pool) if awake * blocks.area(0).cells() * u64::from(length + 8) > WORTH_SHARING => {
-                drop(pool.broadcast(|_| work()))
+            Some(pool) if due as u64 * blocks.area(0).cells() * u64::from(length + 8) > WORTH_SHARING => {
+                let shifts = pool.broadcast(|thread| work(self.speeds.share(thread.index(), due)));
+                self.speeds.learn(&shifts);
             }
-            _ => work(),
+            _ => _ = work(usize::MAX),
         }
-        take().map(|(row, _)| row)
+        queue().next_row()
     }
 }
 

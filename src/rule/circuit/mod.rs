@@ -110,6 +110,14 @@ impl Circuit {
         if rule.states() == 2 { two_state } else { states::with_dying_states(&two_state, rule.states()) }
     }
 
+    /// The smallest for a function of the three lines, of which the first is the lowest bit of the table's index.
+    pub fn of_three(table: u8) -> Self {
+        let mut builder = Builder::default();
+        let [a, b, c] = builder.inputs();
+        let output = formula::build(&mut builder, u16::from(table) * 0x101, [a, b, c, c]);
+        builder.finish(&[output])
+    }
+
     /// The cost in gates of one or two inputs.
     pub fn gates(&self) -> usize {
         self.nodes.iter().filter(|node| node.is_gate()).count()

@@ -1,0 +1,66 @@
+//! Shares a pass among threads. Each strip pays for a halo, so a thread gets one if it can, as tall as it is fast.
+
+use std::time::Duration;
+
+use super::{quiet::BLOCK_ROWS, tile::Strip};
+
+/// The rows of blocks that no thread has taken yet.
+pub struct Queue<'a> {
+    pub rest: Strip<'a>,
+    pub awake: &'a [bool],
+    /// In a row of blocks.
+    pub row_words: usize,
+    pub most_rows: usize,
+}
+
+impl<'a> Queue<'a> {
+    /// The next strip, with about so many awake blocks, and which they are.
+    pub fn take(&mut self, blocks: usize) -> Option<(Strip<'a>, &'a [bool])> {
+        let (across, mut rows, mut found) = (self.rest.blocks_across, 0, 0);
+        for row in self.awake.chunks(across).take(self.most_rows) {
+            (rows, found) = (rows + 1, found + count(row));
+            if found >= blocks {
+                break;
+            }
+        }
+        let words = self.rest.words.len().min(rows * self.row_words);
+        let strip = Strip {
+            words: self.rest.words.split_off_mut(..words)?,
+            changes: self.rest.changes.split_off_mut(..rows * across)?,
+            ..self.rest
+        };
+        self.rest.top += rows as u32 * BLOCK_ROWS;
+        Some((strip, self.awake.split_off(..rows * across)?)).filter(|_| rows > 0)
+    }
+
+    pub fn next_row(&self) -> Option<usize> {
+        (!self.awake.is_empty()).then_some((self.rest.top / BLOCK_ROWS) as usize)
+    }
+}
+
+pub fn count(awake: &[bool]) -> usize {
+    awake.iter().filter(|&&awake| awake).count()
+}
+
+/// How fast each thread has lately been, against the others. Cores differ, and some are shared.
+#[derive(Clone)]
+pub struct Speeds(Vec<f64>);
+
+impl Speeds {
+    pub fn new(threads: usize) -> Self {
+        Self(vec![1.0; threads])
+    }
+
+    pub fn share(&self, thread: usize, blocks: usize) -> usize {
+        (blocks as f64 * self.0[thread] / self.0.iter().sum::<f64>()).ceil() as usize
+    }
+
+    /// Takes up the blocks that each thread stepped, and how long it took.
+    pub fn learn(&mut self, shifts: &[(usize, Duration)]) {
+        let rates = shifts.iter().map(|&(blocks, took)| blocks as f64 / took.as_secs_f64().max(1e-6));
+        let mean = (rates.clone().sum::<f64>() / shifts.len() as f64).max(1.0);
+        for (speed, rate) in self.0.iter_mut().zip(rates) {
+            *speed = speed.midpoint((rate / mean).max(0.25));
+        }
+    }
+}
