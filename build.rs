@@ -1,4 +1,5 @@
-//! Compiles the named rules' circuits, and all functions of three bits, to Rust, since the CPU engine cannot compile at run time.
+//! Writes the named rules' circuits and all functions of three bits as Rust, since the CPU engine cannot compile at
+//! run time.
 
 #![expect(dead_code, unused_imports, reason = "the library's modules are borrowed whole")]
 

@@ -33,6 +33,11 @@ pub fn rate(value: f64) -> String {
     format!("{scaled:.decimals$}{}", ["", " k", " M", " G", " T"][thousands as usize])
 }
 
+/// `, seed 7` for the end of a board's description, or nothing if it has no seed.
+pub fn seed_clause(seed: Option<u64>) -> String {
+    seed.map_or(String::new(), |seed| format!(", seed {seed}"))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

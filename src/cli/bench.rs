@@ -19,7 +19,7 @@ use crate::{
     },
     error::{Error, Result},
     progress::Progress,
-    text::{bytes, rate},
+    text::{bytes, rate, seed_clause},
 };
 
 const EXAMPLES: &str = "\
@@ -173,7 +173,7 @@ pub fn main(mut args: Args) -> Outcome {
         (_, false) => {
             let Summary { rule, edges, seed, .. } = &rows[0].summary;
             let cells = if args.skip_quiet { "quiet regions skipped" } else { "every cell computed" };
-            let seed = seed.map_or(String::new(), |seed| format!(", seed {seed}"));
+            let seed = seed_clause(*seed);
             let verdict = if args.compare && equal { "; the digests are equal" } else { "" };
             print(format_args!("{}\n{rule}, {edges} edges{seed}, {cells}{verdict}", table(&rows)))?;
         }

@@ -22,7 +22,7 @@ use crate::{
     rule::Rule,
     safe_file,
     survey::{Fate, Survey},
-    text::grouped,
+    text::{grouped, seed_clause},
 };
 
 const HEADER: &str = "rule,population,density,activity,period,outcome\n";
@@ -99,8 +99,7 @@ fn write_rows(
     out: &mut dyn Write,
     progress: &Progress,
 ) -> Result<()> {
-    let (count, seed) =
-        (grouped(rules.len() as u64), recipe.seed().map_or(String::new(), |seed| format!(", seed {seed}")));
+    let (count, seed) = (grouped(rules.len() as u64), seed_clause(recipe.seed()));
     notice(format_args!("{count} rules on {}{seed}, with the {} engine", recipe.spec.size, survey.engine()));
     let mut done = done;
     for batch in rules[done..].chunks(survey.batch_size()) {

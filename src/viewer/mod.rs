@@ -38,6 +38,7 @@ use crate::{
     grid::Size,
     pattern::Pattern,
     progress::Progress,
+    text::seed_clause,
 };
 
 /// What the command line has asked the viewer to start with.
@@ -66,8 +67,7 @@ impl Launch {
         let recipe = Recipe::plan(self.pattern, &self.wishes, default_size, &mut notices)?;
         let (focus, is_default) = (recipe.focus(), recipe.spec.size == default_size && self.wishes.size.is_none());
         let mut editor = Editor::new(History::new(setup, recipe, DEFAULT_BUDGET, &Progress::new())?);
-        let (engine, seed) = (editor.engine(), editor.history.origin().seed());
-        let seed = seed.map_or(String::new(), |seed| format!(", seed {seed}"));
+        let (engine, seed) = (editor.engine(), seed_clause(editor.history.origin().seed()));
         (self.notify)(&format!("{}{seed}, on the {} engine ({})", engine.spec().size, engine.kind(), engine.method()));
         editor.effects.extend(notices.into_iter().map(Effect::Notice));
         if let (Some(format), Some(file)) = (format, &self.file) {

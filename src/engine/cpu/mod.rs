@@ -56,7 +56,7 @@ pub struct Cpu {
 /// The fastest kernel that there is for the rule.
 fn kernel(simd: Simd, rule: &Rule) -> lanes::Compiled {
     let counts = rule.moore_counts().filter(|_| rule.states() == 2);
-    let found = named::kernel(simd, &rule.to_string()).or(counts.map(|counts| simd.compile(counts)));
+    let found = named::kernel(simd, &rule.to_string()).or_else(|| counts.map(|counts| simd.compile(counts)));
     #[cfg(target_arch = "x86_64")]
     let found = found.or_else(|| simd.lookup(rule));
     found.unwrap_or_else(|| simd.compile(interpreter::Program::new(&Circuit::new(&rule.transposed()))))

@@ -16,6 +16,9 @@ pub struct Queue<'a> {
 impl<'a> Queue<'a> {
     /// The next strip, with about so many awake blocks, and which they are.
     pub fn take(&mut self, blocks: usize) -> Option<(Strip<'a>, &'a [bool])> {
+        if self.awake.is_empty() {
+            return None;
+        }
         let (across, mut rows, mut found) = (self.rest.blocks_across, 0, 0);
         for row in self.awake.chunks(across).take(self.most_rows) {
             (rows, found) = (rows + 1, found + count(row));
@@ -30,7 +33,7 @@ impl<'a> Queue<'a> {
             ..self.rest
         };
         self.rest.top += rows as u32 * BLOCK_ROWS;
-        Some((strip, self.awake.split_off(..rows * across)?)).filter(|_| rows > 0)
+        Some((strip, self.awake.split_off(..rows * across)?))
     }
 
     pub fn next_row(&self) -> Option<usize> {
