@@ -92,7 +92,6 @@ fn without_dying(cells: Row) -> Row {
 
 // Takes a row of one generation and gives the row above it in the next.
 fn fall(stage: u32, below: Row, offset: u32) -> Row {
-    if stage < GENERATIONS - generations() { return below; }
     if stage + 2u == GENERATIONS { two_before = above[stage]; }
     if stage + 1u == GENERATIONS { one_before = middle[stage]; }
 
@@ -121,7 +120,9 @@ fn store(at: u32, plane: u32, finished: Group) {
 fn take_row(offset: u32) {
     var cells = loaded[offset % AHEAD];
     loaded[offset % AHEAD] = load_row(offset + AHEAD);
-    @unroll for stage in 0..GENERATIONS { cells = fall(stage, cells, offset); }
+    // The test is here and not an early return from `fall`: with that, the time that SwiftShader takes to compile a
+    // partial pass multiplies with each stage.
+    @unroll for stage in 0..GENERATIONS { if stage >= GENERATIONS - generations() { cells = fall(stage, cells, offset); } }
     if walk.row + offset - generations() - walk.top < walk.rows {
         let at = walk.at + (offset - generations()) * PLANES * job.band.pitch;
         @unroll for plane in 0..PLANES { store(at, plane, cells[plane]); }
