@@ -27,7 +27,7 @@ fn board(suffix: &str) -> Spec {
 /// The seconds of the run alone, and the board after it.
 fn run(factory: &EngineFactory, initial: &InitialState, generations: u64) -> (f64, Simulation) {
     let mut board = Simulation::load(factory.clone(), initial.clone(), &Progress::new()).unwrap();
-    board.prepare().unwrap();
+    board.prepare(generations).unwrap();
     (seconds(|| board.finish(Task::Run(generations), &Progress::new()).unwrap()), board)
 }
 

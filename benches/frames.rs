@@ -44,8 +44,7 @@ impl Flight {
     fn new(gpu: &Gpu, kind: EngineKind, side: u32) -> Self {
         let spec = common::spec(&side.to_string(), "Life", Edges::Wrap);
         let initial = InitialState::of_soup(spec, Soup::new(0.5, 1), spec.area());
-        let factory =
-            EngineFactory { devices: Devices::starting_with(gpu), in_background: true, ..EngineFactory::of(kind) };
+        let factory = EngineFactory::of(kind).behind_window(Devices::new(Some(gpu.clone()), |_| Gpu::open(None)));
         let config = Config { history_budget: Some(DEFAULT_BUDGET), ..factory.into() };
         let editor = Editor::new(Simulation::new(config, initial).unwrap());
         let session = Session::new(editor, Folders::default(), |text| eprintln!("{text}"), Arc::new(|| {})).unwrap();

@@ -25,7 +25,7 @@ fn main() {
         let initial = InitialState::empty(huge).with_pattern(library::find("r-pentomino").unwrap());
         let lone = || {
             let mut board = Simulation::load(skipping.clone(), initial.clone(), &Progress::new()).unwrap();
-            board.prepare().unwrap();
+            board.prepare(GENERATIONS).unwrap();
             let took = seconds(|| board.finish(Task::Run(GENERATIONS), &Progress::new()).unwrap());
             (huge.size().cells() * GENERATIONS) as f64 / took
         };
@@ -56,7 +56,7 @@ fn aged_soup(generations: u64) -> Bitmap {
 fn rate_from(factory: EngineFactory, cells: &Bitmap) -> Trial<'_> {
     const TIMED: u64 = 192;
     let mut engine = factory.build(torus()).unwrap();
-    engine.prepare().unwrap();
+    engine.prepare(TIMED).unwrap();
     Box::new(move || {
         engine.write(Cell::new(0, 0), cells, Blend::Replace).unwrap();
         engine.step(64).unwrap();

@@ -5,6 +5,7 @@ use std::{io, path::PathBuf};
 
 use crate::{
     grid::{Bounds, Size, SizeError},
+    installing,
     pattern::Format,
     rule::{Rule, RuleError},
     text::{bytes, grouped, printable},
@@ -21,10 +22,7 @@ pub enum Error {
     #[error("cancelled")]
     Cancelled,
 
-    #[error(
-        "no graphics adapter was found. Install your card's Vulkan driver, or a software one \
-        (Debian and Ubuntu: apt install mesa-vulkan-drivers libvulkan1)"
-    )]
+    #[error("no graphics adapter was found. {}", installing::DRIVER)]
     NoAdapter,
     #[error("no adapter is named '{}'. There is: {known}", printable(.wanted))]
     UnknownAdapter { wanted: String, known: String },
@@ -34,6 +32,8 @@ pub enum Error {
     NoComputeShaders { adapters: String },
     #[error("no kernel gives the right cells on {adapter}")]
     NoRightKernel { adapter: String },
+    #[error("the graphics driver gave no answer in {seconds} seconds")]
+    NoAnswer { seconds: u64 },
     #[error("a {size} board is too wide for the buffers of {adapter}")]
     TooWide { size: Size, adapter: String },
     #[error("a shader has a loop that cannot be unrolled: {line}")]
@@ -115,7 +115,7 @@ pub enum Error {
     NoWindow(String),
     #[error("{adapter} cannot draw in this window")]
     CannotPresent { adapter: String },
-    #[error("{0}, and no other works. Any edits will be offered at the next start")]
+    #[error("{0}, and no other adapter works. Any edits will be offered at the next start")]
     NoOtherDevice(Box<Error>),
     #[error("the display went away: {0}")]
     DisplayLost(String),

@@ -33,6 +33,7 @@ mod error;
 mod folders;
 mod gpu;
 mod grid;
+mod installing;
 mod logging;
 mod pattern;
 mod priority;

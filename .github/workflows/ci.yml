@@ -27,7 +27,8 @@ jobs:
         run: cargo test --locked
       - if: github.ref_type == 'tag'
         run: |
-          cargo build --locked --release
+          if [ "$RUNNER_OS" = Windows ]; then features=static-dxc; fi
+          cargo build --locked --release --features "${features-}"
           name=teralife-$GITHUB_REF_NAME-$RUNNER_OS-$RUNNER_ARCH
           mkdir "$name"
           cp -r "target/release/teralife$([ "$RUNNER_OS" != Windows ] || echo .exe)" \

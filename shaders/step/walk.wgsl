@@ -77,9 +77,8 @@ fn rows_on_board() -> u32 {
 }
 
 fn masked(cells: Group, live_row: Group) -> Group {
-    // The first is one instruction where there are three inputs. The second shares its mask among a turn's rows.
-    if THREE_INPUT { return cells & walk.columns & live_row; }
-    return cells & (walk.columns & live_row);
+    // The first shares its mask among a turn's rows. The second is one instruction where there are three inputs.
+    return select(cells & (walk.columns & live_row), cells & walk.columns & live_row, THREE_INPUT);
 }
 
 // Neighbours see only the living, so a row that has had its turn needs one plane's registers.

@@ -2,6 +2,7 @@
 
 use crate::{
     error::{Error, Misfit},
+    installing,
     simulation::Notice,
 };
 
@@ -20,9 +21,7 @@ pub fn with_advice(error: &Error) -> String {
         Error::NotSquare { .. } => "; give one number to --size",
         Error::CannotPresent { .. } => "; see `teralife devices`",
         Error::NoWindow(_) => {
-            ". The viewer needs a desktop or xvfb-run, and on Debian and Ubuntu: \
-             apt install libxkbcommon-x11-0 libxcursor1 libxi6 libx11-xcb1. \
-             `teralife console`, `run`, `bench` and `render` need no display"
+            &format!(". {}. `teralife console`, `run`, `bench` and `render` need no display", installing::DESKTOP)
         }
         _ => "",
     };

@@ -1,12 +1,12 @@
 //! The options that describe a board, which most commands share.
 
-use std::{path::PathBuf, sync::Arc};
+use std::{path::PathBuf, sync::Arc, time::Duration};
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use super::{advice::notice_with_advice, file_args::FileArgs, output::notice};
 use crate::{
-    engine::{Devices, EngineFactory, EngineKind},
+    engine::{Devices, EngineFactory, EngineKind, gpu::Compiling},
     error::Result,
     grid::{Edges, Size, SizeError, Symmetry},
     pattern::{Pattern, is_code, library},
@@ -14,6 +14,9 @@ use crate::{
     safe_file::folder_of,
     simulation::{Config, InitialState, Overrides, Plan},
 };
+
+/// How long a command waits for a kernel to compile before it steps with a simpler one meanwhile.
+const COMPILING_PATIENCE: Duration = Duration::from_secs(10);
 
 /// A well-formed size. One that is too large is a failure like any board that does not fit, not a wrong call.
 #[derive(Clone, Copy)]
@@ -113,7 +116,8 @@ impl BoardArgs {
         let kind =
             if self.engine == EngineKind::Auto && self.adapter.is_some() { EngineKind::Gpu } else { self.engine };
         let devices = Devices::named(self.adapter.clone());
-        EngineFactory { threads: self.threads.map(usize::from), devices, ..EngineFactory::of(kind) }
+        let compiling = Compiling::InBackground(COMPILING_PATIENCE);
+        EngineFactory { threads: self.threads.map(usize::from), devices, compiling, ..EngineFactory::of(kind) }
     }
 
     fn rule(&self) -> Result<Option<(Rule, Option<Suffix>)>> {
@@ -122,6 +126,10 @@ impl BoardArgs {
             search::note_beside(name.split(':').next().unwrap_or_default().trim(), folder_of(file));
         }
         Ok(self.rule.as_deref().map(parse_rule).transpose()?)
+    }
+
+    pub fn has_pattern(&self) -> bool {
+        self.file.is_some() || self.pattern.is_some() || self.hashsoup.is_some()
     }
 
     pub fn open(&self) -> Result<Option<Pattern>> {

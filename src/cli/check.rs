@@ -3,6 +3,7 @@
 use super::{
     Failure, Outcome,
     output::{fields, print},
+    system,
 };
 use crate::{
     engine::{
@@ -11,7 +12,7 @@ use crate::{
         first_start::trusted_config,
         gpu::KernelConfig,
     },
-    gpu::Gpu,
+    gpu::{self, Gpu},
 };
 
 #[derive(clap::Args)]
@@ -22,9 +23,13 @@ pub struct Args {
 }
 
 pub fn main(args: Args) -> Outcome {
-    let gpu = Gpu::open(args.adapter.as_deref())?;
-    let system = format!("{} on {} {}", env!("CARGO_PKG_VERSION"), std::env::consts::OS, std::env::consts::ARCH);
-    print(fields([("teralife", Some(system))]))?;
+    let adapters = gpu::candidates(gpu::adapters(&gpu::instance()), args.adapter.as_deref())?;
+    let mut passed_over = Vec::new();
+    let gpu = gpu::first_working(adapters, |adapter| {
+        Gpu::on(adapter).inspect_err(|error| passed_over.push(error.to_string()))
+    })?;
+    print(fields([("teralife", Some(format!("{} on {}", env!("CARGO_PKG_VERSION"), system::operating_system())))]))?;
+    passed_over.into_iter().try_for_each(|cause| print(fields([("passed over", Some(cause))])))?;
     print(super::devices::describe(&gpu.info, &gpu.device.limits(), gpu.has_subgroups()))?;
     let in_use = trusted_config(&gpu).map_or("none".into(), |config| config.to_string());
     print(fields([("kernel in use", Some(in_use))]) + "\n")?;
@@ -37,7 +42,7 @@ pub fn main(args: Args) -> Outcome {
     trials.push(("cpu: range rules and rule tables".into(), Variant::Cpu(Simd::best()), &other_families));
     let mut failures = 0;
     for (name, variant, cases) in trials {
-        let failure = Case::first_failure(cases, &variant);
+        let failure = Case::first_failure(cases, variant);
         failures += usize::from(failure.is_some());
         print(format_args!("{name:56} {}", failure.map_or("ok".into(), |failure| format!("WRONG: {failure}"))))?;
     }

@@ -6,7 +6,7 @@ use super::{
 };
 use crate::{
     engine::cpu::Simd,
-    gpu::{self, host_memory},
+    gpu::{self, Gpu, host_memory},
     grid::Size,
     text::bytes,
 };
@@ -20,7 +20,7 @@ pub fn describe(info: &wgpu::AdapterInfo, limits: &wgpu::Limits, has_subgroups: 
     };
     let subgroups = format!("{} to {} lanes", info.subgroup_min_size, info.subgroup_max_size);
     fields([
-        ("adapter", Some(format!("{} ({})", info.name, info.backend))),
+        ("adapter", Some(gpu::title_of(info))),
         ("kind", Some(kind.into())),
         ("driver", Some(format!("{} {}", info.driver, info.driver_info))),
         ("binding limit", Some(bytes(limits.max_storage_buffer_binding_size))),
@@ -38,18 +38,19 @@ pub fn main() -> Outcome {
     let adapters = gpu::adapters(&gpu::instance());
     let in_main_memory = format!("{} of free memory", largest_grid(host_memory()));
     for adapter in &adapters {
-        let info = adapter.get_info();
+        let info = gpu::info_of(adapter);
         // No graphics API that wgpu offers tells a card's memory.
         let on_card = || format!("by the card's memory: {}", [4, 8, 24].map(|gib| largest_grid(gib << 30)).join(", "));
         let largest =
             if info.device_type == wgpu::DeviceType::DiscreteGpu { on_card() } else { in_main_memory.clone() };
         print(describe(&info, &adapter.limits(), adapter.features().contains(wgpu::Features::SUBGROUP)))?;
-        print(fields([("largest grid", Some(largest))]) + "\n")?;
+        let fault = Gpu::on(adapter).err().map(|error| error.to_string());
+        print(fields([("largest grid", fault.is_none().then_some(largest)), ("fault", fault)]) + "\n")?;
     }
-    if let Err(error) = gpu::choose(adapters, None) {
+    if let Err(error) = gpu::candidates(adapters, None) {
         notice(super::advice::with_advice(&error));
     }
-    let cores = std::thread::available_parallelism().map_or(1, usize::from);
+    let cores = super::system::cores();
     Ok(print(fields([
         ("cpu engine", Some(format!("{}, {cores} cores", Simd::best()))),
         ("largest grid", Some(in_main_memory)),

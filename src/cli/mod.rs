@@ -18,7 +18,7 @@ mod run;
 mod shader;
 mod shard;
 mod survey;
-mod tune;
+mod system;
 mod view;
 mod watch;
 
@@ -135,21 +135,31 @@ fn arguments() -> Vec<OsString> {
 
 /// Runs the program on this process's arguments.
 pub fn main() -> ExitCode {
+    let status = exit_status();
+    // Windows ends the other threads before it runs any destructor.
+    if cfg!(unix) && crate::gpu::is_working_in_background() {
+        let _ = io::Write::flush(&mut io::stdout());
+        crate::safe_file::exit_leaving_no_parts(status.into());
+    }
+    status.into()
+}
+
+fn exit_status() -> u8 {
     std::panic::set_hook(Box::new(|panic| {
         if !crate::gpu::panic_is_expected() {
             output::notice(format_args!("error: this is a fault in Teralife; please report it: {panic}"));
         }
     }));
     match std::panic::catch_unwind(|| dispatch(Cli::parse_from(arguments()))) {
-        Ok(Ok(())) => return ExitCode::SUCCESS,
+        Ok(Ok(())) => return 0,
         Ok(Err(Failure::WrongCall(cause))) => {
             output::notice(format_args!("error: {cause}"));
-            return ExitCode::from(2);
+            return 2;
         }
         // Only --rule can be at fault, which cannot be judged before the folders of rules are known.
         Ok(Err(Failure::Error(Error::Rule(cause)))) => {
             output::notice(format_args!("error: invalid value for --rule: {cause}"));
-            return ExitCode::from(2);
+            return 2;
         }
         // The reader has gone, as `head` does, and needs no telling.
         Ok(Err(Failure::Error(Error::Io(cause)))) if cause.kind() == io::ErrorKind::BrokenPipe => {}
@@ -157,5 +167,5 @@ pub fn main() -> ExitCode {
         Ok(Err(Failure::Failed(cause))) => output::notice(format_args!("error: {cause}")),
         Err(_) => {}
     }
-    ExitCode::FAILURE
+    1
 }

@@ -16,11 +16,11 @@ use crate::{
     grid::{Bounds, Generation, Size},
     progress::Progress,
     render::{
-        AutoFit, Camera, Colouring, Film, FilmKind, ImageRenderer, LOOKS_TO_SETTLE, Point, Style, Theme, Track,
-        save_png,
+        AutoFit, Camera, Caption, ColourKey, Colouring, Film, FilmKind, ImageRenderer, LOOKS_TO_SETTLE, Point, Style,
+        Theme, Track, save_png,
     },
     safe_file,
-    simulation::{Config, Next, Simulation},
+    simulation::{Config, Edit, Next, Simulation},
     text::parse_count,
 };
 
@@ -83,6 +83,9 @@ pub struct Args {
     /// Colour recent births and deaths in a film
     #[arg(long)]
     trails: bool,
+    /// Show the generation, the population and the colour key under the board
+    #[arg(long)]
+    caption: bool,
     #[command(flatten)]
     board: BoardArgs,
 }
@@ -106,6 +109,9 @@ struct Frames<'a> {
     args: &'a Args,
     renderer: ImageRenderer,
     style: Style,
+    /// The part of the image that shows the board.
+    view_size: Size,
+    caption: Option<Caption>,
 }
 
 impl Frames<'_> {
@@ -132,7 +138,7 @@ impl Frames<'_> {
     fn fitted(&self, simulation: &mut Simulation, last: Generation, progress: &Progress) -> Result<Camera> {
         let args = self.args;
         let spec = simulation.spec();
-        let mut camera = Camera::new(args.image_size.width().into(), args.image_size.height().into());
+        let mut camera = Camera::new(self.view_size.width().into(), self.view_size.height().into());
         camera.hexagonal = self.style.draws_hexagons(&spec.rule);
         let is_sized = args.board.size.is_some() || args.zoom_out || simulation.history().origin().soup.is_some();
         let shows_board = is_sized && spec.growth.is_none() && !args.follow;
@@ -161,6 +167,34 @@ impl Frames<'_> {
         self.renderer.take(simulation, revision, camera, &self.style)
     }
 
+    fn captioned(&self, image: RgbaImage, simulation: &mut Simulation, camera: &Camera) -> Result<RgbaImage> {
+        let Some(caption) = &self.caption else { return Ok(image) };
+        let key = ColourKey::new(&self.style, camera, &simulation.spec().rule, true);
+        Ok(caption.under(&image, simulation.generation(), simulation.stats()?.population, &key))
+    }
+
+    /// Runs the board to the first generation that is `shown`, and learns its activity there from the generations
+    /// before it. If there are too few of those, it looks ahead and starts again.
+    fn run_to_first_frame(
+        &mut self,
+        simulation: &mut Simulation,
+        shown: Generation,
+        progress: &Progress,
+    ) -> Result<()> {
+        if self.style.colouring == Colouring::Activity {
+            let start = simulation.history().origin().clone();
+            simulation.run_until(Generation(shown.0.saturating_sub(LOOKS_TO_SETTLE)), progress)?;
+            simulation.run_with_pauses(simulation.generation().plus(LOOKS_TO_SETTLE), progress, |simulation| {
+                let revision = simulation.generation().0;
+                self.renderer.observe(simulation, revision).map(|()| Next::After(1))
+            })?;
+            if simulation.generation() > shown {
+                simulation.edit(Edit::Restart(start), progress)?;
+            }
+        }
+        simulation.run_until(shown, progress)
+    }
+
     /// Pixels a cell, `along` the way from 0 to 1.
     fn scale(&self, whole: &Camera, along: f64) -> f64 {
         if !self.args.zoom_out {
@@ -173,21 +207,16 @@ impl Frames<'_> {
     }
 
     fn picture(&mut self, simulation: &mut Simulation, last: Generation, progress: &Progress) -> Outcome {
-        if self.style.colouring == Colouring::Activity {
-            simulation.run_until(Generation(last.0.saturating_sub(LOOKS_TO_SETTLE)), progress)?;
-            simulation.run_with_pauses(last, progress, |simulation| {
-                let revision = simulation.generation().0;
-                self.renderer.observe(simulation, revision).map(|()| Next::After(1))
-            })?;
-        }
-        simulation.run_until(last, progress)?;
+        self.run_to_first_frame(simulation, last, progress)?;
         let whole = self.fitted(simulation, last, progress)?;
-        let image = self.take(simulation, &Camera { scale: self.scale(&whole, 0.0), ..whole })?;
-        Ok(save_png(&image, &self.args.output)?)
+        let camera = Camera { scale: self.scale(&whole, 0.0), ..whole };
+        let image = self.take(simulation, &camera)?;
+        Ok(save_png(&self.captioned(image, simulation, &camera)?, &self.args.output)?)
     }
 
     fn film(&mut self, simulation: &mut Simulation, kind: FilmKind, last: Generation, progress: &Progress) -> Outcome {
         let args = self.args;
+        self.run_to_first_frame(simulation, simulation.generation(), progress)?;
         let length = simulation.generation().until(last);
         let steps = length.div_ceil(args.generations_per_frame).max(1);
         let mut camera = self.fitted(simulation, if args.follow { simulation.generation() } else { last }, progress)?;
@@ -211,7 +240,7 @@ impl Frames<'_> {
             // A film that ends as it began would show that frame twice in each loop.
             if simulation.generation() != last || first_frame.as_ref() != Some(&frame) {
                 first_frame.get_or_insert_with(|| frame.clone());
-                film.add(frame)?;
+                film.add(self.captioned(frame, simulation, &camera)?)?;
             }
             Ok(Next::After(args.generations_per_frame))
         });
@@ -237,6 +266,11 @@ pub fn main(args: Args) -> Outcome {
     if args.board.file.iter().any(|input| safe_file::is_same(input, &args.output)) {
         return Err(Failure::WrongCall("-o names the input file".into()));
     }
+    let too_small = || Failure::WrongCall(format!("--caption needs an image of at least {0}x{0}", Caption::LEAST_SIDE));
+    let caption = args.caption.then(|| Caption::new(args.image_size, args.theme.palette()).ok_or_else(too_small));
+    let caption = caption.transpose()?;
+    let view_height = caption.as_ref().map_or(args.image_size.height(), Caption::board_height);
+    let view_size = Size::new(args.image_size.width().into(), view_height.into())?;
     safe_file::check_writable(&args.output)?;
     let initial = args.board.initial(800)?;
     let factory = args.board.factory();
@@ -247,7 +281,7 @@ pub fn main(args: Args) -> Outcome {
         let board = initial.spec.reach();
         return Err(Failure::Failed(format!("the region, {region}, is outside the board, {board}")));
     }
-    let renderer = ImageRenderer::new(&factory.devices.get()?, args.image_size)?;
+    let renderer = ImageRenderer::new(&factory.devices.get()?, view_size)?;
     let last = initial.generation.plus(args.generations.unwrap_or(if is_png { 0 } else { 100 }));
     let style = Style {
         palette: args.theme.palette(),
@@ -260,7 +294,7 @@ pub fn main(args: Args) -> Outcome {
         ..Style::default()
     };
     catch_interrupts();
-    let mut frames = Frames { args: &args, renderer, style };
+    let mut frames = Frames { args: &args, renderer, style, view_size, caption };
     watch("rendering", |progress| {
         let mut simulation = Simulation::load(board_args::config(factory), initial, progress)?;
         match kind {

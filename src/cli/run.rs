@@ -147,14 +147,16 @@ impl Run<'_> {
 
     /// Steps to the end, or until cancelled.
     fn step(&mut self, simulation: &mut Simulation, progress: &Progress) -> Result<()> {
-        simulation.prepare()?;
         let start = Instant::now();
         let mut paused = Duration::ZERO;
         let outcome = simulation.run_with_pauses(self.last, progress, |simulation| {
             let pause_start = Instant::now();
-            let next = self.pause(simulation, progress);
+            let next = self.pause(simulation, progress)?;
+            if let Next::After(count) = next {
+                simulation.prepare(count.min(simulation.generation().until(self.last)))?;
+            }
             paused += pause_start.elapsed();
-            next
+            Ok(next)
         });
         self.stepping = start.elapsed().saturating_sub(paused);
         outcome

@@ -19,7 +19,7 @@ pub fn main(Args { paused, mut board }: Args, verbosity: u8) -> Outcome {
     crate::logging::start(verbosity, log.file());
     super::watch::on_interrupt(|| {
         CrashLog::discard();
-        std::process::exit(1);
+        crate::safe_file::exit_leaving_no_parts(1);
     });
     board.reading.keep_states = true;
     let pattern = board.open()?.map(crate::pattern::Pattern::private).transpose()?;

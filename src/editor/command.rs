@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     grid::{Boundary, Bounds, Coord, Generation, Size, Soup, Transform},
-    pattern::Encoding,
+    pattern::{Encoding, Notes},
     rule::{Rule, Suffix},
 };
 
@@ -34,6 +34,8 @@ pub enum Command {
     StepBack,
     GoTo(Generation),
     Reset,
+    /// Calls the present cells this generation, and makes them the start that Reset returns to.
+    SetGeneration(Generation),
     Faster,
     Slower,
     /// An index into [`super::SPEEDS`].
@@ -117,6 +119,7 @@ pub enum Command {
     OpenBuiltIn(&'static str),
     OpenText(String),
     Save(PathBuf, Encoding),
+    SetNotes(Notes),
 }
 
 impl Command {

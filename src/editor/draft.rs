@@ -19,11 +19,11 @@ use crate::{
     grid::{
         Area, Blend, Cell, Coord, Edges, Extent, Generation, GrowthRecord, Size, Soup, Symmetry, Topology, Transform,
     },
-    pattern::{Encoding, Pattern},
+    pattern::{Encoding, Notes, Pattern},
     progress::Progress,
     rule::{Rule, Suffix},
     safe_file,
-    simulation::{Edit, InitialState, JournalEntry, Patch, Simulation},
+    simulation::{Edit, EditMark, InitialState, JournalEntry, Patch, Simulation},
 };
 
 const FILE: &str = "draft";
@@ -83,6 +83,9 @@ struct Draft {
     steps: Vec<Step>,
     /// The file that Save writes.
     file: Option<PathBuf>,
+    /// Without these, the notes are the pattern's.
+    #[serde(default)]
+    notes: Option<Notes>,
 }
 
 impl StoredSpec {
@@ -201,6 +204,7 @@ pub fn write(editor: &mut Editor, folder: &Path, progress: &Progress) -> Result<
         soup,
         pattern,
         steps,
+        notes: Some((*start.notes).clone()),
         // JSON cannot hold a name that is not Unicode.
         file: editor
             .file
@@ -235,16 +239,16 @@ pub fn restore(editor: &mut Editor, folder: &Path, progress: &Progress) -> Resul
     let spec = draft.spec.spec()?;
     let generation = Generation(draft.generation);
     let soup = draft.soup.map(|fill| (fill.soup(), fill.area));
-    let mut start = InitialState { generation, soup, ..InitialState::empty(spec) };
+    let mut start = InitialState { generation, soup, edits: EditMark::fresh(), ..InitialState::empty(spec) };
     if let Some(pattern) = pattern {
         start = start.with_pattern(pattern);
     }
+    start.notes = draft.notes.map_or(start.notes, Into::into);
     let mut simulation = Simulation::load(editor.simulation.config().clone(), start, progress)?;
     draft.steps.into_iter().try_for_each(|step| step.replay(&mut simulation, progress))?;
     editor.take_up(simulation);
     editor.source = draft.file.as_ref().and_then(|path| Pattern::open(path, progress).ok()).map(Into::into);
     editor.file = draft.file.and_then(|path| Encoding::for_path(&path, None).ok().map(|encoding| (path, encoding)));
-    editor.unsaved = true;
     editor.effects.push(Effect::Restored);
     Ok(())
 }

@@ -1,18 +1,15 @@
 //! Carries out commands.
 
-use std::path::Path;
-
 use super::{
     Command, Editor, Effect, MAX_BRUSH, SPEEDS, Trip, Until,
     rules::{rule_file_at, rule_file_in},
-    short_name,
 };
 use crate::{
     analysis::{activity, stability::StabilityDetector},
     engine::Spec,
     error::Result,
-    grid::{Boundary, Bounds, Extent, Generation, Soup},
-    pattern::{Encoding, Format, Pattern, library},
+    grid::{Boundary, Bounds, Extent, Generation},
+    pattern::{Pattern, library},
     progress::Progress,
     rule::{Rule, Suffix},
     simulation::{Edit, InitialState, Notice, Plan, Simulation, Task, soup_area},
@@ -43,6 +40,7 @@ impl Editor {
             StepBack => self.go_to(Generation(self.generation().0.saturating_sub(1)), progress)?,
             GoTo(generation) => self.go_to(generation, progress)?,
             Reset => self.go_to(Generation(0), progress).map(|()| self.is_rewound = false)?,
+            SetGeneration(generation) => self.set_generation(generation, progress)?,
             Faster => self.pace.speed = (self.pace.speed + 1).min(SPEEDS.len() - 1),
             Slower => self.pace.speed = self.pace.speed.saturating_sub(1),
             SetSpeed(speed) => self.pace.speed = speed.min(SPEEDS.len() - 1),
@@ -57,9 +55,7 @@ impl Editor {
                 self.pace.stop();
             }
             Randomise(soup, patch) => {
-                // A patch has the plane round it, and a soup that fills the board has edges.
                 let spec = spec.restarted();
-                let spec = if patch.is_some() { spec } else { spec.resized(spec.size())? };
                 let area = soup_area(spec.size(), patch, soup.symmetry)?;
                 self.edit(Edit::Restart(InitialState::of_soup(spec, soup, area)), progress)?;
             }
@@ -120,15 +116,11 @@ impl Editor {
                 }
             }
             Place(pointer) => self.place(pointer, progress)?,
-            ClearInside => {
-                if let Some(area) = self.selected_cells()? {
-                    self.edit(Edit::Fill(area, Soup::EMPTY), progress)?;
-                }
-            }
-            ClearOutside => {
-                let edit = self.selected_cells()?.map_or(Edit::Fill(spec.area(), Soup::EMPTY), Edit::ClearOutside);
-                self.edit(edit, progress)?;
-            }
+            ClearInside => self.selected_cells()?.map_or(Ok(()), |area| self.clear_inside(area, progress))?,
+            ClearOutside => match self.selected_cells()? {
+                Some(area) => self.clear_outside(area, progress)?,
+                None => self.clear_inside(spec.area(), progress)?,
+            },
             FillSelection(soup) => {
                 let area = self.selected_room(progress)?;
                 self.edit(Edit::Fill(area, soup.with_symmetry(Default::default())), progress)?
@@ -159,29 +151,13 @@ impl Editor {
                 // No file stands to lose anything.
                 self.source = None;
             }
-            Save(path, encoding) => {
-                self.simulation.with_contents(None, progress, |contents| contents.save(&path, encoding, progress))?;
-                self.notify(format!("saved {}", short_name(&path)));
-                self.source = None;
-                self.effects.push(Effect::Used(path.clone()));
-                self.file = Some((path, encoding));
-                self.unsaved = false;
-            }
+            Save(path, encoding) => self.save(path, encoding, progress)?,
+            SetNotes(notes) => self.set_notes(notes),
         }
         if !self.is_drawing() && !leaves_cells {
             self.simulation.close_entry();
         }
         Ok(())
-    }
-
-    /// Lets Save write back to a file, unless that would change its format or paint over a picture.
-    pub fn came_from(&mut self, path: &Path, format: Format) {
-        let encoding =
-            Encoding::for_path(path, None).ok().filter(|found| found.format == format && format != Format::Png);
-        if path != Path::new("-") {
-            self.file = encoding.map(|encoding| (path.to_owned(), encoding));
-            self.effects.push(Effect::Used(path.to_owned()));
-        }
     }
 
     fn start(&mut self, progress: &Progress) -> Result<()> {
@@ -212,20 +188,22 @@ impl Editor {
 
     fn move_in_time(&mut self, task: Task, progress: &Progress) -> Result<()> {
         self.pace.stop();
+        let generation = self.generation();
+        let span = self.simulation.history().span();
+        let seed = self.simulation.history().origin().seed();
         self.simulation.finish(task, progress)?;
         self.changed();
+        self.note_move_from(generation);
+        let history = self.simulation.history();
+        if (history.span().0, history.origin().seed()) != (span.0, seed) {
+            self.begin_era();
+        }
         Ok(())
     }
 
     fn undo_or_redo(&mut self, task: Task, progress: &Progress) -> Result<()> {
-        let generation = self.generation();
         self.move_in_time(task, progress)?;
-        // Taking back an edit after a save leaves a board that no file has, and taking back a Clear one that no
-        // autosave has.
-        if self.unsaved || generation == self.generation() && self.last_edit > 0 {
-            self.unsaved = true;
-            self.last_edit = self.revision;
-        }
+        self.last_edit = self.revision;
         Ok(())
     }
 

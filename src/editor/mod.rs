@@ -2,6 +2,7 @@
 
 mod advance;
 mod command;
+mod document;
 pub mod draft;
 mod execute;
 mod floating;
@@ -40,6 +41,9 @@ use crate::{
     simulation::{Edit, Simulation, Task},
 };
 
+/// A move of more generations than this, with nothing seen between, is a jump.
+pub const LONGEST_STRIDE: u64 = 16;
+
 pub struct Editor {
     pub simulation: Simulation,
     pub pace: Pace,
@@ -52,13 +56,14 @@ pub struct Editor {
     pub file: Option<(PathBuf, Encoding)>,
     /// The file as it was opened, until the board has been saved or started over.
     pub source: Option<Arc<Pattern>>,
-    /// Whether there are edits that no file has.
-    pub unsaved: bool,
     /// It changes with the cells, and is never used twice.
     pub revision: u64,
+    /// It changes when the board starts over or jumps in time, so that one look at it does not follow from the last.
+    pub era: u64,
     /// The revision that an edit, and not a run, last made.
     pub last_edit: u64,
     pub effects: Vec<Effect>,
+    saved: document::Saved,
     drawing_state: u8,
     /// Whether the board got here along the timeline, so that a single step should go on along it.
     is_rewound: bool,
@@ -81,6 +86,7 @@ impl Editor {
     pub fn new(simulation: Simulation) -> Self {
         Self {
             source: simulation.history().origin().pattern.clone(),
+            saved: document::Saved::unedited(simulation.spec()),
             simulation,
             pace: Pace::default(),
             until: Until::default(),
@@ -90,7 +96,7 @@ impl Editor {
             lifted: None,
             brush: 1,
             file: None,
-            unsaved: false,
+            era: next_revision(),
             revision: next_revision(),
             last_edit: 0,
             effects: Vec::new(),
@@ -129,20 +135,35 @@ impl Editor {
         self.selection = self.selection.and_then(|bounds| bounds.intersect(self.spec().reach()));
     }
 
+    fn begin_era(&mut self) {
+        self.era = next_revision();
+    }
+
+    fn note_move_from(&mut self, generation: Generation) {
+        if generation.0.abs_diff(self.generation().0) > LONGEST_STRIDE {
+            self.begin_era();
+        }
+    }
+
+    /// Moves the board to the kind of engine that its factory now chooses.
+    pub fn change_engine(&mut self, progress: &Progress) -> Result<()> {
+        self.simulation.change_engine(progress)?;
+        // One engine's hashes cannot be compared with another's.
+        self.detector = StabilityDetector::default();
+        self.begin_era();
+        Ok(())
+    }
+
     fn edit(&mut self, edit: Edit, progress: &Progress) -> Result<()> {
-        // A soup comes back from its seed, and a size may just be following the window, so neither is work to lose.
-        let by_hand = match &edit {
-            Edit::Restart(_) => false,
-            Edit::SetSpec(spec) => !spec.steps_like(&self.spec()),
-            _ => true,
-        };
         let starts_over = matches!(edit, Edit::Restart(_));
         self.simulation.edit(edit, progress)?;
         // Save must not put an unrelated board in the file.
         self.file.take_if(|_| starts_over);
         self.source.take_if(|_| starts_over);
         self.changed();
-        self.unsaved |= by_hand;
+        if starts_over {
+            self.begin_era();
+        }
         self.last_edit = self.revision;
         Ok(())
     }
@@ -158,6 +179,9 @@ impl Editor {
         let reached = self.generation();
         if reached != first {
             self.revision = next_revision();
+        }
+        if self.pace.trip.is_some() {
+            self.note_move_from(first);
         }
         self.pace.paid(first.until(reached));
         self.pace.trip = self.pace.trip.filter(|trip| trip.to > reached);

@@ -22,6 +22,8 @@ const NEAR: u32 = 6;
 pub struct Identified {
     pub identification: Identification,
     pub bounds: Bounds,
+    /// Of the cells that it describes.
+    pub revision: u64,
 }
 
 /// A census, and what it is of.
@@ -62,11 +64,14 @@ impl Editor {
         Ok(Identified {
             identification: identify(&cells, bounds.corner(), self.spec().rule, IDENTIFY_LIMIT, progress)?,
             bounds,
+            revision: self.revision,
         })
     }
 
+    /// It stops the run, so that the object stays where it was found.
     pub(super) fn identify(&mut self, pointer: Option<Coord>, progress: &Progress) -> Result<()> {
         let identified = self.identified(pointer, progress)?;
+        self.pace.stop();
         self.effects.push(Effect::Identified(Arc::new(identified)));
         Ok(())
     }
@@ -94,9 +99,11 @@ impl Editor {
 
     pub(super) fn settle_and_count(&mut self, progress: &Progress) -> Result<()> {
         self.pace.stop();
+        let first = self.generation();
         let settled = CensusTaker::new(None)?.settle(&mut self.simulation, SETTLE_LIMIT, progress);
         // A run that is cancelled keeps its generations.
         self.changed();
+        self.note_move_from(first);
         let settled = settled?;
         if settled.ending != Ending::Settled {
             self.notify(format!("the board has not settled by generation {}", grouped(self.generation().0)));

@@ -6,7 +6,7 @@ use super::{Editor, Effect};
 use crate::{
     analysis::motion::{self, Motion},
     error::{Error, Result},
-    grid::{Area, Bounds, Transform},
+    grid::{Area, Bounds, Soup, Transform},
     pattern::{Encoding, Format},
     progress::Progress,
     simulation::Edit,
@@ -86,6 +86,27 @@ impl Editor {
         let (area, landing) = extent.area_of(old).zip(extent.area_of(new)).ok_or(Error::SelectionLeavesBoard)?;
         self.edit(Edit::Transform(area, transform, landing.corner()), progress)?;
         self.selection = Some(new);
+        Ok(())
+    }
+}
+
+/// Clearing where there is nothing is no edit.
+impl Editor {
+    fn population_in(&mut self, area: Area, progress: &Progress) -> Result<u64> {
+        Ok(self.simulation.inspect(progress, |board| board.cells().stats(area))?.population)
+    }
+
+    pub(super) fn clear_inside(&mut self, area: Area, progress: &Progress) -> Result<()> {
+        if self.population_in(area, progress)? > 0 {
+            self.edit(Edit::Fill(area, Soup::EMPTY), progress)?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn clear_outside(&mut self, area: Area, progress: &Progress) -> Result<()> {
+        if self.population_in(area, progress)? < self.simulation.stats()?.population {
+            self.edit(Edit::ClearOutside(area), progress)?;
+        }
         Ok(())
     }
 }

@@ -1,5 +1,7 @@
 //! Compares a fast engine with the reference, on the user's own machine.
 
+use std::time::Duration;
+
 use super::{
     Engine, EngineFactory, EngineKind, Spec,
     cpu::{Cpu, Simd},
@@ -8,7 +10,7 @@ use super::{
 };
 use crate::{
     error::Result,
-    gpu::Gpu,
+    gpu::{Background, Gpu},
     grid::{Area, Size, Soup, Topology},
     progress::Progress,
 };
@@ -44,6 +46,14 @@ impl Variant {
         configs.into_iter().map(|config| Self::cramped(gpu, config)).chain(others).collect()
     }
 
+    /// The same on a new device, if its own has failed.
+    fn revived(self) -> Result<Self> {
+        match self {
+            Self::Gpu(gpu, options) if gpu.health().is_err() => Ok(Self::Gpu(gpu.reopened()?, options)),
+            healthy => Ok(healthy),
+        }
+    }
+
     pub fn name(&self) -> String {
         match self {
             Self::Gpu(_, options) if options.compiling == Compiling::Never => "gpu: general kernel".into(),
@@ -62,10 +72,14 @@ impl Variant {
 }
 
 /// A soup and the digest that the reference gives it.
+#[derive(Clone)]
 pub struct Case {
     spec: Spec,
     digest: String,
 }
+
+/// How long a report waits for one variant.
+const REPORT_LIMIT: Duration = Duration::from_secs(120);
 
 /// Between them they take a single generation, a partial pass and whole passes of every shape.
 const RUNS: [u64; 2] = [1, 55];
@@ -109,22 +123,28 @@ impl Case {
         ])
     }
 
-    /// Describes the first case in which `variant` gives a wrong cell.
-    pub fn first_wrong(cases: &[Self], variant: &Variant) -> Result<Option<String>> {
-        for Self { spec, digest } in cases {
-            let found = outcome(&mut *variant.build(*spec)?)?;
-            if found != *digest {
-                let rule = spec.rule;
-                let size = spec.size();
-                let edges = spec.topology.edges();
-                return Ok(Some(format!("{rule} on {size} with {edges} edges: digest {found}, not {digest}")));
-            }
-        }
-        Ok(None)
+    /// Describes the fault, if `variant` gives a wrong cell.
+    fn fault_of(&self, variant: &Variant) -> Result<Option<String>> {
+        let Self { spec, digest } = self;
+        let found = outcome(&mut *variant.build(*spec)?)?;
+        let board = format!("{} on {} with {} edges", spec.rule, spec.size(), spec.topology.edges());
+        Ok((found != *digest).then(|| format!("{board}: digest {found}, not {digest}")))
     }
 
-    /// The same for a report, in which an error counts as a failure too.
-    pub fn first_failure(cases: &[Self], variant: &Variant) -> Option<String> {
-        Self::first_wrong(cases, variant).unwrap_or_else(|error| Some(error.to_string()))
+    /// Describes the first case in which a variant gives a wrong cell. It gives up on a driver after `limit`.
+    pub fn first_wrong(cases: &[Self], variants: &[Variant], limit: Duration) -> Result<Option<String>> {
+        let cases = cases.to_vec();
+        let variants = variants.to_vec();
+        let search = move || {
+            let mut trials = variants.iter().flat_map(|variant| cases.iter().map(move |case| (case, variant)));
+            trials.find_map(|(case, variant)| case.fault_of(variant).transpose()).transpose()
+        };
+        Background::start("check", search)?.finish(limit)
+    }
+
+    /// The same for a report, in which an error counts as a failure too, and spoils no later variant.
+    pub fn first_failure(cases: &[Self], variant: Variant) -> Option<String> {
+        let wrong = variant.revived().and_then(|variant| Self::first_wrong(cases, &[variant], REPORT_LIMIT));
+        wrong.unwrap_or_else(|error| Some(error.to_string()))
     }
 }

@@ -1,15 +1,12 @@
 //! Chooses an engine and builds it.
 
-use std::{
-    fmt,
-    sync::{Arc, Mutex, PoisonError},
-};
+use std::{fmt, sync::Arc, time::Duration};
 
 use super::{
-    Engine, Spec,
+    Devices, Engine, Spec,
     cpu::{Cpu, Simd, Threads},
-    first_start,
-    gpu::{Compiling, GpuEngine, GpuOptions},
+    first_start::{self, Trial},
+    gpu::{Compiling, GpuEngine, GpuOptions, KernelConfig},
     host::HostEngine,
     reference::Reference,
 };
@@ -39,42 +36,6 @@ impl fmt::Display for EngineKind {
     }
 }
 
-type OpenDevice = dyn Fn() -> Result<Gpu> + Send + Sync;
-
-/// The device in use, which is replaced once it has failed. Clones share it.
-#[derive(Clone)]
-pub struct Devices {
-    present: Arc<Mutex<Option<Gpu>>>,
-    open: Arc<OpenDevice>,
-}
-
-impl Devices {
-    pub fn new(first: Option<Gpu>, open: impl Fn() -> Result<Gpu> + Send + Sync + 'static) -> Self {
-        Self { present: Arc::new(Mutex::new(first)), open: Arc::new(open) }
-    }
-
-    /// On the best adapter, or the one whose name contains `name`.
-    pub fn named(name: Option<String>) -> Self {
-        Self::new(None, move || Gpu::open(name.as_deref()))
-    }
-
-    /// This one, and then others on its adapter.
-    pub fn starting_with(gpu: &Gpu) -> Self {
-        let first = gpu.clone();
-        Self::new(Some(gpu.clone()), move || first.reopened())
-    }
-
-    pub fn get(&self) -> Result<Gpu> {
-        let mut present = self.present.lock().unwrap_or_else(PoisonError::into_inner);
-        let healthy = present.take().filter(|gpu| gpu.health().is_ok());
-        Ok(present.insert(healthy.map_or_else(|| (self.open)(), Ok)?).clone())
-    }
-
-    fn is_open(&self) -> bool {
-        self.present.lock().unwrap_or_else(PoisonError::into_inner).is_some()
-    }
-}
-
 /// The user's choices of engine, from which any number of boards can be built.
 #[derive(Clone)]
 pub struct EngineFactory {
@@ -85,24 +46,48 @@ pub struct EngineFactory {
     pub dense: bool,
     /// Have the device time its work.
     pub timed: bool,
-    /// Return before the rule's own kernel has compiled, and leave the cores to a window that wants them.
+    pub compiling: Compiling,
+    /// Leave the cores to a window that wants them.
     pub in_background: bool,
+    /// A new card's check, which is going on behind a window. Until the card has passed, the CPU stands in for it.
+    pub trial: Option<Arc<Trial>>,
 }
 
 impl EngineFactory {
     pub fn of(kind: EngineKind) -> Self {
-        Self { kind, threads: None, devices: Devices::named(None), dense: false, timed: false, in_background: false }
+        Self {
+            kind,
+            threads: None,
+            devices: Devices::named(None),
+            dense: false,
+            timed: false,
+            compiling: Compiling::Blocking,
+            in_background: false,
+            trial: None,
+        }
+    }
+
+    /// The same choices for boards that a window shows, and that must never keep it waiting.
+    pub fn behind_window(self, devices: Devices) -> Self {
+        Self { devices, compiling: Compiling::InBackground(Duration::ZERO), in_background: true, ..self }
     }
 
     /// What `Auto` stands for on this machine.
     pub fn resolved(&self) -> EngineKind {
+        if self.trial.as_ref().is_some_and(|trial| !trial.has_passed()) {
+            return EngineKind::Cpu;
+        }
         if self.kind != EngineKind::Auto {
             return self.kind;
         }
         // Opening a software adapter only to turn it down would slow every start.
         let may_have_card = self.devices.is_open() || gpu::has_card();
-        let card = may_have_card.then(|| self.devices.get().ok()).flatten().filter(|gpu| !gpu.is_software());
-        if card.is_some_and(|gpu| first_start::beats_cpu(&gpu)) { EngineKind::Gpu } else { EngineKind::Cpu }
+        let device = may_have_card.then(|| self.trusted_device().ok()).flatten();
+        if device.is_some_and(|(gpu, _)| !gpu.is_software() && first_start::beats_cpu(&gpu)) {
+            EngineKind::Gpu
+        } else {
+            EngineKind::Cpu
+        }
     }
 
     /// An empty board.
@@ -130,13 +115,24 @@ impl EngineFactory {
         Ok(Box::new(HostEngine::new(spec, Cpu::new(Simd::best(), threads, !self.dense)?)?))
     }
 
+    /// The first device that has a right kernel, and that kernel's shape.
+    pub fn trusted_device(&self) -> Result<(Gpu, KernelConfig)> {
+        let mut gpu = self.devices.get()?;
+        loop {
+            match first_start::trusted_config(&gpu) {
+                Err(error @ Error::NoRightKernel { .. }) => gpu = self.devices.pass_over(&gpu).map_err(|_| error)?,
+                config => return Ok((gpu, config?)),
+            }
+        }
+    }
+
     fn on_gpu(&self, spec: Spec) -> Result<Box<dyn Engine>> {
-        let gpu = self.devices.get()?;
+        let (gpu, config) = self.trusted_device()?;
         let options = GpuOptions {
             skip_quiet: !self.dense,
             timed: self.timed,
-            compiling: if self.in_background { Compiling::InBackground } else { Compiling::WhenNeeded },
-            ..GpuOptions::new(first_start::trusted_config(&gpu)?)
+            compiling: self.compiling,
+            ..GpuOptions::new(config)
         };
         Ok(Box::new(GpuEngine::new(&gpu, spec, options)?))
     }

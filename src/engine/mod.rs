@@ -3,10 +3,12 @@
 pub mod batch;
 pub mod check;
 pub mod cpu;
+mod devices;
 mod factory;
 pub mod first_start;
 pub mod gpu;
 pub mod host;
+pub mod lost;
 pub mod reference;
 mod spec;
 mod tallies;
@@ -14,7 +16,8 @@ pub mod timing;
 
 use std::{ops::Range, time::Duration};
 
-pub use factory::{Devices, EngineFactory, EngineKind};
+pub use devices::Devices;
+pub use factory::{EngineFactory, EngineKind};
 pub use spec::Spec;
 use xxhash_rust::xxh3::Xxh3;
 
@@ -124,8 +127,8 @@ pub trait Engine: Cells + Send {
     /// still be at work on the last of them, and whatever reads the cells waits for it.
     fn advance(&mut self, limit: u64, budget: Duration) -> Result<u64>;
 
-    /// Waits until the fastest code for the rule is ready, so that stepping can be timed.
-    fn prepare(&mut self) -> Result<()> {
+    /// Gets the fastest code ready for a run of so many generations, so that stepping can be timed.
+    fn prepare(&mut self, _generations: u64) -> Result<()> {
         Ok(())
     }
 

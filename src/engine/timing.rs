@@ -3,7 +3,19 @@
 use std::time::{Duration, Instant};
 
 use super::{Engine, SLICE};
-use crate::error::Result;
+use crate::{error::Result, progress::Progress};
+
+/// A number of generations that every kernel steps in whole passes.
+pub const WHOLE_PASSES: u64 = 20160;
+/// The seconds below which a run says more of the clock and the scheduler than of the engine.
+const SHORTEST_RUN: f64 = 0.1;
+/// The least that a run is meant to take, which leaves room for it to turn out faster.
+const INTENDED_RUN: f64 = 0.25;
+/// There are so many timed runs, unless an odd number of them have taken `ENOUGH_SECONDS`.
+const RUNS: usize = 5;
+const ENOUGH_SECONDS: f64 = 5.0;
+/// No run is made longer than this, however quick it is.
+const LONGEST_RUN: u64 = 1 << 48;
 
 /// The wall times of some runs of the same length.
 #[derive(Clone, Debug)]
@@ -18,6 +30,47 @@ pub struct Timing {
 impl Timing {
     pub fn new(engine: &dyn Engine, generations: u64) -> Self {
         Self { generations, cells: engine.spec().size().cells(), seconds: Vec::new(), device_seconds: Vec::new() }
+    }
+
+    /// Times some runs, each from the board that `restart` puts on the engine. Unless their length is given, it is
+    /// a power of two with which none is under a tenth of a second.
+    pub fn of_runs(
+        engine: &mut dyn Engine,
+        generations: Option<u64>,
+        restart: impl Fn(&mut dyn Engine) -> Result<()>,
+        progress: &Progress,
+    ) -> Result<Self> {
+        let run = |timing: &mut Self, engine: &mut dyn Engine| {
+            progress.report(timing.seconds.len() as u64, RUNS as u64)?;
+            restart(engine)?;
+            engine.prepare(timing.generations)?;
+            timing.run(engine)
+        };
+        // The warm-up also tells how long a run has to be.
+        engine.prepare(generations.unwrap_or(WHOLE_PASSES))?;
+        let pass = u64::from(engine.info().pass_length);
+        let mut timing = Self::new(engine, generations.map_or(pass.next_power_of_two(), |count| count.min(64 * pass)));
+        run(&mut timing, engine)?;
+        while generations.is_none() && timing.median() < INTENDED_RUN && timing.generations < LONGEST_RUN {
+            let factor = ((INTENDED_RUN / timing.median()).ceil() as u64).next_power_of_two().min(16);
+            timing = Self::new(engine, timing.generations * factor);
+            run(&mut timing, engine)?;
+        }
+
+        timing = Self::new(engine, generations.unwrap_or(timing.generations));
+        while !timing.has_enough_runs() {
+            run(&mut timing, engine)?;
+            let is_too_short = timing.seconds.iter().any(|&seconds| seconds < SHORTEST_RUN);
+            if is_too_short && generations.is_none() && timing.generations < LONGEST_RUN {
+                timing = Self::new(engine, 2 * timing.generations);
+            }
+        }
+        Ok(timing)
+    }
+
+    fn has_enough_runs(&self) -> bool {
+        let runs = self.seconds.len();
+        runs == RUNS || runs % 2 == 1 && self.seconds.iter().sum::<f64>() >= ENOUGH_SECONDS
     }
 
     /// Adds a run from the engine's present cells, timed up to the device's completion.
@@ -63,7 +116,7 @@ fn median(seconds: &[f64]) -> Option<f64> {
 
 /// A number of generations that takes about `duration` and is whole passes of any kernel.
 pub fn generations_for(engine: &mut dyn Engine, duration: Duration) -> Result<u64> {
-    engine.prepare()?;
+    engine.prepare(WHOLE_PASSES)?;
     let pass = u64::from(engine.info().pass_length);
     let start = Instant::now();
     let mut done = 0;

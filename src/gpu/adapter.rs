@@ -46,10 +46,24 @@ pub(super) fn for_work(mut descriptor: wgpu::InstanceDescriptor) -> wgpu::Instan
     descriptor
 }
 
+/// What an adapter says of itself.
+pub fn info_of(adapter: &wgpu::Adapter) -> wgpu::AdapterInfo {
+    let mut info = adapter.get_info();
+    if super::fault::is_cued_adapter("TERALIFE_AS_CARD", &info.name) {
+        info.device_type = wgpu::DeviceType::IntegratedGpu;
+    }
+    info
+}
+
+/// Such as `Apple M2 (metal)`. One card can be an adapter of several backends.
+pub fn title_of(info: &wgpu::AdapterInfo) -> String {
+    format!("{} ({})", info.name, info.backend)
+}
+
 /// Every adapter, the likely fastest first.
 pub fn adapters(instance: &wgpu::Instance) -> Vec<wgpu::Adapter> {
     let mut adapters = pollster::block_on(instance.enumerate_adapters(wgpu::Backends::all()));
-    adapters.sort_by_key(|adapter| match adapter.get_info().device_type {
+    adapters.sort_by_key(|adapter| match info_of(adapter).device_type {
         wgpu::DeviceType::DiscreteGpu => 0,
         wgpu::DeviceType::IntegratedGpu => 1,
         wgpu::DeviceType::VirtualGpu | wgpu::DeviceType::Other => 2,
@@ -58,30 +72,45 @@ pub fn adapters(instance: &wgpu::Instance) -> Vec<wgpu::Adapter> {
     adapters
 }
 
-/// Whether the best adapter is hardware.
+/// Whether any adapter that can run the kernels is hardware.
 pub fn has_card() -> bool {
-    choose(adapters(&instance()), None).is_ok_and(|adapter| adapter.get_info().device_type != wgpu::DeviceType::Cpu)
+    let is_card = |adapter: &wgpu::Adapter| info_of(adapter).device_type != wgpu::DeviceType::Cpu;
+    candidates(adapters(&instance()), None).is_ok_and(|adapters| adapters.iter().any(is_card))
 }
 
-/// The first adapter that can run the kernels and whose name and backend contain `name`, in any letter case.
-pub fn choose(adapters: Vec<wgpu::Adapter>, name: Option<&str>) -> Result<wgpu::Adapter> {
-    let title = |adapter: &wgpu::Adapter| {
-        let info = adapter.get_info();
-        format!("{} ({})", info.name, info.backend)
-    };
+/// The adapters that can run the kernels and whose titles contain `name`, in any letter case. There is at least one.
+pub fn candidates(mut adapters: Vec<wgpu::Adapter>, name: Option<&str>) -> Result<Vec<wgpu::Adapter>> {
+    let title = |adapter: &wgpu::Adapter| title_of(&adapter.get_info());
     let titles = adapters.iter().map(title).collect::<Vec<_>>().join(", ");
     if adapters.is_empty() {
         return Err(Error::NoAdapter);
     }
     let wanted = name.unwrap_or_default();
-    let mut named =
-        adapters.into_iter().filter(|a| title(a).to_lowercase().contains(&wanted.to_lowercase())).peekable();
-    if named.peek().is_none() {
+    adapters.retain(|adapter| title(adapter).to_lowercase().contains(&wanted.to_lowercase()));
+    if adapters.is_empty() {
         return Err(Error::UnknownAdapter { wanted: wanted.into(), known: titles });
     }
-    let computes = |adapter: &wgpu::Adapter| {
+    adapters.retain(|adapter| {
         adapter.get_downlevel_capabilities().flags.contains(wgpu::DownlevelFlags::COMPUTE_SHADERS)
             && adapter.limits().max_storage_buffers_per_shader_stage >= 4
-    };
-    named.find(computes).ok_or(Error::NoComputeShaders { adapters: titles })
+    });
+    if adapters.is_empty() { Err(Error::NoComputeShaders { adapters: titles }) } else { Ok(adapters) }
+}
+
+/// What `open` makes of the first adapter on which it succeeds. If there is none, the error is the first adapter's.
+pub fn first_working<T>(
+    adapters: impl IntoIterator<Item = wgpu::Adapter>,
+    mut open: impl FnMut(&wgpu::Adapter) -> Result<T>,
+) -> Result<T> {
+    let mut first_error = None;
+    for adapter in adapters {
+        match open(&adapter) {
+            Ok(opened) => return Ok(opened),
+            Err(error) => {
+                tracing::warn!(%error, "an adapter is passed over");
+                first_error.get_or_insert(error);
+            }
+        }
+    }
+    Err(first_error.unwrap_or(Error::NoAdapter))
 }

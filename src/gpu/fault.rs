@@ -3,7 +3,7 @@
 use std::{
     cell::Cell,
     panic::{AssertUnwindSafe, catch_unwind},
-    sync::{Arc, OnceLock},
+    sync::{Arc, OnceLock, Weak},
 };
 
 use crate::error::{Error, Result};
@@ -32,7 +32,21 @@ pub fn quietly<T>(work: impl FnOnce() -> T) -> Result<T, String> {
 #[derive(Clone, Default)]
 pub struct Fault(Arc<OnceLock<String>>);
 
+/// Tells whether anything is left of a device. wgpu keeps a device's error callback, and so its [`Fault`], for as long
+/// as any of its buffers or pipelines lasts.
+pub struct WeakFault(Weak<OnceLock<String>>);
+
+impl WeakFault {
+    pub fn is_held(&self) -> bool {
+        self.0.strong_count() > 0
+    }
+}
+
 impl Fault {
+    pub fn downgrade(&self) -> WeakFault {
+        WeakFault(Arc::downgrade(&self.0))
+    }
+
     pub fn watching(device: &wgpu::Device) -> Self {
         let fault = Self::default();
         let on_error = fault.clone();
@@ -76,4 +90,19 @@ pub fn fail_on_cue(device: &wgpu::Device) -> bool {
         device.destroy();
     }
     is_cued("TERALIFE_DROP_WORK")
+}
+
+/// Lets a test of the whole program meet other hardware. In a debug build, an adapter whose name contains
+/// `TERALIFE_AS_CARD` passes for a card, and one whose name contains `TERALIFE_BREAK_ADAPTER` compiles no shader.
+pub fn is_cued_adapter(variable: &str, name: &str) -> bool {
+    cfg!(debug_assertions) && std::env::var(variable).is_ok_and(|part| name.contains(&part))
+}
+
+/// Lets a test of the window meet a driver whose present blocks, for `TERALIFE_BLOCK_PRESENT` milliseconds.
+pub fn block_on_cue() {
+    if cfg!(debug_assertions)
+        && let Some(milliseconds) = std::env::var("TERALIFE_BLOCK_PRESENT").ok().and_then(|text| text.parse().ok())
+    {
+        std::thread::sleep(std::time::Duration::from_millis(milliseconds));
+    }
 }

@@ -1,8 +1,11 @@
 //! The graphics device: choosing an adapter, running kernels, moving bytes, and noticing when it fails.
 
 mod adapter;
+mod background;
 mod fault;
 mod memory;
+mod presenting;
+mod release;
 mod room;
 #[cfg(test)]
 pub mod testing;
@@ -11,7 +14,7 @@ mod work;
 use std::{
     collections::HashMap,
     sync::{
-        Arc, Mutex, OnceLock, PoisonError,
+        Arc, Mutex, OnceLock, PoisonError, Weak,
         atomic::{
             AtomicBool,
             Ordering::{Acquire, Relaxed},
@@ -20,9 +23,11 @@ use std::{
     time::Duration,
 };
 
-pub use adapter::{Maker, adapters, choose, has_card, instance, instance_from};
+pub use adapter::{Maker, adapters, candidates, first_working, has_card, info_of, instance, instance_from, title_of};
+pub use background::{Background, is_working_in_background};
 pub use fault::{panic_is_expected, quietly};
 pub use memory::DeviceBytes;
+pub use release::{OnDevice, wait_for_release};
 pub use room::{check_host_memory, host_memory};
 pub use work::{Dispatch, DispatchSize, Pending, Pipeline, Submission, Work};
 
@@ -47,23 +52,56 @@ struct Shared {
     last: Mutex<Option<Submission>>,
     draws_window: AtomicBool,
     /// By their WGSL. Boards come and go, and the kernels that do not step are the same for all.
-    pipelines: Mutex<HashMap<String, Pipeline>>,
+    pipelines: Mutex<HashMap<String, Arc<OnceLock<Pipeline>>>>,
+    presenting: Mutex<presenting::Presenting>,
+    holders: Mutex<Vec<Weak<dyn release::Release>>>,
 }
 
 /// How long a thread that must not wait inside wgpu sleeps between looks at the device.
 const NAP: Duration = Duration::from_micros(100);
 
+/// How long a new device gets to compile and run a kernel of one line.
+const PROOF_LIMIT: Duration = Duration::from_secs(30);
+
 /// What every compute shader starts with.
 pub const COMMON_WGSL: &str = include_str!("../../shaders/common.wgsl");
 
 impl Gpu {
-    /// Opens the best adapter, or the one whose name contains `name`.
+    /// Opens the best adapter that works, of those whose titles contain `name`.
     pub fn open(name: Option<&str>) -> Result<Self> {
-        Self::on(&choose(adapters(&instance()), name)?)
+        Self::open_except(name, &[])
     }
 
+    /// Like [`Self::open`], but it leaves some adapters out.
+    pub fn open_except(name: Option<&str>, unfit: &[wgpu::AdapterInfo]) -> Result<Self> {
+        wait_for_release();
+        let candidates = candidates(adapters(&instance()), name)?;
+        first_working(candidates.into_iter().filter(|adapter| !unfit.contains(&info_of(adapter))), Self::on)
+    }
+
+    /// A device on this adapter, which has been seen to run a kernel. Some adapters are listed and compile nothing.
     pub fn on(adapter: &wgpu::Adapter) -> Result<Self> {
-        let info = adapter.get_info();
+        let gpu = Self::unproven(adapter)?;
+        let proving = gpu.clone();
+        let proof = Background::start("compiler", move || {
+            if fault::is_cued_adapter("TERALIFE_BREAK_ADAPTER", &proving.info.name) {
+                proving.shielded(|| proving.pipeline("broken", "no shader"))?;
+            }
+            proving.finish(proving.start(&Work::default())?).map(drop)
+        });
+        let unavailable = |error| {
+            let cause = match error {
+                Error::Device(cause) => cause.split_whitespace().collect::<Vec<_>>().join(" "),
+                other => other.to_string(),
+            };
+            Error::AdapterUnavailable { adapter: title_of(&gpu.info), cause }
+        };
+        proof?.finish(PROOF_LIMIT).map_err(unavailable)?;
+        Ok(gpu)
+    }
+
+    fn unproven(adapter: &wgpu::Adapter) -> Result<Self> {
+        let info = info_of(adapter);
         let descriptor = wgpu::DeviceDescriptor {
             label: Some("teralife"),
             required_features: adapter.features() & (wgpu::Features::SUBGROUP | wgpu::Features::TIMESTAMP_QUERY),
@@ -72,7 +110,7 @@ impl Gpu {
             ..Default::default()
         };
         let (device, queue) = pollster::block_on(adapter.request_device(&descriptor))
-            .map_err(|cause| Error::AdapterUnavailable { adapter: info.name.clone(), cause: cause.to_string() })?;
+            .map_err(|cause| Error::AdapterUnavailable { adapter: title_of(&info), cause: cause.to_string() })?;
         tracing::info!(
             adapter = info.name,
             backend = %info.backend,
@@ -96,7 +134,7 @@ impl Gpu {
 
     /// Another device on the same adapter, whose failures are its own.
     pub fn reopened(&self) -> Result<Self> {
-        Self::on(&self.adapter)
+        Self::unproven(&self.adapter)
     }
 
     pub fn is_same(&self, other: &Self) -> bool {
@@ -144,6 +182,7 @@ impl Gpu {
     }
 
     pub fn pipeline(&self, label: &str, wgsl: &str) -> Pipeline {
+        tracing::debug!(label, thread = std::thread::current().name(), "compiling a shader");
         let compiled = self.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
             label: Some(label),
             layout: None,
@@ -157,8 +196,9 @@ impl Gpu {
 
     /// The same, compiled once for as long as the device lasts.
     pub fn lasting_pipeline(&self, label: &str, wgsl: &str) -> Pipeline {
-        let mut pipelines = self.shared.pipelines.lock().unwrap_or_else(PoisonError::into_inner);
-        pipelines.entry(wgsl.into()).or_insert_with(|| self.pipeline(label, wgsl)).clone()
+        // The table is not locked during a compilation, which would hold up a window that needs another kernel.
+        let slot = release::lock(&self.shared.pipelines).entry(wgsl.into()).or_default().clone();
+        slot.get_or_init(|| self.pipeline(label, wgsl)).clone()
     }
 
     /// Binds `buffers` in order, from binding 0.

@@ -92,7 +92,7 @@ impl Gpu {
         descriptor.backends = self.info.backend.into();
         descriptor.memory_budget_thresholds.for_resource_creation = Some(CARD_SHARE);
         let adapters = adapter::adapters(&wgpu::Instance::new(descriptor));
-        Self::on(adapters.iter().find(|adapter| adapter.get_info() == *self.info)?).ok()
+        Self::unproven(adapters.iter().find(|adapter| adapter::info_of(adapter) == *self.info)?).ok()
     }
 }
 

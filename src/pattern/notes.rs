@@ -26,6 +26,27 @@ pub(super) enum Kind {
 }
 
 impl Notes {
+    /// From a form, with a comment on each line of `comments`.
+    ///
+    /// # Errors
+    /// If a file could not keep them as they are.
+    pub fn typed(name: &str, author: &str, comments: &str) -> Result<Self, String> {
+        let labelled =
+            [(Kind::Name, name), (Kind::Author, author)].into_iter().filter(|(_, text)| !text.trim().is_empty());
+        let mut notes = Self::default();
+        for (kind, text) in labelled.chain(comments.trim_end().lines().map(|line| (Kind::Comment, line))) {
+            match notes.add(kind, text) {
+                None => {}
+                Some(Unkept::LateComments) => return Err(format!("there can be at most {MAX_COMMENTS} lines")),
+                Some(Unkept::LongComments) => {
+                    return Err(format!("a line can have at most {MAX_CHARACTERS} characters"));
+                }
+                Some(_) => return Err("a line cannot have control characters".into()),
+            }
+        }
+        Ok(notes)
+    }
+
     /// A second name or author becomes a comment. Returns what of the text is lost, if anything is.
     pub(super) fn add(&mut self, kind: Kind, whole: &str) -> Option<Unkept> {
         let whole = whole.trim_end();

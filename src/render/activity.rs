@@ -19,6 +19,8 @@ use crate::{
 const MOST_BLOCKS: u64 = 1 << 22;
 /// Until it has had so many looks, an oscillator may still show a phase that is new.
 const LEARNING: u32 = 6;
+/// Until it has had so many looks, even a blinker or a pulsar would pass for a fire.
+const LOOKS_TO_SHOW: u32 = 3;
 /// The looks at successive generations after which it can be trusted.
 pub const LOOKS_TO_SETTLE: u64 = LEARNING as u64 + 3;
 
@@ -68,9 +70,9 @@ impl Activity {
         if rows.is_empty() { Ok(()) } else { cells.shade(self.blocks, rows, &self.signatures) }
     }
 
-    /// Judges what has been read. Gives the activity at every level, or none before a second generation is seen.
-    pub fn judge(&mut self, spec: Spec, generation: Generation) -> Vec<Shades> {
-        let before = self.seen.filter(|_| generation != Generation(0));
+    /// Judges what has been read. Gives the activity at every level, once enough generations have been seen.
+    pub fn judge(&mut self, spec: Spec, generation: Generation) -> Option<Vec<Shades>> {
+        let before = self.seen;
         let elapsed = before.map_or(0, |(then, _)| then.0.abs_diff(generation.0));
         let looks = before.map_or(0, |(_, looks)| looks.saturating_add(u32::from(elapsed > 0)));
         self.seen = Some((generation, looks));
@@ -83,11 +85,11 @@ impl Activity {
         let look = self.gpu.uniform(&[words as u32, weight, before.is_none().into(), (elapsed % 2) as u32]);
 
         let levels = pyramid::allocate(&mut self.buffers, spec, levels_of(self.extent.size));
-        let Some(finest) = levels.first() else { return levels };
+        let finest = levels.first()?;
         let pipeline = self.gpu.lasting_pipeline("activity", &activity_wgsl());
         let buffers = [&look, &self.signatures.buffer, &self.memories, &finest.bytes.buffer];
         self.gpu.run([&self.gpu.dispatch(&pipeline, &buffers, words)]);
         pyramid::reduce(&self.gpu, &levels);
-        if looks == 0 { Vec::new() } else { levels }
+        (looks >= LOOKS_TO_SHOW).then_some(levels)
     }
 }

@@ -1,6 +1,6 @@
 //! The half of drawing that needs the cells.
 
-use super::{BoardShades, Camera, close_up::CloseUp, overview::Overview};
+use super::{BoardShades, Camera, close_up::CloseUp, exposure, overview::Overview};
 use crate::{
     engine::Cells,
     error::Result,
@@ -12,13 +12,15 @@ use crate::{
 const CLOSE_LEVELS: u32 = 4;
 
 pub struct Downsampler {
-    pub gpu: Gpu,
+    gpu: Gpu,
     pub overview: Overview,
     close_up: CloseUp,
 }
 
 impl Downsampler {
     pub fn new(gpu: &Gpu) -> Self {
+        // A window meters its views, and must not be the one to wait for this kernel.
+        exposure::pipeline(gpu);
         Self { gpu: gpu.clone(), overview: Overview::new(gpu), close_up: CloseUp::new(gpu) }
     }
 
@@ -67,6 +69,7 @@ impl Downsampler {
             overview: self.overview.levels().to_vec(),
             activity: self.overview.activity().to_vec(),
             close_up: self.close_up.shades(),
+            state_counts: self.overview.state_counts().to_vec(),
         }
     }
 }

@@ -1,9 +1,13 @@
 //! Meters a view, so that its contrast suits what is in it.
 
 use super::{Camera, shades::Shades};
-use crate::gpu::Gpu;
+use crate::gpu::{Gpu, Pipeline};
 
 pub const EXPOSURE_WGSL: &str = include_str!("../../shaders/draw/exposure.wgsl");
+
+pub fn pipeline(gpu: &Gpu) -> Pipeline {
+    gpu.lasting_pipeline("exposure", EXPOSURE_WGSL)
+}
 
 /// A buffer that will hold the view's exposure by the time that it is drawn.
 pub fn meter(gpu: &Gpu, shades: &Shades, camera: &Camera) -> wgpu::Buffer {
@@ -21,7 +25,6 @@ pub fn meter(gpu: &Gpu, shades: &Shades, camera: &Camera) -> wgpu::Buffer {
     let view = view.map(|blocks| (blocks as f32).to_bits());
     let samples = gpu.uniform(&[view, [area.width, area.height, shades.offset, level]]);
     let exposure = gpu.storage("exposure", 16);
-    let pipeline = gpu.lasting_pipeline("exposure", EXPOSURE_WGSL);
-    gpu.run([&gpu.dispatch(&pipeline, &[&samples, &shades.bytes.buffer, &exposure], 64)]);
+    gpu.run([&gpu.dispatch(&pipeline(gpu), &[&samples, &shades.bytes.buffer, &exposure], 64)]);
     exposure
 }

@@ -12,6 +12,7 @@ use image::RgbaImage;
 use crate::{
     error::{Error, Result},
     grid::Size,
+    installing,
     safe_file::SafeFile,
     text::printable,
 };
@@ -37,6 +38,9 @@ const FILTERS: &str = "pad=ceil(iw/2)*2:ceil(ih/2)*2,scale=out_color_matrix=bt70
     setparams=colorspace=bt709:color_primaries=bt709:color_trc=bt709:range=tv";
 #[cfg(windows)]
 const CREATE_NEW_PROCESS_GROUP: u32 = 0x200;
+/// Without this flag, a console program that is started from a window opens a console of its own.
+#[cfg(windows)]
+const CREATE_NO_WINDOW: u32 = 0x0800_0000;
 
 /// A running ffmpeg, which is stopped if it is dropped, and the file that takes its complaints.
 struct Ffmpeg(Child, File);
@@ -57,11 +61,15 @@ impl Ffmpeg {
         #[cfg(unix)]
         std::os::unix::process::CommandExt::process_group(&mut command, 0);
         #[cfg(windows)]
-        std::os::windows::process::CommandExt::creation_flags(&mut command, CREATE_NEW_PROCESS_GROUP);
+        std::os::windows::process::CommandExt::creation_flags(
+            &mut command,
+            CREATE_NEW_PROCESS_GROUP | CREATE_NO_WINDOW,
+        );
         match command.arg(name).stdin(Stdio::piped()).stdout(Stdio::null()).stderr(log.try_clone()?).spawn() {
-            Err(cause) if cause.kind() == io::ErrorKind::NotFound => Err(io::Error::other(
-                "an MP4 needs ffmpeg, which is not installed (apt install ffmpeg); a GIF does not",
-            )),
+            Err(cause) if cause.kind() == io::ErrorKind::NotFound => Err(io::Error::other(format!(
+                "an MP4 needs ffmpeg, which is not installed ({}); a GIF does not",
+                installing::FFMPEG
+            ))),
             child => Ok(Self(child?, log)),
         }
     }

@@ -8,6 +8,8 @@ use crate::{
 
 /// The share of the view that a followed pattern takes.
 const SHARE: f64 = 0.8;
+/// The most of the view that it may take while the camera is catching up.
+const FULLEST: f64 = 0.94;
 /// Seconds in which the camera makes up two thirds of its way.
 const EASING: f64 = 0.4;
 /// A pattern has to shrink to this share of its frame before the frame shrinks. Less would follow each oscillation.
@@ -18,6 +20,18 @@ const SHRUNK: f64 = 0.6;
 pub struct AutoFit {
     /// It holds the cells, and those of late.
     frame: Option<Bounds>,
+    /// Whether the view has come to hold all the cells. From then on it always does.
+    has_arrived: bool,
+}
+
+/// The share of the way from the view's middle to its edge that the furthest corner of `cells` is at.
+fn reach_in_view(camera: &Camera, cells: Bounds) -> f64 {
+    let middle = camera.middle();
+    let pixels = Point::corners_of(cells).map(|corner| camera.pixel(corner));
+    pixels
+        .map(|pixel| (pixel.x / middle.x - 1.0).abs().max((pixel.y / middle.y - 1.0).abs()))
+        .into_iter()
+        .fold(0.0, f64::max)
 }
 
 impl AutoFit {
@@ -33,6 +47,12 @@ impl AutoFit {
         let way = [centre.x - camera.centre.x, centre.y - camera.centre.y];
         camera.centre = Point { x: camera.centre.x + share * way[0], y: camera.centre.y + share * way[1] };
         camera.scale *= (scale / camera.scale).powf(share);
+        // A pattern can grow faster than the camera eases.
+        let reach = reach_in_view(camera, cells) / FULLEST;
+        self.has_arrived |= reach <= 1.0;
+        if self.has_arrived {
+            camera.scale /= reach.max(1.0);
+        }
         way[0].hypot(way[1]) * camera.scale > 0.25 || (scale / camera.scale).ln().abs() > 1e-3
     }
 }
@@ -116,6 +136,17 @@ mod tests {
             let cells = Bounds { x: -20, y: -20, width: side / 4 + 31, height: 41 };
             fit.follow(&mut camera, cells, 0.02, 24.0);
             assert!(camera.visible().contains(cells), "{side}");
+        }
+    }
+
+    #[test]
+    fn a_pattern_that_grows_by_leaps_is_never_cropped() {
+        let mut camera = Camera::new(800.0, 600.0);
+        let mut fit = AutoFit::default();
+        for frame in 0..50 {
+            let cells = Bounds { x: 0, y: 0, width: 30 + 50 * frame, height: 30 + 25 * frame };
+            fit.follow(&mut camera, cells, if frame == 0 { f64::INFINITY } else { 0.04 }, 32.0);
+            assert!(camera.visible().contains(cells.widened(1)), "{frame}");
         }
     }
 }

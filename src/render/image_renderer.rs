@@ -8,7 +8,7 @@ use super::{BoardShades, Camera, Colouring, Downsampler, Pixel, Renderer, Style,
 use crate::{
     engine::SLICE,
     error::{Error, Result},
-    gpu::Gpu,
+    gpu::{Gpu, OnDevice},
     grid::Size,
     progress::Progress,
     safe_file,
@@ -19,13 +19,18 @@ const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
 const MOST_PIXELS: u64 = 1 << 25;
 
 pub struct ImageRenderer {
-    gpu: Gpu,
     size: Size,
+    tools: OnDevice<Tools>,
+    lender: OnDevice<BoardShades>,
+}
+
+/// All that it has on a device.
+struct Tools {
+    gpu: Gpu,
     downsampler: Downsampler,
     renderer: Renderer,
     texture: wgpu::Texture,
     buffer: wgpu::Buffer,
-    lender: Option<BoardShades>,
 }
 
 fn row_bytes(width: u32) -> u32 {
@@ -55,15 +60,7 @@ impl ImageRenderer {
         if size.width().max(size.height()) > most_side || size.cells() > MOST_PIXELS {
             return Err(Error::ImageTooLarge { image: size, most_side, most_pixels: MOST_PIXELS });
         }
-        Ok(Self {
-            gpu: gpu.clone(),
-            size,
-            downsampler: Downsampler::new(gpu),
-            renderer: Renderer::new(gpu, FORMAT),
-            texture: Self::target(gpu, size),
-            buffer: gpu.storage("image rows", u64::from(row_bytes(size.width())) * u64::from(size.height())),
-            lender: None,
-        })
+        Ok(Self { size, tools: OnDevice::default(), lender: OnDevice::default() })
     }
 
     /// The camera's own size is ignored. `revision` must change when the cells do.
@@ -74,32 +71,46 @@ impl ImageRenderer {
         camera: &Camera,
         style: &Style,
     ) -> Result<RgbaImage> {
-        self.with_board(simulation, |this, board| this.draw(board, revision, camera, style))
+        self.with_board(simulation, |tools, board| {
+            let lender = self.lender.peek(|shades| shades.clone()).filter(|shades| shades.gpu.is_same(&tools.gpu));
+            tools.draw(board, revision, camera, style, lender)
+        })
     }
 
     /// Looks at a generation that is not drawn, so that a later picture knows its activity.
     pub fn observe(&mut self, simulation: &mut Simulation, revision: u64) -> Result<()> {
-        self.downsampler.overview.tracks_activity = true;
-        self.with_board(simulation, |this, board| this.refresh(board, revision))
+        self.with_board(simulation, |tools, board| {
+            tools.downsampler.overview.tracks_activity = true;
+            tools.refresh(board, revision)
+        })
     }
 
     /// Draws with the activity that someone else has tracked, rather than its own.
     pub fn borrow_activity(&mut self, shades: BoardShades) {
-        self.lender = Some(shades);
+        self.lender.set(&shades.gpu.clone(), shades);
     }
 
     fn with_board<T>(
-        &mut self,
+        &self,
         simulation: &mut Simulation,
-        work: impl Fn(&mut Self, &Simulation) -> Result<T>,
+        work: impl Fn(&mut Tools, &Simulation) -> Result<T>,
     ) -> Result<T> {
         simulation.inspect(&Progress::new(), |simulation| {
             let gpu = simulation.device()?;
-            if !gpu.is_same(&self.gpu) {
-                *self = Self::new(&gpu, self.size)?;
-            }
-            gpu.shielded(|| work(self, simulation))?
+            gpu.shielded(|| self.tools.with(&gpu, || Tools::new(&gpu, self.size), |tools| work(tools, simulation)))?
         })
+    }
+}
+
+impl Tools {
+    fn new(gpu: &Gpu, size: Size) -> Self {
+        Self {
+            gpu: gpu.clone(),
+            downsampler: Downsampler::new(gpu),
+            renderer: Renderer::new(gpu, FORMAT),
+            texture: ImageRenderer::target(gpu, size),
+            buffer: gpu.storage("image rows", u64::from(row_bytes(size.width())) * u64::from(size.height())),
+        }
     }
 
     fn refresh(&mut self, board: &Simulation, revision: u64) -> Result<()> {
@@ -109,18 +120,25 @@ impl ImageRenderer {
         Ok(())
     }
 
-    fn draw(&mut self, board: &Simulation, revision: u64, camera: &Camera, style: &Style) -> Result<RgbaImage> {
-        let width = self.size.width();
-        let height = self.size.height();
+    fn draw(
+        &mut self,
+        board: &Simulation,
+        revision: u64,
+        camera: &Camera,
+        style: &Style,
+        lender: Option<BoardShades>,
+    ) -> Result<RgbaImage> {
+        let width = self.texture.width();
+        let height = self.texture.height();
         let camera = Camera { width: width.into(), height: height.into(), ..*camera };
         self.downsampler.look(board.cells(), revision, &camera, 0.0, style.trails)?;
-        self.downsampler.overview.tracks_activity = style.colouring == Colouring::Activity && self.lender.is_none();
+        self.downsampler.overview.tracks_activity = style.colouring == Colouring::Activity && lender.is_none();
         if self.downsampler.shades().close_up.is_none() || self.downsampler.overview.tracks_activity {
             self.refresh(board, revision)?;
         }
         let mut shades = self.downsampler.shades();
-        if let Some(lender) = self.lender.as_ref().filter(|lender| lender.gpu.is_same(&self.gpu)) {
-            shades.activity = lender.activity.clone();
+        if let Some(lender) = lender {
+            shades.activity = lender.activity;
         }
         let picture = self.renderer.picture(&shades, &camera, Pixel::default(), style);
         self.gpu.submit(|encoder| {

@@ -6,7 +6,9 @@
 
 mod activity;
 mod camera;
+mod caption;
 mod close_up;
+mod colour_key;
 mod downsampler;
 mod exposure;
 mod film;
@@ -22,6 +24,8 @@ mod view;
 
 pub use activity::LOOKS_TO_SETTLE;
 pub use camera::{Camera, Pixel, Point};
+pub use caption::Caption;
+pub use colour_key::ColourKey;
 pub use downsampler::Downsampler;
 pub use film::{Film, FilmKind};
 pub use follow::{AutoFit, Flight, Track};

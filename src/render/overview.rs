@@ -17,6 +17,8 @@ use crate::{
 
 /// The most bytes in the finest level.
 const MOST_BLOCKS: u64 = 1 << 26;
+/// The side of the square in which states are counted.
+const SAMPLE_SIDE: u32 = 128;
 
 /// The overview of one revision of the board.
 struct Pyramid {
@@ -29,6 +31,7 @@ struct Pyramid {
     /// The rows of the finest level that have been made, and their count.
     rows: u32,
     stats: Stats,
+    state_counts: Vec<u32>,
 }
 
 pub struct Overview {
@@ -48,6 +51,17 @@ fn levels_of(size: Size) -> impl Iterator<Item = Blocks> + Clone {
     let is_too_large = |blocks: &Blocks| blocks.area.cells() > if blocks.level < 4 { 1 << 16 } else { MOST_BLOCKS };
     let is_needed = move |blocks: &Blocks| blocks.level < 6 || size.width().max(size.height()) >> blocks.level >= 8;
     all.skip_while(is_too_large).take_while(is_needed)
+}
+
+/// The cells of each state in the middle of `live`.
+fn sample_states(cells: &dyn Cells, live: Area) -> Result<Vec<u32>> {
+    let width = live.width.min(SAMPLE_SIDE);
+    let height = live.height.min(SAMPLE_SIDE);
+    let middle = Area::new(live.left + (live.width - width) / 2, live.top + (live.height - height) / 2, width, height);
+    let sample = cells.read(middle)?;
+    let mut counts = vec![0; 1 << sample.planes()];
+    (0..height).flat_map(|row| sample.runs(row)).for_each(|run| counts[usize::from(run.state)] += run.length);
+    Ok(counts)
 }
 
 impl Overview {
@@ -74,6 +88,17 @@ impl Overview {
 
     pub fn activity(&self) -> &[Shades] {
         self.shown.as_ref().map_or(&[], |pyramid| &pyramid.activity)
+    }
+
+    pub fn state_counts(&self) -> &[u32] {
+        self.shown.as_ref().map_or(&[], |pyramid| &pyramid.state_counts)
+    }
+
+    /// For when the board has jumped in time, so that a change in a block says nothing of whether it is burning.
+    pub fn forget_activity(&mut self) {
+        self.activity = None;
+        self.unfinished = None;
+        self.shown.iter_mut().for_each(|pyramid| pyramid.activity.clear());
     }
 
     /// Whether the board must stand still until [`Self::refresh`] has finished.
@@ -122,7 +147,12 @@ impl Overview {
                 self.cells_a_second = self.cells_a_second.max(rate);
                 pyramid::reduce(&self.gpu, &pyramid.levels);
                 if let Some(activity) = self.activity.as_mut().filter(|_| pyramid.tracks_activity) {
-                    pyramid.activity = activity.judge(cells.spec(), generation);
+                    // A board that has grown keeps its old activity until the new is known.
+                    let judged = activity.judge(cells.spec(), generation);
+                    pyramid.activity = judged.unwrap_or_else(|| self.activity().to_vec());
+                }
+                if let Some(live) = pyramid.stats.area.filter(|_| cells.spec().rule.states() > 2) {
+                    pyramid.state_counts = sample_states(cells, live)?;
                 }
                 return Ok(Some(self.shown.insert(pyramid).stats));
             }
@@ -141,6 +171,14 @@ impl Overview {
             self.activity.get_or_insert_with(|| Activity::new(&self.gpu, spec.extent));
         }
         let levels = pyramid::allocate(&mut self.buffers, spec, levels_of(spec.size()));
-        Pyramid { revision, levels, activity: Vec::new(), tracks_activity, rows: 0, stats: Stats::default() }
+        Pyramid {
+            revision,
+            levels,
+            activity: Vec::new(),
+            tracks_activity,
+            rows: 0,
+            stats: Stats::default(),
+            state_counts: Vec::new(),
+        }
     }
 }

@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use super::{
-    BoardShades, Camera, Colouring, Pixel, Point, Style, exposure, pipelines::Pipelines, pyramid, shades::Shades,
-    view::View,
+    BoardShades, Camera, Colouring, Palette, Pixel, Point, Style, exposure, pipelines::Pipelines, pyramid,
+    shades::Shades, view::View,
 };
-use crate::gpu::Gpu;
+use crate::gpu::{Background, Gpu};
 
 pub struct Renderer {
     gpu: Gpu,
@@ -75,7 +75,8 @@ impl Renderer {
     pub fn compile_in_background(&self) {
         let gpu = self.gpu.clone();
         let pipelines = self.pipelines.clone();
-        std::thread::spawn(move || gpu.shielded(|| pipelines.compile_the_usual()));
+        // Without the thread, each is compiled when it is needed.
+        let _ = Background::start("compiler", move || gpu.shielded(|| pipelines.compile_the_usual()));
     }
 
     /// The view from `camera`, with its top-left at `corner` in the target. The camera may have moved since the
@@ -84,13 +85,15 @@ impl Renderer {
         let is_too_fine = |close_up: &Shades| close_up.blocks.level + 1 < camera.level() && !shades.overview.is_empty();
         let close_up =
             shades.close_up.as_ref().filter(|close_up| shades.gpu.is_same(&self.gpu) && !is_too_fine(close_up));
-        let Some(close_up) = close_up else { return self.far_picture(shades, camera, corner, style) };
-        let part = part_of_view(close_up, camera);
-        let mut picture = if part == whole_view(camera) {
-            Picture::default()
-        } else {
-            self.far_picture(shades, camera, corner, style)
+        let stand_in = || {
+            // The overview knows no states, so where it stands in for cells it takes their mean colour.
+            let alive = shades.mean_colour(&style.palette).filter(|_| camera.level() == 0);
+            let palette = Palette { alive: alive.unwrap_or(style.palette.alive), ..style.palette };
+            self.far_picture(shades, camera, corner, &Style { palette, ..*style })
         };
+        let Some(close_up) = close_up else { return stand_in() };
+        let part = part_of_view(close_up, camera);
+        let mut picture = if part == whole_view(camera) { Picture::default() } else { stand_in() };
         picture.0.push(self.layer(close_up, &shades.activity, part, camera, corner, style));
         picture
     }

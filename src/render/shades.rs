@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::{Colour, Palette};
 use crate::{
     engine::Spec,
     gpu::{DeviceBytes, Gpu},
@@ -31,9 +32,26 @@ pub struct BoardShades {
     pub gpu: Gpu,
     /// The whole board, the finest level first. It is empty until the first is ready.
     pub overview: Vec<Shades>,
-    /// How much is happening where, likewise. It is empty unless it is tracked and two generations have been seen.
+    /// How much is happening where, likewise. It is empty unless it is tracked and a few generations have been seen.
     pub activity: Vec<Shades>,
     pub close_up: Option<Shades>,
+    /// The cells of each state in a sample of the board, if there are more than two states.
+    pub state_counts: Vec<u32>,
+}
+
+impl BoardShades {
+    /// Of the sampled cells that are not dead.
+    pub fn mean_colour(&self, palette: &Palette) -> Option<Colour> {
+        let rule = self.overview.first()?.spec.rule;
+        let counts = || (0..=u8::MAX).zip(self.state_counts.iter().copied()).skip(1);
+        let total: u32 = counts().map(|(_, count)| count).sum();
+        let mean = |channel: usize| {
+            let sum: u32 =
+                counts().map(|(state, count)| count * u32::from(palette.of_state(state, &rule)[channel])).sum();
+            (sum / total) as u8
+        };
+        (total > 0).then(|| [0, 1, 2].map(mean))
+    }
 }
 
 /// Buffers that are used again once nobody holds them.

@@ -123,9 +123,25 @@ impl Simulation {
         self.inspect(progress, |simulation| simulation.cells().digest(progress))
     }
 
-    /// Waits until the fastest code for the rule is ready, so that stepping can be timed.
-    pub fn prepare(&mut self) -> Result<()> {
-        self.surviving(|simulation| simulation.engine.prepare())
+    /// Gets the fastest code ready for a run of so many generations, so that stepping can be timed.
+    pub fn prepare(&mut self, generations: u64) -> Result<()> {
+        self.surviving(|simulation| simulation.engine.prepare(generations))
+    }
+
+    /// Moves the cells to the kind of engine that the factory now chooses.
+    pub fn change_engine(&mut self, progress: &Progress) -> Result<()> {
+        self.with_present_cells(progress, |simulation| {
+            let old = &simulation.engine;
+            let mut new = simulation.config.factory.build(old.spec())?;
+            if new.info().kind != old.info().kind {
+                for strip in old.stats(old.area())?.area.iter().flat_map(|live| live.strips()) {
+                    progress.report_rows(strip, old.area())?;
+                    new.write(strip.corner(), &old.read(strip)?, Blend::Replace)?;
+                }
+                simulation.engine = new;
+            }
+            Ok(())
+        })
     }
 
     /// Takes a checkpoint now, if the budget has room for it.

@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::{
     Edit, InitialState, Patch,
     checkpoints::Checkpoints,
-    journal::{Journal, JournalEntry, Moment},
+    journal::{EditMark, Journal, JournalEntry, Moment},
 };
 use crate::{
     engine::{Engine, Spec},
@@ -77,6 +77,11 @@ impl History {
     /// The generations that can be rewound to.
     pub fn span(&self) -> (Generation, Generation) {
         (self.origin().generation, self.journal.generation(self.journal.finish(self.now)))
+    }
+
+    /// Of the timeline's end, since the edits there are not given up by a rewind.
+    pub fn edits(&self) -> EditMark {
+        self.journal.edits(self.journal.finish(self.now))
     }
 
     pub fn can_undo(&self) -> bool {

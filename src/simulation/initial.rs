@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::EditMark;
 use crate::{
     engine::{Engine, Spec},
     error::Result,
@@ -18,11 +19,20 @@ pub struct InitialState {
     /// It goes on top of the soup, if there are both.
     pub pattern: Option<Arc<Pattern>>,
     pub notes: Arc<Notes>,
+    /// The edits that have gone into it, if it is a copy of an edited board.
+    pub edits: EditMark,
 }
 
 impl InitialState {
     pub fn empty(spec: Spec) -> Self {
-        Self { spec, generation: Generation(0), soup: None, pattern: None, notes: Arc::default() }
+        Self {
+            spec,
+            generation: Generation(0),
+            soup: None,
+            pattern: None,
+            notes: Arc::default(),
+            edits: EditMark::NONE,
+        }
     }
 
     pub fn of_soup(spec: Spec, soup: Soup, area: Area) -> Self {

@@ -1,7 +1,21 @@
 //! The record of what has been done to a board, and the moments in it. It knows nothing of cells.
 
 use super::{Edit, InitialState};
-use crate::{engine::Spec, grid::Generation};
+use crate::{engine::Spec, grid::Generation, pattern::Notes};
+
+/// Stands for all the edits that a board has had, so that two moments with the same mark differ only by running,
+/// or in their rule, size and edges.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct EditMark(u64);
+
+impl EditMark {
+    /// Of a board that is as its file or its seed made it.
+    pub const NONE: Self = Self(0);
+
+    pub fn fresh() -> Self {
+        Self(fastrand::u64(1..))
+    }
+}
 
 pub enum JournalEntry {
     Run(u64),
@@ -17,6 +31,7 @@ struct Recorded {
     entry: JournalEntry,
     /// The generation after it.
     reaches: Generation,
+    edits: EditMark,
 }
 
 /// After so many whole entries, and so many generations into the next, which is then a run.
@@ -74,13 +89,45 @@ impl Journal {
             .plus(moment.generations)
     }
 
+    pub fn edits(&self, moment: Moment) -> EditMark {
+        moment.entries.checked_sub(1).map_or(self.start.edits, |last| self.entries[last].edits)
+    }
+
+    /// Gives other notes to the start that `moment` belongs to, and so to every moment that follows from it.
+    pub fn set_notes(&mut self, moment: Moment, notes: Notes) {
+        let first = self.origin(moment).0.entries;
+        let end =
+            (first..self.entries.len()).find(|&index| self.restart(index).is_some()).unwrap_or(self.entries.len());
+        let change = EditMark::fresh().0;
+        self.entries[first.saturating_sub(1)..end].iter_mut().for_each(|recorded| recorded.edits.0 ^= change);
+        let restart = first.checked_sub(1).and_then(|index| match &mut self.entries[index].entry {
+            JournalEntry::Edit { edit, .. } => Some(&mut **edit),
+            JournalEntry::Run(_) => None,
+        });
+        let initial = if let Some(Edit::Restart(initial)) = restart { initial } else { &mut self.start };
+        initial.edits.0 ^= change;
+        initial.notes = notes.into();
+    }
+
     /// Adds an entry at `moment`, and forgets all that came after that.
     pub fn record(&mut self, moment: Moment, entry: JournalEntry, reaches: Generation) {
         let generation = self.generation(moment);
+        let before = self.edits(moment);
+        let edits = match &entry {
+            JournalEntry::Run(_) => before,
+            JournalEntry::Edit { edit, .. } => match &**edit {
+                Edit::SetSpec(_) => before,
+                Edit::Restart(initial) => initial.edits,
+                _ => EditMark::fresh(),
+            },
+        };
         self.bytes -= self.entries.drain(moment.entries..).map(|recorded| recorded.entry.bytes()).sum::<u64>();
-        let cut_run = (moment.generations > 0)
-            .then_some(Recorded { entry: JournalEntry::Run(moment.generations), reaches: generation });
-        for recorded in cut_run.into_iter().chain([Recorded { entry, reaches }]) {
+        let cut_run = (moment.generations > 0).then_some(Recorded {
+            entry: JournalEntry::Run(moment.generations),
+            reaches: generation,
+            edits: before,
+        });
+        for recorded in cut_run.into_iter().chain([Recorded { entry, reaches, edits }]) {
             self.bytes += recorded.entry.bytes();
             self.entries.push(recorded);
         }
@@ -118,6 +165,7 @@ impl Journal {
             _ => return false,
         }
         first.reaches = second.reaches;
+        first.edits = second.edits;
         self.bytes = self.bytes + first.entry.bytes() - before;
         self.standing -= 1;
         self.entries.pop().is_some()

@@ -26,8 +26,8 @@ pub use blocking::Next;
 pub use edit::Edit;
 pub use history::{DEFAULT_BUDGET, History};
 pub use initial::InitialState;
-pub use journal::JournalEntry;
 use journal::Moment;
+pub use journal::{EditMark, JournalEntry};
 pub use patch::Patch;
 pub use plan::{Notice, Overrides, Plan, fresh_seed, soup_area};
 pub use recovery::{Loss, LossReporter};
@@ -183,7 +183,13 @@ impl Simulation {
 
     /// Forgets the past, given a snapshot of the board as it is.
     pub fn start_from(&mut self, snapshot: Pattern) {
-        self.forget_past(InitialState::of_snapshot(self.spec(), self.generation(), snapshot));
+        let edits = self.history.edits();
+        self.forget_past(InitialState { edits, ..InitialState::of_snapshot(self.spec(), self.generation(), snapshot) });
+    }
+
+    /// The notes are no part of the timeline, so a rewind keeps them.
+    pub fn set_notes(&mut self, notes: Notes) {
+        self.history.journal.set_notes(self.history.now, notes);
     }
 
     fn forget_past(&mut self, present: InitialState) {

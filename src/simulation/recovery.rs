@@ -4,7 +4,7 @@ use std::{fmt, sync::Arc};
 
 use super::{Config, Held, InitialState, Simulation};
 use crate::{
-    engine::{Engine, EngineKind},
+    engine::{Engine, EngineKind, lost::LostEngine},
     error::{Error, Result},
     gpu::Gpu,
     grid::Generation,
@@ -76,13 +76,19 @@ impl Simulation {
         }
     }
 
+    /// Moves to a new device now if the board's has failed, rather than at the next use of the cells.
+    pub fn leave_failed_device(&mut self) -> Result<()> {
+        self.surviving(|_| Ok(()))
+    }
+
     fn recover(&mut self, cause: String) -> Result<()> {
-        if self.engine.gpu().is_none() {
+        if self.engine.info().kind != EngineKind::Gpu {
             report(&self.config, Loss { cause, rebuilt_from: None, falls_back_to_cpu: false });
             return Ok(());
         }
         // The new board needs the old one's room.
         self.engine.release();
+        self.engine = Box::new(LostEngine::in_place_of(&*self.engine));
         self.held = Held::Spoilt;
         if let Some(mut copy) = self.way_back.as_mut().and_then(|way_back| way_back.copy.take()) {
             copy.release();

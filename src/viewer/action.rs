@@ -43,6 +43,7 @@ pub enum Purpose {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Dialog {
     GoToGeneration,
+    SetGeneration,
     GoToCell,
     Keys,
     About,
@@ -150,8 +151,14 @@ impl Action {
     /// Whether what it does depends on the outcome of the commands before it.
     pub fn needs_status(&self) -> bool {
         self.loses_edits()
+            || self.replaces_cells()
             || matches!(self, Self::Do(Command::Save(..)) | Self::Follow | Self::Nudge(..))
             || matches!(self, Self::Save | Self::SaveAs | Self::IfSaved(_) | Self::RecordOrStop | Self::CopySeed)
+    }
+
+    /// Whether it keeps the rule and the edges, and puts other cells in place of the user's.
+    pub fn replaces_cells(&self) -> bool {
+        matches!(self, Self::Do(Command::Randomise(..) | Command::AddCells { clear_first: true, .. }))
     }
 
     pub fn loses_edits(&self) -> bool {

@@ -7,6 +7,7 @@ use egui::{ClippedPrimitive, Context, PlatformOutput, RawInput, ViewportId};
 use super::{
     Session,
     painter::{Painter, Slot},
+    worker::Request,
 };
 use crate::{
     gpu::Gpu,
@@ -40,7 +41,6 @@ impl App {
     pub fn new(mut session: Session, gpu: &Gpu, format: wgpu::TextureFormat) -> Self {
         gpu.share_with_window();
         session.adapter = Some(gpu.info.clone());
-        session.shades = None;
         let context = Context::default();
         context.options_mut(|options| options.zoom_with_keyboard = false);
         let renderer = Renderer::new(gpu, format);
@@ -95,8 +95,12 @@ impl App {
         self.drawing = start.elapsed().min(self.drawing + self.drawing / 64 + Duration::from_micros(100));
     }
 
-    /// Goes on with a new device. The worker finds out for itself that the old one has failed.
-    pub fn on_device(self, gpu: &Gpu, format: wgpu::TextureFormat) -> Self {
-        Self { interval: self.interval, ..Self::new(self.session, gpu, format) }
+    /// Drops all that is on the device, which has failed, and has the worker do the same.
+    pub fn leave_device(self) -> Session {
+        let Self { mut session, gpu, renderer, painter, .. } = self;
+        let shades = session.shades.take();
+        let _ = crate::gpu::quietly(|| drop((shades, painter, renderer, gpu)));
+        session.worker.send(Request::LeaveFailedDevice);
+        session
     }
 }

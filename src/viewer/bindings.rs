@@ -96,6 +96,7 @@ pub static MENUS: LazyLock<[Menu; 7]> = LazyLock::new(|| {
             bind("Next step",            [key(Key::Tab)],      Command::Step),
             bind("Back one generation",  [key(Key::Backspace)], Command::StepBack),
             bind("Go to generation…",    [key(Key::G)],        Ask(Dialog::GoToGeneration)),
+            bind("Set the generation…",  [ctrl(Key::G)],       Ask(Dialog::SetGeneration)),
             bind("Reset",                [ctrl(Key::R)],       Command::Reset),
         ], vec![
             bind("Faster",               [Sign("+"), Sign("=")], Command::Faster),
@@ -170,6 +171,14 @@ pub fn action_for(event: &Event) -> Option<Action> {
         Event::Paste(text) => Some(Command::Paste(text.clone()).into()),
         _ => all().find(|binding| binding.strokes.iter().any(matches)).map(|binding| binding.action.clone()),
     }
+}
+
+/// Whether this is a shortcut that a text box has no use for.
+pub fn passes_text_box(event: &Event) -> bool {
+    use Key::*;
+    let Event::Key { key, modifiers, .. } = event else { return false };
+    matches!(key, F1 | F2 | F3 | F4 | F5 | F6 | F11 | F12)
+        || modifiers.command && matches!(key, N | O | S | Q | R | G | Comma)
 }
 
 impl Binding {

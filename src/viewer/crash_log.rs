@@ -22,26 +22,34 @@ fn path() -> MutexGuard<'static, Option<PathBuf>> {
 
 pub struct CrashLog {
     file: Option<File>,
+    _lock: Option<File>,
     /// The log of an earlier viewer that crashed without a word.
     pub earlier_crash: Option<PathBuf>,
 }
 
-fn keep_leftover(folder: &Path) -> Option<PathBuf> {
-    let is_log = |path: &PathBuf| path.extension().is_some_and(|extension| extension == "running");
-    let is_free = |path: &PathBuf| File::open(path).is_ok_and(|file| file.try_lock().is_ok());
-    let leftovers = fs::read_dir(folder).ok()?.flatten().map(|entry| entry.path()).filter(is_log).filter(is_free);
-    let kept = leftovers.filter(|leftover| fs::rename(leftover, folder.join(KEPT)).is_ok()).count();
-    (kept > 0).then(|| folder.join(KEPT))
+/// The lock is on a file of its own, since on Windows a lock keeps even its holder from writing.
+fn lock_of(log: &Path) -> PathBuf {
+    log.with_extension("lock")
 }
 
-fn create(folder: &Path) -> Option<File> {
+fn keep_leftover(folder: &Path) -> Option<PathBuf> {
+    let is_log = |path: &PathBuf| path.extension().is_some_and(|extension| extension == "running");
+    let is_free = |log: &PathBuf| File::open(lock_of(log)).ok().is_none_or(|lock| lock.try_lock().is_ok());
+    let mut kept = None;
+    for log in fs::read_dir(folder).ok()?.flatten().map(|entry| entry.path()).filter(is_log).filter(is_free) {
+        let _ = fs::remove_file(lock_of(&log));
+        kept = fs::rename(&log, folder.join(KEPT)).ok().map(|()| folder.join(KEPT)).or(kept);
+    }
+    kept
+}
+
+/// The log and its lock.
+fn create(folder: &Path) -> Option<(File, File)> {
     fs::create_dir_all(folder).ok()?;
-    let (file, own) =
-        tempfile::Builder::new().prefix("log-").suffix(".running").tempfile_in(folder).ok()?.keep().ok()?;
-    // Windows lets nobody read under an exclusive lock.
-    file.lock_shared().ok()?;
-    *path() = Some(own);
-    Some(file)
+    let (lock, name) = tempfile::Builder::new().prefix("log-").suffix(".lock").tempfile_in(folder).ok()?.keep().ok()?;
+    lock.lock().ok()?;
+    let file = File::create(path().insert(name.with_extension("running"))).ok()?;
+    Some((file, lock))
 }
 
 impl CrashLog {
@@ -59,7 +67,8 @@ impl CrashLog {
                 let _ = std::io::Write::write_all(&mut std::io::stderr(), text.unwrap_or_default().as_bytes());
             }
         }));
-        Self { file: folder.as_deref().and_then(create), earlier_crash }
+        let (file, _lock) = folder.as_deref().and_then(create).unzip();
+        Self { file, _lock, earlier_crash }
     }
 
     pub fn file(&self) -> Option<File> {
@@ -74,7 +83,10 @@ impl CrashLog {
     }
 
     pub fn discard() {
-        let _ = path().take().map(fs::remove_file);
+        if let Some(log) = path().take() {
+            let _ = fs::remove_file(&log);
+            let _ = fs::remove_file(lock_of(&log));
+        }
     }
 }
 

@@ -40,7 +40,10 @@ impl Session {
             if !pending.is_empty() && (typed || matches!(pending.last(), Some(Event::PointerButton { .. }))) {
                 pass(self, &mut pending);
             }
-            if !typed || context.text_edit_focused() || context.any_popup_open() || self.is_modal() {
+            let leaves_page =
+                matches!(event, Event::Key { key: Key::Escape, .. }) && self.panels.is_typing_in_page(context);
+            let is_for_text_box = context.text_edit_focused() && !leaves_page && !bindings::passes_text_box(&event);
+            if !typed || is_for_text_box || context.any_popup_open() || self.is_modal() {
                 pending.push(event);
                 continue;
             }

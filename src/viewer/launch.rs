@@ -5,8 +5,8 @@ use std::{path::PathBuf, sync::Arc};
 use super::{Folders, Session, worker::Waker};
 use crate::{
     editor::{Editor, Effect, Pace},
-    engine::{Devices, EngineFactory, EngineKind},
-    error::Result,
+    engine::{Devices, EngineFactory, EngineKind, first_start::Trial},
+    error::{Error, Result},
     grid::Size,
     pattern::Pattern,
     simulation::{Config, DEFAULT_BUDGET, Overrides, Plan, Simulation},
@@ -30,10 +30,13 @@ impl Launch {
     /// It returns before the board has its cells.
     pub(super) fn session(self, devices: Devices, wake: Waker) -> Result<Session> {
         let gpu = devices.get()?;
-        let factory = EngineFactory { devices, in_background: true, ..self.factory };
-        // As large as steps smoothly.
-        let is_on_card = factory.resolved() == EngineKind::Gpu && !gpu.is_software();
-        let side = match factory.resolved() {
+        let trial = Trial::start_if_due(&gpu, self.factory.kind)?;
+        let factory = EngineFactory { trial: trial.clone(), ..self.factory.behind_window(devices) };
+        // A card that is still being checked is expected to pass.
+        let kind = if trial.is_some() { EngineKind::Gpu } else { factory.resolved() };
+        let is_on_card = kind == EngineKind::Gpu && !gpu.is_software();
+        // The default soup is as large as steps smoothly.
+        let side = match kind {
             EngineKind::Reference => 256,
             EngineKind::Gpu if is_on_card => 16384,
             EngineKind::Gpu => 2048,
@@ -49,10 +52,15 @@ impl Launch {
         // Until there is a worker, a loss can only be told to the terminal.
         let notify = self.notify;
         let report_loss = Some(Arc::new(move |loss: &_| notify(&format!("{loss}"))) as _);
-        let simulation = Simulation::new(
-            Config { factory, history_budget: Some(DEFAULT_BUDGET), report_loss, report_limit: None },
-            initial,
-        )?;
+        let config = Config { factory, history_budget: Some(DEFAULT_BUDGET), report_loss, report_limit: None };
+        let simulation = match (Simulation::new(config.clone(), initial.clone()), trial) {
+            // The card may hold a board that main memory cannot.
+            (Err(Error::Memory { .. }), Some(trial)) => {
+                trial.wait();
+                Simulation::new(config, initial)?
+            }
+            (simulation, _) => simulation?,
+        };
         let engine = simulation.engine_info();
         notify(&format!("{size}{seed}, on the {} engine ({})", engine.kind, engine.method));
 

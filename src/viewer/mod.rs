@@ -13,6 +13,7 @@ mod gallery;
 mod input;
 mod launch;
 mod meters;
+mod pacer;
 mod painter;
 mod perform;
 mod screen;

@@ -25,7 +25,7 @@ const MOST_AS_TEXT: u64 = 1 << 24;
 
 impl Session {
     pub(super) fn perform(&mut self, context: &Context, action: Action) -> Result<()> {
-        if action.loses_edits() && self.status.unsaved {
+        if action.loses_edits() && self.status.unsaved || action.replaces_cells() && self.status.has_unsaved_edits {
             self.worker.send(Request::Execute(Command::Stop));
             self.panels.ask(Dialog::Unsaved(Box::new(action)), "");
             return Ok(());

@@ -1,6 +1,6 @@
 //! A window's surface and the device that draws on it.
 
-use std::sync::Arc;
+use std::{sync::Arc, time::Duration};
 
 use wgpu::CurrentSurfaceTexture as Current;
 use winit::window::Window;
@@ -17,36 +17,48 @@ pub struct Screen {
     surface: Option<wgpu::Surface<'static>>,
     configuration: wgpu::SurfaceConfiguration,
     is_configured: bool,
+    /// How long the driver took over the last present.
+    pub present_time: Duration,
+}
+
+fn configuration_for(surface: &wgpu::Surface, adapter: &wgpu::Adapter) -> Option<wgpu::SurfaceConfiguration> {
+    let capabilities = surface.get_capabilities(adapter);
+    let mut configuration = surface.get_default_config(adapter, 1, 1)?;
+    configuration.format = egui_wgpu::preferred_framebuffer_format(&capabilities.formats).ok()?;
+    // A mailbox neither tears nor waits for the display.
+    let has_mailbox = capabilities.present_modes.contains(&wgpu::PresentMode::Mailbox);
+    configuration.present_mode = if has_mailbox { wgpu::PresentMode::Mailbox } else { wgpu::PresentMode::AutoVsync };
+    Some(configuration)
 }
 
 impl Screen {
-    pub fn open(window: &Arc<Window>, adapter_name: Option<&str>) -> Result<Self> {
+    /// On the best adapter that works, of those whose titles contain `name` and that are `wanted`.
+    pub fn open(window: &Arc<Window>, name: Option<&str>, wanted: impl Fn(&wgpu::AdapterInfo) -> bool) -> Result<Self> {
+        gpu::wait_for_release();
         let instance =
             gpu::instance_from(wgpu::InstanceDescriptor::new_with_display_handle_from_env(Box::new(window.clone())));
-        let mut adapters = gpu::adapters(&instance);
-        let surface = instance.create_surface(window.clone());
+        let mut adapters = gpu::candidates(gpu::adapters(&instance), name)?;
+        adapters.retain(|adapter| wanted(&gpu::info_of(adapter)));
+        let surface = instance.create_surface(window.clone()).ok();
         // Those that cannot draw here go last, so that they are only ever named in an error.
-        adapters.sort_by_key(|adapter| !surface.as_ref().is_ok_and(|surface| adapter.is_surface_supported(surface)));
-        let adapter = gpu::choose(adapters, adapter_name)?;
-        let unfit = || Error::CannotPresent { adapter: adapter.get_info().name };
-        let surface = surface.map_err(|_| unfit())?;
-        let mut configuration = surface.get_default_config(&adapter, 1, 1).ok_or_else(unfit)?;
-        configuration.format = egui_wgpu::preferred_framebuffer_format(&surface.get_capabilities(&adapter).formats)
-            .map_err(|_| unfit())?;
-        configuration.present_mode = wgpu::PresentMode::AutoVsync;
-        let gpu = Gpu::on(&adapter)?;
+        adapters.sort_by_key(|adapter| !surface.as_ref().is_some_and(|surface| adapter.is_surface_supported(surface)));
+        let (configuration, gpu) = gpu::first_working(adapters, |adapter| {
+            let configuration = surface.as_ref().and_then(|surface| configuration_for(surface, adapter));
+            Ok((configuration.ok_or(Error::CannotPresent { adapter: adapter.get_info().name })?, Gpu::on(adapter)?))
+        })?;
         let window = window.clone();
-        Ok(Self { gpu, window, instance, surface: Some(surface), configuration, is_configured: false })
+        Ok(Self { gpu, window, instance, surface, configuration, is_configured: false, present_time: Duration::ZERO })
     }
 
     pub fn format(&self) -> wgpu::TextureFormat {
         self.configuration.format
     }
 
-    /// Lets go of the window, which can have only one surface at a time.
-    pub fn close(&mut self) {
-        let surface = self.surface.take();
-        crate::gpu::quietly(|| drop(surface)).ok();
+    /// Lets go of the window, which can have only one surface at a time, and of the device, which has failed.
+    pub fn give_up(self) {
+        let gpu = self.gpu.clone();
+        let _ = gpu::quietly(|| drop(self));
+        gpu.give_up();
     }
 
     /// Shows what `paint` draws. Returns whether the frame has to be tried again.
@@ -81,7 +93,7 @@ impl Screen {
             Current::Success(texture) | Current::Suboptimal(texture) => {
                 paint(&texture.texture);
                 self.window.pre_present_notify();
-                self.gpu.queue.present(texture);
+                self.present_time = self.gpu.presenting(|| self.gpu.queue.present(texture));
                 false
             }
             Current::Occluded => false,

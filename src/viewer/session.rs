@@ -16,7 +16,7 @@ use super::{
     meters::Meters,
     settings::Settings,
     status::Status,
-    ui::{Following, Panels, Scene},
+    ui::{Following, IdentityCard, Panels, Scene},
     worker::{self, Event, Interruption, Job, Viewpoint, Waker, WorkerHandle},
 };
 use crate::{
@@ -224,7 +224,7 @@ impl Session {
     fn take_report(&mut self, context: &Context) {
         let report = self.worker.collect();
         if let Some((shades, generation)) = report.shades {
-            self.shades = Some(shades);
+            self.shades = shades.peek(|shades| shades.clone());
             self.shown = generation;
         }
         if let Some(status) = report.status {
@@ -254,7 +254,7 @@ impl Session {
                 }
                 Event::Effect(Effect::Identified(identified)) => {
                     self.panels.canvas.mark = Some(identified.bounds);
-                    self.panels.identified = Some(identified);
+                    self.panels.identified = Some(IdentityCard::new(identified));
                 }
                 Event::Effect(Effect::Census(census)) => {
                     self.panels.census.take_up(Some(census));
@@ -267,6 +267,10 @@ impl Session {
                 Event::Quit => self.has_quit = true,
             }
         }
+        if self.panels.identified.take_if(|card| card.identified.revision != self.status.revision).is_some() {
+            self.panels.canvas.mark = None;
+        }
+        self.meters.count_lags = self.status.pace.is_moving() && (self.meters.count_lags || !self.is_counted());
     }
 
     fn tell(&mut self, text: String, is_error: bool) {

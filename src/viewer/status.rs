@@ -9,7 +9,7 @@ use crate::{
     editor::{Editor, Floating, Lifted, Pace, PasteMode, Until},
     engine::Spec,
     grid::{Bounds, Generation},
-    pattern::{Encoding, Pattern},
+    pattern::{Encoding, Notes, Pattern},
     rule::Rule,
     text::printable,
 };
@@ -33,12 +33,18 @@ pub struct Status {
     pub can_undo: bool,
     pub can_redo: bool,
     pub unsaved: bool,
+    /// Whether more than the rule and the edges is unsaved.
+    pub has_unsaved_edits: bool,
+    pub notes: Arc<Notes>,
     pub file: Option<(PathBuf, Encoding)>,
     pub seed: Option<u64>,
     pub pattern: Option<Arc<Pattern>>,
     /// The file as it was opened, if it has not been saved since.
     pub source: Option<Arc<Pattern>>,
     pub engine: String,
+    pub is_on_gpu: bool,
+    /// The CPU steps the board while a new card is checked.
+    pub is_checking_card: bool,
     pub history_bytes: u64,
     /// A running total of generations, for the speed.
     pub stepped: u64,
@@ -65,16 +71,25 @@ impl Status {
             drawing_state: editor.drawing_state(),
             can_undo: history.can_undo(),
             can_redo: history.can_redo(),
-            unsaved: editor.unsaved,
+            unsaved: editor.is_unsaved(),
+            has_unsaved_edits: editor.has_unsaved_edits(),
+            notes: origin.notes.clone(),
             file: editor.file.clone(),
             seed: origin.seed(),
             pattern: origin.pattern.clone(),
             source: editor.source.clone(),
             engine: format!("{}: {}", engine.kind, engine.method),
+            is_on_gpu: engine.adapter.is_some(),
+            is_checking_card: false,
             history_bytes: history.bytes(),
             stepped: 0,
             recorded_frames: None,
         }
+    }
+
+    /// Whether a graphics device has generations waiting to be stepped.
+    pub fn keeps_device_busy(&self) -> bool {
+        self.is_on_gpu && self.pace.wait().is_some_and(|wait| wait.is_zero())
     }
 
     /// The rule that the floating paste is meant for, if the board runs another.
@@ -84,7 +99,7 @@ impl Status {
 
     pub fn title(&self) -> String {
         let file = self.file.as_ref().and_then(|(path, _)| Some(printable(&path.file_name()?.to_string_lossy())));
-        let name = file.or_else(|| self.pattern.as_ref()?.header.notes.name.clone());
+        let name = file.or_else(|| self.notes.name.clone());
         let name = name.or_else(|| Some(printable(Path::new(self.source.as_ref()?.name()).file_name()?.to_str()?)));
         let name = name.unwrap_or_else(|| if self.seed.is_some() { "Soup" } else { "Untitled" }.into());
         format!("{}{name:.80} [{:.40}] - Teralife", if self.unsaved { "*" } else { "" }, self.spec.rule.to_string())

@@ -13,29 +13,30 @@ use winit::{
     window::{Fullscreen, Icon, Window, WindowId},
 };
 
-use super::{Action, App, Launch, screen::Screen, worker::Waker};
+use super::{Action, App, Launch, pacer::Pacer, screen::Screen, worker::Waker};
 use crate::{
     editor::Command,
     engine::Devices,
     error::{Error, Result},
-    gpu::{self, Gpu},
+    gpu::{self, Gpu, OnDevice},
     priority,
 };
 
 /// Failures in a row, each soon after the last, before the viewer gives up.
 const MOST_FAILURES: u32 = 5;
+/// Failures in a row after which another adapter is preferred.
+const FAILURES_ON_ONE_ADAPTER: u32 = 2;
 
 struct Viewer {
     window: Arc<Window>,
     screen: Screen,
     /// For the worker, which may be waiting for one. So this is dropped before `app`, which waits for the worker.
-    new_devices: mpsc::Sender<Gpu>,
+    new_devices: mpsc::Sender<OnDevice<Gpu>>,
     app: App,
     egui: egui_winit::State,
     adapter: Option<String>,
     title: String,
-    last_frame: Instant,
-    next_frame: Option<Instant>,
+    pacer: Pacer,
     failures: (u32, Instant),
 }
 
@@ -47,17 +48,17 @@ fn no_window(cause: impl std::fmt::Display) -> Error {
 }
 
 /// The window's device, and then those that it opens when that fails: the board must be on the one that draws it.
-fn devices_of_window(first: &Gpu, later: mpsc::Receiver<Gpu>, wake: Waker) -> Devices {
+fn devices_of_window(first: &Gpu, later: mpsc::Receiver<OnDevice<Gpu>>, wake: Waker) -> Devices {
     let window_thread = std::thread::current().id();
     let later = Mutex::new(later);
-    Devices::new(Some(first.clone()), move || {
+    Devices::new(Some(first.clone()), move |unfit| {
         let gone = || Error::Device("the window has no other".into());
-        if std::thread::current().id() == window_thread {
+        if std::thread::current().id() == window_thread || !unfit.is_empty() {
             return Err(gone());
         }
         wake();
         let later = later.lock().unwrap_or_else(PoisonError::into_inner);
-        later.iter().find(|gpu| gpu.health().is_ok()).ok_or_else(gone)
+        later.iter().filter_map(|sent| sent.peek(|gpu| gpu.clone())).find(|gpu| gpu.health().is_ok()).ok_or_else(gone)
     })
 }
 
@@ -86,6 +87,7 @@ impl Viewer {
             room.map_or((1280.0, 800.0), |room| (room.width.clamp(480.0, 1280.0), room.height.clamp(360.0, 800.0)));
         let attributes = Window::default_attributes()
             .with_title("Teralife")
+            .with_visible(false)
             .with_window_icon(icon())
             .with_inner_size(LogicalSize::new(size.0, size.1))
             .with_maximized(room.is_some_and(|room| room.height < 880.0))
@@ -97,12 +99,13 @@ impl Viewer {
         let window = Arc::new(event_loop.create_window(attributes).map_err(no_window)?);
 
         let adapter = launch.adapter.clone();
-        let screen = Screen::open(&window, adapter.as_deref())?;
+        let screen = Screen::open(&window, adapter.as_deref(), |_| true)?;
         let (new_devices, later) = mpsc::channel();
         let mut session = launch.session(devices_of_window(&screen.gpu, later, wake.clone()), wake)?;
         session.window = Some(window.clone());
         let app = App::new(session, &screen.gpu, screen.format());
         let egui = egui_state(&app, &window, &screen);
+        window.set_visible(true);
         let now = Instant::now();
         let mut viewer = Self {
             window,
@@ -112,8 +115,7 @@ impl Viewer {
             egui,
             adapter,
             title: String::new(),
-            last_frame: now,
-            next_frame: Some(now),
+            pacer: Pacer::new(now),
             failures: (0, now),
         };
         viewer.follow_monitor();
@@ -127,10 +129,8 @@ impl Viewer {
         }
     }
 
-    /// Where presenting does not wait for the display, this does.
     fn want_frame_after(&mut self, wait: Duration) {
-        let at = Instant::now().checked_add(wait).map(|at| at.max(self.last_frame + self.app.interval * 7 / 8));
-        self.next_frame = self.next_frame.into_iter().chain(at).min();
+        self.pacer.want_frame_after(Instant::now(), wait);
     }
 
     /// A hidden window may never be drawn, and must still be able to quit.
@@ -140,11 +140,14 @@ impl Viewer {
     }
 
     fn redraw(&mut self) {
-        self.last_frame = Instant::now();
-        self.next_frame = None;
+        self.pacer.begin_frame(Instant::now(), self.app.interval);
         let mut frame = self.app.frame(self.egui.take_egui_input(&self.window));
         self.egui.handle_platform_output(&self.window, std::mem::take(&mut frame.platform));
         let mut again = self.screen.present(|target| self.app.paint(&frame, target));
+        let present_time = std::mem::take(&mut self.screen.present_time);
+        if self.app.session.status.keeps_device_busy() && !self.screen.gpu.is_software() {
+            self.pacer.note_present(Instant::now(), present_time);
+        }
 
         let session = &mut self.app.session;
         if let Some(command_for) = session.wants_clipboard.take() {
@@ -163,22 +166,40 @@ impl Viewer {
         }
     }
 
-    fn recover(mut self, failure: Error) -> Result<Self> {
+    fn recover(self, failure: Error) -> Result<Self> {
         let count = if self.failures.1.elapsed() < Duration::from_secs(30) { self.failures.0 + 1 } else { 1 };
-        self.screen.close();
-        // A driver takes a moment to come back from a reset.
-        let retry = |seconds| {
-            std::thread::sleep(Duration::from_secs(seconds));
-            Screen::open(&self.window, self.adapter.as_deref()).ok()
-        };
-        let Some(screen) = (0..4).filter(|_| count <= MOST_FAILURES).find_map(retry) else {
+        let failed = self.screen.gpu.info.clone();
+        let interval = self.app.interval;
+        let session = self.app.leave_device();
+        self.screen.give_up();
+        let replacement = replacement(&self.window, self.adapter.as_deref(), &failed, count);
+        let Some(screen) = replacement else {
+            drop(self.new_devices);
             return Err(Error::NoOtherDevice(Box::new(failure)));
         };
-        let app = self.app.on_device(&screen.gpu, screen.format());
-        let _ = self.new_devices.send(screen.gpu.clone());
+        let mut app = App::new(session, &screen.gpu, screen.format());
+        app.interval = interval;
+        let _ = self.new_devices.send(OnDevice::new(&screen.gpu, screen.gpu.clone()));
         let egui = egui_state(&app, &self.window, &screen);
         let now = Instant::now();
-        Ok(Self { screen, app, egui, next_frame: Some(now), failures: (count, now), ..self })
+        Ok(Self { screen, app, egui, pacer: Pacer::new(now), failures: (count, now), ..self })
+    }
+}
+
+/// A screen in place of one on the `failed` adapter, after so many failures in a row.
+fn replacement(window: &Arc<Window>, name: Option<&str>, failed: &wgpu::AdapterInfo, failures: u32) -> Option<Screen> {
+    // A driver takes a moment to come back from a reset.
+    let on_same = || {
+        (0..4).find_map(|seconds| {
+            std::thread::sleep(Duration::from_secs(seconds));
+            Screen::open(window, name, |adapter| adapter == failed).ok()
+        })
+    };
+    let on_other = || Screen::open(window, name, |adapter| adapter != failed).ok();
+    match failures {
+        ..=FAILURES_ON_ONE_ADAPTER => on_same().or_else(on_other),
+        _ if failures <= MOST_FAILURES => on_other().or_else(on_same),
+        _ => None,
     }
 }
 
@@ -220,7 +241,7 @@ impl ApplicationHandler for Handler {
             _ if !viewer.egui.on_window_event(&viewer.window, &event).repaint => return,
             _ => {}
         }
-        viewer.window.request_redraw();
+        viewer.want_frame_after(Duration::ZERO);
     }
 
     fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
@@ -235,10 +256,10 @@ impl ApplicationHandler for Handler {
             return event_loop.exit();
         }
         let Some(viewer) = &mut self.viewer else { return };
-        if viewer.next_frame.take_if(|at| *at <= Instant::now()).is_some() {
+        if viewer.pacer.take_due(Instant::now()) {
             viewer.window.request_redraw();
         }
-        event_loop.set_control_flow(viewer.next_frame.map_or(ControlFlow::Wait, ControlFlow::WaitUntil));
+        event_loop.set_control_flow(viewer.pacer.next_frame().map_or(ControlFlow::Wait, ControlFlow::WaitUntil));
     }
 
     fn exiting(&mut self, _: &ActiveEventLoop) {

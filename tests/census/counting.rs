@@ -54,8 +54,7 @@ fn assert_counted_when_packed(codes: impl Iterator<Item = &'static str>, gap: i6
 fn every_named_object_is_counted_in_every_phase_and_orientation_across_seams_and_tiles() {
     let codes = || names::table().map(|(code, _)| code);
     assert_counted_when_packed(codes().filter(|code| !code.starts_with("xq")).chain([TWIN_BEES]), 2);
-    // Any closer, and some would collide before they had flown the two periods that a ship with sparks needs.
-    assert_counted_when_packed(codes().filter(|code| code.starts_with("xq")), 12);
+    assert_counted_when_packed(codes().filter(|code| code.starts_with("xq")), 8);
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! `run`, `bench`, `shader`, `devices`, `check` and the manual. The JSON keys here are a contract.
+//! `run`, `shader`, `devices`, `check` and the manual. The JSON keys here are a contract.
 
 use serde_json::json;
 
@@ -92,73 +92,6 @@ fn until_stable_tells_when_and_with_what_period() {
         let report = place.json(&format!("run --until-stable {board}"));
         assert_eq!(json!([report["stable_since"], report["period"], report["died"]]), expected, "{board}");
     }
-}
-
-#[test]
-fn bench_reports_the_run_and_its_rate() {
-    let place = Place::new();
-    let bench = place.json("bench --size 200 --seed 1 -g 30");
-    let run = place.json("run --size 200 --seed 1 -g 30");
-    for key in ["generation", "population", "width", "height", "rule", "edges", "seed", "bounding_box", "digest"] {
-        assert_eq!(bench[key], run[key], "{key}");
-    }
-    let updates = bench["cell_updates_per_second"].as_f64().unwrap() * bench["seconds"].as_f64().unwrap();
-    assert!((updates / (200.0 * 200.0 * 30.0) - 1.0).abs() < 1e-6 && bench["skip_quiet"] == false);
-    assert_eq!(place.json("bench --size 64 -g 3 --skip-quiet")["skip_quiet"], true);
-}
-
-#[test]
-fn bench_compares_engines_over_a_sweep_of_sizes() {
-    let table = Place::new().run("bench --compare --sweep 33,70 -g 5").ok().out;
-    assert_eq!(table.lines().filter(|line| line.contains("33x33") || line.contains("70x70")).count(), 6);
-    assert!(table.contains("cell updates/s") && table.contains("the digests are equal"), "{table}");
-}
-
-#[test]
-fn bench_gives_the_device_s_own_time_beside_the_wall_s() {
-    let place = Place::new();
-    assert!(place.json("bench --engine gpu --size 300 -g 32")["device_seconds"].as_f64().unwrap() > 0.0);
-    assert!(place.json("bench --engine cpu --size 300 -g 32")["device_seconds"].is_null());
-}
-
-/// Puts a sample of `tests/stored` in place, as if this machine's adapter had written it.
-fn install_tuning(place: &Place, sample: &str) -> serde_json::Value {
-    let info = teralife::unstable::gpu::Gpu::open(None).unwrap().info;
-    let key = format!("{} / {} / {} {}", info.name, info.backend, info.driver, info.driver_info);
-    let text = std::fs::read_to_string(format!("{}/tests/stored/{sample}", env!("CARGO_MANIFEST_DIR"))).unwrap();
-    let text = text.replace("llvmpipe (LLVM 15.0.6, 256 bits) / vulkan / llvmpipe Mesa 22.3.6 (LLVM 15.0.6)", &key);
-    std::fs::create_dir_all(place.path("home")).unwrap();
-    place.write("home/tuning.json", &text);
-    serde_json::from_str(&text).unwrap()
-}
-
-#[test]
-fn tuning_is_remembered_beside_a_version_1_entry_which_no_longer_chooses_the_kernel() {
-    let place = Place::new();
-    let bench = || place.json("bench --engine gpu --size 300 --seed 1 -g 16");
-    let untuned = bench();
-    let stored = install_tuning(&place, "tuning-v1.json");
-    let with_file = bench();
-    assert_eq!((&with_file["method"], &with_file["digest"]), (&untuned["method"], &untuned["digest"]));
-
-    let winner = place.json("bench --tune --size 128 -g 16")["winner"].take();
-    let after: serde_json::Value = serde_json::from_str(&place.read("home/tuning.json")).unwrap();
-    let (key, shape) = stored.as_object().unwrap().iter().next().unwrap();
-    assert_eq!((&after[key], after.as_object().unwrap().len()), (shape, 2));
-    let report = place.run("check").ok().out;
-    assert!(report.contains(&format!("kernel in use {}", winner.as_str().unwrap())), "{report}");
-    assert!(report.contains("general kernel") && report.contains("Every kernel equals the reference"));
-}
-
-#[test]
-fn a_version_2_tuning_file_is_read_and_a_damaged_one_ignored() {
-    let place = Place::new();
-    let method = || place.json("bench --engine gpu --size 300 -g 4")["method"].take();
-    let untuned = method();
-    install_tuning(&place, "tuning-v2.json");
-    assert_eq!(method(), "portable 104x12, unroll 1, fill 256");
-    place.write("home/tuning.json", "{");
-    assert_eq!(method(), untuned);
 }
 
 #[test]

@@ -11,15 +11,14 @@ use crate::{
 };
 
 #[test]
-fn every_case_gives_its_expected_cells() {
+fn every_case_gives_its_expected_cells_on_every_engine() {
     let place = Place::new();
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cases");
     let cases: serde_json::Map<_, _> =
         serde_json::from_slice(&fs::read(folder.join("expected.json")).unwrap()).unwrap();
     assert!(cases.len() >= 30);
-    // The other two engines are slow to start or to step, so they take turns.
-    for ((name, case), other) in cases.into_iter().zip(["reference", "gpu"].into_iter().cycle()) {
-        for engine in ["cpu", other] {
+    for (name, case) in cases {
+        for engine in ["reference", "cpu", "gpu"] {
             let mut command =
                 place.command(&format!("run --engine {engine} -g {} -o out.rle --json", case["generations"]));
             command.arg(folder.join(&name));

@@ -1,9 +1,12 @@
 //! The program, as a user or a script calls it.
 
+mod bench;
 mod commands;
 #[path = "../common/mod.rs"]
 mod common;
 mod console;
+#[cfg(target_os = "linux")]
+mod drivers;
 #[cfg(target_os = "linux")]
 mod faults;
 mod files;

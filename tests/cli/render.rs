@@ -58,3 +58,27 @@ fn an_mp4_is_made_by_ffmpeg_or_refused_without_it() {
     probe.args("-v error -show_entries stream=width,height,nb_frames -of csv file:-http:film.mp4".split(' '));
     assert_eq!(crate::place::Ran::of(probe, "").ok().out.trim(), "stream,52,34,10");
 }
+
+#[test]
+fn a_film_in_activity_colours_opens_on_fire_and_leaves_the_cells_alone() {
+    let place = Place::new();
+    place.run("render --size 1024 --seed 1 -g 2 --image-size 64 --colour activity -o a.gif").ok();
+    let first = frames(&place, "a.gif").remove(0).into_buffer();
+    assert!(first.pixels().filter(|pixel| pixel[0] / 2 > pixel[2]).count() > 2000);
+    place.run("render --pattern blinker -g 1 --size 3 --image-size 30 --theme pink --colour activity -o b.gif").ok();
+    assert!(frames(&place, "b.gif").iter().map(|frame| cells(frame.buffer())).eq(["...***...", ".*..*..*."]));
+}
+
+#[test]
+fn a_caption_lies_under_the_board_and_changes_with_the_generation() {
+    let place = Place::new();
+    for (width, height) in [(200, 200), (500, 300), (800, 400), (1920, 1080)] {
+        place.run(&format!("render --pattern block -g 2 --caption --image-size {width}x{height} -o c.gif")).ok();
+        let frames = frames(&place, "c.gif");
+        let [first, second] = [0, 1].map(|index| frames[index].buffer());
+        assert_eq!(first.dimensions(), (width, height));
+        let changed: Vec<_> = first.enumerate_pixels().filter(|&(x, y, pixel)| *pixel != second[(x, y)]).collect();
+        assert!(!changed.is_empty() && changed.iter().all(|&(_, y, _)| y > height - 60), "{width}x{height}");
+    }
+    place.run("render --caption --image-size 64 -o c.png").fails(2, "at least 200x200");
+}

@@ -24,6 +24,21 @@ pub static QUIETLY: std::sync::LazyLock<Progress> = std::sync::LazyLock::new(Pro
 /// A live cell: x, y and state.
 pub type Live = (i64, i64, u8);
 
+/// Gives a program Mesa's software adapter and SwiftShader, which share no code.
+pub fn two_drivers() -> (&'static str, &'static str) {
+    static FILES: LazyLock<String> = LazyLock::new(|| {
+        let mesa = format!("/usr/share/vulkan/icd.d/lvp_icd.{}.json", std::env::consts::ARCH);
+        let mesa =
+            if std::path::Path::new(&mesa).exists() { mesa } else { "/usr/share/vulkan/icd.d/lvp_icd.json".into() };
+        let swiftshader = std::env::var("TERALIFE_SWIFTSHADER");
+        let swiftshader = swiftshader.unwrap_or("/usr/lib/chromium/vk_swiftshader_icd.json".into());
+        let advice = "apt install chromium-common, or name its vk_swiftshader_icd.json in TERALIFE_SWIFTSHADER";
+        assert!(std::path::Path::new(&swiftshader).exists(), "SwiftShader is needed: {advice}");
+        format!("{mesa}:{swiftshader}")
+    });
+    ("VK_ICD_FILENAMES", &FILES)
+}
+
 /// With no adapter this fails, and its message names the package to install.
 pub fn gpu() -> Gpu {
     static GPU: LazyLock<Gpu> = LazyLock::new(|| Gpu::open(None).unwrap_or_else(|error| panic!("{error}")));
@@ -31,7 +46,7 @@ pub fn gpu() -> Gpu {
 }
 
 pub fn factory(kind: EngineKind) -> EngineFactory {
-    EngineFactory { devices: Devices::new(None, || Ok(gpu())), ..EngineFactory::of(kind) }
+    EngineFactory { devices: Devices::new(None, |_| Ok(gpu())), ..EngineFactory::of(kind) }
 }
 
 pub fn spec(size: &str, rule: &str, edges: Edges) -> Spec {

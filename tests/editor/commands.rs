@@ -154,7 +154,7 @@ fn a_failed_resize_load_paste_or_save_leaves_the_board_as_it_was() {
         Save(folder.path().join("missing/board.rle"), Encoding::named("rle").unwrap()),
     ] {
         assert!(user.attempt(command.clone()).is_err(), "{command:?}");
-        assert_eq!((user.digest(), user.0.unsaved), (before.clone(), true));
+        assert_eq!((user.digest(), user.0.is_unsaved()), (before.clone(), true));
     }
 }
 
@@ -164,7 +164,7 @@ fn a_saved_board_reopens_and_is_no_longer_unsaved() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("board.mc");
     let saved = user.pastes("3o!", 2, 1).does([StepOne, Save(path.clone(), Encoding::named("mc").unwrap())]).digest();
-    assert!(!user.0.unsaved && user.does([Undo, Undo]).0.unsaved);
+    assert!(!user.0.is_unsaved() && user.does([Undo, Undo]).0.is_unsaved());
     assert_eq!((user.does([Open(path)]).digest(), user.0.generation().0), (saved, 1));
 }
 
@@ -193,4 +193,37 @@ fn the_search_for_activity_passes_still_lifes_and_blinkers() {
     user.pastes("bo$2bo$3o!", -2000, 1500).does([FindActivity(Coord::new(0, 0))]);
     let Some(Effect::Visit(found)) = user.0.effects.pop() else { panic!("the glider was not found") };
     assert!((found.x + 2000).abs() < 3 && (found.y - 1500).abs() < 3);
+}
+
+#[test]
+fn only_work_that_no_file_has_is_unsaved() {
+    let mut user = User::new("20");
+    let everything = teralife::unstable::grid::Area::new(0, 0, 20, 20);
+    user.selects(everything).does([
+        ClearInside,
+        ClearOutside,
+        ToggleHistory,
+        Randomise(Soup::new(0.5, 1), None),
+        StepOne,
+    ]);
+    assert!(!user.does([Undo, Redo]).0.is_unsaved());
+    assert!(user.does([ClearInside]).0.is_unsaved() && user.does([Reset]).0.is_unsaved());
+    assert!(!user.does([Redo, Redo, Undo]).0.is_unsaved());
+
+    user.does([Open("patterns/glider.rle".into())]);
+    assert!(user.does([ToggleHistory]).0.is_unsaved() && !user.0.has_unsaved_edits());
+    assert!(!user.does([ToggleHistory]).0.is_unsaved());
+}
+
+#[test]
+fn notes_and_a_set_generation_are_saved_and_outlast_a_rewind() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("a.rle");
+    let notes = teralife::unstable::pattern::Notes::typed("Mine", " ", "one\r\n\r\ntwo\n").unwrap();
+    let mut user = User::new("20");
+    user.does([OpenBuiltIn("glider"), StepOne, SetGeneration(Generation(70)), StepOne, SetNotes(notes.clone()), Reset]);
+    assert!(user.0.is_unsaved() && !user.does([Save(path.clone(), Encoding::named("rle").unwrap())]).0.is_unsaved());
+    assert_eq!(user.does([Undo]).0.generation(), Generation(1));
+    assert_eq!(user.does([Open(path)]).0.generation(), Generation(70));
+    assert_eq!((&*user.0.simulation.history().origin().notes, notes.comments.len()), (&notes, 3));
 }

@@ -36,10 +36,12 @@ fn a_draft_restores_small_and_large_boards() {
     for size in ["300", "8200"] {
         let mut user = worked_on(size);
         let folder = tempfile::tempdir().unwrap();
+        user.does([SetNotes(teralife::unstable::pattern::Notes::typed("Renamed", "", "").unwrap())]);
         draft::write(&mut user.0, folder.path(), &QUIETLY).unwrap();
         let back = restored(folder.path());
+        assert_eq!(back.0.simulation.history().origin().notes.name.as_deref(), Some("Renamed"));
         assert_eq!((back.digest(), back.0.spec(), back.0.generation().0), (user.digest(), user.0.spec(), 41));
-        assert!(back.0.unsaved);
+        assert!(back.0.is_unsaved());
     }
 }
 
@@ -53,7 +55,7 @@ fn a_version_1_draft_opens_for_ever() {
 fn undoing_a_clear_calls_for_a_new_draft() {
     let mut user = User::new("9");
     let cleared = user.pastes("3o!", 0, 0).does([StepOne, Clear]).0.last_edit;
-    assert!(user.does([Undo]).0.last_edit > cleared && user.0.unsaved);
+    assert!(user.does([Undo]).0.last_edit > cleared && user.0.is_unsaved());
 }
 
 #[test]
@@ -75,7 +77,7 @@ fn a_version_2_draft_opens_for_ever() {
 fn a_change_of_rule_is_unsaved_and_its_draft_keeps_the_files_name() {
     let mut user = User::new("9");
     let folder = tempfile::tempdir().unwrap();
-    assert!(user.does([Open("patterns/glider.rle".into()), rule("HighLife")]).0.unsaved);
+    assert!(user.does([Open("patterns/glider.rle".into()), rule("HighLife")]).0.is_unsaved());
     draft::write(&mut user.0, folder.path(), &QUIETLY).unwrap();
     assert!(restored(folder.path()).0.file.unwrap().0.ends_with("patterns/glider.rle"));
 }

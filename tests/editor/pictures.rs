@@ -5,7 +5,8 @@ use teralife::{
     EngineKind, Soup,
     unstable::{
         editor::Command::*,
-        render::{Camera, Colouring, ImageRenderer, LOOKS_TO_SETTLE, Pixel, Point, Style, Theme},
+        engine::SLICE,
+        render::{Camera, Colouring, Downsampler, ImageRenderer, LOOKS_TO_SETTLE, Pixel, Point, Style, Theme},
         simulation::DEFAULT_BUDGET,
     },
 };
@@ -143,4 +144,15 @@ fn every_tenth_grid_line_is_bolder() {
     let lines: Vec<_> = (0..=10).map(line).collect();
     let brightest_between = lines[1..10].iter().max().unwrap();
     assert!(lines[0].min(lines[10]) > brightest_between + 10, "{lines:?}");
+}
+
+#[test]
+fn where_the_overview_stands_in_for_history_cells_it_has_their_colour() {
+    let mut user = User::new("2048");
+    user.does([rule("LifeHistory"), Randomise(Soup::new(0.5, 1), None), SetStep(200), Step]);
+    let mut downsampler = Downsampler::new(&gpu());
+    let simulation = &user.0.simulation;
+    while downsampler.overview.refresh(simulation.cells(), 1, simulation.generation(), SLICE).unwrap().is_none() {}
+    let [red, green, blue] = downsampler.shades().mean_colour(&Style::default().palette).unwrap();
+    assert!(red < 20 && green < 60 && blue > 100, "most cells are the blue of the trail: {red} {green} {blue}");
 }

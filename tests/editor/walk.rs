@@ -63,12 +63,12 @@ fn command(random: &mut Rng, editor: &Editor) -> Command {
 }
 
 #[test]
-fn thirty_thousand_commands_leave_the_three_engines_equal() {
+fn a_hundred_thousand_commands_leave_the_three_engines_equal() {
     let kinds = [EngineKind::Reference, EngineKind::Cpu, EngineKind::Gpu];
     let mut users = kinds.map(|kind| User::with(factory(kind), "125x13", DEFAULT_BUDGET));
     let mut random = Rng::with_seed(1);
     let mut lively = 0;
-    for step in 0..30_000 {
+    for step in 0..100_000 {
         let command = command(&mut random, &users[0].0);
         let [plain, cpu, gpu] = users.each_mut().map(|user| {
             let refusal = user.attempt(command.clone()).err().map(|error| error.to_string());
@@ -77,5 +77,5 @@ fn thirty_thousand_commands_leave_the_three_engines_equal() {
         assert_eq!((&cpu, &gpu), (&plain, &plain), "step {step}: {command:?}");
         lively += u32::from(step % 100 == 0 && !users[0].cells().is_empty());
     }
-    assert!(lively > 150, "the board was mostly empty: {lively}");
+    assert!(lively > 500, "the board was mostly empty: {lively}");
 }

@@ -1,7 +1,5 @@
 //! Range rules, rule tables and marked rules, on boards that have all their states.
 
-use std::path::Path;
-
 use fastrand::Rng;
 use teralife::{
     Edges, EngineKind, Rule,
@@ -14,10 +12,7 @@ use teralife::{
     },
 };
 
-use crate::{
-    common::{self, QUIETLY, cells_in, cells_on, factory, gpu, normalised, random},
-    golly::bgolly_on,
-};
+use crate::common::{self, QUIETLY, cells_on, factory, gpu, random};
 
 /// Half of the cells are dead, a quarter alive, and the rest in any state.
 fn mixed_cells(spec: &Spec) -> Bitmap {
@@ -31,14 +26,14 @@ fn mixed_cells(spec: &Spec) -> Bitmap {
     cells
 }
 
-fn spec_of(text: &str) -> Spec {
+pub fn spec_of(text: &str) -> Spec {
     let (rule, suffix) = split_suffix(text);
     let suffix = suffix.unwrap().unwrap();
     let size = teralife::Size::new(suffix.width, suffix.height).unwrap();
     Spec::new(size, suffix.topology.fitted_to(size).unwrap(), rule.unwrap())
 }
 
-fn mixed_board(spec: Spec) -> Simulation {
+pub fn mixed_board(spec: Spec) -> Simulation {
     let mut board = common::board(EngineKind::Cpu, &InitialState::empty(spec));
     board.write(Cell::default(), &mixed_cells(&spec), Blend::Replace).unwrap();
     board
@@ -150,33 +145,6 @@ fn marked_rules_and_tables_equal_the_reference_on_every_kind_of_edge() {
         assert_agree(text, &cpu_variants(), &[1, 9, 64]);
     }
     assert_agree("Langtons-Loops:T130,50", &[Variant::cramped(&gpu(), KernelConfig::PORTABLE)], &[1, 4]);
-}
-
-fn assert_equals_bgolly(text: &str, algorithm: &str, generations: u64) {
-    let mut board = mixed_board(spec_of(text));
-    let expected = cells_in(&bgolly_on(&mut board, "rle", algorithm, generations, "rle"));
-    common::run(&mut board, generations);
-    assert!(normalised(&cells_on(board.cells())) == normalised(&expected), "{text}");
-}
-
-#[test]
-fn range_rules_and_built_in_tables_equal_bgolly() {
-    for text in ["Bosco:T90,70", "R3,C4,M0,S6..12,B7..10,NN:P70,50", "R4,C0,M1,S20..34,B22..28,NC:T70,50"] {
-        assert_equals_bgolly(text, "Larger than Life", 9);
-    }
-    for name in ["WireWorld", "Langtons-Ant", "Langtons-Loops", "LifeHistory"] {
-        assert_equals_bgolly(&format!("{name}:T120,90"), "RuleLoader", 9);
-    }
-    assert_equals_bgolly("JvN29:T200,200", "JvN", 9);
-    assert_equals_bgolly("W110:T60,50", "QuickLife", 9);
-}
-
-#[test]
-fn gollys_own_tables_and_trees_equal_bgolly() {
-    for name in ["Codd", "Evoloop", "HPP", "Ed-rep", "Perrier", "Banks-II", "TMGasMargolus_emulated", "Worm-1040512"] {
-        assert!(Path::new(&format!("/usr/share/golly/Rules/{name}.rule")).exists(), "{name}: apt install golly");
-        assert_equals_bgolly(&format!("{name}:T70,50"), "RuleLoader", 5);
-    }
 }
 
 #[test]

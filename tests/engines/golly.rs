@@ -1,10 +1,6 @@
 //! Golly as the oracle. These tests need its Debian package, and fail without it.
 
-use std::{
-    fs,
-    path::{Path, PathBuf},
-    process::Command,
-};
+use std::{fs, path::Path, process::Command};
 
 use fastrand::Rng;
 use teralife::{
@@ -12,22 +8,23 @@ use teralife::{
     unstable::{
         engine::Spec,
         grid::{Area, Bitmap, Blend, Cell},
-        pattern::{Format, Notes, Pattern},
+        pattern::{Notes, Pattern},
         rule::named,
         simulation::{InitialState, Overrides, Simulation},
     },
 };
 
-use crate::common::{
-    self, QUIETLY, cells_in, cells_on, normalised,
-    random::{self, FAMILIES, Family},
-    written,
+use crate::{
+    common::{
+        self, cells_in, cells_on, normalised,
+        random::{self, FAMILIES, Family},
+        written,
+    },
+    families::{mixed_board, spec_of},
 };
 
-const COLLECTION: &str = "/usr/share/golly/Patterns";
-
 /// The file at a generation. A macrocell keeps its place, and RLE is cropped.
-fn bgolly(file: &Path, algorithm: &str, generation: u64, extension: &str) -> Pattern {
+pub fn bgolly(file: &Path, algorithm: &str, generation: u64, extension: &str) -> Pattern {
     let folder = tempfile::tempdir().unwrap();
     let result = folder.path().join("result").with_extension(extension);
     let mut command = Command::new("bgolly");
@@ -39,14 +36,14 @@ fn bgolly(file: &Path, algorithm: &str, generation: u64, extension: &str) -> Pat
     Pattern::from_bytes("bgolly's result", bytes).unwrap()
 }
 
-pub fn bgolly_on(board: &mut Simulation, format: &str, algorithm: &str, generations: u64, extension: &str) -> Pattern {
+fn bgolly_on(board: &mut Simulation, format: &str, algorithm: &str, generations: u64, extension: &str) -> Pattern {
     let file = tempfile::Builder::new().suffix(&format!(".{format}")).tempfile().unwrap();
     let notes = Notes { name: Some("A name".into()), author: None, comments: vec!["x = 1, y = 1".into()] };
     fs::write(&file, written(board, &notes, format)).unwrap();
     bgolly(file.path(), algorithm, board.generation().0 + generations, extension)
 }
 
-fn hashing_algorithm(rule: Rule) -> &'static str {
+pub fn hashing_algorithm(rule: Rule) -> &'static str {
     if rule.states() > 2 { "Generations" } else { "HashLife" }
 }
 
@@ -88,19 +85,18 @@ fn all_engines_equal_bgolly_in_every_family_on_plane_and_torus() {
 #[test]
 fn all_engines_equal_bgolly_in_every_family_on_twisted_and_shifted_boards() {
     let mut random = Rng::with_seed(5);
-    // Each board costs the GPU a compilation, so it gets only some.
-    let mut engine_counts = (0..).map(|board| if board % 17 == 0 { 3 } else { 2 });
     for family in FAMILIES.into_iter().filter(|family| !matches!(family, Family::WithB0)) {
         let rule = random::rule(&mut random, family);
         let side = random.u64(3..70);
         for size in [Size::new(side, side).unwrap(), Size::new(2 * random.u64(2..70), 2 * random.u64(2..20)).unwrap()] {
-            for suffix in random::suffixes(&mut random, size) {
+            for (index, suffix) in random::suffixes(&mut random, size).into_iter().enumerate() {
                 let spec = Spec::new(size, random::topology_of(&suffix, size), rule);
                 let initial = InitialState::of_soup(spec, random::soup(&mut random), spec.area());
                 let generations = random.u64(1..70);
                 let mut start = common::board(EngineKind::Cpu, &initial);
                 let theirs = bgolly_on(&mut start, "rle", hashing_algorithm(rule), generations, "mc");
-                let engines = engine_counts.next().unwrap();
+                // Each board costs the GPU a compilation.
+                let engines = if index % 7 == 0 { 3 } else { 2 };
                 for kind in [EngineKind::Reference, EngineKind::Cpu, EngineKind::Gpu].into_iter().take(engines) {
                     assert!(
                         cells_on(stepped(kind, &initial, generations).cells()) == cells_in(&theirs),
@@ -204,41 +200,29 @@ fn bgolly_opens_what_we_write_as_the_same_board() {
     assert!(cells_in(&bgolly_on(&mut board, "lif", "HashLife", 0, "mc")) == cells_on(board.cells()));
 }
 
-fn files_in(folder: &Path) -> Vec<PathBuf> {
-    let entries = fs::read_dir(folder).expect("Golly's patterns are needed: apt install golly");
-    let paths = entries.map(|entry| entry.unwrap().path());
-    paths.flat_map(|path| if path.is_dir() { files_in(&path) } else { vec![path] }).collect()
+fn assert_equals_bgolly(text: &str, algorithm: &str, generations: u64) {
+    let mut board = mixed_board(spec_of(text));
+    let expected = cells_in(&bgolly_on(&mut board, "rle", algorithm, generations, "rle"));
+    common::run(&mut board, generations);
+    assert!(normalised(&cells_on(board.cells())) == normalised(&expected), "{text}");
 }
 
 #[test]
-fn gollys_collection_gives_bgollys_cells_at_generations_0_and_100() {
-    let is_pattern =
-        |path: &PathBuf| !["zip", "lua", "py", "txt", "html"].iter().any(|end| path.extension().unwrap() == *end);
-    let mut compared = Vec::new();
-    for path in files_in(Path::new(COLLECTION)).into_iter().filter(is_pattern) {
-        let pattern = Pattern::open(&path, &QUIETLY).unwrap();
-        // Rules of other families have tests of their own, and scripts/golly-collection runs every file.
-        let is_in_figures = |rule: Rule| rule.to_string().contains('/') && !rule.to_string().contains("History");
-        // For bgolly, Banks-I is a table.
-        if !pattern.known_rule().is_some_and(is_in_figures) || path.to_string_lossy().contains("Banks") {
-            continue;
-        }
-        let is_macrocell = pattern.format == Format::Macrocell;
-        let Ok(initial) = common::initial(pattern, &Overrides::default()) else { continue };
-        let rule = initial.spec.rule;
-        if initial.spec.size().cells() > 1 << 24 || rule.to_string().starts_with("B0") {
-            continue;
-        }
-        let mut board = common::board(EngineKind::Cpu, &initial);
-        let algorithm = if rule.states() > 2 || is_macrocell { hashing_algorithm(rule) } else { "QuickLife" };
-        for generations in [0, 100] {
-            common::run(&mut board, generations);
-            let theirs = cells_in(&bgolly(&path, algorithm, initial.generation.0 + generations, "rle"));
-            assert!(normalised(&theirs) == normalised(&cells_on(board.cells())), "{} at {generations}", path.display());
-        }
-        compared.push(rule);
+fn range_rules_and_built_in_tables_equal_bgolly() {
+    for text in ["Bosco:T90,70", "R3,C4,M0,S6..12,B7..10,NN:P70,50", "R4,C0,M1,S20..34,B22..28,NC:T70,50"] {
+        assert_equals_bgolly(text, "Larger than Life", 9);
     }
-    let generations = compared.iter().filter(|rule| rule.states() > 2).count();
-    println!("{} files, {generations} of them Generations", compared.len());
-    assert!(compared.len() >= 110 && generations >= 10);
+    for name in ["WireWorld", "Langtons-Ant", "Langtons-Loops", "LifeHistory"] {
+        assert_equals_bgolly(&format!("{name}:T120,90"), "RuleLoader", 9);
+    }
+    assert_equals_bgolly("JvN29:T200,200", "JvN", 9);
+    assert_equals_bgolly("W110:T60,50", "QuickLife", 9);
+}
+
+#[test]
+fn gollys_own_tables_and_trees_equal_bgolly() {
+    for name in ["Codd", "Evoloop", "HPP", "Ed-rep", "Perrier", "Banks-II", "TMGasMargolus_emulated", "Worm-1040512"] {
+        assert!(Path::new(&format!("/usr/share/golly/Rules/{name}.rule")).exists(), "{name}: apt install golly");
+        assert_equals_bgolly(&format!("{name}:T70,50"), "RuleLoader", 5);
+    }
 }

@@ -2,9 +2,11 @@
 
 #[path = "../common/mod.rs"]
 mod common;
-#[cfg(target_os = "linux")]
 mod families;
+#[cfg(target_os = "linux")]
 mod golly;
+#[cfg(target_os = "linux")]
+mod gollys_collection;
 mod known;
 mod stepping;
 mod survey;

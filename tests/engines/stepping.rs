@@ -62,7 +62,7 @@ fn twisted_and_shifted_sides_equal_the_reference_around_words_tiles_and_bands() 
             let size = size.parse().unwrap();
             let suffixes = random::suffixes(&mut random, size);
             // Each board costs the GPU a compilation. The last suffix is a square's sphere.
-            let stride = if matches!(variant, Variant::Gpu(..)) { random.usize(8..14) } else { 1 };
+            let stride = if matches!(variant, Variant::Gpu(..)) { random.usize(4..7) } else { 1 };
             for suffix in suffixes.into_iter().rev().step_by(stride) {
                 agrees_on(
                     &variant,
@@ -77,22 +77,21 @@ fn twisted_and_shifted_sides_equal_the_reference_around_words_tiles_and_bands() 
 #[test]
 fn every_gpu_shape_equals_the_reference_on_life_like_rules() {
     let mut random = Rng::with_seed(1);
-    for (variant, family) in Variant::all_on(&gpu()).iter().zip([Family::LifeLike, Family::WithB0].into_iter().cycle())
-    {
+    for variant in Variant::all_on(&gpu()) {
         for edges in [Edges::Dead, Edges::Wrap] {
-            agrees(variant, Rule::default(), edges, 8, &mut random);
+            agrees(&variant, Rule::default(), edges, 8, &mut random);
+            for family in [Family::LifeLike, Family::WithB0] {
+                agrees(&variant, random::rule(&mut random, family), edges, 3, &mut random);
+            }
         }
-        agrees(variant, random::rule(&mut random, family), random::edges(&mut random), 3, &mut random);
     }
 }
 
 #[test]
-fn gpu_shapes_equal_the_reference_in_every_family() {
+fn every_gpu_shape_equals_the_reference_in_every_family() {
     let mut random = Rng::with_seed(2);
-    // Each rule costs seconds of compiling, so the shapes share the families out.
-    let mut families = FAMILIES[2..].iter().cycle();
     for variant in Variant::all_on(&gpu()) {
-        for &family in families.by_ref().take(3) {
+        for &family in &FAMILIES[2..] {
             agrees(&variant, random::rule(&mut random, family), random::edges(&mut random), 1, &mut random);
         }
     }
@@ -101,7 +100,7 @@ fn gpu_shapes_equal_the_reference_in_every_family() {
 #[test]
 fn gpu_shapes_equal_the_reference_with_their_own_tiles_and_no_skipping() {
     let mut random = Rng::with_seed(3);
-    for config in KernelConfig::candidates(&gpu()).step_by(3) {
+    for config in KernelConfig::candidates(&gpu()) {
         let variant =
             Variant::Gpu(gpu(), GpuOptions { skip_quiet: false, may_be_resident: false, ..GpuOptions::new(config) });
         agrees(&variant, Rule::default(), random::edges(&mut random), 4, &mut random);
@@ -112,7 +111,7 @@ fn gpu_shapes_equal_the_reference_with_their_own_tiles_and_no_skipping() {
 fn every_cpu_path_equals_the_reference_in_every_family() {
     let mut random = Rng::with_seed(4);
     for variant in Simd::available().map(Variant::Cpu) {
-        for family in FAMILIES.into_iter().cycle().take(30) {
+        for family in FAMILIES.into_iter().cycle().take(60) {
             agrees(&variant, random::rule(&mut random, family), random::edges(&mut random), 1, &mut random);
         }
     }

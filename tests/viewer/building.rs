@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use egui::{Event, Key, Modifiers, PointerButton, RawInput};
+use egui::{Event, Key, Modifiers, PointerButton};
 use teralife::unstable::{
     editor::Command,
     grid::{Bounds, Soup},
@@ -23,13 +23,6 @@ impl Viewer {
     }
 
     /// By way of the table of keys.
-    fn strike(&mut self, key: Key) -> &mut Self {
-        let context = self.0.ctx.clone();
-        let event = Event::Key { key, physical_key: None, pressed: true, repeat: false, modifiers: Modifiers::NONE };
-        let input = RawInput { events: vec![event], ..Default::default() };
-        self.0.state_mut().interact(&context, input).drop_without_applying_deltas();
-        self.settle()
-    }
 
     fn live(&self) -> Bounds {
         self.0.state().meters.count.unwrap().bounds.unwrap()

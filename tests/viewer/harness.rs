@@ -6,7 +6,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use egui::{Key, accesskit::Role};
+use egui::{Event, Key, Modifiers, RawInput, accesskit::Role};
 use egui_kittest::{Harness, kittest::Queryable};
 use teralife::{
     Edges, EngineKind,
@@ -77,7 +77,7 @@ impl Viewer {
     #[track_caller]
     pub fn fill(&mut self, label: &str, text: &str) -> &mut Self {
         self.0.get_by_role_and_label(Role::TextInput, label).focus();
-        self.settle().0.key_press_modifiers(egui::Modifiers::COMMAND, Key::A);
+        self.settle().0.key_press_modifiers(Modifiers::COMMAND, Key::A);
         self.settle().0.get_by_role_and_label(Role::TextInput, label).type_text(text);
         self.settle()
     }
@@ -85,6 +85,29 @@ impl Viewer {
     pub fn press(&mut self, key: Key) -> &mut Self {
         self.0.key_press(key);
         self.settle()
+    }
+
+    /// Unlike [`Self::press`], this goes through the bindings, as a window's input does.
+    pub fn strike_with(&mut self, modifiers: Modifiers, key: Key) -> &mut Self {
+        let event = |pressed| Event::Key { key, physical_key: None, pressed, repeat: false, modifiers };
+        let is_letter = modifiers.is_none() && key.name().len() == 1;
+        let text = is_letter.then(|| Event::Text(key.name().to_lowercase()));
+        let events = [event(true)].into_iter().chain(text).chain([event(false)]).collect();
+        let context = self.0.ctx.clone();
+        self.0.state_mut().interact(&context, RawInput { events, ..Default::default() }).drop_without_applying_deltas();
+        self.settle()
+    }
+
+    pub fn strike(&mut self, key: Key) -> &mut Self {
+        self.strike_with(Modifiers::NONE, key)
+    }
+
+    /// Strikes the key of each letter.
+    pub fn type_keys(&mut self, letters: &str) -> &mut Self {
+        for letter in letters.chars() {
+            self.strike(Key::from_name(&letter.to_string()).unwrap());
+        }
+        self
     }
 
     pub fn send(&mut self, command: Command) -> &mut Self {

@@ -5,7 +5,10 @@ mod building;
 mod common;
 #[cfg(target_os = "linux")]
 mod desktop;
+#[cfg(all(target_os = "linux", debug_assertions))]
+mod first_start;
 mod harness;
+mod honesty;
 mod objects;
 mod panels;
 #[cfg(target_os = "linux")]

@@ -33,13 +33,14 @@ impl Viewer {
 }
 
 #[test]
-fn a_click_in_the_census_flies_to_an_object_and_on_to_the_next() {
+fn a_click_in_the_census_flies_to_an_object_and_a_key_to_the_next() {
     let mut viewer = Viewer::new();
-    viewer.paste("xs4_33", -20, 0).paste("xs4_33", 20, 9).paste("xq4_153", 0, 0).click("Census").click("Count now");
+    viewer.paste("xs4_33", -20, 0).paste("xs4_33", 20, 9).paste("xq4_153", 0, 0).type_keys("c").click("Count now");
     assert!(viewer.shows("3 objects of 2 kinds") && viewer.shows("66.67%"));
     assert_eq!(viewer.click("Find block").landed_mark(), Bounds { x: -21, y: -1, width: 2, height: 2 });
-    assert_eq!(viewer.click("Next").landed_mark(), Bounds { x: 19, y: 8, width: 2, height: 2 });
+    assert_eq!(viewer.type_keys("k").landed_mark(), Bounds { x: 19, y: 8, width: 2, height: 2 });
     assert!(viewer.shows("2 of 2, at 19, 8"));
+    assert_eq!(viewer.click("Next").landed_mark().x, -21);
 
     viewer.order(Command::Select(Some(Bounds { x: -5, y: -5, width: 10, height: 10 }))).click("Count the selection");
     assert!(viewer.shows("1 object of 1 kind in the selection"));
@@ -48,7 +49,7 @@ fn a_click_in_the_census_flies_to_an_object_and_on_to_the_next() {
 #[test]
 fn a_find_is_copied_with_its_seed_and_place_and_pastes_back() {
     let mut viewer = Viewer::new();
-    viewer.order(Command::Randomise(Soup::new(0.5, 7), None)).click("Census").click("Settle, then count");
+    viewer.order(Command::Randomise(Soup::new(0.5, 7), None)).type_keys("c").click("Settle, then count");
     assert!(viewer.shows("with 0 cells unsettled"));
     viewer.click("Find block").landed_mark();
     for button in ["Copy RLE", "Copy apgcode"] {
@@ -74,4 +75,25 @@ fn a_selected_spaceship_is_tracked_at_its_own_speed() {
     let mut viewer = Viewer::new();
     viewer.paste("bo$2bo$3o!", 0, 0).order(Command::SelectAll).order(Command::TrackSelection);
     assert_eq!(viewer.0.state().panels.canvas.track().unwrap().velocity, [0.25, 0.25]);
+}
+
+#[test]
+fn identify_stops_the_run_and_its_card_goes_when_the_cells_change() {
+    let mut viewer = Viewer::new();
+    viewer.paste("xp2_7", 0, 0).order(Command::RunOrStop).order(Command::Identify(None));
+    assert!(viewer.shows("xp2_7") && !viewer.status().pace.running);
+    assert!(!viewer.order(Command::StepOne).shows("xp2_7") && viewer.0.state().panels.canvas.mark.is_none());
+}
+
+#[test]
+fn the_card_leaves_the_object_free_and_says_its_kind_once() {
+    for (x, y, scale) in [(-28, -16, 20.0), (0, 0, 400.0)] {
+        let mut viewer = Viewer::new();
+        viewer.paste("xs13_31egma", x, y).0.state_mut().panels.canvas.camera.scale = scale;
+        viewer.order(Command::Identify(None));
+        let canvas = &viewer.0.state().panels.canvas;
+        let card = viewer.0.ctx.memory(|memory| memory.area_rect(egui::Id::unique("identity"))).unwrap();
+        assert!(!card.intersects(canvas.rect_of(canvas.mark.unwrap())), "at {scale}");
+        assert_eq!(egui_kittest::kittest::Queryable::query_all_by_label_contains(&viewer.0, "still life").count(), 1);
+    }
 }

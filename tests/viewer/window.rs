@@ -129,7 +129,7 @@ fn screenshot_and_record_write_their_files() {
 #[test]
 fn the_window_outlives_its_device_and_keeps_its_edits() {
     let mut desktop = Desktop::new();
-    desktop.launch("--pattern block --engine gpu", &[("TERALIFE_LOSE_DEVICE", "150,300")]);
+    desktop.launch("--pattern block --engine gpu -v", &[("TERALIFE_LOSE_DEVICE", "150,300")]);
     let (left, top, ..) = desktop.until_live_is(48, 48);
     desktop.input(&format!(
         "mousemove {} {} mousedown 1 mousemove_relative 48 0 mouseup 1 key Return",
@@ -141,6 +141,7 @@ fn the_window_outlives_its_device_and_keeps_its_edits() {
     }
     desktop.until_live_is(192, 48);
     desktop.until_live_is(168, 72);
+    assert_eq!(desktop.read("log").matches("let go of the failed device").count(), 2, "{}", desktop.read("log"));
 }
 
 #[test]

@@ -20,7 +20,7 @@ use super::{
 };
 use crate::{
     error::Result,
-    grid::{Blend, Bounds, Cell, Coord, Edges, Extent, Size, Soup},
+    grid::{Blend, Bounds, Cell, Coord, Extent, Size, Soup},
     progress::Progress,
     simulation::{Edit, InitialState, Overrides, Simulation, Task, fresh_seed, soup_area},
 };
@@ -89,9 +89,8 @@ impl Console {
     }
 
     fn randomise(&mut self) -> Outcome {
-        let Overrides { edges, symmetry, soup_size, .. } = self.overrides;
+        let Overrides { symmetry, soup_size, .. } = self.overrides;
         let spec = self.simulation.spec().restarted();
-        let spec = if edges == Some(Edges::Grow) { spec } else { spec.resized(spec.size())? };
         let soup = Soup::new(self.density, self.seeds.u64(..1_000_000_000)).with_symmetry(symmetry);
         let area = soup_area(spec.size(), soup_size, symmetry).or_else(|_| soup_area(spec.size(), None, symmetry))?;
         Ok(self.restart(InitialState::of_soup(spec, soup, area))?)
@@ -184,7 +183,7 @@ pub fn main(Args { board: args }: Args) -> Outcome {
     };
     super::watch::on_interrupt(|| {
         drop(RawMode);
-        std::process::exit(1);
+        crate::safe_file::exit_leaving_no_parts(1);
     });
     if io::stdin().is_terminal() && io::stdout().is_terminal() { console.run_on_screen() } else { console.run_piped() }
 }

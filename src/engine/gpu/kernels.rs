@@ -1,19 +1,12 @@
-//! Compiles a board's step kernels: when they are first needed, or on another thread while a general one serves.
+//! Compiles a board's step kernels when they are first needed. While one takes long, a simpler one serves.
 
-use std::{
-    cell::OnceCell,
-    sync::{
-        Arc,
-        mpsc::{self, Receiver, Sender},
-    },
-    thread::JoinHandle,
-};
+use std::{cell::OnceCell, sync::Arc, time::Duration};
 
 use super::{KernelConfig, Utility, config::Sides, tiles::LIST_HEAD, uniforms, wgsl::KernelSpec};
 use crate::{
     engine::Spec,
     error::Result,
-    gpu::{Gpu, Pipeline},
+    gpu::{Background, Gpu, Pipeline},
     rule::{Family, table::circuit::Circuit, tree::Tree},
 };
 
@@ -88,15 +81,6 @@ impl RuleKernel {
         }
     }
 
-    fn lengths(&self) -> impl Iterator<Item = Length> + use<> {
-        let config = self.step.config;
-        let has_single = config.generations > 1;
-        let has_partial = config.generations > 2;
-        [Some(Length::Whole), has_single.then_some(Length::Single), has_partial.then_some(Length::Partial)]
-            .into_iter()
-            .flatten()
-    }
-
     fn compile(&self, gpu: &Gpu, length: Length) -> Result<StepPipeline> {
         let step = match length {
             Length::Whole => self.step,
@@ -114,58 +98,58 @@ impl RuleKernel {
     }
 }
 
-struct Compiled {
-    design: Arc<RuleKernel>,
-    length: Length,
-    kernel: StepPipeline,
-}
-
-/// A thread that compiles all the kernels of the last step that it was asked for.
-struct Compiler {
-    requests: Option<Sender<(KernelSpec, Sender<Compiled>)>>,
-    thread: Option<JoinHandle<()>>,
-}
-
-impl Compiler {
-    /// If no thread can be had, requests go unanswered and the general kernel keeps serving.
-    fn new(gpu: Gpu) -> Self {
-        let (requests, inbox) = mpsc::channel::<(KernelSpec, Sender<Compiled>)>();
-        let thread = std::thread::Builder::new().name("compiler".into()).spawn(move || {
-            while let Ok(oldest) = inbox.recv() {
-                let (step, reply) = inbox.try_iter().last().unwrap_or(oldest);
-                let design = Arc::new(RuleKernel::new(step));
-                design.lengths().try_for_each(|length| {
-                    let kernel = design.compile(&gpu, length).ok()?;
-                    reply.send(Compiled { design: design.clone(), length, kernel }).ok()
-                });
-            }
-        });
-        Self { requests: Some(requests), thread: thread.ok() }
-    }
-
-    fn request(&self, step: KernelSpec) -> Receiver<Compiled> {
-        let (reply, arriving) = mpsc::channel();
-        self.requests.iter().for_each(|requests| _ = requests.send((step, reply.clone())));
-        arriving
-    }
-}
-
-/// A thread that is still in the driver when the process ends can crash it.
-impl Drop for Compiler {
-    fn drop(&mut self) {
-        self.requests = None;
-        let _ = self.thread.take().map(JoinHandle::join);
-    }
-}
-
-/// When the rule's own kernels are compiled.
+/// How the rule's own kernels are compiled.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Compiling {
-    WhenNeeded,
-    /// On another thread, while the general kernel steps.
-    InBackground,
+    /// On the caller's thread, however long that takes.
+    Blocking,
+    /// On another thread. Once one has taken this long, a simpler kernel steps until it is ready.
+    InBackground(Duration),
     /// For checks of the general kernel.
     Never,
+}
+
+/// Something that is made when it is first asked for.
+#[derive(Default)]
+pub(super) enum Lazy<T> {
+    #[default]
+    Unasked,
+    Coming(Background<T>),
+    Ready(T),
+}
+
+impl<T: Clone + Send + 'static> Lazy<T> {
+    fn ready(&self) -> Option<&T> {
+        if let Self::Ready(value) = self { Some(value) } else { None }
+    }
+
+    /// A copy, if it is ready.
+    fn inherited(&self) -> Self {
+        self.ready().cloned().map_or(Self::Unasked, Self::Ready)
+    }
+
+    /// Gives nothing while it is on its way.
+    fn get(&mut self, compiling: Compiling, make: impl FnOnce() -> Result<T> + Send + 'static) -> Result<Option<T>> {
+        let patience = match compiling {
+            Compiling::Blocking => Duration::MAX,
+            Compiling::InBackground(patience) => patience,
+            Compiling::Never => return Ok(None),
+        };
+        let coming = match std::mem::take(self) {
+            Self::Ready(value) => return Ok(Some(self.keep(value))),
+            Self::Unasked if compiling == Compiling::Blocking => return Ok(Some(self.keep(make()?))),
+            Self::Unasked => Background::start("compiler", make)?,
+            Self::Coming(coming) => coming,
+        };
+        let arrived = coming.wait(patience)?;
+        *self = arrived.clone().map_or(Self::Coming(coming), Self::Ready);
+        Ok(arrived)
+    }
+
+    fn keep(&mut self, value: T) -> T {
+        *self = Self::Ready(value.clone());
+        value
+    }
 }
 
 pub struct StepPipelines {
@@ -174,21 +158,18 @@ pub struct StepPipelines {
     compiling: Compiling,
     utilities: [OnceCell<Pipeline>; Utility::ALL.len()],
     general: Option<StepPipeline>,
-    design: Option<Arc<RuleKernel>>,
+    design: Lazy<Arc<RuleKernel>>,
     /// By [`Length`].
-    pub(super) own: [Option<StepPipeline>; 3],
-    /// Before the compiler, so that dropping it tells that to stop.
-    arriving: Option<Receiver<Compiled>>,
-    compiler: Option<Compiler>,
+    pub(super) own: [Lazy<StepPipeline>; 3],
 }
 
 impl StepPipelines {
     pub fn new(gpu: &Gpu, step: KernelSpec, compiling: Compiling) -> Self {
-        // Only a table of 512 has a general kernel, and a range rule has none of these.
         let compiling = match step.spec.rule.family() {
-            Family::Table(_) | Family::Wolfram(..) => compiling,
-            Family::Marked(_) | Family::Tree(_) => Compiling::WhenNeeded,
+            // A range rule has none of these kernels.
             Family::Range(_) => Compiling::Never,
+            Family::Marked(_) | Family::Tree(_) if compiling == Compiling::Never => Compiling::Blocking,
+            _ => compiling,
         };
         Self {
             gpu: gpu.clone(),
@@ -196,10 +177,8 @@ impl StepPipelines {
             compiling,
             utilities: Default::default(),
             general: None,
-            design: None,
+            design: Lazy::Unasked,
             own: Default::default(),
-            arriving: None,
-            compiler: (compiling == Compiling::InBackground).then(|| Compiler::new(gpu.clone())),
         }
     }
 
@@ -208,8 +187,8 @@ impl StepPipelines {
         // The board's size is written into a resident kernel.
         let fits_any_size = self.step.config.sides != Sides::Resident;
         if fits_any_size && self.step.config == old.step.config && self.step.spec.steps_like(&old.step.spec) {
-            self.design = old.design.clone();
-            self.own = old.own.clone();
+            self.design = old.design.inherited();
+            self.own = old.own.each_ref().map(Lazy::inherited);
         }
     }
 
@@ -220,9 +199,8 @@ impl StepPipelines {
 
     pub fn set_rule(&mut self, spec: Spec) {
         self.step.spec = spec;
-        self.design = None;
+        self.design = Lazy::Unasked;
         self.own = Default::default();
-        self.arriving = None;
         if let Some(StepPipeline { rule_data: Some(rule_data), .. }) = &self.general {
             self.gpu.write(rule_data, 0, &[self.rule_data()]);
         }
@@ -232,29 +210,51 @@ impl StepPipelines {
         self.step.spec.rule.table().map_or(bytemuck::Zeroable::zeroed(), uniforms::RuleData::new)
     }
 
-    /// Sets about the rule's own kernels if that has not been done, and takes up those that are ready.
-    pub fn take_up(&mut self, waits: bool) {
-        if let Some(compiler) = &self.compiler {
-            let arriving = self.arriving.get_or_insert_with(|| compiler.request(self.step));
-            while let Some(compiled) = if waits { arriving.recv().ok() } else { arriving.try_recv().ok() } {
-                self.design = Some(compiled.design);
-                self.own[compiled.length as usize] = Some(compiled.kernel);
-            }
-        } else if self.compiling == Compiling::WhenNeeded && self.design.is_none() {
-            self.design = Some(Arc::new(RuleKernel::new(self.step)));
+    /// Only a table of 512 can be given to a kernel as data. Other rules have their own single pass as the simplest.
+    fn has_general(&self) -> bool {
+        matches!(self.step.spec.rule.family(), Family::Table(_) | Family::Wolfram(..) | Family::Range(_))
+    }
+
+    /// How to come by what the simplest kernel is made from. With nothing simpler, it has to be waited for.
+    fn compiling_simplest(&self) -> Compiling {
+        if self.has_general() { self.compiling } else { Compiling::Blocking }
+    }
+
+    fn design(&mut self) -> Result<Option<Arc<RuleKernel>>> {
+        let step = self.step;
+        self.design.get(self.compiling_simplest(), move || Ok(Arc::new(RuleKernel::new(step))))
+    }
+
+    /// The rule's own kernel for a pass of so many generations, unless it is still on its way.
+    fn own(&mut self, generations: u32) -> Result<Option<StepPipeline>> {
+        let Some(design) = self.design()? else { return Ok(None) };
+        let length = self.length_of(generations);
+        let compiling = if generations == 1 { self.compiling_simplest() } else { self.compiling };
+        let gpu = self.gpu.clone();
+        self.own[length as usize].get(compiling, move || design.compile(&gpu, length))
+    }
+
+    fn length_of(&self, generations: u32) -> Length {
+        match generations {
+            _ if generations == self.longest().generations => Length::Whole,
+            1 => Length::Single,
+            _ => Length::Partial,
         }
     }
 
-    /// Waits until all the rule's own kernels are ready.
-    pub fn prepare(&mut self) -> Result<()> {
-        self.take_up(true);
-        let lengths = self.design.clone().into_iter().flat_map(|design| design.lengths());
-        lengths.into_iter().try_for_each(|length| self.own(length).map(drop))
+    /// Compiles the kernels that a run of so many generations takes.
+    pub fn prepare(&mut self, generations: u64) -> Result<()> {
+        self.next_passes(generations)?;
+        let whole = self.longest().generations;
+        if generations > whole.into() {
+            self.own(whole)?;
+        }
+        Ok(())
     }
 
-    /// The shape of the longest pass that can be run now.
+    /// The shape of a whole pass, as far as it is known yet.
     pub fn longest(&self) -> KernelConfig {
-        self.design.as_ref().map_or(self.general_config(), |design| design.step.config)
+        self.design.ready().map_or(self.general_config(), |design| design.step.config)
     }
 
     fn general_config(&self) -> KernelConfig {
@@ -263,36 +263,27 @@ impl StepPipelines {
 
     /// The length of the next pass, and how many of them, to step `generations`. The remainder comes first, so that
     /// whole passes follow each other.
-    pub fn next_passes(&self, generations: u64) -> (u32, u64) {
-        let config = self.longest();
-        let has_partial = self.compiler.is_none() || self.own[Length::Partial as usize].is_some();
-        match (generations % u64::from(config.generations)) as u32 {
-            0 => (config.generations, generations / u64::from(config.generations)),
-            rest if has_partial => (rest, 1),
-            rest => (1, rest.into()),
-        }
-    }
-
-    fn own(&mut self, length: Length) -> Result<Option<StepPipeline>> {
-        let kernel = &mut self.own[length as usize];
-        if let (None, None, Some(design)) = (&kernel, &self.compiler, &self.design) {
-            *kernel = Some(design.compile(&self.gpu, length)?);
-        }
-        Ok(kernel.clone())
+    pub fn next_passes(&mut self, generations: u64) -> Result<(u32, u64)> {
+        self.design()?;
+        let whole = self.longest().generations;
+        let (length, passes) = match (generations % u64::from(whole)) as u32 {
+            0 => (whole, generations / u64::from(whole)),
+            rest => (rest, 1),
+        };
+        Ok(if self.own(length)?.is_some() { (length, passes) } else { (1, u64::from(length) * passes) })
     }
 
     /// The kernel for a pass of a length that [`Self::next_passes`] gave.
     pub fn of_length(&mut self, generations: u32) -> Result<StepPipeline> {
-        let length = match generations {
-            _ if generations == self.longest().generations => Length::Whole,
-            1 => Length::Single,
-            _ => Length::Partial,
-        };
-        if let Some(kernel) = self.own(length)?.or_else(|| self.general.clone()) {
+        let ready = self.own[self.length_of(generations) as usize].ready().cloned();
+        let own = if self.has_general() { ready } else { self.own(generations)? };
+        if let Some(kernel) = own.or_else(|| self.general.clone()) {
             return Ok(kernel);
         }
         let step = KernelSpec { config: self.general_config(), ..self.step };
         let rule_data = self.gpu.uniform(&[self.rule_data()]);
-        Ok(self.general.insert(StepPipeline::new(&self.gpu, &step.general()?, step.config, Some(rule_data))).clone())
+        let wgsl = step.general()?;
+        let general = self.gpu.shielded(|| StepPipeline::new(&self.gpu, &wgsl, step.config, Some(rule_data)))?;
+        Ok(self.general.insert(general).clone())
     }
 }

@@ -61,7 +61,7 @@ impl GpuOptions {
             config,
             skip_quiet: true,
             timed: false,
-            compiling: Compiling::WhenNeeded,
+            compiling: Compiling::Blocking,
             may_be_resident,
             tiles_in_band: None,
         }
@@ -101,6 +101,8 @@ pub struct GpuEngine {
     flags: wgpu::Buffer,
     /// Whether an edit has left the ghosts behind.
     stale_ghosts: bool,
+    /// Whether all has been done that makes a first slice slower than the rest, apart from the step kernels.
+    is_prepared: bool,
     slicer: slices::Slicer,
     /// At most two, the oldest first.
     queue: VecDeque<step::Queued>,
@@ -135,6 +137,7 @@ impl GpuEngine {
             skips,
             flags: gpu.storage_of("tile flags", &vec![empty; tiling.count() as usize]),
             stale_ghosts: false,
+            is_prepared: false,
             slicer: slices::Slicer::new(limits),
             queue: VecDeque::new(),
             device_time: Duration::ZERO,
@@ -266,13 +269,18 @@ impl Engine for GpuEngine {
         if limit == 0 {
             return Ok(0);
         }
-        self.kernels.take_up(false);
         self.step_for(limit, budget)
     }
 
-    fn prepare(&mut self) -> Result<()> {
-        self.kernels.prepare()?;
-        self.kernels.utility(Utility::List);
+    fn prepare(&mut self, generations: u64) -> Result<()> {
+        self.kernels.prepare(generations)?;
+        if std::mem::replace(&mut self.is_prepared, true) {
+            return Ok(());
+        }
+        if self.skips {
+            self.kernels.utility(Utility::List);
+        }
+        self.range.iter().try_for_each(|range| range.compile(&self.gpu))?;
         // A buffer is only cleared, and its pages mapped, when it is first used.
         self.gpu.run(&[self.refresh_ghosts(0, false), self.refresh_ghosts(1, false)].concat());
         self.gpu.wait()

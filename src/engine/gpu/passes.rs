@@ -82,6 +82,7 @@ impl GpuEngine {
     /// Submits a slice. If it is listed, it reads back the length of each band's last list.
     pub(super) fn submit(&mut self, slice: &Slice) -> Result<Pending> {
         if let Some(range) = &self.range {
+            range.compile(&self.gpu)?;
             let passes = [0, 1].map(|pass| range.pass(self, slice, (self.current + pass) % 2));
             let dispatches = passes.iter().cycle().take(slice.passes as usize).flatten().collect();
             let pending = self.gpu.start(&Work { dispatches, timed: self.options.timed, ..Work::default() })?;

@@ -23,8 +23,13 @@ const MOST_WORKGROUPS: u32 = 65_535;
 
 struct Counter {
     kernel: RangeKernel,
-    pipeline: Pipeline,
     list: Option<wgpu::Buffer>,
+}
+
+impl Counter {
+    fn pipeline(&self, gpu: &Gpu) -> Pipeline {
+        gpu.lasting_pipeline("range counts", &self.kernel.wgsl)
+    }
 }
 
 pub struct RangeStepper {
@@ -57,8 +62,7 @@ impl RangeStepper {
 
         let counter = |sums| {
             let kernel = RangeKernel::new(rule, sums)?;
-            let pipeline = gpu.shielded(|| gpu.lasting_pipeline("range counts", &kernel.wgsl))?;
-            Ok(Counter { list: kernel.list.as_ref().map(|list| gpu.storage_of("spans", list)), pipeline, kernel })
+            Ok(Counter { list: kernel.list.as_ref().map(|list| gpu.storage_of("spans", list)), kernel })
         };
         let buffer = |label, needed| {
             let place = format!("the free memory of {}", gpu.info.name);
@@ -80,6 +84,10 @@ impl RangeStepper {
         }))
     }
 
+    pub fn compile(&self, gpu: &Gpu) -> Result<()> {
+        gpu.shielded(|| self.counters.iter().for_each(|counter| drop(counter.pipeline(gpu))))
+    }
+
     fn step_slab(&self, engine: &GpuEngine, band: &Band, area: Area, from: usize) -> Vec<Dispatch> {
         let gpu = &engine.gpu;
         let slab = Slab { band: band.geometry, top: area.top, rows: area.height, ..self.slab };
@@ -94,7 +102,7 @@ impl RangeStepper {
 
         let origin = engine.spec.extent.origin;
         let words = area.width.div_ceil(32);
-        for (Counter { kernel, pipeline, list }, choice) in
+        for (counter @ Counter { kernel, list }, choice) in
             self.counters.iter().zip([0, 1 + ((origin.x + origin.y) & 1) as u32])
         {
             let tile_rows = kernel.tile_rows(words, slab.rows, engine.options.config.invocations);
@@ -102,7 +110,7 @@ impl RangeStepper {
             let buffers: Vec<_> = [&job, &self.unpacked, &self.outcomes].into_iter().chain(list).collect();
             let size =
                 DispatchSize::Workgroups { across: words.div_ceil(kernel.words), down: slab.rows.div_ceil(tile_rows) };
-            dispatches.push(gpu.dispatch_over(pipeline, &buffers, size));
+            dispatches.push(gpu.dispatch_over(&counter.pipeline(gpu), &buffers, size));
         }
 
         let job = gpu.uniform(&[Slab { choice: engine.spec.rule.states().into(), ..slab }]);

@@ -6,7 +6,10 @@ use super::{
     GpuEngine,
     slices::{Report, Slice},
 };
-use crate::{error::Result, gpu::Pending};
+use crate::{
+    error::Result,
+    gpu::{Gpu, Pending},
+};
 
 /// A call's budget is cut into so many slices. The last is left running when it returns.
 const SLICES_IN_BUDGET: u32 = 4;
@@ -17,7 +20,28 @@ pub struct Queued {
     pending: Pending,
     target: Duration,
     /// When it was submitted, or when the one before it ended if that was later.
+    started: Stopwatch,
+}
+
+/// Times a slice, and notices if a window's present kept the host from seeing its end.
+#[derive(Clone, Copy)]
+pub(super) struct Stopwatch {
     started: Instant,
+    time_presenting: Duration,
+}
+
+impl Stopwatch {
+    pub(super) fn start(gpu: &Gpu) -> Self {
+        Self { started: Instant::now(), time_presenting: gpu.time_presenting() }
+    }
+
+    /// The slice's time, unless presenting has made that unknown. The device may have worked or idled during a
+    /// present, so the rest is only a lower bound, which is worth knowing if it is over the `target`.
+    pub(super) fn read(self, gpu: &Gpu, target: Duration) -> Option<Duration> {
+        let took = self.started.elapsed();
+        let held_up = gpu.time_presenting() - self.time_presenting;
+        if held_up <= took / 8 { Some(took) } else { took.checked_sub(held_up).filter(|&rest| rest > target) }
+    }
 }
 
 impl GpuEngine {
@@ -45,12 +69,15 @@ impl GpuEngine {
     }
 
     fn queue_slice(&mut self, limit: u64, target: Duration) -> Result<u64> {
-        let (length, most_passes) = self.slicer.partway().map_or(self.kernels.next_passes(limit), |length| (length, 1));
+        let (length, most_passes) = match self.slicer.partway() {
+            Some(length) => (length, 1),
+            None => self.kernels.next_passes(limit)?,
+        };
         let slice = self.slicer.plan(length, most_passes, target);
         let pending = self.submit(&slice)?;
         self.slicer.submitted(&slice);
         let generations = self.slicer.generations(&slice);
-        self.queue.push_back(Queued { slice, pending, target, started: Instant::now() });
+        self.queue.push_back(Queued { slice, pending, target, started: Stopwatch::start(&self.gpu) });
         Ok(generations)
     }
 
@@ -58,14 +85,14 @@ impl GpuEngine {
     fn finish_oldest(&mut self, is_timed: bool) -> Result<()> {
         let Some(Queued { slice, pending, target, started }) = self.queue.pop_front() else { return Ok(()) };
         let finished = self.gpu.finish(pending)?;
-        let now = Instant::now();
+        let took = started.read(&self.gpu, target).filter(|_| is_timed);
         if let Some(next) = self.queue.front_mut() {
-            next.started = now;
+            next.started = Stopwatch::start(&self.gpu);
         }
         self.device_time += finished.device_time.unwrap_or_default();
 
         let lengths: Vec<u32> = bytemuck::pod_collect_to_vec(finished.bytes());
-        let mut report = Report { took: is_timed.then(|| now - started), stepped: 0, awake: 0 };
+        let mut report = Report { took, stepped: 0, awake: 0 };
         for (index, band) in self.bands.iter().enumerate() {
             let places = self.places(band, &slice, slice.listed > 0);
             let length = lengths.get(index).copied().unwrap_or(places.end);

@@ -2,7 +2,7 @@ use std::time::Duration;
 
 use super::{
     GpuEngine, GpuOptions, KernelConfig, RuleKernel, Sides, Utility,
-    kernels::{Length, StepPipeline},
+    kernels::{Lazy, Length, StepPipeline},
     uniforms,
     wgsl::KernelSpec,
 };
@@ -32,7 +32,7 @@ fn resident_step(rule: &str) -> KernelSpec {
 fn engine(size: &str, config: KernelConfig) -> (Gpu, GpuEngine) {
     let gpu = Gpu::open(None).unwrap();
     let mut engine = GpuEngine::new(&gpu, spec(size, "Life", Edges::Dead), GpuOptions::new(config)).unwrap();
-    engine.prepare().unwrap();
+    engine.prepare(10).unwrap();
     (gpu, engine)
 }
 
@@ -164,7 +164,7 @@ fn subgroups_of_any_size_and_order_give_the_same_cells() {
         let kernel = StepPipeline { slots_in_workgroup: lanes - 2, ..StepPipeline::new(&gpu, &wgsl, config, None) };
         let mut engine =
             GpuEngine::new(&gpu, spec, GpuOptions { tiles_in_band: Some(5), ..GpuOptions::new(config) }).unwrap();
-        engine.kernels.own[Length::Whole as usize] = Some(kernel);
+        engine.kernels.own[Length::Whole as usize] = Lazy::Ready(kernel);
         assert!(outcome(&mut engine) == expected, "{lanes} lanes");
     }
 }

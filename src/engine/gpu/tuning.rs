@@ -7,11 +7,12 @@ use std::{
     collections::BTreeMap,
     path::PathBuf,
     sync::{Mutex, PoisonError},
+    time::{Duration, SystemTime},
 };
 
 use serde::{Deserialize, Serialize};
 
-use super::KernelConfig;
+use super::{KernelConfig, wgsl};
 use crate::{
     error::{Error, Result},
     folders,
@@ -25,19 +26,35 @@ use crate::{
 pub struct Findings {
     /// The fastest in `bench --tune`.
     pub tuned: Option<String>,
-    /// The first that gave the right cells when the card was new.
+    /// The first that gave the right cells, if one did.
     pub checked: Option<String>,
-    /// Cell updates a second, by which `auto` chooses. A card with no right kernel has 0.
+    /// Cell updates a second, by which `auto` chooses.
     pub gpu_rate: Option<f64>,
     pub cpu_rate: Option<f64>,
+    /// What the check was made with, beyond the adapter and its driver. Without this, the card has not been checked.
+    pub conditions: Option<String>,
+    /// When the check is to be made again, in seconds since 1970.
+    pub expires: Option<u64>,
 }
 
-impl Findings {
-    /// The shape to use, if one is known to be right.
-    pub fn config(&self, gpu: &Gpu) -> Option<KernelConfig> {
-        let named = |name: &String| KernelConfig::candidates(gpu).find(|config| config.to_string() == *name);
-        self.tuned.iter().chain(&self.checked).find_map(named)
+/// The shape of this name, if the device can run it.
+pub fn config_named(gpu: &Gpu, name: Option<&str>) -> Option<KernelConfig> {
+    KernelConfig::candidates(gpu).find(|config| Some(&*config.to_string()) == name)
+}
+
+/// The time so long from now, as [`Findings::expires`] has it.
+pub fn time_in(duration: Duration) -> u64 {
+    (SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default() + duration).as_secs()
+}
+
+/// Metal's compiler is a part of the system and tells no version, so there the system's version stands for it.
+fn conditions(backend: wgpu::Backend) -> String {
+    let kernels = format!("kernels {:016x}", wgsl::fingerprint());
+    if backend != wgpu::Backend::Metal {
+        return kernels;
     }
+    let versions = [sysinfo::System::os_version(), sysinfo::System::kernel_version()];
+    format!("{kernels}, system {}", versions.map(Option::unwrap_or_default).join(" "))
 }
 
 /// What could not be written, so that this process at least does not find it out again.
@@ -47,6 +64,8 @@ static UNSAVED: Mutex<BTreeMap<String, Findings>> = Mutex::new(BTreeMap::new());
 pub struct Record {
     path: Option<PathBuf>,
     key: String,
+    /// The present ones, for [`Findings::conditions`].
+    pub conditions: String,
 }
 
 impl Record {
@@ -56,7 +75,8 @@ impl Record {
 
     pub fn in_file(path: Option<PathBuf>, gpu: &Gpu) -> Self {
         let wgpu::AdapterInfo { name, backend, driver, driver_info, .. } = &*gpu.info;
-        Self { path, key: format!("{name} / {backend} / {driver} {driver_info} / version 2") }
+        let key = format!("{name} / {backend} / {driver} {driver_info} / version 2");
+        Self { path, key, conditions: conditions(*backend) }
     }
 
     fn entries(&self) -> BTreeMap<String, serde_json::Value> {
@@ -64,9 +84,14 @@ impl Record {
         bytes.and_then(|bytes| serde_json::from_slice(&bytes).ok()).unwrap_or_default()
     }
 
+    /// Of a check that no longer holds, nothing is given.
     pub fn read(&self) -> Findings {
         let unsaved = UNSAVED.lock().unwrap_or_else(PoisonError::into_inner).get(&self.key).cloned();
-        unsaved.or_else(|| serde_json::from_value(self.entries().remove(&self.key)?).ok()).unwrap_or_default()
+        let stored = || serde_json::from_value(self.entries().remove(&self.key)?).ok();
+        let findings: Findings = unsaved.or_else(stored).unwrap_or_default();
+        let holds = findings.conditions.as_ref() == Some(&self.conditions)
+            && findings.expires.is_none_or(|expires| time_in(Duration::ZERO) < expires);
+        if holds { findings } else { Findings { tuned: findings.tuned, ..Findings::default() } }
     }
 
     /// Returns the file that it wrote.
@@ -83,4 +108,12 @@ impl Record {
             UNSAVED.lock().unwrap_or_else(PoisonError::into_inner).insert(self.key.clone(), findings);
         }
     }
+}
+
+#[test]
+fn on_metal_the_conditions_of_a_check_include_the_system_s_version() {
+    let kernel = sysinfo::System::kernel_version().unwrap();
+    assert!(
+        conditions(wgpu::Backend::Metal).ends_with(&kernel) && !conditions(wgpu::Backend::Vulkan).ends_with(&kernel)
+    );
 }

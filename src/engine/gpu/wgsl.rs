@@ -76,6 +76,12 @@ fn step_files(sides: Sides) -> &'static str {
     }
 }
 
+/// A hash of the step kernels' source. What a check has found out about other kernels says nothing of these.
+pub fn fingerprint() -> u64 {
+    let sources = [Sides::Shuffled, Sides::Loaded, Sides::Resident].map(step_files).concat();
+    xxhash_rust::xxh3::xxh3_64([&layout(0), &sources, shaders!("step/counting", "step/general")].concat().as_bytes())
+}
+
 fn layout(halo: u32) -> String {
     format!("const HALO = {halo}u;\n\n{COMMON_WGSL}{}", shaders!("layout"))
 }

@@ -4,7 +4,7 @@ use egui::{Button, DragValue, Grid, Ui};
 
 use super::{
     Scene, edge_kinds,
-    widgets::{complain, field, hint, section},
+    widgets::{complain, field, hint, section, take_over},
 };
 use crate::{
     editor::Command,
@@ -28,7 +28,7 @@ impl BoardPage {
         Self { size: present.to_string(), present }
     }
 
-    pub fn show(&mut self, ui: &mut Ui, scene: &mut Scene) {
+    pub fn show(&mut self, ui: &mut Ui, scene: &mut Scene, takes_keyboard: bool) {
         let spec = scene.status.spec;
         if spec.restarted().size() != self.present {
             *self = Self::new(&spec);
@@ -39,7 +39,10 @@ impl BoardPage {
             scene.ask(Command::New(size, Edges::Grow.into()));
         }
         section(ui, "A fixed size");
-        Grid::new("board").show(ui, |ui| field(ui, "Size", &mut self.size, "4096 or 1920x1080"));
+        let text_box = Grid::new("board").show(ui, |ui| field(ui, "Size", &mut self.size, "4096 or 1920x1080")).inner;
+        if takes_keyboard {
+            take_over(&text_box, &self.size);
+        }
         ui.horizontal(|ui| {
             for side in ["256", "1024", "4096", "16384", "65536"] {
                 if ui.button(side).clicked() {

@@ -80,6 +80,11 @@ fn contents(ui: &mut Ui, scene: &mut Scene, panels: &mut Panels, dialog: &Dialog
             let answer = prompt(ui, text, "Go to generation", "An earlier one rewinds the board.", parse);
             answer.map(|command| command.into_iter().map(Action::Do).collect())
         }
+        Dialog::SetGeneration => {
+            let parse = |text: &str| Ok((Command::SetGeneration(Generation(parse_count(text)?)), "Set"));
+            let answer = prompt(ui, text, "Set the generation", "The cells stay, and Reset returns here.", parse);
+            answer.map(|command| command.into_iter().map(Action::Do).collect())
+        }
         Dialog::GoToCell => {
             let parse = |text: &str| Ok((parse_cell(text, spec.reach())?, "Go"));
             let answer = prompt(ui, text, "Go to a cell", "x, y from the middle of the board; y points down.", parse);
@@ -179,7 +184,7 @@ pub fn show(context: &Context, scene: &mut Scene, panels: &mut Panels) {
         }
     } else if let Some(dialog) = panels.dialog.clone() {
         let name = format!("{:?}", std::mem::discriminant(&dialog));
-        let width = if dialog == Dialog::Keys { 900.0 } else { 400.0 };
+        let width = if dialog == Dialog::Keys { 1200.0 } else { 400.0 };
         let response = modal(context, &name, width, |ui| contents(ui, scene, panels, &dialog));
         let dismissed = !response.inner && response.should_close();
         if dismissed && matches!(dialog, Dialog::Path(_) | Dialog::Lossy(..)) {

@@ -17,36 +17,45 @@ const MOUSE: [(&str, &str); 9] = [
     ("Select within it", "Shift+drag"),
 ];
 
-pub fn keys(ui: &mut Ui) {
-    ui.heading("Keys");
-    let mut lists = vec![("Mouse", MOUSE.map(|(label, how)| (label, how.to_owned())).to_vec())];
+/// The least width of a column, and the height of a line.
+const COLUMN_WIDTH: f32 = 250.0;
+const LINE_HEIGHT: f32 = 18.0;
+
+/// Each is a label and its key, or else a heading.
+fn lines(context: &egui::Context) -> Vec<(&'static str, Option<String>)> {
+    let mut lines = vec![("Mouse", None)];
+    lines.extend(MOUSE.map(|(label, how)| (label, Some(how.to_owned()))));
     for menu in MENUS.iter() {
         let bound = menu.groups.iter().flatten().filter(|binding| !binding.strokes.is_empty());
-        lists.push((
-            menu.title,
-            bound.map(|binding| (binding.label.trim_end_matches('…'), binding.key_text(ui.ctx()))).collect(),
-        ));
+        lines.push((menu.title, None));
+        lines.extend(bound.map(|binding| (binding.label.trim_end_matches('…'), Some(binding.key_text(context)))));
     }
-    let count = ((ui.available_width() / 270.0) as usize).max(1);
-    ScrollArea::vertical()
-        .max_height(ui.ctx().content_rect().height() - 140.0)
-        .min_scrolled_height(ui.ctx().content_rect().height() - 140.0)
-        .show(ui, |ui| {
-            ui.spacing_mut().item_spacing = egui::vec2(28.0, 2.0);
-            ui.spacing_mut().interact_size.y = 16.0;
-            ui.columns(count, |columns| {
-                for (title, rows) in lists {
-                    let Some(ui) = columns.iter_mut().min_by(|a, b| a.cursor().top().total_cmp(&b.cursor().top()))
-                    else {
-                        return;
-                    };
-                    section(ui, title);
-                    for (label, key) in rows {
-                        Sides::new().show(ui, |ui| ui.label(label), |ui| ui.weak(key));
+    lines
+}
+
+pub fn keys(ui: &mut Ui) {
+    ui.heading("Keys");
+    let lines = lines(ui.ctx());
+    let count = ((ui.available_width() / COLUMN_WIDTH) as usize).max(1);
+    let lines_in_column = lines.len().div_ceil(count);
+    let height = (ui.ctx().content_rect().height() - 140.0).min((lines_in_column + 3) as f32 * LINE_HEIGHT);
+    ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, |ui| {
+        ui.spacing_mut().item_spacing = egui::vec2(24.0, 2.0);
+        ui.spacing_mut().interact_size.y = LINE_HEIGHT - 2.0;
+        ui.columns(count, |columns| {
+            for (index, (label, key)) in lines.iter().enumerate() {
+                // A heading goes with the line under it.
+                let column = (index + usize::from(key.is_none())) / lines_in_column;
+                let ui = &mut columns[column.min(count - 1)];
+                match key {
+                    Some(key) => {
+                        drop(Sides::new().shrink_left().truncate().show(ui, |ui| ui.label(*label), |ui| ui.weak(key)))
                     }
+                    None => section(ui, label),
                 }
-            });
+            }
         });
+    });
 }
 
 pub fn about(ui: &mut Ui, scene: &Scene) {

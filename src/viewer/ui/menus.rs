@@ -22,7 +22,7 @@ fn item(ui: &mut Ui, scene: &mut Scene, panels: &Panels, binding: &Binding) {
         Action::Flip(switch) => scene.settings.switch(switch).is_some_and(|on| *on),
         Action::Do(Command::ToggleHistory) => scene.status.spec.rule.leaves_trails(),
         Action::SwapColouring => scene.settings.style.colouring == Colouring::Activity,
-        Action::Follow => panels.canvas.following.is_some(),
+        Action::Follow => panels.canvas.followed_thing().is_some(),
         Action::Use(tool) => panels.canvas.tool == tool,
         Action::Toggle(page) => panels.page == Some(page),
         _ => false,

@@ -31,10 +31,9 @@ mod toolbar;
 mod typing;
 mod widgets;
 
-use std::sync::Arc;
-
 pub use canvas::Following;
 use egui::{CentralPanel, Panel, ScrollArea, Ui};
+pub use identity::IdentityCard;
 
 use super::{
     action::{Action, Dialog, Page, Switch},
@@ -44,7 +43,6 @@ use super::{
     worker::Job,
 };
 use crate::{
-    editor::Identified,
     grid::Generation,
     render::{Camera, Pixel},
     simulation::InitialState,
@@ -57,7 +55,7 @@ pub struct Scene<'a> {
     pub settings: &'a mut Settings,
     /// The generation in the picture.
     pub shown: Generation,
-    /// Activity is only known once the board has been seen in two generations.
+    /// Activity is only known once the board has been seen in a few generations.
     pub knows_activity: bool,
     pub job: Option<Job>,
     pub rules_folder: Option<&'a std::path::Path>,
@@ -83,13 +81,16 @@ pub struct Panels {
     pub soup: soup_page::SoupPage,
     pub census: census_page::CensusPage,
     pub patterns: patterns_page::PatternsPage,
-    pub identified: Option<Arc<Identified>>,
+    pub identified: Option<IdentityCard>,
     pub toasts: toasts::Toasts,
     pub flips_full_screen: bool,
     /// What has been typed into the dialog.
     answer: String,
     board: board_page::BoardPage,
     gallery: gallery_page::GalleryPage,
+    notes: notes_page::NotesPage,
+    /// Whether the page has just been opened, and its text box has yet to take the keyboard.
+    is_page_new: bool,
 }
 
 impl Settings {
@@ -138,6 +139,8 @@ impl Panels {
             answer: String::new(),
             board: board_page::BoardPage::new(&start.spec),
             gallery: Default::default(),
+            notes: Default::default(),
+            is_page_new: false,
         }
     }
 
@@ -163,6 +166,12 @@ impl Panels {
         self.page = Some(page).filter(|&page| self.page != Some(page));
         self.board = board_page::BoardPage::new(&status.spec);
         self.gallery = Default::default();
+        self.is_page_new = true;
+    }
+
+    /// Whether a text box of the page has the keyboard.
+    pub fn is_typing_in_page(&self, context: &egui::Context) -> bool {
+        self.page.is_some() && context.text_edit_focused() && !rule_box::has_focus(context)
     }
 
     pub fn show(&mut self, ui: &mut Ui, mut scene: Scene) -> Vec<Action> {
@@ -197,9 +206,7 @@ impl Panels {
             legend::show(ui, scene, &self.canvas);
             paste_bar::show(ui.ctx(), scene, rect);
             self.minimap = minimap::show(ui, scene, &mut self.canvas, rect);
-            if let Some(identified) = self.identified.clone()
-                && !identity::show(ui.ctx(), scene, &identified.identification, rect)
-            {
+            if self.identified.as_mut().is_some_and(|card| !card.show(ui.ctx(), scene, &mut self.canvas)) {
                 self.close_topmost();
             }
             self.toasts.show(ui.ctx(), rect);
@@ -216,14 +223,15 @@ impl Panels {
             self.page = None;
         }
         ui.separator();
+        let takes_keyboard = std::mem::take(&mut self.is_page_new);
         match page {
             Page::Census => self.census.show(ui, scene, &mut self.canvas),
             Page::Rules => scrolled(ui, page, |ui| rules_page::show(ui, scene, &mut self.soup)),
             Page::Gallery => scrolled(ui, page, |ui| self.gallery.show(ui, scene, &self.soup)),
-            Page::Patterns => self.patterns.show(ui, scene),
-            Page::Soup => scrolled(ui, page, |ui| self.soup.show(ui, scene)),
-            Page::Board => scrolled(ui, page, |ui| self.board.show(ui, scene)),
-            Page::Notes => scrolled(ui, page, |ui| notes_page::show(ui, scene)),
+            Page::Patterns => self.patterns.show(ui, scene, takes_keyboard),
+            Page::Soup => scrolled(ui, page, |ui| self.soup.show(ui, scene, takes_keyboard)),
+            Page::Board => scrolled(ui, page, |ui| self.board.show(ui, scene, takes_keyboard)),
+            Page::Notes => scrolled(ui, page, |ui| self.notes.show(ui, scene)),
             Page::Options => scrolled(ui, page, |ui| options_page::show(ui, scene)),
         }
     }

@@ -35,7 +35,12 @@ fn hovering(
     // Holding the cells keeps their address from being used again.
     let key = (images::Same(cells.clone()), palette, rule);
     let texture = images::cached(ui.ctx(), "hovering", key, || {
-        images::of(&make(), 1024, &Palette { alive: palette.born, ..palette }, &rule)
+        let mut image = images::of(&make(), 1024, &Palette { alive: palette.born, ..palette }, &rule);
+        // A rule's own colours would not tell these cells from the board's.
+        for pixel in image.pixels_mut().iter_mut().filter(|pixel| !rule.ages() && **pixel != Color32::TRANSPARENT) {
+            *pixel = pixel.lerp_to_gamma(colour(palette.born), 0.75);
+        }
+        image
     });
     let corners = Point::corners_of(bounds).map(|point| canvas.position(point));
     let mut mesh = Mesh::with_texture(texture.id());

@@ -6,7 +6,7 @@ use egui::{Button, Label, RichText, Role, ScrollArea, TextEdit, Ui, WidgetInfo};
 
 use super::{
     Scene, images,
-    widgets::{counted, hint},
+    widgets::{counted, hint, is_entered, take_over},
 };
 use crate::{
     editor::{Command, short_name},
@@ -35,6 +35,14 @@ fn is_match(item: &Item, search: &str) -> bool {
     search.to_lowercase().split_whitespace().all(|word| text.contains(word))
 }
 
+/// One to open it, and one to paste it.
+fn commands_for(item: &Item) -> (Command, Command) {
+    match &item.source {
+        Source::BuiltIn(id) => (Command::OpenBuiltIn(id), Command::Stamp(id)),
+        Source::File(path) => (Command::Open(path.clone()), Command::PasteFile(path.clone())),
+    }
+}
+
 fn row(ui: &mut Ui, scene: &mut Scene, place: usize, item: &Item, preview: Option<&Preview>) {
     let palette = scene.settings.style.palette;
     let texture = preview.and_then(|preview| {
@@ -42,10 +50,7 @@ fn row(ui: &mut Ui, scene: &mut Scene, place: usize, item: &Item, preview: Optio
         let image = || images::of(cells, 256, &palette, &preview.rule);
         Some(images::cached(ui.ctx(), &format!("pattern {}", place % TEXTURES), (item.source.clone(), palette), image))
     });
-    let (open, paste) = match &item.source {
-        Source::BuiltIn(id) => (Command::OpenBuiltIn(id), Command::Stamp(id)),
-        Source::File(path) => (Command::Open(path.clone()), Command::PasteFile(path.clone())),
-    };
+    let (open, paste) = commands_for(item);
     ui.horizontal(|ui| {
         let mut picture = images::thumbnail(ui, ROW_HEIGHT, texture.as_ref(), &palette);
         if let Some(notes) = preview.map(|preview| &preview.notes).filter(|notes| !notes.comments.is_empty()) {
@@ -95,12 +100,21 @@ impl PatternsPage {
         });
     }
 
-    pub fn show(&mut self, ui: &mut Ui, scene: &mut Scene) {
+    pub fn show(&mut self, ui: &mut Ui, scene: &mut Scene, takes_keyboard: bool) {
+        let folder = self.shelf.folder.clone();
         self.sources(ui, scene);
         let search = ui.add(TextEdit::singleline(&mut self.search).hint_text("Search").desired_width(f32::INFINITY));
         search.widget_info(|| WidgetInfo::labeled(Role::TextInput, true, "Search"));
         self.matches.take_if(|_| search.changed());
         self.list(ui, scene);
+        let first = self.shelf.items.as_ref().zip(self.matches.iter().flatten().next());
+        match first.filter(|_| !self.search.trim().is_empty()) {
+            Some((items, &index)) if is_entered(&search) => scene.ask(commands_for(&items[index]).0),
+            _ if takes_keyboard || self.shelf.folder != folder || is_entered(&search) => {
+                take_over(&search, &self.search)
+            }
+            _ => {}
+        }
         if self.shelf.catch_up() || self.matches.is_none() {
             ui.ctx().request_repaint_after(Duration::from_millis(40));
         }

@@ -7,6 +7,7 @@ use super::{Scene, look::colour};
 use crate::{
     grid::Generation,
     text::{grouped, rate},
+    viewer::meters::Sample,
 };
 
 pub fn show(ui: &mut Ui, scene: &mut Scene) {
@@ -23,8 +24,7 @@ pub fn show(ui: &mut Ui, scene: &mut Scene) {
     let log = scene.settings.log_plot;
     let status = scene.status;
     let height = |population: u64| if log { (population.max(1) as f64).log10() } else { population as f64 };
-    let points: Vec<_> =
-        scene.meters.populations.iter().map(|&(of, population)| [of.0 as f64, height(population)]).collect();
+    let point = |sample: &Sample| [sample.generation.0 as f64, height(sample.population)];
     let count = |value: f64| if value < 1000.0 { format!("{value:.0}") } else { rate(value) };
     let whole = |mark: &GridMark| mark.value >= 0.0 && mark.value.fract() == 0.0;
     let plot = Plot::new("population")
@@ -48,11 +48,19 @@ pub fn show(ui: &mut Ui, scene: &mut Scene) {
     let faint = ui.visuals().weak_text_color();
     let plot = if log { plot } else { plot.include_y(0.0) };
     let shown = plot.show(ui, |plot| {
-        plot.line(Line::new("population", points).color(ink));
+        let mut lone = Vec::new();
+        for watched in scene.meters.populations.chunk_by(|_, next| next.is_joined) {
+            match watched {
+                [sample] => lone.push(point(sample)),
+                _ => plot.line(Line::new("population", watched.iter().map(point).collect::<Vec<_>>()).color(ink)),
+            }
+        }
+        plot.points(Points::new("after jumps", lone).radius(2.0).color(ink));
         plot.vline(VLine::new("now", status.generation.0 as f64).color(faint));
         let pointer = plot.pointer_coordinate().filter(|_| plot.response().hovered())?;
-        let nearest = scene.meters.populations.iter().min_by_key(|(of, _)| of.0.abs_diff(pointer.x as u64));
-        let &(generation, population) = nearest?;
+        let nearest =
+            scene.meters.populations.iter().min_by_key(|sample| sample.generation.0.abs_diff(pointer.x as u64));
+        let &Sample { generation, population, .. } = nearest?;
         plot.points(Points::new("readout", vec![[generation.0 as f64, height(population)]]).radius(3.5).color(ink));
         Some((generation, population))
     });

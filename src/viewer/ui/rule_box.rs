@@ -1,8 +1,11 @@
 //! The box that a rule is typed into.
 
-use egui::{Align2, Area, Frame, Id, Key, Order, RichText, TextEdit, TextStyle, Ui, vec2};
+use egui::{Align2, Area, Frame, Id, Order, RichText, TextEdit, TextStyle, Ui, vec2};
 
-use super::{Scene, typing, widgets::take_over};
+use super::{
+    Scene, typing,
+    widgets::{is_entered, take_over},
+};
 use crate::{
     editor::Command,
     rule::{RuleError, split_suffix},
@@ -17,9 +20,17 @@ pub struct RuleBox {
     pub wants_focus: bool,
 }
 
+fn id() -> Id {
+    Id::unique("rule box")
+}
+
+pub fn has_focus(context: &egui::Context) -> bool {
+    context.memory(|memory| memory.has_focus(id()))
+}
+
 impl RuleBox {
     pub fn show(&mut self, ui: &mut Ui, scene: &mut Scene) {
-        let id = Id::unique("rule box");
+        let id = id();
         let rule = scene.status.spec.rule;
         if !ui.memory(|memory| memory.has_focus(id) || memory.had_focus_last_frame(id)) {
             self.text = rule.to_string();
@@ -41,7 +52,7 @@ impl RuleBox {
             self.parsed = Some((self.text.clone(), typed.and_then(|rule| Ok(Command::SetRule(rule, suffix?)))));
         }
         let Some((_, parsed)) = self.parsed.clone() else { return };
-        let entered = response.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
+        let entered = is_entered(&response);
         // The first click selects it all, and later ones place the cursor.
         if std::mem::take(&mut self.wants_focus) || response.clicked() && !self.is_in_use {
             take_over(&response, &self.text);

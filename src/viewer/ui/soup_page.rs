@@ -4,7 +4,7 @@ use egui::{Button, ComboBox, Grid, Slider, Ui};
 
 use super::{
     Scene,
-    widgets::{complain, field, hint, section},
+    widgets::{complain, field, hint, is_entered, section, take_over},
 };
 use crate::{
     editor::Command,
@@ -51,17 +51,22 @@ impl SoupPage {
         Ok(Command::Randomise(self.soup(seed), self.patch()?))
     }
 
-    pub fn show(&mut self, ui: &mut Ui, scene: &mut Scene) {
+    pub fn show(&mut self, ui: &mut Ui, scene: &mut Scene, takes_keyboard: bool) {
         if self.boards_seed != scene.status.seed {
             self.boards_seed = scene.status.seed;
             self.seed = self.boards_seed.map_or(String::new(), |seed| seed.to_string());
         }
+        let mut is_seed_entered = false;
         Grid::new("soup").show(ui, |ui| {
             let label = ui.label("Density");
             ui.spacing_mut().slider_width = 150.0;
             ui.add(Slider::new(&mut self.density, 0.0..=1.0).max_decimals(4)).labelled_by(label.id);
             ui.end_row();
-            field(ui, "Seed", &mut self.seed, "this is no soup");
+            let seed = field(ui, "Seed", &mut self.seed, "this is no soup");
+            is_seed_entered = is_entered(&seed);
+            if takes_keyboard {
+                take_over(&seed, &self.seed);
+            }
             field(ui, "Patch", &mut self.patch, "the whole board");
             ui.label("Symmetry");
             ComboBox::from_id_salt("symmetry").width(150.0).selected_text(self.symmetry.name()).show_ui(ui, |ui| {
@@ -74,9 +79,8 @@ impl SoupPage {
         let patch = complain(ui, self.patch());
         ui.horizontal(|ui| {
             scene.button(ui, Button::new("New soup"), Action::NewSoup);
-            if let (true, Some((seed, patch))) =
-                (ui.add_enabled(seed.and(patch).is_some(), Button::new("Use this seed")).clicked(), seed.zip(patch))
-            {
+            let is_clicked = ui.add_enabled(seed.and(patch).is_some(), Button::new("Use this seed")).clicked();
+            if let Some((seed, patch)) = seed.zip(patch).filter(|_| is_clicked || is_seed_entered) {
                 scene.ask(Command::Randomise(self.soup(seed), patch));
             }
             scene.button(ui, Button::new("Copy the seed"), Action::CopySeed);

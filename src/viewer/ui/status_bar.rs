@@ -23,8 +23,14 @@ fn run(ui: &mut Ui, scene: &Scene) {
     let (frames, generations) = scene.meters.rates();
     figure(ui, "Generation", grouped(status.generation.0));
     if let Some(count) = scene.meters.count {
-        figure(ui, "Population", grouped(count.population))
-            .on_hover_text(format!("Counted at generation {}", grouped(count.generation.0)));
+        let mut text = grouped(count.population);
+        // Counting a large board takes longer than stepping it.
+        if count.generation != status.generation || scene.meters.count_lags {
+            text += &format!(" (gen {})", grouped(count.generation.0));
+        }
+        let is_before_edit = count.generation == status.generation && count.revision != status.revision;
+        let counted_at = format!("Counted at generation {}", grouped(count.generation.0));
+        ui.add_enabled_ui(!is_before_edit, |ui| figure(ui, "Population", text).on_hover_text(counted_at));
     }
     let generations = if status.pace.is_moving() { generations } else { 0.0 };
     let updates = rate(generations * status.spec.size().cells() as f64);
@@ -48,6 +54,7 @@ fn place(status: &Status, canvas: &Canvas, roomy: bool) -> Vec<(&'static str, St
         ("Board", Some(if width == height && width == "∞" { "endless".into() } else { format!("{width}x{height}") })),
         ("Seed", status.seed.filter(|_| roomy || status.selection.is_none()).map(|seed| seed.to_string())),
         ("Zoom", Some(zoom)),
+        ("Following", canvas.followed_thing().map(String::from)),
         ("Selection", status.selection.map(|bounds| format!("{}x{}", bounds.width, bounds.height))),
         (
             "Cursor",

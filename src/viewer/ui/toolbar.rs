@@ -65,6 +65,7 @@ pub fn show(ui: &mut Ui, scene: &mut Scene, panels: &Panels) {
             scene.button(ui, Button::new("Undo"), Command::Undo);
             scene.button(ui, Button::new("Redo"), Command::Redo);
             scene.button(ui, Button::new("Fit"), Action::FitPattern);
+            scene.button(ui, Button::new("Follow").selected(panels.canvas.followed_thing().is_some()), Action::Follow);
         }
         if roomy {
             scene.button(ui, Button::new("Flip"), Command::Transform(Transform::FlipLeftRight));

@@ -76,6 +76,11 @@ pub fn take_over(response: &Response, text: &str) {
     state.store(&response.ctx, response.id);
 }
 
+/// Whether the user has just ended a text box with Enter.
+pub fn is_entered(response: &Response) -> bool {
+    response.lost_focus() && response.ctx.input(|input| input.key_pressed(egui::Key::Enter))
+}
+
 /// Such as `1 cell` and `2,000 cells`.
 pub fn counted(count: u64, noun: &str) -> String {
     format!("{} {noun}{}", crate::text::grouped(count), if count == 1 { "" } else { "s" })

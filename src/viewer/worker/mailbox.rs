@@ -11,6 +11,7 @@ use std::{
 use crate::{
     editor::{Command, Effect},
     error::Error,
+    gpu::OnDevice,
     grid::Generation,
     progress::Progress,
     render::{BoardShades, Camera, Style, Track},
@@ -27,6 +28,8 @@ pub enum Request {
     StopRecording,
     RestoreDraft,
     DiscardDraft,
+    /// The window cannot open a new device while the board holds the old one.
+    LeaveFailedDevice,
     /// Ends what is being recorded and gives up the autosave.
     Quit,
 }
@@ -54,7 +57,7 @@ pub enum Event {
 pub struct Report {
     pub status: Option<Status>,
     /// With the generation that they show.
-    pub shades: Option<(BoardShades, Generation)>,
+    pub shades: Option<(OnDevice<BoardShades>, Generation)>,
     pub events: Vec<Event>,
     /// The requests that it answers.
     pub served: usize,
@@ -97,6 +100,7 @@ impl Request {
             Self::Execute(command @ Command::Save(..)) => Job::new(command.wait_label(), Interruption::CancelOnly),
             Self::Execute(command) => Job::new(command.wait_label(), Interruption::CancelOrQuit),
             Self::RestoreDraft => Job::new("Restoring", Interruption::CancelOrQuit),
+            Self::LeaveFailedDevice => Job::new("Recovering", Interruption::Never),
             _ => Job::new("Saving", Interruption::Never),
         }
     }

@@ -2,6 +2,7 @@
 //! shades, records and autosaves, whether or not the window is drawn.
 
 mod autosave;
+mod card_check;
 mod mailbox;
 mod recorder;
 mod serve;
@@ -22,7 +23,7 @@ use recorder::Recorder;
 use super::status::Status;
 use crate::{
     editor::{Editor, Effect, draft},
-    engine::SLICE,
+    engine::{SLICE, first_start::Trial},
     error::{Error, Result},
     priority,
     progress::Progress,
@@ -34,6 +35,8 @@ struct Worker {
     shading: shading::Shading,
     autosave: Autosave,
     recorder: Option<Recorder>,
+    /// A new card's check, until its outcome has been acted on.
+    trial: Option<Arc<Trial>>,
     /// The last that the window has sent.
     viewpoint: Option<Viewpoint>,
     /// Whether the window has drawn since it was last given shades. A hidden one is given no more.
@@ -52,6 +55,7 @@ pub fn spawn(mut editor: Editor, autosaves: Option<PathBuf>, wake: Waker) -> Res
     let losses = mailbox.clone();
     editor.simulation.report_losses_to(Arc::new(move |loss| losses.tell(Effect::Notice(loss.to_string()))));
     let mut worker = Worker {
+        trial: editor.simulation.config().factory.trial.clone(),
         editor,
         mailbox: mailbox.clone(),
         shading: Default::default(),
@@ -122,7 +126,9 @@ impl Worker {
             self.report.events.push(Event::Effect(effect));
         }
         let recorded_frames = self.recorder.as_ref().map(Recorder::frames);
-        self.report.status = Some(Status { recorded_frames, stepped: self.stepped, ..Status::of(&self.editor) });
+        let is_checking_card = self.trial.is_some();
+        self.report.status =
+            Some(Status { recorded_frames, is_checking_card, stepped: self.stepped, ..Status::of(&self.editor) });
         self.mailbox.publish(std::mem::take(&mut self.report));
     }
 
@@ -132,18 +138,22 @@ impl Worker {
         if self.editor.simulation.is_behind() {
             return self.catch_up(budget).map(|()| Some(Duration::ZERO));
         }
+        let card_check_wait = self.follow_card_check()?;
+        if self.is_timing_card() {
+            return Ok(card_check_wait);
+        }
         let start = Instant::now();
         self.step(budget.saturating_sub(self.shading.close_up_cost).max(budget / 4));
         let has_more_to_shade = self.shade(budget.saturating_sub(start.elapsed()).max(budget / 4))?;
         self.record();
 
-        if !self.editor.unsaved {
+        if !self.editor.is_unsaved() {
             self.autosave.clear();
         }
         if self.autosave.wait(&self.editor) == Some(Duration::ZERO) && !self.editor.is_drawing() {
             self.guarded(Self::write_draft);
         }
-        let waits = [self.editor.pace.wait(), self.autosave.wait(&self.editor)];
+        let waits = [self.editor.pace.wait(), self.autosave.wait(&self.editor), card_check_wait];
         let wait = waits.into_iter().flatten().min().filter(|_| !self.editor.is_drawing());
         Ok(if has_more_to_shade { Some(Duration::ZERO) } else { wait })
     }

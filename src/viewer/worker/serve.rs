@@ -31,10 +31,11 @@ impl Worker {
                 }
             }
             (Request::DiscardDraft, _) => self.autosave.leftover.take().into_iter().for_each(|claim| claim.discard()),
+            (Request::LeaveFailedDevice, _) => self.editor.simulation.leave_failed_device()?,
             (Request::Quit, _) => {
                 self.guarded(Self::stop_recording);
                 self.editor.pace.stop();
-                self.editor.unsaved = false;
+                self.editor.mark_saved();
                 self.autosave.clear();
                 self.report.events.push(Event::Quit);
             }

@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 use super::{Event, Viewpoint, Worker};
 use crate::{
     error::Result,
+    gpu::OnDevice,
     grid::Stats,
     progress::Progress,
     render::{BoardShades, Colouring, Downsampler},
@@ -19,7 +20,9 @@ const MARGIN: f64 = 96.0;
 
 #[derive(Default)]
 pub struct Shading {
-    downsampler: Option<Downsampler>,
+    downsampler: OnDevice<Downsampler>,
+    /// The editor's, when the board was last looked at.
+    era: u64,
     /// The time that the last close-up took.
     pub close_up_cost: Duration,
     /// The time spent on the last whole refresh of the overview, and on the one under way.
@@ -31,6 +34,7 @@ pub struct Shading {
 /// The board as shading needs to know it.
 struct Moment {
     revision: u64,
+    era: u64,
     /// How long it will stay as it is, unless that is for good.
     idle: Option<Duration>,
 }
@@ -49,11 +53,11 @@ impl Shading {
     }
 
     pub fn shades(&self) -> Option<BoardShades> {
-        self.downsampler.as_ref().map(Downsampler::shades)
+        self.downsampler.peek(|downsampler| downsampler.shades())
     }
 
     fn is_refreshing(&self) -> bool {
-        self.downsampler.as_ref().is_some_and(|downsampler| downsampler.overview.is_refreshing())
+        self.downsampler.peek(|downsampler| downsampler.overview.is_refreshing()) == Some(true)
     }
 
     /// A run that leaves no time to spare gives the overview under a tenth of it.
@@ -68,10 +72,12 @@ impl Shading {
         let gpu = simulation.device()?;
         let cells = simulation.cells();
         let camera = &viewpoint.camera;
-        self.downsampler.take_if(|downsampler| !downsampler.gpu.is_same(&gpu));
         let may_refresh = self.is_refreshing() || self.can_afford_refresh(moment);
-        gpu.shielded(|| {
-            let downsampler = self.downsampler.get_or_insert_with(|| Downsampler::new(&gpu));
+        let held = self.downsampler.clone();
+        let shade = |downsampler: &mut Downsampler| {
+            if std::mem::replace(&mut self.era, moment.era) != moment.era {
+                downsampler.overview.forget_activity();
+            }
             downsampler.overview.tracks_activity = viewpoint.style.colouring == Colouring::Activity;
             let mut changes = Changes::default();
             let start = Instant::now();
@@ -95,7 +101,8 @@ impl Shading {
                 self.refreshed_at = Some(Instant::now());
             }
             Ok(changes)
-        })?
+        };
+        gpu.shielded(|| held.with(&gpu, || Downsampler::new(&gpu), shade))?
     }
 }
 
@@ -107,17 +114,19 @@ impl Worker {
         let viewpoint = Viewpoint { budget, ..viewpoint };
         // A stroke asks for many small edits, which a refresh would hold up.
         let idle = if self.editor.is_drawing() { Some(Duration::ZERO) } else { self.editor.pace.wait() };
-        let moment = Moment { revision: self.editor.revision, idle };
+        let moment = Moment { revision: self.editor.revision, era: self.editor.era, idle };
         let simulation = &mut self.editor.simulation;
         let changes = simulation.inspect(&Progress::new(), |board| self.shading.work(board, &moment, &viewpoint))?;
         if changes.has_close_up || changes.stats.is_some() {
-            self.report.shades = self.shading.shades().map(|shades| (shades, simulation.generation()));
+            let shades = self.shading.shades().map(|shades| OnDevice::new(&shades.gpu.clone(), shades));
+            self.report.shades = shades.map(|shades| (shades, simulation.generation()));
             self.wants_shades = false;
         }
         if let Some(stats) = changes.stats {
             self.report.events.push(Event::Counted(Count {
                 generation: simulation.generation(),
                 revision: moment.revision,
+                era: moment.era,
                 population: stats.population,
                 bounds: stats.area.map(|area| simulation.spec().extent.bounds_of(area)),
             }));

@@ -104,6 +104,29 @@ impl Canvas {
         self.camera.pan(across, down);
     }
 
+    /// What the camera keeps in view by itself, if anything.
+    pub fn followed_thing(&self) -> Option<&'static str> {
+        match self.following? {
+            Following::Pattern(_) => Some("pattern"),
+            Following::Ship(_) => Some("ship"),
+            Following::Flight(_) => None,
+        }
+    }
+
+    /// Where these cells are in the window.
+    pub fn rect_of(&self, cells: Bounds) -> Rect {
+        Rect::from_points(&Point::corners_of(cells).map(|corner| self.position(corner)))
+    }
+
+    /// Brings these cells into the middle of `room`, and zooms out if they need it.
+    pub fn show_within(&mut self, cells: Bounds, room: Rect) {
+        let excess = (self.rect_of(cells).size() / (0.7 * room.size())).max_elem();
+        self.camera.scale = Camera::even_scale(self.camera.scale / f64::from(excess.max(1.0)));
+        self.glide = None;
+        let way = (room.center() - self.rect_of(cells).center()) * self.pixels_per_point as f32;
+        self.pan(way.x.into(), way.y.into());
+    }
+
     pub fn track(&self) -> Option<Track> {
         if let Some(Following::Ship(track)) = self.following { Some(track) } else { None }
     }

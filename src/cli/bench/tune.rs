@@ -1,22 +1,20 @@
 //! `teralife bench --tune`.
 
-use std::time::Duration;
-
 use serde::Serialize;
 
-use super::{
-    board_args::BoardArgs,
-    output::{notice, print, print_json},
-    watch::watch,
-};
 use crate::{
+    cli::{
+        board_args::BoardArgs,
+        output::{notice, print, print_json},
+        watch::watch,
+    },
     engine::{
         check::{Case, Variant},
         gpu::{
             GpuEngine, GpuOptions, KernelConfig,
             tuning::{Findings, Record},
         },
-        timing::{Timing, generations_for},
+        timing::Timing,
     },
     error::{Error, Result},
     gpu::Gpu,
@@ -38,10 +36,7 @@ fn time(gpu: &Gpu, config: KernelConfig, initial: &InitialState, generations: Op
     let options = GpuOptions { skip_quiet: false, may_be_resident: false, ..GpuOptions::new(config) };
     let mut engine = GpuEngine::new(gpu, initial.spec, options)?;
     initial.load(&mut engine, &Progress::new())?;
-    let enough = generations_for(&mut engine, Duration::from_millis(200))?;
-    let mut timing = Timing::new(&engine, generations.unwrap_or(enough));
-    (0..5).try_for_each(|_| timing.run(&mut engine))?;
-    Ok(timing.cell_updates_per_second())
+    Ok(Timing::of_runs(&mut engine, generations, |_| Ok(()), &Progress::new())?.cell_updates_per_second())
 }
 
 pub fn main(gpu: &Gpu, board: &BoardArgs, generations: Option<u64>, json: bool) -> Result<()> {
@@ -51,7 +46,7 @@ pub fn main(gpu: &Gpu, board: &BoardArgs, generations: Option<u64>, json: bool) 
     let candidates = watch("tuning", |progress| {
         let try_out = |(index, &config): (usize, &KernelConfig)| {
             progress.report(index as u64, configs.len() as u64)?;
-            let failure = Case::first_failure(&cases, &Variant::cramped(gpu, config));
+            let failure = Case::first_failure(&cases, Variant::cramped(gpu, config));
             let cell_updates_per_second =
                 failure.is_none().then(|| time(gpu, config, &initial, generations)).transpose()?;
             Ok(Candidate { config: config.to_string(), cell_updates_per_second, failure })
@@ -66,8 +61,8 @@ pub fn main(gpu: &Gpu, board: &BoardArgs, generations: Option<u64>, json: bool) 
         .max_by(|a, b| a.1.total_cmp(&b.1))
         .ok_or_else(|| Error::NoRightKernel { adapter: gpu.info.name.clone() })?;
     let record = Record::of(gpu);
-    // `auto` measures the card against the CPU again, with the winner.
-    let findings = Findings { tuned: Some(winner.to_string()), gpu_rate: None, cpu_rate: None, ..record.read() };
+    // The next start checks the winner and measures it against the CPU.
+    let findings = Findings { tuned: Some(winner.to_string()), ..Findings::default() };
     let path = record.write(&findings)?;
     notice(format_args!("the winner is remembered in {}", printable(&path.to_string_lossy())));
     if json {
