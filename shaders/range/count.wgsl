@@ -29,7 +29,9 @@ var<private> first_row: i32;
 var<workgroup> ends: array<array<array<i32, LANES>, max(SUMS, 1u)>, 2>;
 
 fn cells_at(line: i32, at: i32) -> u32 {
-    return select(0u, unpacked[line + clamp(at, seen_words.x, seen_words.y - 1)].cells, at >= seen_words.x && at < seen_words.y);
+    // `&&` would be a branch, and the time that SwiftShader takes to compile multiplies with each span that has one.
+    let is_seen = (at >= seen_words.x) & (at < seen_words.y);
+    return select(0u, unpacked[line + clamp(at, seen_words.x, seen_words.y - 1)].cells, is_seen);
 }
 
 // The 32 cells that start so far from the invocation's first.

@@ -113,12 +113,14 @@ impl Case {
         ])
     }
 
-    /// The rules that have kernels of their own: a tree, running sums straight and slanted, and a list of spans.
+    /// The rules that have kernels of their own: a tree, running sums straight and slanted, and spans written out
+    /// and listed.
     pub fn other_families() -> Result<Vec<Self>> {
         Ok(vec![
             Self::new("Langtons-Ant", 150, 60, Topology::TORUS)?,
             Self::new("R2,C3,S5-9,B6-8,NM", 150, 60, Topology::PLANE)?,
             Self::new("R3,C0,S5-11,B7-9,NN", 150, 60, Topology::TORUS)?,
+            Self::new("R4,C0,S9-19,B12-16,NN", 150, 60, Topology::TORUS)?,
             Self::new("R2,C0,S2,4,6,8,10,12,14,B3,5,7,9,11,13,NC", 150, 60, Topology::TORUS)?,
         ])
     }

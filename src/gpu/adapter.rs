@@ -49,7 +49,7 @@ pub(super) fn for_work(mut descriptor: wgpu::InstanceDescriptor) -> wgpu::Instan
 /// What an adapter says of itself.
 pub fn info_of(adapter: &wgpu::Adapter) -> wgpu::AdapterInfo {
     let mut info = adapter.get_info();
-    if super::fault::is_cued_adapter("TERALIFE_AS_CARD", &info.name) {
+    if super::fault::is_cued_adapter("TERALIFE_AS_CARD", &title_of(&info)) {
         info.device_type = wgpu::DeviceType::IntegratedGpu;
     }
     info
@@ -97,20 +97,22 @@ pub fn candidates(mut adapters: Vec<wgpu::Adapter>, name: Option<&str>) -> Resul
     if adapters.is_empty() { Err(Error::NoComputeShaders { adapters: titles }) } else { Ok(adapters) }
 }
 
-/// What `open` makes of the first adapter on which it succeeds. If there is none, the error is the first adapter's.
+/// What `open` makes of the first adapter on which it succeeds. If there is none, the error is that of the first
+/// adapter that can draw in the window, or else the first of all.
 pub fn first_working<T>(
     adapters: impl IntoIterator<Item = wgpu::Adapter>,
     mut open: impl FnMut(&wgpu::Adapter) -> Result<T>,
 ) -> Result<T> {
-    let mut first_error = None;
+    let mut errors = Vec::new();
     for adapter in adapters {
         match open(&adapter) {
             Ok(opened) => return Ok(opened),
             Err(error) => {
                 tracing::warn!(%error, "an adapter is passed over");
-                first_error.get_or_insert(error);
+                errors.push(error);
             }
         }
     }
-    Err(first_error.unwrap_or(Error::NoAdapter))
+    let error = errors.into_iter().min_by_key(|error| matches!(error, Error::CannotPresent { .. }));
+    Err(error.unwrap_or(Error::NoAdapter))
 }

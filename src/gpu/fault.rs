@@ -94,8 +94,8 @@ pub fn fail_on_cue(device: &wgpu::Device) -> bool {
 
 /// Lets a test of the whole program meet other hardware. In a debug build, an adapter whose name contains
 /// `TERALIFE_AS_CARD` passes for a card, and one whose name contains `TERALIFE_BREAK_ADAPTER` compiles no shader.
-pub fn is_cued_adapter(variable: &str, name: &str) -> bool {
-    cfg!(debug_assertions) && std::env::var(variable).is_ok_and(|part| name.contains(&part))
+pub fn is_cued_adapter(variable: &str, title: &str) -> bool {
+    cfg!(debug_assertions) && std::env::var(variable).is_ok_and(|part| title.contains(&part))
 }
 
 /// Lets a test of the window meet a driver whose present blocks, for `TERALIFE_BLOCK_PRESENT` milliseconds.

@@ -84,7 +84,7 @@ impl Gpu {
         let gpu = Self::unproven(adapter)?;
         let proving = gpu.clone();
         let proof = Background::start("compiler", move || {
-            if fault::is_cued_adapter("TERALIFE_BREAK_ADAPTER", &proving.info.name) {
+            if fault::is_cued_adapter("TERALIFE_BREAK_ADAPTER", &title_of(&proving.info)) {
                 proving.shielded(|| proving.pipeline("broken", "no shader"))?;
             }
             proving.finish(proving.start(&Work::default())?).map(drop)

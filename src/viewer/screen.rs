@@ -40,8 +40,7 @@ impl Screen {
         let mut adapters = gpu::candidates(gpu::adapters(&instance), name)?;
         adapters.retain(|adapter| wanted(&gpu::info_of(adapter)));
         let surface = instance.create_surface(window.clone()).ok();
-        // Those that cannot draw here go last, so that they are only ever named in an error.
-        adapters.sort_by_key(|adapter| !surface.as_ref().is_some_and(|surface| adapter.is_surface_supported(surface)));
+        // An adapter is asked about the surface only in its turn: a driver that knows no such surface may crash.
         let (configuration, gpu) = gpu::first_working(adapters, |adapter| {
             let configuration = surface.as_ref().and_then(|surface| configuration_for(surface, adapter));
             Ok((configuration.ok_or(Error::CannotPresent { adapter: adapter.get_info().name })?, Gpu::on(adapter)?))

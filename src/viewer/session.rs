@@ -140,7 +140,9 @@ impl Session {
             is_choosing: self.chooser.is_some(),
             actions: Vec::new(),
         };
-        let actions = self.panels.show(ui, scene);
+        // The widgets keep their ids, and so the keyboard, whatever `ui` is a part of.
+        let scope = egui::UiBuilder::new().scope_id(egui::Id::unique("panels"));
+        let actions = ui.scope_builder(scope, |ui| self.panels.show(ui, scene)).inner;
         if !context.will_discard() {
             let camera = self.panels.canvas.camera;
             self.worker.look(Viewpoint {

@@ -35,11 +35,15 @@ fn packed(sheet: &mut Sheet, objects: &[Bitmap], corner: i64, width: i64, gap: i
     }
 }
 
-fn assert_counted_when_packed(codes: impl Iterator<Item = &'static str>, gap: i64) {
+fn assert_counted_when_packed(
+    codes: impl Iterator<Item = &'static str>,
+    appearances_of: impl Fn(&str) -> Vec<Bitmap>,
+    gap: i64,
+) {
     let mut expected = Counts::new();
     let mut objects = Vec::new();
     for code in codes {
-        let appearances = appearances(code, Rule::default());
+        let appearances = appearances_of(code);
         expected.insert(code.into(), appearances.len() as u64);
         objects.extend(appearances);
     }
@@ -53,8 +57,23 @@ fn assert_counted_when_packed(codes: impl Iterator<Item = &'static str>, gap: i6
 #[test]
 fn every_named_object_is_counted_in_every_phase_and_orientation_across_seams_and_tiles() {
     let codes = || names::table().map(|(code, _)| code);
-    assert_counted_when_packed(codes().filter(|code| !code.starts_with("xq")).chain([TWIN_BEES]), 2);
-    assert_counted_when_packed(codes().filter(|code| code.starts_with("xq")), 8);
+    let all = |code: &str| appearances(code, Rule::default());
+    assert_counted_when_packed(codes().filter(|code| !code.starts_with("xq")).chain([TWIN_BEES]), all, 2);
+    // Ships that fly at each other from 8 cells apart collide within two periods, and are then rightly unsettled.
+    assert_counted_when_packed(codes().filter(|code| code.starts_with("xq")), all, 12);
+}
+
+#[test]
+fn ships_that_fly_in_formation_8_cells_apart_are_counted_in_every_phase_and_orientation() {
+    for code in names::table().map(|(code, _)| code).filter(|code| code.starts_with("xq")) {
+        for orientation in 0..8 {
+            let one_way = |code: &str| {
+                let phases = appearances(code, Rule::default()).into_iter().skip(orientation).step_by(8);
+                phases.flat_map(|phase| [phase.clone(), phase]).collect()
+            };
+            assert_counted_when_packed([code].into_iter(), one_way, 8);
+        }
+    }
 }
 
 #[test]

@@ -27,12 +27,32 @@ const OTHER_EXTENSIONS: [&str; 5] = ["zip", "lua", "py", "txt", "html"];
 enum Excuse {
     /// Its board would have over 2^31 cells.
     TooLarge,
+    /// Its rule is Nobili32 or Hutton32, which have no rule files and are not built in.
+    LackedRule,
     /// It runs literally here, and complemented in Golly.
     B0,
 }
 
 /// A file that is left out and is not listed here fails the test.
-const EXCUSED: &[(Excuse, &str)] = &[];
+const EXCUSED: &[(Excuse, &str)] = &[
+    (Excuse::TooLarge, "Goucher-replicator.mc.gz"),
+    (Excuse::TooLarge, "demonoid-c512-hashlife-friendly.mc.gz"),
+    (Excuse::TooLarge, "linear-propagator-p237228340.mc.gz"),
+    (Excuse::TooLarge, "loafer-gun-p8388608-linear.mc.gz"),
+    (Excuse::TooLarge, "metapixel-p216-gun.mc.gz"),
+    (Excuse::TooLarge, "metapixel-parity64.mc.gz"),
+    (Excuse::TooLarge, "switch-engine-ping-pong.rle"),
+    (Excuse::LackedRule, "Boustrophedon-replicator.rle"),
+    (Excuse::LackedRule, "Hutton-replicator.rle"),
+    (Excuse::LackedRule, "N-compressed-replicator.rle"),
+    (Excuse::LackedRule, "NP-mutation.rle.gz"),
+    (Excuse::LackedRule, "NP-replicator.rle.gz"),
+    (Excuse::LackedRule, "codon4-auto-retract.rle"),
+    (Excuse::LackedRule, "codon5-auto-retract.rle"),
+    (Excuse::LackedRule, "construction-arm-demo.rle"),
+    (Excuse::LackedRule, "golly-constructor.rle"),
+    (Excuse::B0, "p168-knightship.rle"),
+];
 
 fn files_in(folder: &Path) -> Vec<PathBuf> {
     let entries = fs::read_dir(folder).expect("Golly's patterns are needed: apt install golly");
@@ -43,7 +63,7 @@ fn files_in(folder: &Path) -> Vec<PathBuf> {
 fn algorithm(pattern: &Pattern, rule: Rule) -> &'static str {
     let name = pattern.header.rule.as_deref().unwrap_or_default().split(':').next().unwrap();
     match name {
-        "JvN29" | "Nobili32" | "Hutton32" => "JvN",
+        "JvN29" => "JvN",
         _ if name.contains(',') => "Larger than Life",
         _ if Path::new(&format!("/usr/share/golly/Rules/{name}.rule")).exists() => "RuleLoader",
         _ if rule.states() > 2 || pattern.format == Format::Macrocell => hashing_algorithm(rule),
@@ -55,6 +75,9 @@ fn compare(path: &Path) -> Result<Rule, Excuse> {
     let pattern = Pattern::open(path, &QUIETLY).unwrap();
     if pattern.bounds.is_some_and(|bounds| u128::from(bounds.width) * u128::from(bounds.height) > 1 << 31) {
         return Err(Excuse::TooLarge);
+    }
+    if pattern.header.rule.as_deref().is_some_and(|rule| ["Nobili32", "Hutton32"].contains(&rule)) {
+        return Err(Excuse::LackedRule);
     }
     let initial = common::initial(pattern, &Overrides::default());
     let initial = initial.unwrap_or_else(|error| panic!("{}: {error}", path.display()));

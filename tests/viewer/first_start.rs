@@ -1,6 +1,6 @@
 //! The real window on hardware that is new, broken or slow to present. Only a debug build can pretend so.
 
-use crate::{common::two_drivers, desktop::Desktop};
+use crate::desktop::Desktop;
 
 const AS_CARD: (&str, &str) = ("TERALIFE_AS_CARD", "llvmpipe");
 
@@ -26,7 +26,9 @@ fn a_new_card_is_checked_behind_the_board_and_only_once() {
 #[test]
 fn the_window_passes_over_an_adapter_that_compiles_nothing() {
     let mut desktop = Desktop::new();
-    desktop.launch("--pattern blinker -v", &[two_drivers(), AS_CARD, ("TERALIFE_BREAK_ADAPTER", "llvmpipe")]);
+    let two_adapters = ("WGPU_BACKEND", "vulkan,gl");
+    let first_is_broken = ["TERALIFE_AS_CARD", "TERALIFE_BREAK_ADAPTER"].map(|variable| (variable, "(vulkan)"));
+    desktop.launch("--pattern blinker -v", &[&[two_adapters][..], &first_is_broken].concat());
     desktop.until_live_is(72, 24);
     assert!(desktop.read("log").contains("an adapter is passed over"), "{}", desktop.read("log"));
 }

@@ -76,9 +76,11 @@ impl Viewer {
 
     #[track_caller]
     pub fn fill(&mut self, label: &str, text: &str) -> &mut Self {
-        self.0.get_by_role_and_label(Role::TextInput, label).focus();
+        let is_one_line = self.0.query_by_role_and_label(Role::TextInput, label).is_some();
+        let role = if is_one_line { Role::TextInput } else { Role::MultilineTextInput };
+        self.0.get_by_role_and_label(role, label).focus();
         self.settle().0.key_press_modifiers(Modifiers::COMMAND, Key::A);
-        self.settle().0.get_by_role_and_label(Role::TextInput, label).type_text(text);
+        self.settle().0.get_by_role_and_label(role, label).type_text(text);
         self.settle()
     }
 

@@ -89,7 +89,7 @@ fn identify_stops_the_run_and_its_card_goes_when_the_cells_change() {
 fn the_card_leaves_the_object_free_and_says_its_kind_once() {
     for (x, y, scale) in [(-28, -16, 20.0), (0, 0, 400.0)] {
         let mut viewer = Viewer::new();
-        viewer.paste("xs13_31egma", x, y).0.state_mut().panels.canvas.camera.scale = scale;
+        viewer.paste("xs10_32qr", x, y).0.state_mut().panels.canvas.camera.scale = scale;
         viewer.order(Command::Identify(None));
         let canvas = &viewer.0.state().panels.canvas;
         let card = viewer.0.ctx.memory(|memory| memory.area_rect(egui::Id::unique("identity"))).unwrap();

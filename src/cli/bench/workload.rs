@@ -11,7 +11,27 @@ pub const SIDE: u64 = 16384;
 pub const SEED: u64 = 1;
 
 /// After 1, 2, 4 and so on generations.
-const DIGESTS: [&str; 0] = [];
+const DIGESTS: [&str; 19] = [
+    "cf24608fc6868bd1",
+    "bf6bed53df9055e8",
+    "655e9d37cdc9f5fd",
+    "abe9c73b82c39181",
+    "eb1f906ca28caed2",
+    "8ff0ab42063766a5",
+    "d3757ee6d1f73e83",
+    "ff2dfb751d400493",
+    "c1b655981c54528c",
+    "96d3d367136969eb",
+    "f9c26f72390b220e",
+    "4f2783464117f2cf",
+    "97ef1525c5700445",
+    "d01d6e8c048dbcec",
+    "8351bccec1949cda",
+    "8bbc12c59364454a",
+    "ae2569f604cf02ae",
+    "0da441f379e34acf",
+    "8d13b8bd84ef160c",
+];
 
 fn standard() -> Option<InitialState> {
     let spec = Spec::new(Size::new(SIDE, SIDE).ok()?, Edges::Dead, Rule::default());
@@ -25,8 +45,9 @@ pub fn known_digest(initial: &InitialState, generations: u64) -> Option<&'static
     DIGESTS.get(generations.checked_ilog2()? as usize).copied().filter(|_| is_standard && generations.is_power_of_two())
 }
 
+/// The later digests take minutes to reach. `teralife bench --skip-quiet -g N` confirms any of them.
 #[test]
-fn every_known_digest_is_what_a_run_gives() {
+fn the_known_digests_up_to_generation_4096_are_what_a_run_gives() {
     use crate::{
         engine::{EngineFactory, EngineKind},
         grid::Generation,
@@ -36,7 +57,7 @@ fn every_known_digest_is_what_a_run_gives() {
     let initial = standard().unwrap();
     let progress = &Progress::new();
     let mut board = Simulation::load(EngineFactory::of(EngineKind::Cpu), initial.clone(), progress).unwrap();
-    for generations in (0..DIGESTS.len()).map(|power| 1 << power) {
+    for generations in (0..=12).map(|power| 1 << power) {
         board.run_until(Generation(generations), progress).unwrap();
         assert_eq!(known_digest(&initial, generations), Some(&*board.digest(progress).unwrap()), "{generations}");
     }
