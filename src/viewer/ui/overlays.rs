@@ -12,6 +12,8 @@ use crate::{
 };
 
 const SELECTED: Color32 = Color32::from_rgb(0x4d, 0xa3, 0xff);
+/// Tints hovering cells under a rule that has colours of its own. History and the built-in tables have no such pink.
+const HOVERING: Color32 = Color32::from_rgb(0xff, 0x8a, 0xd8);
 
 /// The corners of `bounds`, cut down to a little more than the view so that they are exact in `f32`.
 fn outline(canvas: &Canvas, bounds: Bounds) -> Option<Vec<Pos2>> {
@@ -38,7 +40,7 @@ fn hovering(
         let mut image = images::of(&make(), 1024, &Palette { alive: palette.born, ..palette }, &rule);
         // A rule's own colours would not tell these cells from the board's.
         for pixel in image.pixels_mut().iter_mut().filter(|pixel| !rule.ages() && **pixel != Color32::TRANSPARENT) {
-            *pixel = pixel.lerp_to_gamma(colour(palette.born), 0.75);
+            *pixel = pixel.lerp_to_gamma(HOVERING, 0.8);
         }
         image
     });
