@@ -83,10 +83,23 @@ impl SafeFile {
         &self.file
     }
 
+    /// A board keeps its own file open. Under Wine, and on Windows's simpler file systems, such a file can be moved and
+    /// removed but not replaced.
+    fn swap_in(&self) -> io::Result<()> {
+        let aside = self.path().with_extension("old");
+        fs::rename(&self.destination, &aside)?;
+        match fs::rename(self.path(), &self.destination) {
+            Ok(()) => fs::remove_file(aside),
+            failed => fs::rename(aside, &self.destination).and(failed),
+        }
+    }
+
     pub fn commit(self) -> io::Result<()> {
         self.file.sync_all()?;
-        // Unlike tempfile's own, the standard rename can replace a file that is open, on Windows too.
-        fs::rename(self.path(), &self.destination)?;
+        match fs::rename(self.path(), &self.destination) {
+            Err(cause) if cfg!(windows) && cause.kind() == io::ErrorKind::PermissionDenied => self.swap_in()?,
+            renamed => renamed?,
+        }
         // Not every system can sync a folder, and the file is whole either way.
         let _ = fs::File::open(folder_of(&self.destination)).and_then(|folder| folder.sync_all());
         Ok(())

@@ -65,6 +65,9 @@ fn a_version_2_tuning_file_is_read_and_a_damaged_one_ignored() {
     let untuned = method();
     install_tuning(&place, "tuning-v2.json");
     assert_eq!(method(), "portable 104x12, unroll 1, fill 256");
+    let checked = install_tuning(&place, "tuning-v2-checked.json");
+    assert_eq!(method(), untuned);
+    assert_eq!(serde_json::from_str::<serde_json::Value>(&place.read("home/tuning.json")).unwrap(), checked);
     place.write("home/tuning.json", "{");
     assert_eq!(method(), untuned);
 }
