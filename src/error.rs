@@ -4,7 +4,7 @@
 use std::{io, path::PathBuf};
 
 use crate::{
-    grid::{Bounds, Size, SizeError},
+    grid::{Bounds, Generation, Size, SizeError},
     installing,
     pattern::Format,
     rule::{Rule, RuleError},
@@ -72,8 +72,10 @@ pub enum Error {
     TooManyNodes { most: u64 },
     #[error("a PNG is limited to {most} cells across, and the board is {size}; use rle or tlife")]
     TooWideForPng { size: Size, most: u32 },
-    #[error("{} holds part of another {job}; finish that, or delete it", printable(&.path.to_string_lossy()))]
+    #[error("{} holds the results of another job than this {job}", printable(&.path.to_string_lossy()))]
     OtherJob { path: PathBuf, job: &'static str },
+    #[error("{} would be saved over, and {}", printable(&.path.to_string_lossy()), .losses.join(", and "))]
+    WouldLose { path: PathBuf, losses: Vec<String> },
     #[error("there is no folder for settings; set TERALIFE_HOME")]
     NoSettingsFolder,
 
@@ -81,11 +83,17 @@ pub enum Error {
     SoupTooLarge { patch: Size, board: Size },
     #[error("the generation count has reached its limit, 2^64 - 1")]
     LastGeneration,
+    #[error("stopped at generation {generation}, where the pattern has reached the {limit} that its board may grow to")]
+    MetLimit { generation: Generation, limit: Size },
+    #[error("stopped at generation {generation}, where the board cannot grow: {cause}")]
+    CannotGrow { generation: Generation, cause: Box<Error> },
+    #[error("that would cut off {} of the live cells", grouped(*.cells))]
+    WouldCutOff { cells: u64 },
     #[error("{bounds} is beyond the {limit} that this board may grow to")]
     GrowthLimit { bounds: Bounds, limit: Size },
     #[error("a Larger than Life rule runs only on a plane or a torus, with no twist or shift")]
     RangeOnTwist,
-    #[error("this rule's neighbourhood is too intricate for the GPU engine")]
+    #[error("this rule is too intricate for the GPU engine")]
     TooIntricate,
     #[error("a board with these edges has to be square, and {size} is not")]
     NotSquare { size: Size },
@@ -134,6 +142,8 @@ pub enum Misfit {
     OffBoard { bounds: Bounds, board: Size },
     #[error("its rule cannot be run: {0}")]
     Rule(RuleError),
+    #[error("no header gives its rule, and its text names {0}")]
+    RuleInDoubt(String),
     #[error("its edges cannot be run: {0}")]
     Edges(RuleError),
     #[error("its cells go up to state {highest}, and {rule} has only {} states", .rule.states())]
@@ -141,6 +151,11 @@ pub enum Misfit {
 }
 
 impl Error {
+    /// Whether a run has stopped because its board cannot grow. The cells are then right as they stand.
+    pub fn is_out_of_room(&self) -> bool {
+        matches!(self, Self::MetLimit { .. } | Self::CannotGrow { .. })
+    }
+
     /// Names the file in an error that came from its stream.
     pub fn in_file(self, action: &'static str, path: impl Into<PathBuf>) -> Self {
         match self {

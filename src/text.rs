@@ -16,6 +16,22 @@ pub fn printable(text: &str) -> String {
         .collect()
 }
 
+/// A file's bytes as text. Those that are not Unicode are Windows-1252, of which Latin-1 is a part.
+pub fn decode(bytes: &[u8]) -> String {
+    let encoding = if str::from_utf8(bytes).is_ok() { encoding_rs::UTF_8 } else { encoding_rs::WINDOWS_1252 };
+    encoding.decode_without_bom_handling(bytes).0.into_owned()
+}
+
+/// The text as a cell of a CSV file, which no spreadsheet takes for a formula. [`from_csv_cell`] undoes the mark.
+pub fn csv_cell(text: &str) -> String {
+    let text = printable(text);
+    if text.trim_start().starts_with(['=', '+', '-', '@', '\'']) { format!("'{text}") } else { text }
+}
+
+pub fn from_csv_cell(cell: &str) -> String {
+    printable(cell.strip_prefix('\'').unwrap_or(cell))
+}
+
 pub fn bytes(count: u64) -> String {
     indicatif::BinaryBytes(count).to_string()
 }
@@ -63,6 +79,19 @@ mod tests {
         assert!(
             ["", "1,5", "10.000", "1.25e1", "-1", "1e20", "e4", "ten"].iter().all(|text| parse_count(text).is_err())
         );
+    }
+
+    #[test]
+    fn text_that_is_not_unicode_is_windows_1252() {
+        assert_eq!([&b"\x93caf\xe9\x94 \x80"[..], "“café” €".as_bytes()].map(decode), ["“café” €"; 2]);
+    }
+
+    #[test]
+    fn a_csv_cell_is_no_formula_and_reads_back() {
+        for text in ["=1", "-1+2", "+a", "@a", "'a"] {
+            assert!(csv_cell(text).starts_with('\'') && from_csv_cell(&csv_cell(text)) == text, "{text}");
+        }
+        assert_eq!(csv_cell("B2-a/S\x1b"), "B2-a/S\u{fffd}");
     }
 
     #[test]

@@ -1,6 +1,7 @@
-// A rule's tree, as in src/rule/tree/nodes.rs. `asked` is generated: it gives the cells that the tree asks about.
+// A rule table, a byte a cell. `asked` is generated: it gives the cells that the table asks about. `next_states` is
+// in tree.wgsl or masks.wgsl.
 
-@group(0) @binding(5) var<storage, read> tree: array<u32>;
+@group(0) @binding(5) var<storage, read> entries: array<u32>;
 
 fn west_of(cells: Row) -> Row {
     var neighbours: Row;
@@ -23,9 +24,10 @@ fn states_of(cells: Row, bit: u32) -> Group {
     return states;
 }
 
-fn branches(nodes: Group, states: Group) -> Group {
-    let at = nodes + (states & Group(255u));
-    return Group(tree[at.x], tree[at.y], tree[at.z], tree[at.w]);
+// The entries that are as far from `starts` as the lowest bytes of `offsets` say.
+fn entries_at(starts: Group, offsets: Group) -> Group {
+    let at = starts + (offsets & Group(255u));
+    return Group(entries[at.x], entries[at.y], entries[at.z], entries[at.w]);
 }
 
 fn rule(up: Row, own: Row, down: Row) -> Row {
@@ -36,9 +38,7 @@ fn rule(up: Row, own: Row, down: Row) -> Row {
         @unroll for place in 0..PLACES { states[place] = states_of(cells[place], bit); }
         var answers = Group();
         for (var shift = 0u; shift < 32u; shift += 8u) {
-            var nodes = Group(ROOT);
-            @unroll for place in 0..PLACES { nodes = branches(nodes, states[place] >> Group(shift)); }
-            answers |= (nodes & Group(255u)) << Group(shift);
+            answers |= (next_states(states, shift) & Group(255u)) << Group(shift);
         }
         @unroll for plane in 0..PLANES { next[plane] |= (answers >> Group(plane) & LOWEST_OF_EACH_BYTE) << Group(bit); }
     }

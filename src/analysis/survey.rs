@@ -11,7 +11,7 @@ use crate::{
         batch::{self, Batch},
     },
     error::{Error, Result},
-    grid::{Bitmap, Blend, Cell, Generation},
+    grid::{Bitmap, Blend, Bounds, Cell, Extent, Generation},
     progress::Progress,
     rule::{Counts, Rule},
     simulation::{Config, InitialState, Next, Simulation, Task},
@@ -46,9 +46,23 @@ impl Verdict {
     }
 }
 
+/// Those beyond what is allocated are dead.
+fn cells_within(simulation: &mut Simulation, bounds: Bounds) -> Result<Bitmap> {
+    let spec = simulation.spec();
+    let wanted = Extent::covering(bounds)?;
+    let mut cells = Bitmap::new(wanted.size.width(), wanted.size.height(), spec.rule.planes());
+    if let Some((area, corner)) = spec.extent.overlap(wanted) {
+        let shared = simulation.read(area)?;
+        cells.copy_from(&shared, shared.area(), corner, Blend::Replace);
+    }
+    Ok(cells)
+}
+
 pub struct Survey {
     /// It stays at the soup. Batches run where it does, so they follow it when its device is lost.
     start: Simulation,
+    /// The board that each rule gets, which may grow.
+    spec: Spec,
     soup: Bitmap,
     generations: u32,
     pool: rayon::ThreadPool,
@@ -62,7 +76,13 @@ impl Survey {
         let soup = start.read(spec.area())?;
         let count = start.config().factory.threads.unwrap_or(0);
         let pool = rayon::ThreadPoolBuilder::new().num_threads(count).build();
-        Ok(Self { start, soup, generations, pool: pool.map_err(|cause| Error::Threads { count, cause })? })
+        Ok(Self {
+            start,
+            spec: initial.spec,
+            soup,
+            generations,
+            pool: pool.map_err(|cause| Error::Threads { count, cause })?,
+        })
     }
 
     pub fn engine(&self) -> EngineKind {
@@ -71,7 +91,8 @@ impl Survey {
 
     fn batch_capacity(&self) -> Option<usize> {
         let on_card = self.engine() == EngineKind::Gpu && self.start.device().is_ok_and(|gpu| !gpu.is_software());
-        batch::capacity(&self.start.spec(), on_card).filter(|_| self.engine() != EngineKind::Reference)
+        batch::capacity(&self.start.spec(), on_card)
+            .filter(|_| self.engine() != EngineKind::Reference && self.spec.growth.is_none())
     }
 
     /// How many rules to give [`Self::judge`] at once.
@@ -106,7 +127,7 @@ impl Survey {
     }
 
     fn judge_one(&self, rule: Rule, progress: &Progress) -> Result<Verdict> {
-        let spec = Spec { rule, ..self.start.spec() };
+        let spec = Spec { rule, ..if rule.births_from_nothing() { self.start.spec() } else { self.spec } };
         let mut config = self.start.config().clone();
         // A small board is done before a kernel for its rule would have compiled.
         config.factory.kind = if self.batch_capacity().is_some() { EngineKind::Cpu } else { self.engine() };
@@ -115,12 +136,15 @@ impl Survey {
         simulation.finish(Task::Run(self.generations.into()), progress)?;
 
         let judged_at = Generation(self.generations.into());
-        let judged = simulation.read(spec.area())?;
-        let mut verdict = Verdict { population: judged.stats().population, ..Verdict::default() };
+        let board = simulation.reported_bounds()?;
+        let watched = if spec.growth.is_some() { board.widened(rule.range().into()) } else { board };
+        let judged = cells_within(&mut simulation, watched)?;
+        let grown_to = spec.growth.map(|_| board.width * board.height);
+        let mut verdict = Verdict { population: judged.stats().population, grown_to, ..Verdict::default() };
         simulation.run_with_pauses(judged_at.plus(LONGEST_PERIOD.into()), &Progress::new(), |simulation| {
             let period = judged_at.until(simulation.generation()) as u32;
-            let mut cells = simulation.read(spec.area())?;
-            if period > 0 && cells == judged {
+            let mut cells = cells_within(simulation, watched)?;
+            if period > 0 && cells == judged && simulation.stats()?.population == verdict.population {
                 verdict.period = Some(period);
                 return Ok(Next::Stop);
             }

@@ -9,13 +9,10 @@ use crate::{
 };
 
 impl Board {
-    /// Replaces every cell with the soup's.
+    /// Replaces every cell with the soup's. On a growing board, the soup has the board's first size.
     pub fn fill(&mut self, soup: Soup) -> Result<()> {
         let simulation = self.simulation.get_mut();
-        let is_opened = simulation.history().origin().pattern.is_some();
         let spec = simulation.spec().restarted();
-        // Only a board that was asked to grow goes on growing under a soup.
-        let spec = if is_opened { spec.resized(spec.size())? } else { spec };
         let initial = InitialState {
             generation: simulation.generation(),
             notes: simulation.history().origin().notes.clone(),

@@ -64,6 +64,9 @@ pub enum Error {
     /// A stream or a temporary file failed.
     #[error(transparent)]
     Io(#[from] io::Error),
+    /// A growing board has met its limit, or the end of memory, and the run has stopped.
+    #[error("{0}")]
+    OutOfRoom(String),
     /// What was asked for cannot be done with this board or these options.
     #[error("{0}")]
     Refused(String),
@@ -92,6 +95,9 @@ impl From<Cause> for Error {
             Cause::NoRightKernel { .. } | Cause::TooWide { .. } | Cause::TooIntricate => {
                 Self::Refused(format!("{cause}; EngineKind::Cpu can run it"))
             }
+            Cause::MetLimit { .. } | Cause::CannotGrow { .. } => Self::OutOfRoom(cause.to_string()),
+            Cause::WouldLose { .. } => Self::Refused(format!("{cause}; force_save does it anyway")),
+            Cause::WouldCutOff { .. } => Self::Refused(format!("{cause}; force_rule does it anyway")),
             other => Self::Refused(other.to_string()),
         }
     }

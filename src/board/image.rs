@@ -25,7 +25,7 @@ impl Image {
 }
 
 impl Board {
-    /// The cells of `region` as `teralife render` draws them, in a picture of so many `pixels`.
+    /// The cells of `region` as `teralife render --colour density` draws them, in a picture of so many `pixels`.
     ///
     /// # Errors
     /// If the region is empty, the picture is too large, or there is no graphics adapter. A software one will do.

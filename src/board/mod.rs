@@ -5,7 +5,11 @@ mod error;
 mod image;
 mod running;
 
-use std::{cell::RefCell, path::Path};
+use std::{
+    cell::RefCell,
+    path::{self, Path, PathBuf},
+    sync::Arc,
+};
 
 pub use error::{Error, Result};
 
@@ -16,6 +20,7 @@ use crate::{
     grid::Extent,
     pattern::{Encoding, Pattern},
     progress::Progress,
+    safe_file,
     simulation::{Edit, InitialState, Plan, Simulation},
 };
 
@@ -28,6 +33,11 @@ use crate::{
 pub struct Board {
     /// Even reading may have to rebuild it.
     simulation: RefCell<Simulation>,
+    /// The file that it was opened from, and what that holds.
+    source: RefCell<Option<(PathBuf, Arc<Pattern>)>>,
+    notices: Vec<String>,
+    /// The generation at which the last run stopped for want of room, until the board is changed.
+    out_of_room_at: Option<u64>,
 }
 
 impl Board {
@@ -40,15 +50,18 @@ impl Board {
     }
 
     /// The board in a pattern file, with the size, rule and edges that `teralife run` would give it. Unless
-    /// the file names bounds, the board grows. A History pattern opens under its plain rule, unless it has walls.
+    /// the file names bounds, the board grows.
     ///
     /// # Errors
-    /// As [`Self::new`], and if the file is unreadable, no pattern, or for a rule that is not supported.
+    /// As [`Self::new`], and if the file is unreadable, no pattern, cut short, or for a rule that is in doubt or not
+    /// supported.
     pub fn open(path: impl AsRef<Path>, engine: EngineKind) -> Result<Self> {
-        let pattern = Pattern::open(path.as_ref(), &Progress::new())?.without_history(&Progress::new())?;
+        let pattern = Pattern::open(path.as_ref(), &Progress::new())?;
         // Rebuilding reads it again, and by then the file may be another.
         let is_on_gpu = EngineFactory::of(engine).resolved() == EngineKind::Gpu;
-        Self::load(Plan::of_pattern(if is_on_gpu { pattern.private()? } else { pattern })?.initial, engine)
+        let plan = Plan::of_pattern(if is_on_gpu { pattern.private()? } else { pattern })?;
+        let source = Some(path::absolute(path)?).zip(plan.initial.pattern.clone());
+        Ok(Self { source: source.into(), ..Self::of_plan(plan, engine)? })
     }
 
     /// Like [`Self::open`], for a pattern's text in any format.
@@ -59,31 +72,71 @@ impl Board {
     /// # Ok::<(), teralife::Error>(())
     /// ```
     pub fn from_text(text: &str, engine: EngineKind) -> Result<Self> {
-        let pattern = Pattern::from_bytes("the text", text)?.without_history(&Progress::new())?;
-        Self::load(Plan::of_pattern(pattern)?.initial, engine)
+        Self::of_plan(Plan::of_pattern(Pattern::from_bytes("the text", text)?)?, engine)
+    }
+
+    fn of_plan(Plan { initial, notices }: Plan, engine: EngineKind) -> Result<Self> {
+        Ok(Self { notices: notices.iter().map(ToString::to_string).collect(), ..Self::load(initial, engine)? })
     }
 
     fn load(initial: InitialState, engine: EngineKind) -> Result<Self> {
-        Ok(Self { simulation: Simulation::load(EngineFactory::of(engine), initial, &Progress::new())?.into() })
+        let simulation = Simulation::load(EngineFactory::of(engine), initial, &Progress::new())?;
+        Ok(Self { simulation: simulation.into(), source: None.into(), notices: Vec::new(), out_of_room_at: None })
+    }
+
+    /// What a user may not expect about how the board's file or text was read, a sentence each.
+    pub fn notices(&self) -> &[String] {
+        &self.notices
     }
 
     /// Writes the board in the format of the path's extension.
     ///
     /// # Errors
-    /// If the format is unknown or cannot hold the states, or writing fails. An old file is then left whole.
+    /// If the format is unknown or cannot hold the states, or writing fails. Also if the path is that of the file that
+    /// the board was opened from, and something that the file holds would be lost. An old file is then left whole.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
+        let path = path.as_ref();
+        if let Some((source_path, source)) = &*self.source.borrow() {
+            Encoding::for_path(path, None)?.check_replacing(path, &self.rule(), source, source_path)?;
+        }
+        self.force_save(path)
+    }
+
+    /// Like [`Self::save`], whatever the file that is replaced holds.
+    pub fn force_save(&self, path: impl AsRef<Path>) -> Result<()> {
         let path = path.as_ref();
         let encoding = Encoding::for_path(path, None)?;
         let progress = Progress::new();
         let mut simulation = self.simulation.borrow_mut();
-        Ok(simulation.with_contents(None, &progress, |contents| contents.save(path, encoding, &progress))?)
+        let is_replaced = self.source.borrow().as_ref().is_some_and(|(source, _)| safe_file::is_same(source, path));
+        simulation.with_contents(None, &progress, |contents| contents.save(path, encoding, &progress))?;
+        if is_replaced && let Some((_, source)) = &mut *self.source.borrow_mut() {
+            *source = Arc::new(Pattern::open(path, &progress)?);
+        }
+        Ok(())
     }
 
-    /// Changes the rule. Cells in a state that it lacks die.
+    /// Changes the rule. Going from History or Super to a rule with no trails keeps the cells that are alive.
+    ///
+    /// # Errors
+    /// If there are cells in a state that the rule lacks. The board is then as it was.
     pub fn set_rule(&mut self, rule: Rule) -> Result<()> {
-        let boundary = self.spec().boundary();
-        let spec = self.simulation.get_mut().spec_with(boundary, rule)?;
+        let spec = self.spec_under(rule)?;
+        match self.simulation.get_mut().cells_cut_off_by(spec, &Progress::new())? {
+            0 => self.edit(Edit::SetSpec(spec)),
+            cells => Err(crate::error::Error::WouldCutOff { cells }.into()),
+        }
+    }
+
+    /// Like [`Self::set_rule`], but cells in a state that the rule lacks die.
+    pub fn force_rule(&mut self, rule: Rule) -> Result<()> {
+        let spec = self.spec_under(rule)?;
         self.edit(Edit::SetSpec(spec))
+    }
+
+    fn spec_under(&mut self, rule: Rule) -> Result<Spec> {
+        let boundary = self.spec().boundary();
+        Ok(self.simulation.get_mut().spec_with(boundary, rule)?)
     }
 
     /// Limits a growing board, which by default grows to 32768 cells a side. It has no effect on a fixed one.
@@ -92,12 +145,13 @@ impl Board {
         self.edit(Edit::SetSpec(spec))
     }
 
-    /// The generation at which a growing board first could not grow. From then on it has a dead side.
+    /// The generation at which the last run stopped with [`Error::OutOfRoom`], if it did and nothing has changed since.
     pub fn touched_edge_at(&self) -> Option<u64> {
-        Some(self.spec().growth?.touched_at?.0)
+        self.out_of_room_at
     }
 
     fn edit(&mut self, edit: Edit) -> Result<()> {
+        self.out_of_room_at = None;
         Ok(self.simulation.get_mut().edit(edit, &Progress::new())?)
     }
 

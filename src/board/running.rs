@@ -6,9 +6,19 @@ use super::{Board, Result};
 use crate::{Stable, analysis::stability, progress::Progress, simulation::Task};
 
 impl Board {
+    fn note_ending<T>(&mut self, outcome: crate::error::Result<T>) -> Result<T> {
+        self.out_of_room_at = outcome.as_ref().is_err_and(|error| error.is_out_of_room()).then(|| self.generation());
+        Ok(outcome?)
+    }
+
     /// Steps so many generations.
+    ///
+    /// # Errors
+    /// [`Error::OutOfRoom`](crate::Error::OutOfRoom) if a growing board cannot grow. It is then at the last generation
+    /// that is sure to be right, and goes on from there once [`Self::set_max_size`] has given it more room.
     pub fn step(&mut self, generations: u64) -> Result<()> {
-        Ok(self.simulation.get_mut().finish(Task::Run(generations), &Progress::new())?)
+        let outcome = self.simulation.get_mut().finish(Task::Run(generations), &Progress::new());
+        self.note_ending(outcome)
     }
 
     /// Steps so many generations, and shows the board to `watch` after `every` so many and after the last.
@@ -46,6 +56,7 @@ impl Board {
     pub fn run_until_stable(&mut self, limit: u64) -> Result<Option<Stable>> {
         let simulation = self.simulation.get_mut();
         let last = simulation.generation().plus(limit);
-        Ok(stability::run_until_stable(simulation, last, &Progress::new())?)
+        let outcome = stability::run_until_stable(simulation, last, &Progress::new());
+        self.note_ending(outcome)
     }
 }

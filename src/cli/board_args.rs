@@ -4,14 +4,17 @@ use std::{path::PathBuf, sync::Arc, time::Duration};
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
-use super::{advice::notice_with_advice, file_args::FileArgs, output::notice};
+use super::{
+    advice::notice_with_advice,
+    file_args::{FileArgs, read_pattern},
+    output::notice,
+};
 use crate::{
     engine::{Devices, EngineFactory, EngineKind, gpu::Compiling},
     error::Result,
     grid::{Edges, Size, SizeError, Symmetry},
     pattern::{Pattern, is_code, library},
-    rule::{Rule, RuleError, Suffix, split_suffix, tree::search},
-    safe_file::folder_of,
+    rule::{Rule, RuleSearch, Suffix},
     simulation::{Config, InitialState, Overrides, Plan},
 };
 
@@ -33,11 +36,6 @@ impl Sides {
     pub fn size(self) -> Result<Size> {
         Ok(Size::new(self.0, self.1)?)
     }
-}
-
-pub fn parse_rule(text: &str) -> Result<(Rule, Option<Suffix>), RuleError> {
-    let (rule, suffix) = split_suffix(text);
-    Ok((rule?, suffix?))
 }
 
 /// A parser of numbers from `least` to `most`.
@@ -67,7 +65,7 @@ pub struct BoardArgs {
     /// The board's size
     #[arg(long, value_name = "N|WxH", value_parser = Sides::parse, help_heading = "Board")]
     pub size: Option<Sides>,
-    /// The most that a growing board grows to [default: 32768]
+    /// The most that a growing board grows to; a run stops there [default: 32768]
     #[arg(long, value_name = "N|WxH", help_heading = "Board")]
     max_size: Option<Size>,
     /// Such as B3/S23, 23/3, HighLife, B2-a/S12, 345/2/4, Bosco, WireWorld or B3/S23:T100,50
@@ -120,12 +118,13 @@ impl BoardArgs {
         EngineFactory { threads: self.threads.map(usize::from), devices, compiling, ..EngineFactory::of(kind) }
     }
 
-    fn rule(&self) -> Result<Option<(Rule, Option<Suffix>)>> {
-        self.reading.use_rule_path();
-        if let Some((name, file)) = self.rule.as_ref().zip(self.file.as_ref()) {
-            search::note_beside(name.split(':').next().unwrap_or_default().trim(), folder_of(file));
-        }
-        Ok(self.rule.as_deref().map(parse_rule).transpose()?)
+    fn rule(&self, pattern: Option<&Pattern>) -> Result<Option<(Rule, Option<Suffix>)>> {
+        let Some(text) = &self.rule else { return Ok(None) };
+        let folders = &self.reading.rule_path;
+        let search =
+            pattern.map_or(Ok(RuleSearch::in_folders(folders)), |pattern| pattern.rule_search(text, folders))?;
+        let (rule, suffix) = search.split_suffix(text);
+        Ok(Some((rule?, suffix?)))
     }
 
     pub fn has_pattern(&self) -> bool {
@@ -133,9 +132,6 @@ impl BoardArgs {
     }
 
     pub fn open(&self) -> Result<Option<Pattern>> {
-        let rule = self.rule()?;
-        let mut reading = self.reading.clone();
-        reading.keep_states |= rule.is_some_and(|(rule, _)| rule.marks().is_some());
         if let Some(name) = self.file.as_ref().filter(|path| !path.exists()).and_then(|path| path.to_str())
             && name != "-"
             && (library::find(name).is_ok() || is_code(name))
@@ -143,8 +139,8 @@ impl BoardArgs {
             notice("a built-in pattern or an apgcode is opened with --pattern NAME");
         }
         let pattern = match (&self.file, &self.pattern, &self.hashsoup) {
-            (Some(path), ..) => reading.open(path),
-            (_, Some(code), _) if is_code(code) => match rule {
+            (Some(path), ..) => read_pattern(path),
+            (_, Some(code), _) if is_code(code) => match self.rule(None)? {
                 Some((rule, _)) => Pattern::from_text_under(code, code, rule),
                 None => Pattern::from_bytes(code, code.as_str()),
             },
@@ -155,12 +151,13 @@ impl BoardArgs {
         pattern.map(Some)
     }
 
-    pub fn overrides(&self) -> Result<Overrides> {
+    pub fn overrides(&self, pattern: Option<&Pattern>) -> Result<Overrides> {
         let Self { max_size, edges, soup: density, seed, soup_size, symmetry, crop, .. } = *self;
         Ok(Overrides {
             size: self.size.map(Sides::size).transpose()?,
             max_size,
-            rule: self.rule()?,
+            rule: self.rule(pattern)?,
+            rule_folders: self.reading.rule_path.clone(),
             edges,
             density,
             seed,
@@ -172,19 +169,15 @@ impl BoardArgs {
 
     /// The board, with its notices printed. A soup is `side` cells square unless the options say otherwise.
     pub fn initial(&self, side: u64) -> Result<InitialState> {
-        plan(self.open()?, &self.overrides()?, Size::new(side, side)?)
+        let pattern = self.open()?;
+        let overrides = self.overrides(pattern.as_ref())?;
+        plan(pattern, &overrides, Size::new(side, side)?)
     }
 }
 
-/// With no going back, and with a lost device and the end of growth told of.
+/// With no going back, and with a lost device told of.
 pub fn config(factory: EngineFactory) -> Config {
-    let report_limit = |generation, size| {
-        notice(format_args!(
-            "at generation {generation} the pattern has reached the edge of a {size} board, which cannot grow further \
-             and is dead beyond; --max-size gives it more room if there is the memory"
-        ))
-    };
-    Config { report_loss: Some(Arc::new(|loss| notice(loss))), report_limit: Some(report_limit), ..factory.into() }
+    Config { report_loss: Some(Arc::new(|loss| notice(loss))), ..factory.into() }
 }
 
 /// [`Plan::new`], with its notices printed.

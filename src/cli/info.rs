@@ -6,11 +6,15 @@ use serde::Serialize;
 
 use super::{
     Outcome,
-    file_args::FileArgs,
+    file_args::{FileArgs, read_pattern},
     output::{JsonBox, fields, json_box, notice, print, print_json},
     watch::watch,
 };
-use crate::{rule::Rule, text::printable};
+use crate::{
+    error::Misfit,
+    rule::{Rule, Suffix},
+    text::printable,
+};
 
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  teralife info gun.rle.gz --json")]
@@ -44,14 +48,18 @@ struct Info<'a> {
 }
 
 pub fn main(args: Args) -> Outcome {
-    let pattern = args.reading.open(&args.file)?;
+    let pattern = read_pattern(&args.file)?;
     watch("checking", |progress| pattern.verify(progress))?;
     let header = &pattern.header;
     let written = pattern.header.rule.clone().unwrap_or(Rule::default().to_string());
     header.warnings.iter().for_each(|warning| notice(format_args!("{}: {warning}", printable(pattern.name()))));
-    let (rule, suffix) = pattern.rule_and_suffix()?.unwrap_or((Ok(Rule::default()), Ok(None)));
-    let unsupported = rule.as_ref().err().or(suffix.as_ref().err()).map(|error| error.cause().to_owned());
-    let suffix = suffix.ok().flatten();
+    let (rule, suffix) = pattern.rule_search(&written, &args.reading.rule_path)?.split_suffix(&written);
+    let doubt = header.mentioned_rule.as_deref().map(|rule| Misfit::RuleInDoubt(printable(rule)).to_string());
+    let unsupported = rule.as_ref().err().or(suffix.as_ref().err()).map(|error| error.cause().to_owned()).or(doubt);
+    let fitted = |suffix: Suffix| {
+        rule.as_ref().ok().filter(|_| pattern.growth.is_none()).map_or(suffix, |rule| suffix.fitted_to(rule))
+    };
+    let suffix = suffix.ok().flatten().map(fitted);
     let info = Info {
         format: pattern.format.to_string(),
         name: &header.notes.name,

@@ -10,6 +10,7 @@ mod devices;
 mod file_args;
 mod identify;
 mod info;
+mod job_files;
 mod manual;
 mod output;
 mod populations;
@@ -145,6 +146,9 @@ pub fn main() -> ExitCode {
 }
 
 fn exit_status() -> u8 {
+    // Once this is caught, a write past the limit on a file's size fails like any other, and is cleared up.
+    #[cfg(unix)]
+    let _ = signal_hook::flag::register(signal_hook::consts::SIGXFSZ, std::sync::Arc::default());
     std::panic::set_hook(Box::new(|panic| {
         if !crate::gpu::panic_is_expected() {
             output::notice(format_args!("error: this is a fault in Teralife; please report it: {panic}"));

@@ -61,7 +61,7 @@ pub struct Summary {
 }
 
 impl Summary {
-    /// With no seed and no time.
+    /// With no seed, no time and no stop.
     pub fn of(cells: &dyn Cells, engine: EngineInfo, generation: Generation, progress: &Progress) -> Result<Self> {
         let spec = cells.spec();
         let stats = cells.stats(spec.area())?;
@@ -72,10 +72,10 @@ impl Summary {
             width: board.width,
             height: board.height,
             grows: spec.growth.is_some(),
-            touched_edge_at: spec.growth.and_then(|growth| Some(growth.touched_at?.0)),
+            touched_edge_at: None,
             density: stats.population as f64 / board.cells() as f64,
             rule: spec.rule.to_string(),
-            edges: spec.topology.edges().to_string(),
+            edges: spec.edges().to_string(),
             seed: None,
             engine: engine.kind.to_string(),
             adapter: engine.adapter,
@@ -87,7 +87,7 @@ impl Summary {
 
     pub fn text(&self) -> String {
         let edges = match (self.grows, self.edges.as_str()) {
-            (true, "dead") => "growing".into(),
+            (true, "grow") => "growing".into(),
             (true, _) => "a growing tube".into(),
             (false, edges) => format!("{edges} edges"),
         };

@@ -5,7 +5,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use super::output::notice;
+use super::{job_files, output::notice};
 use crate::{
     error::{Error, Result},
     grid::Generation,
@@ -31,25 +31,55 @@ fn parse_row(row: &str) -> Option<(Generation, u64)> {
     Some((Generation(numbers.next()?.ok()?), numbers.next()?.ok()?))
 }
 
+fn row_of(simulation: &mut Simulation) -> Result<[String; 3]> {
+    let population = simulation.stats()?.population;
+    let board = simulation.reported_bounds()?;
+    let density = population as f64 / (board.width * board.height) as f64;
+    Ok([simulation.generation().to_string(), population.to_string(), density.to_string()])
+}
+
 impl PopulationLog {
-    /// Goes on from the file's rows if they start before the board's generation, and otherwise starts afresh.
-    pub fn open(path: &Path, every: u64, simulation: &mut Simulation) -> Result<Self> {
-        let now = simulation.generation();
+    /// Goes on from the file's rows if they start before generation `now`, and otherwise starts afresh. They have to
+    /// be this run's, which the first from `now` on shows: `population_at` steps the board to that.
+    pub fn open(
+        path: &Path,
+        every: u64,
+        now: Generation,
+        force: bool,
+        population_at: impl FnOnce(Generation) -> Result<u64>,
+    ) -> Result<Self> {
+        let holds_results = job_files::holds_results(path);
         let found = RowFile::lock(path, HEADER)?;
         let mut first_row = None;
         let mut last_row = None;
-        let kept = found.rows_while(|row| {
-            let is_past =
-                |&(generation, _): &(Generation, u64)| generation < now || (generation == now && first_row.is_some());
-            let Some(row) = parse_row(row).filter(is_past) else { return false };
-            first_row.get_or_insert(row.0);
-            last_row = Some(row);
-            true
-        })?;
-        if let Some((generation, population)) = last_row {
-            if generation == now && population != simulation.stats()?.population {
-                return Err(Error::OtherJob { path: path.into(), job: "run" });
+        let mut witness = None;
+        let mut kept = found.rows_while(|row| {
+            let Some((generation, population)) = parse_row(row) else { return false };
+            if generation >= now {
+                witness.get_or_insert((generation, population));
             }
+            let is_past = generation < now || (generation == now && first_row.is_some());
+            if is_past {
+                first_row.get_or_insert(generation);
+                last_row = Some(generation);
+            }
+            is_past
+        })?;
+        let stand_in = kept.unended.as_deref().and_then(|row| parse_row(row.rsplit_once(',')?.0));
+        let is_ours = match witness.or(stand_in.filter(|&(generation, _)| generation >= now)) {
+            _ if first_row.is_none() => !holds_results,
+            Some((generation, population)) => population_at(generation)? == population,
+            None => false,
+        };
+        if !is_ours && !force {
+            return Err(Error::OtherJob { path: path.into(), job: "run" });
+        }
+        if !is_ours {
+            kept = Default::default();
+            first_row = None;
+            last_row = None;
+        }
+        if let Some(generation) = last_row {
             let name = printable(&path.to_string_lossy());
             notice(format_args!("{name} goes on from its {} rows up to generation {generation}", grouped(kept.rows)));
         }
@@ -57,7 +87,7 @@ impl PopulationLog {
             rows: found.go_on_after(&kept)?,
             every,
             first_row: first_row.unwrap_or(now),
-            last_row: last_row.map(|(generation, _)| generation),
+            last_row,
             flushed: Instant::now(),
         })
     }
@@ -79,23 +109,24 @@ impl PopulationLog {
     fn add(&mut self, simulation: &mut Simulation) -> Result<()> {
         let generation = simulation.generation();
         if self.last_row != Some(generation) {
-            let population = simulation.stats()?.population;
-            let board = simulation.reported_bounds()?;
-            let density = population as f64 / (board.width * board.height) as f64;
-            self.rows.add(&[generation.to_string(), population.to_string(), density.to_string()])?;
+            self.rows.add(&row_of(simulation)?)?;
             self.last_row = Some(generation);
         }
         Ok(())
     }
 
-    /// Comes before a checkpoint, so that a run that goes on from there leaves no gap in the rows.
-    pub fn sync(&mut self) -> Result<()> {
+    /// Comes before a checkpoint, so that a run that goes on from there leaves no gap in the rows and can tell
+    /// that they are its own. If no row is due, one stands in until the next.
+    pub fn mark_checkpoint(&mut self, simulation: &mut Simulation) -> Result<()> {
+        if self.last_row != Some(simulation.generation()) {
+            self.rows.add_until_next(&row_of(simulation)?)?;
+        }
         self.rows.sync()
     }
 
     /// The last generation has a row, due or not.
     pub fn finish(&mut self, simulation: &mut Simulation) -> Result<()> {
         self.add(simulation)?;
-        self.sync()
+        self.rows.sync()
     }
 }

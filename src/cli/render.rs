@@ -20,7 +20,7 @@ use crate::{
         Theme, Track, save_png,
     },
     safe_file,
-    simulation::{Config, Edit, Next, Simulation},
+    simulation::{Edit, Next, Simulation},
     text::parse_count,
 };
 
@@ -69,7 +69,7 @@ pub struct Args {
     #[arg(long, value_enum, default_value = "dark")]
     theme: Theme,
     /// What a pixel shows when several cells are under it
-    #[arg(long, value_enum, default_value = "density")]
+    #[arg(long, value_enum, default_value = "activity")]
     colour: Colouring,
     /// Leave out the lines between large cells
     #[arg(long)]
@@ -104,6 +104,11 @@ fn parse_region(text: &str) -> Result<Bounds, &'static str> {
     }
 }
 
+/// For a run that only looks ahead. The run that is shown meets the same limit, and reports it.
+fn as_far_as_there_is_room(outcome: Result<()>) -> Result<()> {
+    outcome.or_else(|error| if error.is_out_of_room() { Ok(()) } else { Err(error) })
+}
+
 /// What every frame is made with.
 struct Frames<'a> {
     args: &'a Args,
@@ -126,11 +131,11 @@ impl Frames<'_> {
             return Ok(action);
         }
         let start = simulation.history().origin().clone();
-        let mut rehearsal = Simulation::new(Config { report_limit: None, ..simulation.config().clone() }, start)?;
-        rehearsal.run_with_pauses(last, progress, |rehearsal| {
+        let mut rehearsal = Simulation::new(simulation.config().clone(), start)?;
+        as_far_as_there_is_room(rehearsal.run_with_pauses(last, progress, |rehearsal| {
             action = action.into_iter().chain(live(rehearsal)?).reduce(Bounds::union);
             Ok(if is_full(action) { Next::Stop } else { Next::After(self.args.generations_per_frame) })
-        })?;
+        }))?;
         Ok(action)
     }
 
@@ -184,10 +189,11 @@ impl Frames<'_> {
         if self.style.colouring == Colouring::Activity {
             let start = simulation.history().origin().clone();
             simulation.run_until(Generation(shown.0.saturating_sub(LOOKS_TO_SETTLE)), progress)?;
-            simulation.run_with_pauses(simulation.generation().plus(LOOKS_TO_SETTLE), progress, |simulation| {
+            let last = simulation.generation().plus(LOOKS_TO_SETTLE);
+            as_far_as_there_is_room(simulation.run_with_pauses(last, progress, |simulation| {
                 let revision = simulation.generation().0;
                 self.renderer.observe(simulation, revision).map(|()| Next::After(1))
-            })?;
+            }))?;
             if simulation.generation() > shown {
                 simulation.edit(Edit::Restart(start), progress)?;
             }
@@ -207,11 +213,15 @@ impl Frames<'_> {
     }
 
     fn picture(&mut self, simulation: &mut Simulation, last: Generation, progress: &Progress) -> Outcome {
-        self.run_to_first_frame(simulation, last, progress)?;
-        let whole = self.fitted(simulation, last, progress)?;
+        let stepped = match self.run_to_first_frame(simulation, last, progress) {
+            Err(error) if !error.is_out_of_room() => return Err(error.into()),
+            stepped => stepped,
+        };
+        let whole = self.fitted(simulation, simulation.generation(), progress)?;
         let camera = Camera { scale: self.scale(&whole, 0.0), ..whole };
         let image = self.take(simulation, &camera)?;
-        Ok(save_png(&self.captioned(image, simulation, &camera)?, &self.args.output)?)
+        save_png(&self.captioned(image, simulation, &camera)?, &self.args.output)?;
+        Ok(stepped?)
     }
 
     fn film(&mut self, simulation: &mut Simulation, kind: FilmKind, last: Generation, progress: &Progress) -> Outcome {
@@ -249,7 +259,10 @@ impl Frames<'_> {
             film.finish()?;
             return Err(Failure::Failed(format!("interrupted; the film has {frames} frames")));
         }
-        Ok(filmed.and_then(|()| film.finish())?)
+        if filmed.as_ref().err().is_none_or(Error::is_out_of_room) {
+            film.finish()?;
+        }
+        Ok(filmed?)
     }
 }
 

@@ -22,7 +22,7 @@ use crate::{
     pattern::{Encoding, Format, Pattern},
     progress::Progress,
     safe_file,
-    simulation::{Next, Simulation},
+    simulation::{Edit, InitialState, Next, Simulation},
     text::{parse_count, printable},
 };
 
@@ -60,6 +60,9 @@ pub struct Args {
     /// Generations between rows of the CSV
     #[arg(long, value_name = "N", default_value = "1", requires = "csv", value_parser = parse_positive_count)]
     every: u64,
+    /// Replace files even if something that they hold would be lost
+    #[arg(long)]
+    force: bool,
     /// Compute every cell, without skipping quiet regions
     #[arg(long)]
     no_skip: bool,
@@ -108,6 +111,37 @@ impl Args {
             return wrong("--checkpoint-every needs a file that can be read back, not a pipe or a device");
         }
         Ok(Some((path, encoding)))
+    }
+
+    /// Refuses a save that cannot hold the board or would destroy a part of the input, and tells what any other drops.
+    fn check_save(&self, path: &Path, encoding: Encoding, initial: &InitialState) -> Outcome {
+        let rule = &initial.spec.rule;
+        let source = initial.pattern.as_deref();
+        encoding.check(rule, initial.spec.size())?;
+        if let Some((source, file)) = source.zip(self.board.file.as_deref()).filter(|_| !self.force) {
+            encoding.check_replacing(path, rule, source, file)?;
+        }
+        if self.checkpoint_every.is_some() && source.is_some_and(|source| encoding.drops_table_of(source, rule)) {
+            return Err(Failure::WrongCall(
+                "--checkpoint-every needs a file that holds the rule's table: .tlife or .rle".into(),
+            ));
+        }
+        encoding.losses(rule, source).into_iter().for_each(notice);
+        Ok(())
+    }
+
+    fn open_csv(&self, path: &Path, simulation: &mut Simulation, progress: &Progress) -> Result<PopulationLog> {
+        let now = simulation.generation();
+        let population_at = |generation| {
+            let start = simulation.history().origin().clone();
+            simulation.run_until(generation, progress)?;
+            let population = simulation.stats()?.population;
+            if generation != now {
+                simulation.edit(Edit::Restart(start), progress)?;
+            }
+            Ok(population)
+        };
+        PopulationLog::open(path, self.every, now, self.force, population_at)
     }
 }
 
@@ -174,7 +208,7 @@ impl Run<'_> {
         if let (Some(every), Some((path, _)), 1..) = (self.args.checkpoint_every, self.destination, done)
             && done.is_multiple_of(every)
         {
-            self.csv.as_mut().map_or(Ok(()), PopulationLog::sync)?;
+            self.csv.as_mut().map_or(Ok(()), |csv| csv.mark_checkpoint(simulation))?;
             self.save(simulation, progress)?;
             simulation.start_from(Pattern::open(path, progress)?);
         }
@@ -188,11 +222,7 @@ pub fn main(args: Args) -> Outcome {
     let destination = args.destination()?;
     destination.iter().map(|(path, _)| *path).chain(args.csv.as_deref()).try_for_each(safe_file::check_writable)?;
     let initial = args.board.initial(4096)?;
-    destination.map_or(Ok(()), |(_, encoding)| encoding.check(&initial.spec.rule, initial.spec.size()))?;
-    destination
-        .iter()
-        .flat_map(|(_, encoding)| encoding.losses(&initial.spec.rule, initial.pattern.as_deref()))
-        .for_each(notice);
+    destination.map_or(Ok(()), |(path, encoding)| args.check_save(path, encoding, &initial))?;
 
     let first = initial.generation;
     let seed = initial.seed();
@@ -210,10 +240,12 @@ pub fn main(args: Args) -> Outcome {
     catch_interrupts();
     let config = board_args::config(EngineFactory { dense: args.no_skip, ..args.board.factory() });
     let mut simulation = watch_patiently("loading", |progress| Simulation::load(config, initial, progress))?;
+    let csv =
+        args.csv.as_deref().map(|path| watch("checking", |progress| args.open_csv(path, &mut simulation, progress)));
     let mut run = Run {
         args: &args,
         destination,
-        csv: args.csv.as_deref().map(|path| PopulationLog::open(path, args.every, &mut simulation)).transpose()?,
+        csv: csv.transpose()?,
         detector: args.until_stable.then(StabilityDetector::default),
         stable: None,
         first,
@@ -227,16 +259,22 @@ pub fn main(args: Args) -> Outcome {
     }
     let recorded = run.csv.as_mut().map_or(Ok(()), |csv| csv.finish(&mut simulation));
     watch_patiently("saving", |progress| run.save_or_rescue(&mut simulation, progress))?;
-    if !matches!(stepped, Err(Error::Cancelled)) {
-        stepped?;
-    }
+    let out_of_room = match stepped {
+        Ok(()) | Err(Error::Cancelled) => None,
+        Err(error) if error.is_out_of_room() => Some(error),
+        Err(error) => return Err(error.into()),
+    };
     recorded?;
     let summary = watch_patiently("counting", |progress| {
         simulation
             .inspect(progress, |board| Summary::of(board.cells(), board.engine_info(), board.generation(), progress))
     })?;
-    let summary = Summary { seed, seconds: run.stepping.as_secs_f64(), ..summary };
+    let touched_edge_at = out_of_room.as_ref().map(|_| summary.generation);
+    let summary = Summary { seed, touched_edge_at, seconds: run.stepping.as_secs_f64(), ..summary };
     report(&args, summary, run.stable)?;
+    if let Some(error) = out_of_room {
+        return Err(error.into());
+    }
     if interrupted() {
         return Err(Failure::Failed(format!("interrupted at generation {}", simulation.generation())));
     }

@@ -4,7 +4,6 @@ use serde::Serialize;
 
 use super::{
     Outcome,
-    board_args::parse_rule,
     output::{print, print_json},
 };
 use crate::{
@@ -15,7 +14,7 @@ use crate::{
     error::Result,
     gpu::Maker,
     grid::{Size, Topology},
-    rule::{Family, Rule, Suffix, range::RangeRule, table::circuit::Circuit},
+    rule::{Family, Rule, RuleError, Suffix, range::RangeRule, split_suffix, table::circuit::Circuit},
 };
 
 #[derive(clap::Args)]
@@ -30,6 +29,11 @@ pub struct Args {
     /// Print the kernel and its figures, for a 65536x65536 board, as one JSON object
     #[arg(long)]
     json: bool,
+}
+
+fn parse_rule(text: &str) -> Result<(Rule, Option<Suffix>), RuleError> {
+    let (rule, suffix) = split_suffix(text);
+    Ok((rule?, suffix?))
 }
 
 /// Here and in [`Report`] the names are the JSON keys, which are a contract.

@@ -12,7 +12,7 @@ pub struct Args {
 }
 
 #[cfg(feature = "viewer")]
-pub fn main(Args { paused, mut board }: Args, verbosity: u8) -> Outcome {
+pub fn main(Args { paused, board }: Args, verbosity: u8) -> Outcome {
     use crate::viewer::{CrashLog, Launch};
 
     let log = CrashLog::begin();
@@ -21,12 +21,11 @@ pub fn main(Args { paused, mut board }: Args, verbosity: u8) -> Outcome {
         CrashLog::discard();
         crate::safe_file::exit_leaving_no_parts(1);
     });
-    board.reading.keep_states = true;
     let pattern = board.open()?.map(crate::pattern::Pattern::private).transpose()?;
     let launch = Launch {
         factory: board.factory(),
+        overrides: board.overrides(pattern.as_ref())?,
         pattern,
-        overrides: board.overrides()?,
         file: board.file,
         adapter: board.adapter,
         paused,

@@ -20,11 +20,9 @@ pub fn on_interrupt(handler: fn()) {
     #[cfg(unix)]
     {
         use signal_hook::{
-            consts::{SIGHUP, SIGTERM, SIGXFSZ},
+            consts::{SIGHUP, SIGTERM},
             iterator::Signals,
         };
-        // Once this is caught, a write past the limit on a file's size fails like any other, and is cleared up.
-        let _ = signal_hook::flag::register(SIGXFSZ, std::sync::Arc::default());
         // `nohup` takes the terminal away, and its wish to ignore a hangup must hold.
         let has_terminal = std::io::IsTerminal::is_terminal(&std::io::stderr());
         if let Ok(mut signals) = Signals::new([SIGTERM].into_iter().chain(has_terminal.then_some(SIGHUP))) {

@@ -35,6 +35,12 @@ impl Editor {
         let next = next_generation(lifted.bounds, &lifted.cells, self.spec().rule, progress)?;
         let (bounds, cells) =
             next.unwrap_or((Bounds::at(lifted.bounds.corner(), 1, 1), Bitmap::new(1, 1, lifted.cells.planes())));
+        // Only a dead side does to the cells beyond it what leaving them out would.
+        let spec = self.spec();
+        if !spec.reach().contains(bounds) && spec.edges() != Edges::Dead {
+            self.notify("the cells would leave the board");
+            return Ok(());
+        }
         lifted.cells = cells.into();
         self.put_down(lifted, bounds, selection.union(bounds), progress)
     }
@@ -42,7 +48,7 @@ impl Editor {
     pub(super) fn advance_outside(&mut self, progress: &Progress) -> Result<()> {
         let selection = self.selected()?;
         let Some(live) = self.simulation.inspect(progress, |board| board.cells().live_bounds())? else { return Ok(()) };
-        self.simulation.make_room(live.union(selection).widened(1), progress)?;
+        self.simulation.make_room(live.union(selection).widened(self.spec().rule.range().into()), progress)?;
         let area = self.selected_room(progress)?;
         self.edit(Edit::AdvanceOutside(area), progress)
     }

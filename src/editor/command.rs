@@ -120,6 +120,9 @@ pub enum Command {
     OpenText(String),
     Save(PathBuf, Encoding),
     SetNotes(Notes),
+
+    /// Carries out a command even if it cuts off cells.
+    Confirmed(Box<Command>),
 }
 
 impl Command {
@@ -147,6 +150,7 @@ impl Command {
             Randomise(..) | FillSelection(_) | AddCells { .. } => "Filling",
             Transform(_) => "Turning",
             Move(_) | Duplicate(_) => "Moving",
+            Confirmed(command) => command.wait_label(),
             _ => "Working",
         }
     }
@@ -178,6 +182,8 @@ pub enum Effect {
     Used(PathBuf),
     /// A growing board has met its limit, and the run has stopped just short of any harm.
     MetLimit,
+    /// A command has been left undone, since it would cut off so many cells.
+    WouldCutOff(Command, u64),
     /// The board is now that of a draft.
     Restored,
 }

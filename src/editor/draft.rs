@@ -17,7 +17,8 @@ use crate::{
     engine::Spec,
     error::{Error, Result},
     grid::{
-        Area, Blend, Cell, Coord, Edges, Extent, Generation, GrowthRecord, Size, Soup, Symmetry, Topology, Transform,
+        Area, Blend, Boundary, Cell, Coord, Edges, Extent, Generation, Growth, GrowthRecord, Size, Soup, Symmetry,
+        Transform,
     },
     pattern::{Encoding, Notes, Pattern},
     progress::Progress,
@@ -98,24 +99,28 @@ impl StoredSpec {
             rule_file: spec.rule.file_text().map(String::from),
             origin: Some([spec.extent.origin.x, spec.extent.origin.y]),
             suffix: Some(spec.suffix().to_string()),
-            growth: spec.growth.map(|growth| GrowthRecord::new(&growth, spec.extent)),
+            growth: spec.growth.map(|growth| GrowthRecord::new(&growth)),
         }
+    }
+
+    fn boundary(&self) -> Result<Boundary> {
+        let Some(suffix) = &self.suffix else { return Ok(if self.wrap { Edges::Wrap } else { Edges::Dead }.into()) };
+        Ok(Suffix::of_rule(suffix)?.map_or(Edges::Grow.into(), |suffix| suffix.boundary()))
     }
 
     fn spec(&self) -> Result<Spec> {
         let size = Size::new(self.width.into(), self.height.into())?;
         let rule = match &self.rule_file {
-            Some(file) => {
-                Rule::of_file_text(file, "its rule").map_err(|cause| Error::Pattern { place: FILE.into(), cause })?
-            }
+            Some(file) => Rule::of_file_text(Some(&self.rule), file, "its rule")
+                .map_err(|cause| Error::Pattern { place: FILE.into(), cause })?,
             None => self.rule.parse()?,
         };
-        let (Some([x, y]), Some(suffix)) = (self.origin, &self.suffix) else {
-            return Ok(Spec::new(size, if self.wrap { Topology::TORUS } else { Topology::PLANE }, rule));
-        };
-        let boundary = Suffix::of_rule(suffix)?.map_or(Edges::Grow.into(), |suffix| suffix.boundary());
+        let boundary = self.boundary()?;
+        let Some([x, y]) = self.origin else { return Ok(Spec::new(size, boundary.topology, rule)) };
         let spec = Spec::bounded(Extent { origin: Coord::new(x, y), size }, boundary, rule)?;
-        let growth = self.growth.and_then(|record| record.restored(boundary.grows, None));
+        // See `run_within_walls`.
+        let grows = |record: GrowthRecord| [0, 1].map(|axis| boundary.grows[axis] && record.walls[axis].is_none());
+        let growth = self.growth.and_then(|record| record.restored(grows(record), None));
         Ok(Spec { growth: growth.map(|(growth, _)| growth).or(spec.growth), ..spec })
     }
 }
@@ -159,7 +164,7 @@ impl Step {
     fn replay(self, simulation: &mut Simulation, progress: &Progress) -> Result<()> {
         simulation.close_entry();
         let edit = match self {
-            Self::Run(length) => return simulation.run_until(simulation.generation().plus(length), progress),
+            Self::Run(length) => return run_within_walls(simulation, simulation.generation().plus(length), progress),
             Self::LayOut(spec) => return simulation.reallocate(spec.spec()?, progress),
             Self::Put(patches, blend) => Edit::Put(patches, blend),
             Self::Fill(fill) => Edit::Fill(fill.area, fill.soup()),
@@ -170,6 +175,23 @@ impl Step {
             Self::SetSpec(spec) => Edit::SetSpec(spec.spec()?),
         };
         simulation.edit(edit, progress)
+    }
+}
+
+/// The first release went on against dead sides where a board met its limit, and its drafts can hold such a run. Their
+/// cells come back only if it is repeated, so here an axis that has no room stops growing until the draft is restored.
+fn run_within_walls(simulation: &mut Simulation, last: Generation, progress: &Progress) -> Result<()> {
+    loop {
+        match simulation.run_until(last, progress) {
+            Err(Error::MetLimit { .. }) => {}
+            outcome => return outcome,
+        }
+        let mut spec = simulation.spec();
+        let live = simulation.inspect(progress, |board| board.cells().live_bounds())?;
+        let Some((growth, live)) = spec.growth.as_mut().zip(live) else { return Ok(()) };
+        let room = |axis: usize| spec.extent.bounds().spans()[axis].room_round(live.spans()[axis]);
+        growth.grows = [0, 1].map(|axis| growth.grows[axis] && room(axis) >= spec.rule.range().into());
+        simulation.edit(Edit::SetSpec(spec), progress)?;
     }
 }
 
@@ -245,7 +267,16 @@ pub fn restore(editor: &mut Editor, folder: &Path, progress: &Progress) -> Resul
     }
     start.notes = draft.notes.map_or(start.notes, Into::into);
     let mut simulation = Simulation::load(editor.simulation.config().clone(), start, progress)?;
+    let last_spec = draft.steps.iter().rev().find_map(|step| match step {
+        Step::SetSpec(spec) => Some(spec),
+        _ => None,
+    });
+    let grows = last_spec.unwrap_or(&draft.spec).boundary()?.grows;
     draft.steps.into_iter().try_for_each(|step| step.replay(&mut simulation, progress))?;
+    let spec = simulation.spec();
+    if let Some(growth) = spec.growth.filter(|growth| growth.grows != grows) {
+        simulation.edit(Edit::SetSpec(Spec { growth: Some(Growth { grows, ..growth }), ..spec }), progress)?;
+    }
     editor.take_up(simulation);
     editor.source = draft.file.as_ref().and_then(|path| Pattern::open(path, progress).ok()).map(Into::into);
     editor.file = draft.file.and_then(|path| Encoding::for_path(&path, None).ok().map(|encoding| (path, encoding)));

@@ -7,7 +7,7 @@ use super::{
 use crate::{
     analysis::{activity, stability::StabilityDetector},
     engine::Spec,
-    error::Result,
+    error::{Error, Result},
     grid::{Boundary, Bounds, Extent, Generation},
     pattern::{Pattern, library},
     progress::Progress,
@@ -18,6 +18,22 @@ use crate::{
 impl Editor {
     /// A command that fails or is cancelled leaves the board as it was, though its cells may have to catch up.
     pub fn execute(&mut self, command: Command, progress: &Progress) -> Result<()> {
+        match self.carry_out(command.clone(), progress) {
+            Err(Error::WouldCutOff { cells }) => {
+                self.pace.stop();
+                self.effects.push(Effect::WouldCutOff(command, cells));
+                Ok(())
+            }
+            outcome => self.offering_room(outcome),
+        }
+    }
+
+    /// Refuses to cut off any cells, unless the command has been confirmed.
+    pub(super) fn check_cut(&self, cells: u64) -> Result<()> {
+        if cells > 0 && !self.is_confirmed { Err(Error::WouldCutOff { cells }) } else { Ok(()) }
+    }
+
+    fn carry_out(&mut self, command: Command, progress: &Progress) -> Result<()> {
         use Command::*;
         let leaves_cells = matches!(command, Faster | Slower | SetSpeed(_) | SetStep(_) | Select(_) | SetBrush(_));
         if !leaves_cells && !matches!(command, PenTo(_)) {
@@ -153,6 +169,12 @@ impl Editor {
             }
             Save(path, encoding) => self.save(path, encoding, progress)?,
             SetNotes(notes) => self.set_notes(notes),
+            Confirmed(command) => {
+                self.is_confirmed = true;
+                let outcome = self.carry_out(*command, progress);
+                self.is_confirmed = false;
+                outcome?
+            }
         }
         if !self.is_drawing() && !leaves_cells {
             self.simulation.close_entry();
@@ -221,6 +243,8 @@ impl Editor {
     fn set_spec(&mut self, spec: Spec, progress: &Progress) -> Result<()> {
         let old = self.spec();
         if spec != old {
+            let cut_off = self.simulation.cells_cut_off_by(spec, progress)?;
+            self.check_cut(cut_off)?;
             self.edit(Edit::SetSpec(spec), progress)?;
         }
         self.selection.take_if(|_| spec.extent != old.extent);
@@ -236,7 +260,9 @@ impl Editor {
     }
 
     pub(super) fn set_rule(&mut self, rule: Rule, suffix: Option<Suffix>, progress: &Progress) -> Result<()> {
-        let Some(suffix) = suffix else { return self.set_edges(self.spec().boundary(), rule, progress) };
+        let Some(suffix) = suffix.map(|suffix| suffix.fitted_to(&rule)) else {
+            return self.set_edges(self.spec().boundary(), rule, progress);
+        };
         let mut spans = self.simulation.reported_bounds()?.spans();
         let asked = Bounds::centred(suffix.width.min(1 << 62), suffix.height.min(1 << 62)).spans();
         for axis in (0..2).filter(|&axis| asked[axis].length() > 0) {
@@ -246,7 +272,7 @@ impl Editor {
     }
 
     fn open(&mut self, pattern: Pattern, progress: &Progress) -> Result<()> {
-        let Plan { initial, notices } = Plan::of_pattern(pattern)?;
+        let Plan { initial, notices } = Plan::with_rule_folders(pattern, &self.rule_folders)?;
         self.replace(initial, progress)?;
         notices.iter().for_each(|notice| self.notify(notice.to_string()));
         Ok(())
@@ -265,6 +291,7 @@ impl Editor {
             until: self.until,
             brush: self.brush,
             paste_mode: self.paste_mode,
+            rule_folders: self.rule_folders.clone(),
             ..Self::new(simulation)
         };
         let origin = self.simulation.history().origin();

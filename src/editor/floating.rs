@@ -55,7 +55,12 @@ impl Editor {
             return Err(Error::PasteTooLarge { most: MOST_LIFTED });
         }
         let named = pattern.header.rule.as_deref();
-        let rule = pattern.rule_and_suffix()?.and_then(|(rule, _)| rule.ok());
+        let mut rule = None;
+        if let Some(text) = named.or(pattern.header.mentioned_rule.as_deref()) {
+            let mut search = pattern.rule_search(text, &self.rule_folders)?;
+            search.own = search.own.or(Some(self.spec().rule));
+            rule = search.split_suffix(text).0.ok();
+        }
         pattern.header.rule_file.iter().for_each(|file| self.offer_rule(file));
         if let Some(text) = named.filter(|_| rule.is_none()) {
             self.notify(format!("the paste is for the rule {}, which cannot be run", printable(text)));
@@ -88,14 +93,14 @@ impl Editor {
         let corner = spec.extent.coord(area.corner());
         let part = Area { left: (corner.x - bounds.x) as u32, top: (corner.y - bounds.y) as u32, ..area };
         let cells = floating.cells_under(&spec.rule).crop(part);
+        let has_trails = floating.rule.is_some_and(|own| own.leaves_trails());
+        let whole = if has_trails { floating.cells_under(&spec.rule).stats() } else { floating.cells.stats() };
+        self.check_cut(whole.population - cells.stats().population)?;
         let edit = match self.paste_mode {
             PasteMode::Or => Edit::put(area.corner(), &cells, Blend::Over)?,
             mode => Edit::put(area.corner(), &mode.combine(self.simulation.read(area)?, &cells), Blend::Replace)?,
         };
         self.edit(edit, progress)?;
-        if area.cells() < floating.cells.area().cells() {
-            self.notify("the paste was cut off at the board's edge");
-        }
         self.floating = None;
         Ok(())
     }

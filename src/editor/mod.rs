@@ -34,7 +34,7 @@ pub use pen::MAX_BRUSH;
 use crate::{
     analysis::stability::{self, StabilityDetector},
     engine::Spec,
-    error::Result,
+    error::{Error, Result},
     grid::{Bounds, Generation},
     pattern::{Encoding, Pattern},
     progress::Progress,
@@ -63,6 +63,10 @@ pub struct Editor {
     /// The revision that an edit, and not a run, last made.
     pub last_edit: u64,
     pub effects: Vec<Effect>,
+    /// Where rule tables are looked for, beyond the usual places.
+    pub rule_folders: Vec<PathBuf>,
+    /// Whether the command in hand may cut off cells.
+    is_confirmed: bool,
     saved: document::Saved,
     drawing_state: u8,
     /// Whether the board got here along the timeline, so that a single step should go on along it.
@@ -100,6 +104,8 @@ impl Editor {
             revision: next_revision(),
             last_edit: 0,
             effects: Vec::new(),
+            rule_folders: Vec::new(),
+            is_confirmed: false,
             drawing_state: 1,
             is_rewound: false,
             pen: None,
@@ -185,7 +191,14 @@ impl Editor {
         }
         self.pace.paid(first.until(reached));
         self.pace.trip = self.pace.trip.filter(|trip| trip.to > reached);
-        stepped
+        self.offering_room(stepped)
+    }
+
+    /// A limit that the user can raise is no failure.
+    fn offering_room(&mut self, outcome: Result<()>) -> Result<()> {
+        let Err(Error::MetLimit { .. }) = outcome else { return outcome };
+        self.effects.push(Effect::MetLimit);
+        Ok(())
     }
 
     fn step_some(&mut self, mut due: u64, budget: Duration) -> Result<()> {
@@ -193,15 +206,10 @@ impl Editor {
         let is_watched = self.pace.running && self.until != Until::Stopped;
         while due > 0 && self.pace.is_moving() {
             let before = self.generation();
-            let had_walls = self.simulation.has_walls();
             self.simulation.submit(Task::Run(if is_watched { 1 } else { due }));
             // What is not done now is asked for again.
             let _ = self.simulation.poll(budget.saturating_sub(start.elapsed()), &Progress::new())?;
             due -= before.until(self.generation());
-            if self.simulation.has_walls() && !had_walls {
-                self.pace.stop();
-                self.effects.push(Effect::MetLimit);
-            }
             if is_watched && self.generation() != before {
                 self.stop_if_stable()?;
             }

@@ -1,13 +1,13 @@
 //! Turning History on and off, and taking in a rule's table.
 
-use std::{fs, io::Read, path::Path};
+use std::{fs, path::Path};
 
 use super::{Editor, Effect};
 use crate::{
     error::{Error, Result},
     progress::Progress,
     rule::{
-        Rule,
+        Rule, RuleSearch,
         marked::Marks,
         tree::{name_in, search},
     },
@@ -23,10 +23,7 @@ pub(super) fn rule_file_at(path: &Path) -> Result<Option<String>> {
     if !is_rule_file(path) {
         return Ok(None);
     }
-    let mut bytes = Vec::new();
-    let read = fs::File::open(path).and_then(|file| file.take(search::MOST_BYTES).read_to_end(&mut bytes));
-    read.map_err(|cause| Error::Io(cause).in_file("read", path))?;
-    Ok(Some(String::from_utf8_lossy(&bytes).into_owned()))
+    search::read_text(path).map(Some).map_err(|cause| Error::Io(cause).in_file("read", path))
 }
 
 /// A text that is a rule's table, from its `@RULE` on. One that follows a pattern's cells is the pattern's.
@@ -36,6 +33,12 @@ pub(super) fn rule_file_in(text: &str) -> Option<&str> {
 }
 
 impl Editor {
+    /// Where to look for a rule that the user names. The board's own table goes by its name, wherever it came from.
+    pub fn rule_search(&self) -> RuleSearch {
+        let beside = self.file.as_ref().map(|(path, _)| safe_file::folder_of(path).into());
+        RuleSearch { own: Some(self.spec().rule), beside, folders: self.rule_folders.clone() }
+    }
+
     pub(super) fn toggle_history(&mut self, progress: &Progress) -> Result<()> {
         let rule = self.spec().rule;
         let marks = if rule.leaves_trails() { None } else { Some(Marks::History) };
@@ -48,13 +51,14 @@ impl Editor {
         self.effects.push(Effect::OfferRule { name, file: file.into() });
     }
 
-    /// Keeps it in `folder` and runs it.
+    /// Runs it, and keeps it in `folder`.
     pub(super) fn install_rule(&mut self, file: &str, folder: &Path, progress: &Progress) -> Result<()> {
-        let rule = Rule::of_file_text(file, "its table")
+        let rule = Rule::of_file_text(None, file, "its table")
             .map_err(|cause| Error::Pattern { place: "the rule".into(), cause })?;
+        self.set_rule(rule, None, progress)?;
         fs::create_dir_all(folder).map_err(|cause| Error::Io(cause).in_file("write", folder))?;
         safe_file::write(&folder.join(format!("{rule}.rule")), |stream| Ok(stream.write_all(file.as_bytes())?))?;
         self.notify(format!("installed {rule}"));
-        self.set_rule(rule, None, progress)
+        Ok(())
     }
 }

@@ -12,8 +12,9 @@ use crate::grid::{Bitmap, Cell, Surface};
 pub struct Reference;
 
 fn next_state(spec: &Spec, surface: &Surface, cells: &Bitmap, cell: Cell) -> u8 {
-    let coord = spec.extent.coord(cell);
-    spec.rule.next_state((coord.x + coord.y) & 1 == 1, |across, down| {
+    let corner = spec.corner_among_triangles();
+    let is_odd = (corner.x + i64::from(cell.column) + corner.y + i64::from(cell.row)) & 1 == 1;
+    spec.rule.next_state(is_odd, |across, down| {
         let neighbour = surface.cell_at(i64::from(cell.column) + across, i64::from(cell.row) + down);
         neighbour.map_or(0, |neighbour| cells.get(neighbour))
     })

@@ -2,7 +2,7 @@
 
 use crate::{
     error::{Error, Result},
-    grid::{Area, Boundary, Bounds, Extent, Growth, Side, Size, Surface, Topology},
+    grid::{Area, Boundary, Bounds, Coord, Edges, Extent, Growth, Side, Size, Surface, Topology},
     rule::{Rule, Suffix},
 };
 
@@ -40,7 +40,12 @@ impl Spec {
 
     pub fn boundary(&self) -> Boundary {
         let Some(growth) = self.growth else { return self.topology.into() };
-        Boundary { topology: self.topology.edges().into(), grows: growth.grows() }
+        Boundary { topology: self.topology.edges().into(), grows: growth.grows }
+    }
+
+    /// The kind that users know it by. A tube's are those of a torus.
+    pub fn edges(&self) -> Edges {
+        if self.growth.is_some() && self.topology == Topology::PLANE { Edges::Grow } else { self.topology.edges() }
     }
 
     pub fn suffix(&self) -> Suffix {
@@ -59,12 +64,18 @@ impl Spec {
 
     /// As it was before it grew.
     pub fn restarted(self) -> Self {
-        self.growth.map_or(self, |growth| Self { extent: growth.first, growth: Some(growth.restarted()), ..self })
+        self.growth.map_or(self, |growth| Self { extent: growth.first, ..self })
     }
 
     /// Every cell that it has or could come to have.
     pub fn reach(&self) -> Bounds {
         self.growth.map_or(self.extent.bounds(), |growth| growth.reach(self.extent))
+    }
+
+    /// The place of the top-left cell on a triangular grid, where cells whose x and y add up to an odd number are
+    /// upside down. Golly counts a bounded grid's from its corner.
+    pub fn corner_among_triangles(&self) -> Coord {
+        if self.growth.is_some() { self.extent.origin } else { Coord::default() }
     }
 
     pub fn size(&self) -> Size {
@@ -88,7 +99,8 @@ impl Spec {
 
     /// Whether a kernel for one is a kernel for the other.
     pub fn steps_like(&self, other: &Self) -> bool {
-        self.rule == other.rule && self.topology == other.topology
+        let has_same_triangles = !self.rule.is_triangular() || self.growth.is_some() == other.growth.is_some();
+        self.rule == other.rule && self.topology == other.topology && has_same_triangles
     }
 
     /// Whether ghosts that are filled once can last for several generations.

@@ -2,11 +2,11 @@
 //!
 //! What is allocated always holds the first board and the cells, and is otherwise free to vary. Only the limit has a
 //! meaning: in the first generation in which the first board, the cells and one cell round them would not fit within
-//! it, an axis gets walls. That depends on the cells alone, so it is the same however a run is split.
+//! it, the run stops. That depends on the cells alone, so it is the same however a run is split.
 
 use serde::{Deserialize, Serialize};
 
-use super::{Bounds, Extent, Generation, Size, Span};
+use super::{Bounds, Extent, Size, Span};
 
 /// A side with less room than this grows together with one that must.
 const NEAR: i64 = 384;
@@ -14,23 +14,12 @@ const LEAST_GROWTH: u64 = 512;
 /// Growth by whole words keeps copying cheap.
 const ALIGNMENT: u64 = 128;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Axis {
-    Fixed,
-    Open,
-    /// It has met its limit, and the board's present sides are dead for good.
-    Walled,
-}
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Growth {
     pub first: Extent,
     pub limit: Size,
     /// Across and down.
-    pub axes: [Axis; 2],
-    /// When it first could not grow.
-    pub touched_at: Option<Generation>,
+    pub grows: [bool; 2],
 }
 
 fn sides(size: Size) -> [u64; 2] {
@@ -41,40 +30,18 @@ impl Growth {
     pub const DEFAULT_LIMIT: u64 = 32768;
 
     pub fn new(first: Extent, grows: [bool; 2]) -> Self {
-        let axes = grows.map(|grows| if grows { Axis::Open } else { Axis::Fixed });
-        Self { first, limit: first.size, axes, touched_at: None }.with_limit([Self::DEFAULT_LIMIT; 2], first)
+        Self { first, limit: first.size, grows }.with_limit([Self::DEFAULT_LIMIT; 2], first)
     }
 
-    /// The limit is never less than the `present` board. Walls that are short of it go.
-    pub fn with_limit(mut self, asked: [u64; 2], present: Extent) -> Self {
-        let present_sides = sides(present.size);
-        let mut limit = present_sides;
-        for axis in (0..2).filter(|&axis| asked[axis] > present_sides[axis]) {
-            if self.axes[axis] != Axis::Fixed {
-                limit[axis] = asked[axis];
-                self.axes[axis] = Axis::Open;
-            }
-        }
-        self.limit = Size::new(limit[0], limit[1]).unwrap_or(present.size);
-        self
+    /// The limit is never less than the `present` board.
+    pub fn with_limit(self, asked: [u64; 2], present: Extent) -> Self {
+        let mut limit = sides(present.size);
+        self.open_axes().for_each(|axis| limit[axis] = limit[axis].max(asked[axis]));
+        Self { limit: Size::new(limit[0], limit[1]).unwrap_or(present.size), ..self }
     }
 
-    /// As it was before it grew.
-    pub fn restarted(self) -> Self {
-        Self { limit: self.limit, ..Self::new(self.first, self.grows()) }
-    }
-
-    pub fn grows(&self) -> [bool; 2] {
-        self.axes.map(|axis| axis != Axis::Fixed)
-    }
-
-    pub fn has_walls(&self) -> bool {
-        self.axes.contains(&Axis::Walled)
-    }
-
-    fn open_axes(&self) -> impl Iterator<Item = usize> + use<> {
-        let axes = self.axes;
-        (0..2).filter(move |&axis| axes[axis] == Axis::Open)
+    fn open_axes(self) -> impl Iterator<Item = usize> {
+        (0..2).filter(move |&axis| self.grows[axis])
     }
 
     /// The board as users are told of it.
@@ -106,17 +73,6 @@ impl Growth {
             spans[axis] = roomier(spans[axis], first, cells.spans()[axis], sides(self.limit)[axis])?;
         }
         Extent::covering(Bounds::of_spans(spans)).ok()
-    }
-
-    /// Puts walls on the axes along which the `cells` have no room on this `board`.
-    pub fn walled(mut self, board: Extent, cells: Bounds, now: Generation) -> Self {
-        for axis in self.open_axes() {
-            if board.bounds().spans()[axis].room_round(cells.spans()[axis]) <= 0 {
-                self.axes[axis] = Axis::Walled;
-                self.touched_at = self.touched_at.or(Some(now));
-            }
-        }
-        self
     }
 }
 
@@ -152,44 +108,30 @@ pub struct GrowthRecord {
     /// Its x, y, width and height.
     first: (i64, i64, u64, u64),
     limit: [u64; 2],
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    walls: Option<[Option<Span>; 2]>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    touched_at: Option<u64>,
+    /// These two are only read. The first release went on against dead sides from this generation.
+    #[serde(default, skip_serializing)]
+    pub touched_at: Option<u64>,
+    #[serde(default, skip_serializing)]
+    pub walls: [Option<Span>; 2],
 }
 
 impl GrowthRecord {
-    pub fn new(growth: &Growth, present: Extent) -> Self {
+    pub fn new(growth: &Growth) -> Self {
         let Bounds { x, y, width, height } = growth.first.bounds();
-        let wall = |axis: usize| (growth.axes[axis] == Axis::Walled).then(|| present.bounds().spans()[axis]);
-        Self {
-            first: (x, y, width, height),
-            limit: sides(growth.limit),
-            walls: growth.has_walls().then(|| [0, 1].map(wall)),
-            touched_at: growth.touched_at.map(|generation| generation.0),
-        }
+        Self { first: (x, y, width, height), limit: sides(growth.limit), touched_at: None, walls: [None; 2] }
     }
 
     /// The growth and the least board, unless the record cannot be that of these `cells`.
     pub fn restored(&self, grows: [bool; 2], cells: Option<Bounds>) -> Option<(Growth, Extent)> {
         let (x, y, width, height) = self.first;
         let first = Extent::covering(Bounds { x, y, width, height }).ok()?;
-        let limit = Size::new(self.limit[0], self.limit[1]).ok()?;
-        let mut growth = Growth { limit, touched_at: self.touched_at.map(Generation), ..Growth::new(first, grows) };
-        let mut spans = growth.reported(cells).spans();
-        for axis in 0..2 {
-            let wall = self.walls.and_then(|walls| walls[axis]);
-            let allowed = if grows[axis] { wall } else { Some(first.bounds().spans()[axis]) };
-            if let Some(allowed) = allowed {
-                spans[axis] = Some(allowed).filter(|allowed| allowed.room_round(spans[axis]) >= 0)?;
-            }
-            if grows[axis] && wall.is_some() {
-                growth.axes[axis] = Axis::Walled;
-            }
-            let is_near = spans[axis].start.unsigned_abs() < 1 << 62;
-            (is_near && spans[axis].length() <= self.limit[axis]).then_some(())?;
-        }
-        Some((growth, Extent::covering(Bounds::of_spans(spans)).ok()?))
+        let growth = Growth { first, limit: Size::new(self.limit[0], self.limit[1]).ok()?, grows };
+        let spans = growth.reported(cells).spans();
+        let fits = |axis: usize| {
+            let most = if grows[axis] { self.limit[axis] } else { sides(first.size)[axis] };
+            spans[axis].start.unsigned_abs() < 1 << 62 && spans[axis].length() <= most
+        };
+        Some((growth, Extent::covering(Bounds::of_spans(spans)).ok()?)).filter(|_| (0..2).all(fits))
     }
 }
 

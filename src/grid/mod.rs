@@ -16,7 +16,7 @@ pub use bitmap::{Bitmap, Blend, Run};
 pub use edges::{Boundary, Edges};
 pub use extent::Extent;
 pub use geometry::{Area, Bounds, Cell, Coord, Generation, Span};
-pub use growth::{Axis, Growth, GrowthRecord};
+pub use growth::{Growth, GrowthRecord};
 pub use shade::{Blocks, Measure};
 pub use size::{Size, SizeError};
 pub use soup::{Soup, Symmetry};

@@ -2,10 +2,11 @@
 
 use sha2::{Digest, Sha256};
 
-use super::{Header, Pattern, Sink, apgcode, notes::Kind, text::Text};
+use super::{Header, Pattern, Sink, Source, apgcode, notes::Kind, text::Text};
 use crate::{
     error::{Error, Result},
     grid::{Cell, Coord},
+    progress::Progress,
     rule::Rule,
     text::printable,
 };
@@ -76,7 +77,7 @@ pub(super) fn read(text: &mut Text, sink: &mut impl Sink) -> Result<Header> {
     header.set_rule(rule.unwrap_or_default());
     let (name, cells) = match code {
         Code::Object(code) => {
-            let rule = rule.and_then(|rule| rule.parse().ok());
+            let rule = text.rule.or_else(|| rule?.parse().ok());
             (code, apgcode::decode(code, rule).map_err(|cause| text.error(cause))?)
         }
         Code::Soup(id) => {
@@ -111,7 +112,11 @@ impl Pattern {
     /// A text that is to go on a board of this rule. An apgcode does not say which states its dying cells are in.
     pub fn from_text_under(name: &str, text: &str, rule: Rule) -> Result<Self> {
         match parse(text) {
-            Some((Code::Object(code), None)) => Self::from_bytes(name, format!("{code}/{rule}")),
+            Some((Code::Object(code), None)) => {
+                let mut source = Source::from_bytes(name, format!("{code}/{rule}").into());
+                source.rule = Some(rule);
+                Self::scan(source, &Progress::new())
+            }
             _ => Self::from_bytes(name, text),
         }
     }

@@ -6,17 +6,16 @@ use super::{Notes, losses::Unkept, notes::Kind, text::Text};
 use crate::{
     error::Result,
     grid::{Bounds, Coord, Generation},
-    rule::{Rule, marked::Marks, named},
+    rule::Rule,
 };
-
-/// In a History rule it never turns on, and kills the cells that touch it.
-const BOUNDARY_STATE: u8 = 6;
 
 #[derive(Clone, Debug, Default)]
 pub struct Header {
     pub notes: Notes,
     /// As written, with any suffix. It may be one that is not supported.
     pub rule: Option<String>,
+    /// Another rule than Life that the text names, where no header says whether that is the pattern's.
+    pub mentioned_rule: Option<String>,
     pub generation: Generation,
     /// Of the soup that the board grew from.
     pub seed: Option<u64>,
@@ -29,34 +28,14 @@ pub struct Header {
     pub(super) is_placed_by_grid: bool,
     /// The `.rule` file that comes with the pattern.
     pub rule_file: Option<String>,
-    /// Whether a History rule is read as the plain one, with its odd states alive.
-    pub(super) drops_history: bool,
-    /// Whether that has happened.
-    pub(super) is_history: bool,
-    pub(super) has_boundary: bool,
-    /// What the file calls its rule, if that is not how it would be written.
-    pub(super) rule_name: Option<String>,
     /// What the file holds and a board does not.
     pub(super) unkept: BTreeSet<Unkept>,
 }
 
 impl Header {
-    pub(super) fn for_text(text: &Text) -> Self {
-        Self { drops_history: text.drops_history, ..Self::default() }
-    }
-
     pub(super) fn set_rule(&mut self, text: &str) {
         let (name, suffix) = text.split_at(text.find(':').unwrap_or(text.len()));
-        let name = name.trim();
-        let known = Rule::known_without_files(name);
-        let is_dropped = self.drops_history && known.is_some_and(|rule| rule.marks() == Some(Marks::History));
-        let plain = Marks::ending(name).filter(|_| is_dropped).map(|(_, end)| &name[..end]);
-        let rule = format!("{}{}", plain.unwrap_or(name), suffix.trim_end());
-        self.rule = Some(rule).filter(|rule| !rule.is_empty());
-        self.is_history = plain.is_some();
-        let is_named =
-            named::notation_of(name).is_some() && known.is_some_and(|rule| rule.ages() && rule != Rule::default());
-        self.rule_name = (self.is_history || is_named).then(|| name.into());
+        self.rule = Some(format!("{}{}", name.trim(), suffix.trim_end())).filter(|rule| !rule.is_empty());
     }
 
     /// `number` is a part of `line`, the line that was read last.
@@ -71,17 +50,6 @@ impl Header {
             self.generation = Generation(count);
         }
         Ok(())
-    }
-
-    /// The state that a board gets for one in the file.
-    #[inline]
-    pub(super) fn state_on_board(&mut self, state: u8) -> u8 {
-        self.has_boundary |= state == BOUNDARY_STATE;
-        if !self.is_history || state < 2 {
-            return state;
-        }
-        self.unkept.insert(Unkept::HistoryStates);
-        state & 1
     }
 
     pub(super) fn warn(&mut self, warning: impl Into<String>) {

@@ -93,7 +93,7 @@ fn skip_block(text: &mut Text) -> Result<()> {
 
 /// Collections hold coordinates under either signature, and rows wherever `rows` says how they are drawn.
 fn read(text: &mut Text, rows: Option<cells::Rows>, sink: &mut impl Sink) -> Result<Header> {
-    let mut header = Header { origin: Some(Coord::default()), ..Header::for_text(text) };
+    let mut header = Header { origin: Some(Coord::default()), ..Header::default() };
     let is_xlife = !text::decode(text.ahead()).to_ascii_lowercase().contains("#life 1.0");
     let mut before_signature = !is_xlife;
     let mut list = List::default();

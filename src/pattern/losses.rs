@@ -1,9 +1,9 @@
 //! What a save would not keep, and what it could not read back.
 
-use std::fmt;
+use std::{fmt, path::Path};
 
 use super::{
-    Encoding, Format, Header, Pattern,
+    Encoding, Format, Pattern,
     notes::{MAX_CHARACTERS, MAX_COMMENTS},
     picture,
 };
@@ -11,21 +11,19 @@ use crate::{
     error::{Error, Result},
     grid::Size,
     rule::Rule,
-    text::{grouped, printable},
+    safe_file,
+    text::grouped,
 };
 
 /// Something in a file that is lost in reading it, and so in every format.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Unkept {
-    HistoryStates,
-
+    CellsOffBoard,
     LateComments,
     LongComments,
     ControlCharacters,
     NegativeGeneration,
-    ForeignPosition,
     Timeline,
-    UnusedNodes,
     UnusedBlocks,
     McellSettings,
     Colours,
@@ -34,16 +32,12 @@ pub(super) enum Unkept {
 impl fmt::Display for Unkept {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::HistoryStates => {
-                f.write_str("the History states: odd ones are saved as alive, and even ones as dead")
-            }
+            Self::CellsOffBoard => f.write_str("the cells that did not fit the board"),
             Self::LateComments => write!(f, "the comments after the first {} lines", grouped(MAX_COMMENTS as u64)),
             Self::LongComments => write!(f, "the ends of comments over {} characters", grouped(MAX_CHARACTERS as u64)),
             Self::ControlCharacters => f.write_str("the control characters in comments"),
             Self::NegativeGeneration => f.write_str("the negative generation"),
-            Self::ForeignPosition => f.write_str("the position in the #P or #R line"),
             Self::Timeline => f.write_str("the timeline's other frames"),
-            Self::UnusedNodes => f.write_str("the nodes that nothing uses"),
             Self::UnusedBlocks => f.write_str("the #B blocks, which nothing uses"),
             Self::McellSettings => f.write_str("MCell's settings, such as its speed and colours"),
             Self::Colours => f.write_str("the picture's colours"),
@@ -51,44 +45,62 @@ impl fmt::Display for Unkept {
     }
 }
 
-/// The file's name for `rule`. A rule that the user has replaced takes its name with it, which is no loss.
-fn rule_name<'a>(header: &'a Header, rule: &Rule) -> Option<&'a str> {
-    let is_unchanged = Rule::known_without_files(header.rule.as_deref()?) == Some(*rule);
-    header.rule_name.as_deref().filter(|_| is_unchanged)
-}
-
 impl Encoding {
+    fn lacks(self, what: &str) -> String {
+        format!("the {} format does not keep {what}", self.format)
+    }
+
+    fn rule_loss(self, rule: &Rule) -> Option<String> {
+        let is_lost = matches!(self.format, Format::Cells | Format::Png) && *rule != Rule::default();
+        is_lost.then(|| self.lacks(&format!("the rule, {rule} (rle and tlife do)")))
+    }
+
     /// A sentence for each thing that is dropped in saving a board that has this rule and came from `source`.
     pub fn losses(self, rule: &Rule, source: Option<&Pattern>) -> Vec<String> {
-        let format = self.format;
-        let mut losses = Vec::new();
-        let mut lacks = |what: &str| losses.push(format!("the {format} format does not keep {what}"));
-        let keeps_rule = !matches!(format, Format::Cells | Format::Png);
-        if !keeps_rule && *rule != Rule::default() {
-            lacks(&format!("the rule, {rule}; rle and tlife do"));
+        self.rule_loss(rule)
+            .into_iter()
+            .chain(source.into_iter().flat_map(|source| self.losses_from(source, rule)))
+            .collect()
+    }
+
+    fn losses_from(self, source: &Pattern, rule: &Rule) -> Vec<String> {
+        let header = &source.header;
+        let is_partial = !self.format.holds_whole_board();
+        let lacked = [
+            (is_partial && header.rule.as_ref().is_some_and(|rule| rule.contains(':')), "the board's size and edges"),
+            (is_partial && header.generation.0 != 0, "the generation"),
+            (
+                self.format == Format::Cells && header.origin.is_some() && !header.is_placed_by_grid,
+                "the pattern's position",
+            ),
+            (self.drops_table_of(source, rule), "the rule's table"),
+        ];
+        let lacked = lacked.into_iter().filter(|&(is_lacked, _)| is_lacked);
+        let mut losses: Vec<_> = lacked.map(|(_, what)| self.lacks(&format!("{what} (rle and tlife do)"))).collect();
+        if header.rule_file.is_some() && header.rule_file.as_deref() != rule.file_text() {
+            losses.push(format!("saving drops the file's rule table, which {rule} does not use"));
         }
-        let Some(Pattern { header, .. }) = source else { return losses };
-        if !format.holds_whole_board() && header.rule.as_ref().is_some_and(|rule| rule.contains(':')) {
-            lacks("the board's size and edges; rle and tlife do");
-        }
-        if !format.holds_whole_board() && header.generation.0 != 0 {
-            lacks("the generation; rle and tlife do");
-        }
-        if format == Format::Cells && header.origin.is_some() && !header.is_placed_by_grid {
-            lacks("the pattern's position; rle and tlife do");
-        }
-        if let Some(seed) = header.seed.filter(|_| format != Format::Snapshot) {
-            lacks(&format!("the soup's seed, {seed}; tlife does"));
-        }
-        if header.rule_file.is_some() && rule.file_text().is_some() && format != Format::Snapshot {
-            lacks("the rule's table, only its name; tlife does");
-        }
-        if let Some(name) = rule_name(header, rule) {
-            let instead = if keeps_rule { format!("; it is written as {rule}") } else { String::new() };
-            losses.push(format!("saving drops the rule's name, {}{instead}", printable(name)));
+        if u16::from(source.highest_state) >= rule.states() {
+            losses.push(format!("saving drops the states that {rule} lacks"));
         }
         losses.extend(header.unkept.iter().map(|unkept| format!("saving drops {unkept}")));
         losses
+    }
+
+    /// Whether the rule's table came with `source`, and the format has no place for it.
+    pub fn drops_table_of(self, source: &Pattern, rule: &Rule) -> bool {
+        let is_its_table = source.header.rule_file.as_deref().is_some_and(|file| rule.file_text() == Some(file));
+        is_its_table && !matches!(self.format, Format::Rle | Format::Snapshot)
+    }
+
+    /// Refuses to save at `path` if that is the file that `source` was read from, and something of it would be lost.
+    pub fn check_replacing(self, path: &Path, rule: &Rule, source: &Pattern, source_path: &Path) -> Result<()> {
+        let rule_loss = self.rule_loss(rule).filter(|_| source.header.rule.is_some());
+        let losses: Vec<_> = rule_loss.into_iter().chain(self.losses_from(source, rule)).collect();
+        if losses.is_empty() || !safe_file::is_same(path, source_path) {
+            return Ok(());
+        }
+        Err(Error::WouldLose { path: path.into(), losses })
     }
 
     /// Refuses a board whose states the format would lose, or whose file could not be read again.

@@ -72,7 +72,7 @@ fn translated(game: &str, rule: &str) -> String {
 }
 
 pub fn read(text: &mut Text, sink: &mut impl Sink) -> Result<Header> {
-    let mut header = Header::for_text(text);
+    let mut header = Header::default();
     let mut runs = Runs::default();
     let mut game = String::new();
     let mut rule = String::new();

@@ -7,7 +7,6 @@ pub mod apgcode;
 mod cells;
 mod code;
 mod format;
-mod growth_note;
 mod header;
 pub mod library;
 mod life;
@@ -15,6 +14,7 @@ mod losses;
 mod macrocell;
 mod mcell;
 mod notes;
+mod own_notes;
 mod picture;
 mod rle;
 mod sink;
@@ -38,13 +38,11 @@ use crate::{
     error::{Error, Result},
     grid::{Bitmap, Bounds, Cell, Coord, GrowthRecord},
     progress::Progress,
-    rule::{Rule, RuleError, Suffix, marked::Marks, split_suffix, tree::search},
+    rule::{Rule, RuleError, RuleSearch, tree::name_in},
 };
 
 /// No coordinate is further than this from 0, so that sums of a few cannot overflow.
 const MAX_COORDINATE: i64 = 1 << 61;
-
-type RuleAndSuffix = (Result<Rule, RuleError>, Result<Option<Suffix>, RuleError>);
 
 /// A pattern that has been read once and found whole.
 pub struct Pattern {
@@ -97,7 +95,7 @@ impl Pattern {
             id: fastrand::u64(..),
             folder: None,
             format,
-            growth: growth_note::take(&mut header.notes),
+            growth: own_notes::take(&mut header),
             header,
             population,
             bounds: bounds.map(|b| b.shifted(origin)),
@@ -107,35 +105,37 @@ impl Pattern {
         })
     }
 
-    /// A History pattern as the plain rule's, with its odd states alive, unless a wall makes it do something else.
-    pub fn without_history(mut self, progress: &Progress) -> Result<Self> {
-        let has_history = self.known_rule().is_some_and(|rule| rule.marks() == Some(Marks::History));
-        if !has_history || self.header.has_boundary || self.format == Format::Snapshot {
-            return Ok(self);
-        }
-        self.source.drops_history = true;
-        Ok(Self { folder: self.folder, ..Self::scan(self.source, progress)? })
-    }
-
     /// Its rule, unless that is in a file or cannot be run.
     pub fn known_rule(&self) -> Option<Rule> {
         self.header.rule.as_deref().map_or(Some(Rule::default()), Rule::known_without_files)
     }
 
-    /// Makes the rule that it brings, in its text or in its folder, known by its name.
-    pub fn note_rule(&self, name: &str) -> Result<()> {
-        if let Some(file) = &self.header.rule_file {
-            Rule::of_file_text(file, "its @RULE")
-                .map_err(|cause| Error::Pattern { place: self.name().into(), cause })?;
-        } else if let Some(folder) = &self.folder {
-            search::note_beside(name.split(':').next().unwrap_or_default().trim(), folder);
-        }
-        Ok(())
+    /// Where to look for the rule that `text` names: in the pattern's own text and folder, and then in `folders`.
+    ///
+    /// # Errors
+    /// If the pattern holds a table of that name, and the table is faulty.
+    pub fn rule_search(&self, text: &str, folders: &[PathBuf]) -> Result<RuleSearch> {
+        let name_of = |text: &str| text.split(':').next().unwrap_or_default().trim().to_owned();
+        let own = self.header.rule_file.as_deref().and_then(|file| {
+            // A snapshot's table is that of its rule, whatever the table calls itself.
+            let is_snapshot = self.format == Format::Snapshot;
+            let name = if is_snapshot { name_of(self.header.rule.as_deref()?) } else { name_in(file)?.into() };
+            name.eq_ignore_ascii_case(&name_of(text)).then(|| Rule::of_file_text(Some(&name), file, "its @RULE"))
+        });
+        let own = own.transpose().map_err(|cause| Error::Pattern { place: self.name().into(), cause })?;
+        Ok(RuleSearch { own, beside: self.folder.clone(), folders: folders.into() })
     }
 
-    /// Those that it names, if it does.
-    pub fn rule_and_suffix(&self) -> Result<Option<RuleAndSuffix>> {
-        self.header.rule.as_deref().map(|text| self.note_rule(text).map(|()| split_suffix(text))).transpose()
+    /// The rule that a text means for this pattern, whatever its suffix.
+    pub fn rule_named(&self, text: &str, folders: &[PathBuf]) -> Result<Result<Rule, RuleError>> {
+        Ok(self.rule_search(text, folders)?.split_suffix(text).0)
+    }
+
+    /// Hears which cells its board has, since a save then lacks any others.
+    pub fn note_board(&mut self, board: Bounds) {
+        if self.bounds.is_some_and(|bounds| !board.contains(bounds)) {
+            self.header.unkept.insert(losses::Unkept::CellsOffBoard);
+        }
     }
 
     /// Whether its odd states are taken for alive, and the rest for dead, on a board of so many states.

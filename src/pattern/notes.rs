@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use serde::{Deserialize, Serialize};
 
-use super::losses::Unkept;
+use super::{losses::Unkept, own_notes};
 use crate::text::printable;
 
 pub(super) const MAX_COMMENTS: usize = 10_000;
@@ -54,10 +54,11 @@ impl Notes {
         let text = printable(start);
         let is_changed = text != start.replace('\t', " ");
         let text = text.trim_end().to_owned();
+        let own = self.comments.iter().take(own_notes::MOST).filter(|line| line.starts_with(own_notes::PREFIX)).count();
         match kind {
             Kind::Name if self.name.is_none() && !text.is_empty() => self.name = Some(text.trim().into()),
             Kind::Author if self.author.is_none() && !text.is_empty() => self.author = Some(text.trim().into()),
-            _ if self.comments.len() < MAX_COMMENTS => self.comments.push(text),
+            _ if self.comments.len() < MAX_COMMENTS + own => self.comments.push(text),
             _ => return Some(Unkept::LateComments),
         }
         if start.len() < whole.len() {

@@ -14,7 +14,7 @@ use crate::{
 };
 
 pub const MAGIC: &[u8; 8] = b"\x89TLIFE\r\n";
-/// The latest. A board that version 1 can hold is written in that.
+/// The one that is written.
 const VERSION: u32 = 2;
 const MAX_DESCRIPTION: u32 = 1 << 28;
 
@@ -24,9 +24,7 @@ struct Description {
     height: u64,
     wrap: bool,
     /// From version 2 on, these two stand in for `wrap` and a place round (0, 0).
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     suffix: Option<String>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     origin: Option<[i64; 2]>,
     rule: String,
     /// The text of the rule's `.rule` file, if it has one. From version 2 on.
@@ -91,7 +89,9 @@ fn read_stream(name: &str, mut stream: impl io::BufRead, sink: &mut impl Sink) -
         return Err(damaged(name, "its description is not of its version"));
     }
     let rule = match &description.rule_file {
-        Some(file) => Some(Rule::of_file_text(file, "its rule").map_err(|cause| damaged(name, &cause))?),
+        Some(file) => {
+            Some(Rule::of_file_text(Some(&description.rule), file, "its rule").map_err(|cause| damaged(name, &cause))?)
+        }
         None => Rule::known_without_files(&description.rule),
     };
     let header = Header {
@@ -132,12 +132,10 @@ fn read_stream(name: &str, mut stream: impl io::BufRead, sink: &mut impl Sink) -
 
 pub fn write(contents: &Contents, out: &mut dyn Write, progress: &Progress) -> Result<()> {
     let Extent { origin, size } = contents.extent;
-    let is_plain = [Topology::PLANE, Topology::TORUS].iter().any(|&plain| contents.suffix == Suffix::new(size, plain));
-    let is_plain = is_plain && contents.rule.file_text().is_none();
     let description = Description {
         rule_file: contents.rule.file_text().map(String::from),
-        suffix: (!is_plain).then(|| contents.suffix.to_string()),
-        origin: (!is_plain).then_some([origin.x, origin.y]),
+        suffix: Some(contents.suffix.to_string()),
+        origin: Some([origin.x, origin.y]),
         width: size.width().into(),
         height: size.height().into(),
         wrap: contents.suffix.topology == Topology::TORUS,
@@ -150,7 +148,7 @@ pub fn write(contents: &Contents, out: &mut dyn Write, progress: &Progress) -> R
         notes: contents.notes.cleaned(),
     };
     let json = serde_json::to_vec(&description).map_err(io::Error::from)?;
-    let version = if is_plain { 1 } else { VERSION }.to_le_bytes();
+    let version = VERSION.to_le_bytes();
     let length = (json.len() as u32).to_le_bytes();
     out.write_all(&[MAGIC, &version[..], &length, &json, &xxh3_64(&json).to_le_bytes()].concat())?;
     let mut packed = zstd::Encoder::new(out, 1)?;

@@ -11,6 +11,7 @@ use super::{Format, Header, Sink, text::Text};
 use crate::{
     error::{Error, Result},
     progress::Progress,
+    rule::Rule,
 };
 
 /// A stream longer than this is kept in a temporary file.
@@ -25,8 +26,8 @@ pub struct Source {
     stream: Mutex<Box<dyn Stream>>,
     /// Whether it is the user's file, which others can change.
     shared: bool,
-    /// Whether a History pattern is read as the plain rule's.
-    pub drops_history: bool,
+    /// The rule that it is meant for, if that is known from elsewhere.
+    pub rule: Option<Rule>,
 }
 
 /// Reports how much of a stream has been read.
@@ -58,7 +59,7 @@ impl Source {
             length: bytes.len() as u64,
             stream: Mutex::new(Box::new(Cursor::new(bytes))),
             shared: false,
-            drops_history: false,
+            rule: None,
         }
     }
 
@@ -71,7 +72,7 @@ impl Source {
             length,
             stream: Mutex::new(Box::new(spool)),
             shared: false,
-            drops_history: false,
+            rule: None,
         })
     }
 
@@ -97,7 +98,7 @@ impl Source {
                     length: metadata.len(),
                     stream: Mutex::new(Box::new(file)),
                     shared: true,
-                    drops_history: false,
+                    rule: None,
                 }),
                 _ => Self::copied(name, &mut file),
             }
@@ -120,7 +121,7 @@ impl Source {
         }
         let mut stream = self.stream.into_inner().unwrap_or_else(PoisonError::into_inner);
         stream.rewind()?;
-        Ok(Self { drops_history: self.drops_history, ..Self::copied(self.name, &mut stream)? })
+        Self::copied(self.name, &mut stream)
     }
 
     pub fn read(&self, sink: &mut impl Sink, progress: &Progress) -> Result<(Format, Header)> {
@@ -153,7 +154,7 @@ impl Source {
             stream = Box::new(decoder.utf8_passthru(true).strip_bom(true).build(missing_mark.chain(stream)));
         }
         let mut text = Text::new(&self.name, stream, compressed, binary)?;
-        text.drops_history = self.drops_history;
+        text.rule = self.rule;
         let format = binary.map_or_else(|| Format::of_text(text.ahead()), Ok).map_err(|cause| text.error(cause))?;
         Ok((format, super::format::read(format, text, sink)?))
     }

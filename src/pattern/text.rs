@@ -6,8 +6,10 @@ use super::{
     Format, MAX_COORDINATE,
     notes::{MAX_CHARACTERS, MAX_COMMENTS},
 };
+pub use crate::text::decode;
 use crate::{
     error::{Error, Result},
+    rule::Rule,
     text::{bytes, printable},
 };
 
@@ -20,11 +22,6 @@ const MAX_LINE: usize = 1 << 26;
 pub const PEEK: usize = 4096;
 /// DOS ended a text with this byte, and some programs padded it from there.
 const DOS_END: u8 = 0x1a;
-
-/// UTF-8, or else Latin-1.
-pub fn decode(bytes: &[u8]) -> String {
-    str::from_utf8(bytes).map_or_else(|_| bytes.iter().map(|&byte| char::from(byte)).collect(), str::to_owned)
-}
 
 /// Where `part`, which is a slice of `line`, starts.
 pub fn offset_in(line: &str, part: &str) -> usize {
@@ -59,8 +56,8 @@ pub struct Text<'a> {
     comment_lines: usize,
     /// The format, if it is not text at all.
     binary: Option<Format>,
-    /// For [`super::Header`].
-    pub drops_history: bool,
+    /// The rule that the text is meant for, if that is known from elsewhere.
+    pub rule: Option<Rule>,
 }
 
 impl<'a> Text<'a> {
@@ -77,7 +74,7 @@ impl<'a> Text<'a> {
             line_start: 0,
             line_ended: false,
             comment_lines: 0,
-            drops_history: false,
+            rule: None,
             binary,
         };
         text.refill().map(|()| text)
@@ -171,8 +168,8 @@ impl<'a> Text<'a> {
     /// Reads the part of a peeked `line` that comes before `rest`.
     pub fn skip_to(&mut self, line: &str, rest: &str) {
         let start = &line[..offset_in(line, rest)];
-        let is_latin1 = !self.ahead().starts_with(start.as_bytes());
-        self.next += if is_latin1 { start.chars().count() } else { start.len() };
+        let is_transcoded = !self.ahead().starts_with(start.as_bytes());
+        self.next += if is_transcoded { start.chars().count() } else { start.len() };
     }
 
     pub fn line(&mut self) -> Result<Option<String>> {

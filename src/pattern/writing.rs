@@ -2,7 +2,7 @@
 
 use std::{io::Write, path::Path};
 
-use super::{Encoding, Format, Notes, cells, growth_note, life, macrocell, picture, rle, snapshot};
+use super::{Encoding, Format, Notes, cells, life, macrocell, own_notes, picture, rle, snapshot};
 use crate::{
     error::{Error, Result},
     grid::{Area, Bitmap, Bounds, Extent, Generation, GrowthRecord, Stats},
@@ -38,16 +38,20 @@ impl Contents<'_> {
     pub fn write(&self, out: &mut dyn Write, encoding: Encoding, progress: &Progress) -> Result<()> {
         encoding.check(&self.rule, self.extent.size)?;
         let keeps_place = !self.is_clipping && !matches!(encoding.format, Format::Cells | Format::Png);
-        if let Some(growth) = self.growth.filter(|_| keeps_place) {
-            let notes = &growth_note::added_to(self.notes, &growth).map_err(std::io::Error::from)?;
-            return Contents { notes, growth: None, ..*self }.write(out, encoding, progress);
-        }
+        let growth = self.growth.filter(|_| keeps_place);
+        let seed = self.seed.filter(|_| !self.is_clipping && encoding.format != Format::Snapshot);
+        let notes = &own_notes::added_to(self.notes, growth, seed).map_err(std::io::Error::from)?;
+        let contents = Contents { notes, ..*self };
         if encoding.gzip {
             let mut packed = std::io::BufWriter::new(flate2::write::GzEncoder::new(out, flate2::Compression::new(3)));
-            self.write(&mut packed, Encoding::of(encoding.format), progress)?;
+            contents.write_plain(&mut packed, encoding.format, progress)?;
             return Ok(packed.into_inner().map_err(|error| error.into_error())?.try_finish()?);
         }
-        match encoding.format {
+        contents.write_plain(out, encoding.format, progress)
+    }
+
+    fn write_plain(&self, out: &mut dyn Write, format: Format, progress: &Progress) -> Result<()> {
+        match format {
             Format::Rle => rle::write(self, out, progress),
             Format::Cells => cells::write(self, out, progress),
             Format::Life106 => life::write(self, out, progress),

@@ -18,13 +18,14 @@ use std::fmt;
 use marked::{MarkedRule, Marks};
 use range::{Grid, RangeRule};
 pub use scanner::RuleError;
-pub use suffix::{Suffix, split_suffix};
+pub use suffix::{RuleAndSuffix, Suffix, split_suffix};
 pub use table::{Counts, Neighbourhood};
 use table::{
     TableRule,
     circuit::{Circuit, Logic},
 };
-use tree::TreeRule;
+pub use tree::search::RuleSearch;
+use tree::{Lookup, TreeRule};
 
 use crate::grid::{Bitmap, Isometry, Surface};
 
@@ -57,7 +58,7 @@ impl Rule {
             Family::Table(rule) | Family::Wolfram(rule, _) => rule.states,
             Family::Marked(rule) => rule.marks.states(),
             Family::Range(rule) => rule.states,
-            Family::Tree(rule) => rule.tree.states,
+            Family::Tree(rule) => rule.lookup.states(),
         }
     }
 
@@ -119,15 +120,20 @@ impl Rule {
         if let Family::Table(rule) | Family::Wolfram(rule, _) = &self.0 { Some(rule) } else { None }
     }
 
+    /// What a rule table is held as.
+    pub(crate) fn lookup(&self) -> Option<&'static Lookup> {
+        if let Family::Tree(rule) = self.0 { Some(&rule.lookup) } else { None }
+    }
+
     /// The rule's definition. `state_at` gives the state of the cell so far across and down from this one, which
-    /// `is_odd` if its x and y add up to an odd number.
+    /// `is_odd` if it would be a triangle that is upside down.
     #[inline]
     pub(crate) fn next_state(&self, is_odd: bool, state_at: impl Fn(i64, i64) -> u8) -> u8 {
         match &self.0 {
             Family::Table(rule) | Family::Wolfram(rule, _) => rule.next_state(state_at),
             Family::Marked(rule) => rule.next_state(state_at),
             Family::Range(rule) => rule.next_state(is_odd, state_at),
-            Family::Tree(rule) => rule.tree.next_state(state_at),
+            Family::Tree(rule) => rule.lookup.next_state(state_at),
         }
     }
 
@@ -257,7 +263,7 @@ impl Rule {
             Family::Table(rule) | Family::Wolfram(rule, _) => rule.neighbourhood == Neighbourhood::Hexagonal,
             Family::Marked(rule) => rule.plain.neighbourhood == Neighbourhood::Hexagonal,
             Family::Range(rule) => rule.shape.grid == Grid::Hexagonal,
-            Family::Tree(rule) => rule.tree.is_hexagonal(),
+            Family::Tree(rule) => rule.lookup.is_hexagonal(),
         }
     }
 

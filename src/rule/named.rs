@@ -82,6 +82,11 @@ pub fn folded(name: &str) -> String {
 
 /// The rule that a name or an alias stands for.
 pub fn notation_of(name: &str) -> Option<&'static str> {
+    // `Life'` and `Life++` are somebody's tables, and not ways to spell Life.
+    let is_spelling = |c: char| c.is_alphanumeric() || c.is_whitespace() || "-_.'’&/".contains(c);
+    if !name.chars().all(is_spelling) || name.trim_end().ends_with(['\'', '-', '_']) {
+        return None;
+    }
     let name = folded(name);
     names().find(|(known, _)| folded(known) == name).map(|(_, notation)| notation)
 }

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{Rule, RuleError, parse::parse, scanner::Scanner};
+use super::{Rule, RuleError, RuleSearch, parse::parse, scanner::Scanner};
 use crate::grid::{Boundary, Edges, Side, Size, Topology};
 
 /// The edges and size that a suffix asks for. A side of 0 is infinite.
@@ -60,6 +60,12 @@ impl Suffix {
         let Boundary { topology, grows } = boundary.into();
         let side = |length: u32, grows: bool| if grows { 0 } else { length.into() };
         Self { topology, width: side(size.width(), grows[0]), height: side(size.height(), grows[1]) }
+    }
+
+    /// Golly makes a range rule's grid at least twice as wide as the range, so there a side of 0 is not infinite.
+    pub fn fitted_to(self, rule: &Rule) -> Self {
+        let least = if rule.allows_twists() { 0 } else { 2 * u64::from(rule.range()) };
+        Self { width: self.width.max(least), height: self.height.max(least), ..self }
     }
 
     pub fn boundary(&self) -> Boundary {
@@ -130,9 +136,18 @@ impl fmt::Display for Suffix {
     }
 }
 
-/// Parses a rule and its suffix apart, so that an option can override the one that is at fault.
-pub fn split_suffix(text: &str) -> (Result<Rule, RuleError>, Result<Option<Suffix>, RuleError>) {
-    (parse(text, text.find(':').unwrap_or(text.len())), Suffix::of_rule(text))
+/// The two are parsed apart, so that an option can override the one that is at fault.
+pub type RuleAndSuffix = (Result<Rule, RuleError>, Result<Option<Suffix>, RuleError>);
+
+impl RuleSearch {
+    pub fn split_suffix(&self, text: &str) -> RuleAndSuffix {
+        (parse(text, text.find(':').unwrap_or(text.len()), self), Suffix::of_rule(text))
+    }
+}
+
+/// For a text that comes with no folders of rules.
+pub fn split_suffix(text: &str) -> RuleAndSuffix {
+    RuleSearch::default().split_suffix(text)
 }
 
 #[cfg(test)]

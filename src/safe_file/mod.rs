@@ -13,7 +13,7 @@ use std::{
 
 pub use paths::{folder_of, is_same, is_stream};
 pub use replace::{SafeFile, exit_leaving_no_parts};
-pub use resumable::{Bookmark, ResumableRows};
+pub use resumable::{Bookmark, EarlierRow, ResumableRows, forget_job, is_unfinished};
 pub use rows::RowFile;
 
 use crate::error::{Error, Result};

@@ -18,6 +18,14 @@ pub struct Kept {
     pub rows: u64,
     /// With the header's.
     bytes: u64,
+    /// What follows them, if that is a last row with no line end.
+    pub unended: Option<String>,
+}
+
+impl Kept {
+    pub fn has_header(&self) -> bool {
+        self.bytes > 0
+    }
 }
 
 /// A file that is locked, and still as it was found.
@@ -29,10 +37,6 @@ pub struct Found {
 }
 
 impl Found {
-    pub fn is_empty(&self) -> bool {
-        self.file.as_ref().and_then(|file| file.metadata().ok()).is_none_or(|metadata| metadata.len() == 0)
-    }
-
     /// Offers each whole row under the right header, without its line end, until `keeps` declines one.
     pub fn rows_while(&self, mut keeps: impl FnMut(&str) -> bool) -> Result<Kept> {
         let mut kept = Kept::default();
@@ -47,6 +51,7 @@ impl Found {
             match str::from_utf8(&line).ok().filter(|line| line.ends_with('\n')).map(str::trim_end) {
                 Some(header) if kept.bytes == 0 && header == self.header.join(",") => {}
                 Some(row) if kept.bytes > 0 && keeps(row) => kept.rows += 1,
+                None => return Ok(Kept { unended: String::from_utf8(line).ok(), ..kept }),
                 _ => return Ok(kept),
             }
             kept.bytes += length as u64;
@@ -67,7 +72,8 @@ impl Found {
             })
         };
         let stream = stream().map_err(|cause| failure(&self.path, cause))?;
-        let mut rows = RowFile { writer: csv::Writer::from_writer(stream), file: self.file, path: self.path };
+        let mut rows =
+            RowFile { writer: csv::Writer::from_writer(stream), file: self.file, path: self.path, stand_in: None };
         if kept.bytes == 0 {
             rows.add(self.header)?;
             rows.flush()?;
@@ -94,6 +100,8 @@ pub struct RowFile {
     writer: csv::Writer<Box<dyn Write>>,
     file: Option<File>,
     path: PathBuf,
+    /// Where the last row starts, if the next is to replace it.
+    stand_in: Option<u64>,
 }
 
 impl RowFile {
@@ -104,6 +112,28 @@ impl RowFile {
     }
 
     pub fn add(&mut self, row: &[impl AsRef<[u8]>]) -> Result<()> {
+        let Some((start, mut file)) = self.stand_in.take().zip(self.file.as_ref()) else { return self.append(row) };
+        file.set_len(start).and_then(|()| file.seek(SeekFrom::End(0))).map_err(|cause| failure(&self.path, cause))?;
+        self.append(row).and_then(|()| self.flush())
+    }
+
+    /// Adds a row of numbers that the next replaces. It has no line end, so it is no whole row to a later process
+    /// either. A stream, which cannot take it back, does not get it.
+    pub fn add_until_next(&mut self, row: &[String]) -> Result<()> {
+        self.flush()?;
+        let Some(mut file) = self.file.as_ref() else { return Ok(()) };
+        let mut write = || {
+            let start = self.stand_in.map_or_else(|| file.stream_position(), Ok)?;
+            let text = row.join(",");
+            file.seek(SeekFrom::Start(start))?;
+            file.write_all(text.as_bytes())?;
+            file.set_len(start + text.len() as u64).map(|()| start)
+        };
+        self.stand_in = Some(write().map_err(|cause| failure(&self.path, cause))?);
+        Ok(())
+    }
+
+    fn append(&mut self, row: &[impl AsRef<[u8]>]) -> Result<()> {
         self.writer.write_record(row).map_err(|error| match error.into_kind() {
             csv::ErrorKind::Io(cause) => failure(&self.path, cause),
             _ => failure(&self.path, io::Error::other("a row does not match the header")),

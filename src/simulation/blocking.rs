@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::{Config, Edit, Held, InitialState, Patch, Simulation, Task};
 use crate::{
-    engine::SLICE,
+    engine::{SLICE, Spec},
     error::Result,
     grid::{Area, Bitmap, Blend, Cell, Generation, Stats},
     pattern::Contents,
@@ -121,6 +121,29 @@ impl Simulation {
 
     pub fn digest(&mut self, progress: &Progress) -> Result<String> {
         self.inspect(progress, |simulation| simulation.cells().digest(progress))
+    }
+
+    /// The live cells that a board of this spec has no place or no state for. Trails are not counted.
+    pub fn cells_cut_off_by(&mut self, new: Spec, progress: &Progress) -> Result<u64> {
+        self.inspect(progress, |simulation| {
+            let cells = simulation.cells();
+            let old = cells.spec();
+            let lacks_states = new.rule.states() < old.rule.states() && !old.rule.leaves_trails();
+            if !lacks_states && new.extent.bounds().contains(old.extent.bounds()) {
+                return Ok(0);
+            }
+            let shared =
+                old.extent.overlap(new.extent).map(|(area, _)| cells.stats(area)).transpose()?.unwrap_or_default();
+            let mut kept = shared.population;
+            if let Some(live) = shared.area.filter(|_| lacks_states) {
+                kept = 0;
+                for strip in live.strips() {
+                    progress.report_rows(strip, live)?;
+                    kept += cells.read(strip)?.fitted_to(new.rule.states()).stats().population;
+                }
+            }
+            Ok(cells.stats(cells.area())?.population - kept)
+        })
     }
 
     /// Gets the fastest code ready for a run of so many generations, so that stepping can be timed.

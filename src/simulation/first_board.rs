@@ -70,9 +70,6 @@ impl FirstBoard<'_> {
 
     fn span(&self, axis: usize) -> Span {
         let in_suffix = self.suffix.map(|suffix| [suffix.width, suffix.height][axis]).filter(|&side| side > 0);
-        // Golly makes a range rule's grid large enough for its neighbourhood.
-        let least = if self.rule.allows_twists() { 1 } else { 2 * u64::from(self.rule.range()) };
-        let in_suffix = in_suffix.map(|side| side.max(least));
         if let Some(side) = self.overrides.size.map(|size| sides(size)[axis]).or(in_suffix) {
             return centred(side.min(1 << 62));
         }

@@ -5,7 +5,7 @@
 
 use std::time::Duration;
 
-use super::{Edit, Held, Simulation};
+use super::Simulation;
 use crate::{
     engine::Spec,
     error::{Error, Result},
@@ -34,15 +34,18 @@ impl Simulation {
         self.with_present_cells(progress, |simulation| simulation.lay_out(spec, progress))
     }
 
-    /// `Engine::advance`, from generation `now`. It steps nothing in the call in which the board meets its limit.
+    /// `Engine::advance`, from generation `now`.
+    ///
+    /// # Errors
+    /// If the next generation might not fit the board, and that cannot grow.
     pub(super) fn step_within_room(&mut self, now: Generation, limit: u64, budget: Duration) -> Result<u64> {
         let Some(growth) = self.spec().growth else { return self.engine.advance(limit, budget) };
         let wanted = limit.min(LEAST_ROOM.div_ceil(self.spec().rule.range().into()));
         if self.room < wanted {
             self.find_room(growth, now, wanted)?;
         }
-        if self.spec().growth != Some(growth) {
-            return Ok(0);
+        if self.room == 0 && limit > 0 {
+            return Err(Error::MetLimit { generation: now, limit: growth.limit });
         }
         // Passes of odd lengths would wake what is asleep.
         let pass = u64::from(self.engine.info().pass_length);
@@ -65,26 +68,15 @@ impl Simulation {
         if room < wanted {
             let extent =
                 growth.roomier(spec.extent, cells).or_else(|| growth.roomier(spec.extent, live)).unwrap_or(spec.extent);
-            let roomier = Spec { extent, growth: Some(growth.walled(extent, cells, now)), ..spec };
-            match self.lay_out(roomier, &Progress::new()) {
+            match self.lay_out(Spec { extent, ..spec }, &Progress::new()) {
                 Err(Error::Memory { .. } | Error::TooWide { .. }) if room > 0 => {}
-                Err(Error::Memory { .. } | Error::TooWide { .. }) if !self.is_behind() => {
-                    self.wall_in(Spec { growth: Some(growth.walled(spec.extent, cells, now)), ..spec })?;
+                Err(cause @ (Error::Memory { .. } | Error::TooWide { .. })) => {
+                    return Err(Error::CannotGrow { generation: now, cause: Box::new(cause) });
                 }
                 grown => grown?,
             }
         }
-        let spec = self.spec();
-        self.room = spec.growth.map_or(u64::MAX, |growth| growth.room(spec.extent, cells).div_ceil(range));
-        Ok(())
-    }
-
-    /// For when memory has run out. A replay might find more, so this is recorded.
-    fn wall_in(&mut self, walled: Spec) -> Result<()> {
-        let before = self.spec();
-        self.engine.set_spec(walled)?;
-        self.history.record_edit(Edit::SetSpec(walled), Some(Edit::SetSpec(before)), before);
-        self.held = Held::At(self.history.now);
+        self.room = growth.room(self.spec().extent, cells).div_ceil(range);
         Ok(())
     }
 
@@ -124,6 +116,10 @@ impl Simulation {
         let spans = self.reported_bounds()?.spans();
         let mut sides =
             spans.map(|span| (2 * span.start.unsigned_abs()).max((2 * span.end.unsigned_abs()).saturating_sub(1)));
+        if rule.is_triangular() {
+            // An even corner keeps each triangle the way up that it is.
+            sides = sides.map(|side| side.next_multiple_of(4));
+        }
         if boundary.topology == Topology::SPHERE {
             sides = [sides[0].max(sides[1]); 2];
         }
@@ -133,15 +129,10 @@ impl Simulation {
         Spec::bounded(Extent::covering(bounds)?, boundary, rule)
     }
 
-    /// The spec with another limit to its growth. Walls that have done no harm yet leave no trace.
+    /// The spec with another limit to its growth.
     pub fn spec_with_limit(&self, limit: Size) -> Spec {
         let spec = self.spec();
-        let raised = |growth: Growth| {
-            let mut growth = growth.with_limit([limit.width().into(), limit.height().into()], spec.extent);
-            let has_walls = growth.has_walls();
-            growth.touched_at.take_if(|touched_at| *touched_at == self.generation() && !has_walls);
-            growth
-        };
-        Spec { growth: spec.growth.map(raised), ..spec }
+        let sides = [limit.width().into(), limit.height().into()];
+        Spec { growth: spec.growth.map(|growth| growth.with_limit(sides, spec.extent)), ..spec }
     }
 }

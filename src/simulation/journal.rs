@@ -1,7 +1,7 @@
 //! The record of what has been done to a board, and the moments in it. It knows nothing of cells.
 
-use super::{Edit, InitialState};
-use crate::{engine::Spec, grid::Generation, pattern::Notes};
+use super::{Edit, InitialState, patch::SpillFile};
+use crate::{engine::Spec, error::Result, grid::Generation, pattern::Notes};
 
 /// Stands for all the edits that a board has had, so that two moments with the same mark differ only by running,
 /// or in their rule, size and edges.
@@ -52,7 +52,11 @@ pub struct Journal {
     entries: Vec<Recorded>,
     /// The entries that have not been undone. Only Redo reaches the rest.
     pub standing: usize,
+    /// Those that are in memory.
     bytes: u64,
+    spill_file: Option<SpillFile>,
+    /// The entries before this one have their cells in that file.
+    spilled: usize,
 }
 
 impl JournalEntry {
@@ -66,11 +70,30 @@ impl JournalEntry {
 
 impl Journal {
     pub fn new(start: InitialState) -> Self {
-        Self { start, entries: Vec::new(), standing: 0, bytes: 0 }
+        Self { start, entries: Vec::new(), standing: 0, bytes: 0, spill_file: None, spilled: 0 }
     }
 
     pub fn bytes(&self) -> u64 {
         self.bytes
+    }
+
+    /// Moves the cells of its edits out of memory.
+    pub fn spill(&mut self) -> Result<()> {
+        let file = self.spill_file.clone().map_or_else(SpillFile::new, Ok)?;
+        self.spill_file = Some(file.clone());
+        for Recorded { entry, .. } in &mut self.entries[self.spilled..] {
+            let before = entry.bytes();
+            let JournalEntry::Edit { edit, inverse, .. } = entry else { continue };
+            let outcome = inverse.iter_mut().chain([edit]).try_for_each(|edit| match &mut **edit {
+                Edit::Put(patches, _) => patches.iter_mut().try_for_each(|patch| patch.spill(&file)),
+                _ => Ok(()),
+            });
+            self.bytes -= before - entry.bytes();
+            outcome?;
+        }
+        // A stroke may yet be added to the last entry.
+        self.spilled = self.entries.len().saturating_sub(1);
+        Ok(())
     }
 
     pub fn end(&self) -> Moment {
@@ -121,6 +144,7 @@ impl Journal {
                 _ => EditMark::fresh(),
             },
         };
+        self.spilled = self.spilled.min(moment.entries.saturating_sub(1));
         self.bytes -= self.entries.drain(moment.entries..).map(|recorded| recorded.entry.bytes()).sum::<u64>();
         let cut_run = (moment.generations > 0).then_some(Recorded {
             entry: JournalEntry::Run(moment.generations),

@@ -36,7 +36,7 @@ use crate::{
     engine::{Cells, Engine, EngineFactory, EngineInfo, Spec},
     error::{Error, Result},
     gpu::Gpu,
-    grid::{Area, Extent, Generation, GrowthRecord, Size},
+    grid::{Area, Extent, Generation, GrowthRecord},
     pattern::{Contents, Notes, Pattern},
     progress::Progress,
 };
@@ -48,13 +48,11 @@ pub struct Config {
     /// The bytes for going back in time. Without it, only what a lost device would need is kept.
     pub history_budget: Option<u64>,
     pub report_loss: Option<LossReporter>,
-    /// It is told when a growing board first cannot grow.
-    pub report_limit: Option<fn(Generation, Size)>,
 }
 
 impl From<EngineFactory> for Config {
     fn from(factory: EngineFactory) -> Self {
-        Self { factory, history_budget: None, report_loss: None, report_limit: None }
+        Self { factory, history_budget: None, report_loss: None }
     }
 }
 
@@ -135,11 +133,6 @@ impl Simulation {
         &self.history
     }
 
-    /// Whether it is a growing board that has met its limit.
-    pub fn has_walls(&self) -> bool {
-        self.spec().growth.is_some_and(|growth| growth.has_walls())
-    }
-
     /// Whether the cells have yet to catch up with the generation.
     pub fn is_behind(&self) -> bool {
         self.held != Held::At(self.history.now)
@@ -165,7 +158,7 @@ impl Simulation {
         write(&Contents {
             extent: Extent::covering(spec.extent.bounds_of(board))?,
             suffix: spec.suffix(),
-            growth: spec.growth.map(|growth| GrowthRecord::new(&growth, spec.extent)),
+            growth: spec.growth.map(|growth| GrowthRecord::new(&growth)),
             rule: spec.rule,
             generation: self.generation(),
             seed: origin.seed(),
@@ -256,11 +249,7 @@ impl Simulation {
             return self.history.proceed_with_checkpoint(&*self.engine, budget).map(|()| 0);
         }
         let start = Instant::now();
-        let had_walls = self.has_walls();
         let done = self.step_within_room(self.generation(), limit.min(left), budget)?;
-        if let Some(report) = self.config.report_limit.filter(|_| self.has_walls() && !had_walls) {
-            report(self.generation(), self.spec().size());
-        }
         self.history.record_run(done, start.elapsed(), &*self.engine);
         self.held = Held::At(self.history.now);
         Ok(done)
@@ -294,12 +283,21 @@ impl Simulation {
         }
         self.held = Held::At(self.history.now);
         if self.history.is_over_budget() {
-            // The edit is done. If the past cannot be dropped now, the next edit tries again.
-            match self.lend_contents(None, |contents| Pattern::spooled(contents, &Progress::new())) {
-                Ok(snapshot) => self.start_from(snapshot),
-                Err(error) => tracing::warn!(%error, "the journal stays over its budget"),
+            // The edit is done. If no room can be made now, the next edit tries again.
+            if let Err(error) = self.shrink_journal() {
+                tracing::warn!(%error, "the journal stays over its budget");
             }
         }
+        Ok(())
+    }
+
+    /// A past that can be gone back to moves to a temporary file. Any other gives way to a snapshot of the present.
+    fn shrink_journal(&mut self) -> Result<()> {
+        if self.config.history_budget.is_some() {
+            return self.history.journal.spill();
+        }
+        let snapshot = self.lend_contents(None, |contents| Pattern::spooled(contents, &Progress::new()))?;
+        self.start_from(snapshot);
         Ok(())
     }
 }

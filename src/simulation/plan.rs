@@ -1,6 +1,6 @@
 //! How options and a file's header settle into a board.
 
-use std::fmt;
+use std::{fmt, path::PathBuf};
 
 use super::{InitialState, first_board::FirstBoard};
 use crate::{
@@ -18,6 +18,8 @@ pub struct Overrides {
     pub size: Option<Size>,
     pub max_size: Option<Size>,
     pub rule: Option<(Rule, Option<Suffix>)>,
+    /// Where a file's rule table is looked for, after its own folder.
+    pub rule_folders: Vec<PathBuf>,
     pub edges: Option<Edges>,
     pub density: Option<f64>,
     pub seed: Option<u64>,
@@ -106,10 +108,11 @@ impl Plan {
             let area = soup_area(size, overrides.soup_size, overrides.symmetry)?;
             initial.soup = Some((soup.with_symmetry(overrides.symmetry), area));
         }
-        if let Some(pattern) = pattern {
+        if let Some(mut pattern) = pattern {
             let warnings = pattern.header.warnings.iter().cloned();
             notices.extend(warnings.map(|warning| Notice::InFile(pattern.name().into(), warning)));
             notices.extend(check_fit(&pattern, &initial.spec, overrides)?);
+            pattern.note_board(spec.extent.bounds());
             initial.generation = pattern.header.generation;
             initial = initial.with_pattern(pattern);
         }
@@ -118,7 +121,11 @@ impl Plan {
 
     /// For a pattern as its file has it.
     pub fn of_pattern(pattern: Pattern) -> Result<Self> {
-        Self::new(Some(pattern), &Overrides::default(), Size::new(1, 1)?)
+        Self::with_rule_folders(pattern, &[])
+    }
+
+    pub fn with_rule_folders(pattern: Pattern, folders: &[PathBuf]) -> Result<Self> {
+        Self::new(Some(pattern), &Overrides { rule_folders: folders.into(), ..Overrides::default() }, Size::new(1, 1)?)
     }
 }
 
@@ -126,24 +133,31 @@ pub(super) fn refusal(pattern: &Pattern, misfit: Misfit) -> Error {
     Error::Misfit { name: pattern.name().into(), misfit: Box::new(misfit) }
 }
 
-/// Those that hold. A fault in the file's counts only if no option stands in for it.
+/// The rule and the suffix to use. An option wins over the file, whose fault then does not count.
 fn rule_and_suffix(pattern: Option<&Pattern>, overrides: &Overrides) -> Result<(Rule, Option<Suffix>)> {
     let (asked_rule, asked_suffix) = overrides.rule.unwrap_or_default();
+    let asked_suffix = asked_suffix.map(|suffix| suffix.fitted_to(&asked_rule));
     let Some(pattern) = pattern else { return Ok((asked_rule, asked_suffix)) };
-    let Some((text, (rule, suffix))) = pattern.header.rule.as_deref().zip(pattern.rule_and_suffix()?) else {
-        return Ok((asked_rule, asked_suffix));
+    let Some(text) = pattern.header.rule.as_deref() else {
+        return match pattern.header.mentioned_rule.as_deref().filter(|_| overrides.rule.is_none()) {
+            Some(mentioned) => Err(refusal(pattern, Misfit::RuleInDoubt(printable(mentioned)))),
+            None => Ok((asked_rule, asked_suffix)),
+        };
     };
-    let rule = match rule {
-        _ if overrides.rule.is_some() => asked_rule,
-        rule => rule.map_err(|error| refusal(pattern, Misfit::Rule(error)))?,
+    let rule = match overrides.rule {
+        Some((asked, _)) => asked,
+        None => {
+            pattern.rule_named(text, &overrides.rule_folders)?.map_err(|error| refusal(pattern, Misfit::Rule(error)))?
+        }
     };
-    let suffix = match suffix {
+    let suffix = match Suffix::of_rule(text) {
         _ if asked_suffix.is_some() => asked_suffix,
         // The size of a faulty surface still holds once its edges are replaced.
         Err(_) if overrides.edges.is_some() || overrides.rule.is_some() => Suffix::size_of_any(text),
         suffix => suffix.map_err(|error| refusal(pattern, Misfit::Edges(error)))?,
     };
-    Ok((rule, suffix))
+    // A board of our own that grew one way goes on doing so.
+    Ok((rule, suffix.map(|suffix| if pattern.growth.is_some() { suffix } else { suffix.fitted_to(&rule) })))
 }
 
 /// Refuses a pattern that would lose cells unasked, and tells of those that it loses as asked.

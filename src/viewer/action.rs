@@ -53,6 +53,8 @@ pub enum Dialog {
     Lossy(Box<Action>, Vec<String>),
     /// A rule's name, and its file.
     InstallRule(String, String),
+    /// This command would cut off so many cells.
+    CutOff(Command, u64),
     /// A growing board has met its limit.
     Limit,
     /// An earlier run left edits behind, at this time.

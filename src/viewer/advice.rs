@@ -8,7 +8,9 @@ use crate::{
 
 pub fn with_advice(error: &Error) -> String {
     let advice = match error {
-        Error::Misfit { misfit, .. } if matches!(**misfit, Misfit::Rule(_) | Misfit::Edges(_)) => {
+        Error::Misfit { misfit, .. }
+            if matches!(**misfit, Misfit::Rule(_) | Misfit::RuleInDoubt(_) | Misfit::Edges(_)) =>
+        {
             "\nIts text can still be pasted onto this board".into()
         }
         Error::Memory { .. } | Error::TooWide { .. } => ". Choose a smaller board".into(),

@@ -52,7 +52,7 @@ impl Launch {
         // Until there is a worker, a loss can only be told to the terminal.
         let notify = self.notify;
         let report_loss = Some(Arc::new(move |loss: &_| notify(&format!("{loss}"))) as _);
-        let config = Config { factory, history_budget: Some(DEFAULT_BUDGET), report_loss, report_limit: None };
+        let config = Config { factory, history_budget: Some(DEFAULT_BUDGET), report_loss };
         let simulation = match (Simulation::new(config.clone(), initial.clone()), trial) {
             // The card may hold a board that main memory cannot.
             (Err(Error::Memory { .. }), Some(trial)) => {
@@ -65,6 +65,7 @@ impl Launch {
         notify(&format!("{size}{seed}, on the {} engine ({})", engine.kind, engine.method));
 
         let mut editor = Editor::new(simulation);
+        editor.rule_folders = self.overrides.rule_folders.clone();
         editor.effects.extend(notices.iter().map(|notice| Effect::Notice(notice.to_string())));
         if let Some(log) = self.earlier_crash {
             let log = printable(&log.to_string_lossy());

@@ -17,6 +17,7 @@ use crate::{
     grid::Coord,
     pattern::{Encoding, Format},
     render::Colouring,
+    rule::RuleSearch,
     simulation::fresh_seed,
 };
 
@@ -103,7 +104,8 @@ impl Session {
 
             Action::Toggle(page) => self.panels.toggle(page, &self.status),
             Action::Ask(dialog) => self.panels.ask(dialog, ""),
-            Action::UseRule(name) => self.next(Command::SetRule(name.parse()?, None)),
+            Action::UseRule(name) => self
+                .next(Command::SetRule(RuleSearch::in_folders(&self.status.rule_search.folders).parse(&name)?, None)),
             Action::TypeRule => self.panels.rule_box.wants_focus = true,
 
             Action::Choose(purpose) => {

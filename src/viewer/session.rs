@@ -249,6 +249,9 @@ impl Session {
                 Event::Effect(Effect::Visit(coord)) => self.panels.canvas.visit(coord),
                 Event::Effect(Effect::Used(path)) => self.settings.remember(&path),
                 Event::Effect(Effect::OfferRule { name, file }) => self.panels.ask(Dialog::InstallRule(name, file), ""),
+                Event::Effect(Effect::WouldCutOff(command, cells)) => {
+                    self.panels.ask(Dialog::CutOff(command, cells), "")
+                }
                 Event::Effect(Effect::MetLimit) => self.panels.ask(Dialog::Limit, ""),
                 Event::Effect(Effect::Track { ship, velocity, generation }) => {
                     let track = Track { start: Point::middle_of(ship), generation, velocity };

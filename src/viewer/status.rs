@@ -10,7 +10,7 @@ use crate::{
     engine::Spec,
     grid::{Bounds, Generation},
     pattern::{Encoding, Notes, Pattern},
-    rule::Rule,
+    rule::{Rule, RuleSearch},
     text::printable,
 };
 
@@ -41,6 +41,7 @@ pub struct Status {
     pub pattern: Option<Arc<Pattern>>,
     /// The file as it was opened, if it has not been saved since.
     pub source: Option<Arc<Pattern>>,
+    pub rule_search: RuleSearch,
     pub engine: String,
     pub is_on_gpu: bool,
     /// The CPU steps the board while a new card is checked.
@@ -78,6 +79,7 @@ impl Status {
             seed: origin.seed(),
             pattern: origin.pattern.clone(),
             source: editor.source.clone(),
+            rule_search: editor.rule_search(),
             engine: format!("{}: {}", engine.kind, engine.method),
             is_on_gpu: engine.adapter.is_some(),
             is_checking_card: false,
@@ -90,6 +92,11 @@ impl Status {
     /// Whether a graphics device has generations waiting to be stepped.
     pub fn keeps_device_busy(&self) -> bool {
         self.is_on_gpu && self.pace.wait().is_some_and(|wait| wait.is_zero())
+    }
+
+    /// Whether the board is a soup that comes back from its seed.
+    pub fn is_plain_soup(&self) -> bool {
+        self.seed.is_some() && self.pattern.is_none() && !self.has_unsaved_edits
     }
 
     /// The rule that the floating paste is meant for, if the board runs another.

@@ -5,12 +5,12 @@ use std::{fs, process::Output};
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
-const SOUPS: &str = "census --size 96 --edges wrap --settle --engine cpu";
+pub const SOUPS: &str = "census --size 96 --edges wrap --settle --engine cpu";
 
-struct Folder(TempDir);
+pub struct Folder(TempDir);
 
 impl Folder {
-    fn new() -> Self {
+    pub fn new() -> Self {
         Self(TempDir::new().unwrap())
     }
 
@@ -24,30 +24,30 @@ impl Folder {
         self.command(words).output().unwrap()
     }
 
-    fn text(&self, words: &str) -> String {
+    pub fn text(&self, words: &str) -> String {
         let output = self.output(words);
         assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
         String::from_utf8(output.stdout).unwrap()
     }
 
     /// Without the time, which differs.
-    fn json(&self, words: &str) -> Value {
+    pub fn json(&self, words: &str) -> Value {
         let mut value: Value = serde_json::from_str(&self.text(&format!("{words} --json"))).unwrap();
         assert!(value.as_object_mut().unwrap().remove("seconds").is_none_or(|seconds| seconds.is_f64()));
         value
     }
 
-    fn fails(&self, words: &str, status: i32, cause: &str) {
+    pub fn fails(&self, words: &str, status: i32, cause: &str) {
         let output = self.output(words);
         let message = String::from_utf8_lossy(&output.stderr);
         assert!(output.status.code() == Some(status) && message.contains(cause), "{words}: {message}");
     }
 
-    fn read(&self, name: &str) -> String {
+    pub fn read(&self, name: &str) -> String {
         fs::read_to_string(self.0.path().join(name)).unwrap_or_default()
     }
 
-    fn write(&self, name: &str, text: &str) {
+    pub fn write(&self, name: &str, text: &str) {
         fs::write(self.0.path().join(name), text).unwrap();
     }
 }
@@ -85,7 +85,7 @@ fn census_gives_the_same_counts_as_json_csv_and_a_table() {
     assert_has(&report["objects"][0], json!({ "apgcode": "xs4_33", "name": "block", "count": 8 }));
     let at = &report["objects"][0]["at"];
     let csv = folder.read("out.csv");
-    assert_eq!(csv.lines().nth(1).unwrap(), format!("xs4_33,block,8,{},{},,1103,B3/S23,0,0", at[0], at[1]));
+    assert_eq!(csv.lines().nth(1).unwrap(), format!("xs4_33,block,8,{},{},,1103,B3/S23,0,0,,,,0", at[0], at[1]));
     assert_eq!(folder.text(&format!("{command} -o -")), csv);
     assert!(folder.text(command).contains("8  32.0000%  block"));
 }
@@ -121,7 +121,7 @@ fn a_killed_census_goes_on_from_the_middle_of_a_row_to_the_same_file() {
     child.wait().unwrap();
     let rows = folder.read("out.csv");
     folder.write("out.csv", &rows[..rows.len() - 60]);
-    folder.fails(&format!("{SOUPS} --seeds 1..41 -o out.csv"), 1, "another census");
+    folder.fails(&format!("{SOUPS} --seeds 1..41 -o out.csv"), 1, "another job than this census");
     let resumed = folder.json(&command);
     assert_eq!(resumed, folder.json(&format!("{SOUPS} --seeds 1..40 -o straight.csv")));
     assert_eq!(folder.read("out.csv"), folder.read("straight.csv"));
@@ -142,7 +142,7 @@ fn wrong_calls_and_bad_files_are_refused_with_the_cause() {
     folder.fails("census --merge life.csv -o life.csv", 2, "input files");
     folder.fails("census --merge life.csv --size 64", 2, "cannot be used with");
     folder.fails("census --merge other.csv", 1, "other.csv:1: expected a census's header");
-    folder.fails("census --merge cut.csv", 1, "cut.csv:3: this is not a row");
+    folder.fails("census --merge cut.csv", 1, "cut.csv:3: in the column 'count'");
     folder.fails("census --merge life.csv high.csv", 1, "cannot be added");
     folder.fails("census --merge missing.csv", 1, "cannot read missing.csv");
     folder.fails("census --rule B03/S23", 1, "birth from nothing");

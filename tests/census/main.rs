@@ -9,5 +9,6 @@ mod command_line;
 mod counting;
 mod edges;
 mod extremes;
+mod files;
 mod identify;
 mod settling;

@@ -12,17 +12,27 @@ use crate::{
 
 #[test]
 fn every_case_gives_its_expected_cells_on_every_engine() {
+    assert_cases_hold("tests/cases", 30);
+    assert_cases_hold("tests/cases/forum", 12);
+}
+
+fn assert_cases_hold(folder: &str, least: usize) {
     let place = Place::new();
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cases");
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join(folder);
     let cases: serde_json::Map<_, _> =
         serde_json::from_slice(&fs::read(folder.join("expected.json")).unwrap()).unwrap();
-    assert!(cases.len() >= 30);
+    assert!(cases.len() >= least);
     for (name, case) in cases {
         for engine in ["reference", "cpu", "gpu"] {
             let mut command =
                 place.command(&format!("run --engine {engine} -g {} -o out.rle --json", case["generations"]));
             command.arg(folder.join(&name));
-            let report = Ran::of(command, "").json();
+            let ran = Ran::of(command, "");
+            if case["or_refused"] == true {
+                ran.fails(1, "given twice");
+                continue;
+            }
+            let report = ran.json();
             assert_eq!(report["population"], case["population"], "{name} on {engine}");
             let saved = cells_in(&Pattern::from_bytes(&name, place.read("out.rle")).unwrap());
             let saved = if case.get("cells").is_some() { saved } else { normalised(&saved) };
@@ -85,18 +95,51 @@ fn info_describes_what_run_refuses_and_needs_no_adapter() {
 }
 
 #[test]
-fn a_file_that_is_cut_short_runs_with_a_warning() {
-    let ran = Ran::of(Place::new().command("run - -g 0"), "x = 3, y = 1\n3o").ok();
-    assert!(ran.err.contains("may be cut short"));
+fn a_file_whose_meaning_is_in_doubt_is_refused_with_the_cause() {
+    let run = |options: &str, text| Ran::of(Place::new().command(&format!("run - -g 0 --engine cpu {options}")), text);
+    run("", "x = 3, y = 3\nbo$2bo$").fails(1, "2 of its 3 rows");
+    run("", "x = 3, y = 1\no2").fails(1, "cut short");
+    run("", "x = 3, y = 1\n3o").ok();
+    run("", "x = 3, y = 1, rule = Life History\n3A!").ok();
+    run("", "x = 3, y = 1, rule = B36/S23 History\n3A!").fails(1, "no space within the rule");
+    for text in ["In B36/S23:\n3o!", "3o!\nA HighLife blinker", "#N Blinker in Seeds\n3o!", "#C For Day & Night\n3o!"] {
+        run("", text).fails(1, "give its rule with --rule");
+        run("--rule Life", text).ok();
+    }
+    run("", "#C Seeds of a maze, with a long life in Life\n3o!").ok();
 }
 
 #[test]
-fn a_save_says_what_it_drops_of_the_file() {
+fn a_save_over_the_input_keeps_all_of_it_or_needs_force() {
     let place = Place::new();
-    place.write("h.rle", "x = 3, y = 1, rule = LifeHistory\nABC!");
-    let told = place.run("run h.rle -g 0 -o h.rle").ok().err;
-    assert!(told.contains("the rule's name, LifeHistory") && told.contains("the History states"), "{told}");
-    assert_eq!(place.run("run h.rle -g 0 -o h.rle").ok().err, "");
+    let table = "@RULE Spread\n@TABLE\nn_states:3\nneighborhood:vonNeumann\nsymmetries:none\n0,0,0,0,1,1\n";
+    let with_table = format!("x = 1, y = 1, rule = Spread\nA!\n{table}");
+    let history = "#C Teralife seed: 7\n#P 3 4\nx = 3, y = 1, rule = LifeHistory\nABC!";
+    for (text, kept) in
+        [(&*with_table, table), (history, "seed: 7\n#C #P 3 4\nx = 3, y = 1, rule = LifeHistory\nABC!\n")]
+    {
+        place.write("f.rle", text);
+        (0..2).for_each(|_| assert_eq!(place.run("run f.rle -g 0 -o ./f.rle").ok().err, ""));
+        assert!(place.read("f.rle").ends_with(kept), "{}", place.read("f.rle"));
+    }
+    for (text, options, lost) in [
+        (&*with_table, "--format mc", "the rule's table"),
+        (&with_table, "--rule /2/3", "rule table"),
+        (history, "--rule Life", "the states"),
+        (history, "--size 2 --crop", "did not fit"),
+        ("#CXRLE Gen=5\nx = 3, y = 1\n3o!", "--format cells", "the generation"),
+    ] {
+        place.write("f.rle", text);
+        let run = format!("run f.rle -g 0 -o f.rle {options}");
+        assert!(place.run(&run).fails(1, lost).err.contains("--force") && place.read("f.rle") == text);
+        place.run(&format!("run f.rle -g 0 -o other.rle {options}")).ok();
+        place.run(&format!("{run} --force")).ok();
+        assert_eq!(place.read("f.rle"), place.read("other.rle"));
+    }
+    place.write("f.rle", &with_table);
+    place.run("run f.rle -g 9 -o c.mc --checkpoint-every 2").fails(2, "the rule's table");
+    place.run("run f.rle -g 5 -o c.rle --checkpoint-every 2").ok();
+    assert_eq!(place.json("run c.rle --to 9")["population"], 10);
 }
 
 #[test]

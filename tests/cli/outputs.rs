@@ -65,6 +65,8 @@ fn a_limit_on_file_size_leaves_no_part() {
     let place = Place::new();
     place.write("old.rle", "precious");
     shell(&place, "ulimit -f 8; $TERALIFE run --size 300 --engine cpu -g 0 -o old.rle").fails(1, "File too large");
+    shell(&place, "ulimit -f 1; $TERALIFE census --size 600 --seed 1 --engine cpu -g 2000 -o old.rle")
+        .fails(1, "File too large");
     assert_eq!((place.read("old.rle"), place.names()), ("precious".into(), vec!["old.rle".to_owned()]));
 }
 
@@ -94,7 +96,8 @@ fn a_png_that_could_not_be_read_back_is_refused_before_the_run() {
 }
 
 #[test]
-fn an_endless_list_of_rules_is_refused() {
+fn an_endless_list_of_rules_or_census_is_refused() {
+    Place::new().run("census --merge /dev/zero").fails(1, "at most 16.00 MiB");
     Place::new().run("survey --rules /dev/zero -g 1 -o s.csv").fails(1, "at most 256.00 MiB");
 }
 

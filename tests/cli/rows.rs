@@ -38,8 +38,6 @@ fn a_killed_run_goes_on_to_the_rows_of_an_unbroken_one() {
     let mut child = start(&place, &format!("run {BOARD} -g 1e12 {outputs}"), || place.path("c.tlife").exists());
     child.kill().and_then(|()| child.wait()).unwrap();
     let last = place.json("info c.tlife")["generation"].as_u64().unwrap() + 777;
-    // Rows past the checkpoint, the last of them torn.
-    place.write("p.csv", place.read("p.csv") + "99999998,1,1\n99999999,");
     assert!(place.run(&format!("run c.tlife --to {last} --engine cpu {outputs}")).ok().err.contains("goes on from"));
     assert!(place.read("p.csv") == place.run(&format!("run {BOARD} -g {last} --csv - --every 7")).ok().out);
 }
@@ -50,10 +48,29 @@ fn a_run_goes_on_only_from_its_own_rows_and_a_new_one_starts_afresh() {
     place.run("run --pattern glider -g 5 --engine cpu -o other.rle").ok();
     place.run(&format!("run {BOARD} -g 5 -o a.rle --csv p.csv")).ok();
     let rows = place.read("p.csv");
-    place.run("run other.rle -g 5 --engine cpu --csv p.csv").fails(1, "another run");
+    place.run("run other.rle -g 5 --engine cpu --csv p.csv").fails(1, "another job than this run");
     assert_eq!(place.read("p.csv"), rows);
     place.run("run a.rle -g 5 --engine cpu --csv p.csv").ok();
     assert_eq!(place.read("p.csv"), place.run(&format!("run {BOARD} -g 10 --csv -")).ok().out);
     place.run(&format!("run {BOARD} -g 5 --csv p.csv")).ok();
     assert_eq!(place.read("p.csv"), rows);
+}
+
+#[test]
+fn rows_that_miss_the_board_s_generation_are_gone_on_from_only_if_they_are_shown_to_be_its_own() {
+    let place = Place::new();
+    place.run(&format!("run {BOARD} -g 10 -o own.rle")).ok();
+    place.run(&format!("run {} -g 10 -o other.rle", BOARD.replace("seed 1", "seed 2"))).ok();
+    let rows = place.run(&format!("run {BOARD} -g 28 --every 7 --csv -")).ok().out;
+    let early: String = rows.split_inclusive('\n').take(3).collect();
+    let stand_in = place.run("run own.rle -g 0 --csv -").ok().out.lines().last().unwrap().to_owned();
+    for (left, is_shown) in [(rows.clone() + "35,", true), (early.clone() + &stand_in, true), (early, false)] {
+        place.write("p.csv", &left);
+        place.run("run other.rle --to 28 --every 7 --csv p.csv").fails(1, "another job");
+        assert_eq!(place.read("p.csv"), left);
+        let ran = place.run("run own.rle --to 28 --every 7 --csv p.csv");
+        assert_eq!((ran.code == Some(0), &place.read("p.csv")), (is_shown, if is_shown { &rows } else { &left }));
+    }
+    place.run("run other.rle -g 0 --csv p.csv --force").ok();
+    assert_eq!(place.read("p.csv").lines().count(), 2);
 }

@@ -42,10 +42,36 @@ fn a_killed_survey_goes_on_to_the_same_file_and_no_other_survey_takes_its_place(
     child.kill().and_then(|()| child.wait()).unwrap();
     let cut = place.read("s.csv");
     place.write("s.csv", &cut[..cut.len() - 5]);
-    place.run(&format!("{} -o s.csv", arguments.replace("1/8", "2/8"))).fails(1, "another survey");
+    place.run(&format!("{} -o s.csv", arguments.replace("1/8", "2/8"))).fails(1, "another job than this survey");
     assert!(place.run(&format!("{arguments} -o s.csv")).ok().err.contains("going on after"));
     assert!(place.read("s.csv") == place.run(&format!("{arguments} -o -")).ok().out);
-    assert_eq!(place.names(), ["s.csv"]);
+    assert_eq!(place.names(), ["s.csv", "s.csv.done"]);
+}
+
+#[test]
+fn a_finished_survey_is_left_alone_by_itself_and_by_any_other_job() {
+    let place = Place::new();
+    place.write("rules", RULES);
+    let survey = "survey --rules rules --size 20 -g 9 --engine cpu -o s.csv";
+    place.run(survey).ok();
+    let rows = place.read("s.csv");
+    assert!(place.run(survey).ok().err.contains("done already"));
+    for other in [&survey.replace("-g 9", "-g 8"), "census --size 20 -o s.csv", "run --size 20 -g 1 --csv s.csv"] {
+        place.run(other).fails(1, "another job");
+    }
+    assert_eq!(place.read("s.csv"), rows);
+    place.run(&format!("{survey} --force")).ok();
+    assert_ne!(place.read("s.csv"), rows);
+}
+
+#[test]
+fn a_survey_that_the_first_release_began_goes_on() {
+    let place = Place::new();
+    place.write("s.csv", include_bytes!("../stored/survey-v1.csv"));
+    place.write("s.csv.resume", include_bytes!("../stored/survey-v1.csv.resume"));
+    let survey = "survey --rules all --shard 1/512 --size 300 --seed 1 -g 10 --engine cpu -o";
+    assert!(place.run(&format!("{survey} s.csv")).ok().err.contains("going on after"));
+    assert!(place.read("s.csv") == place.run(&format!("{survey} -")).ok().out);
 }
 
 #[test]

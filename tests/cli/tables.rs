@@ -20,9 +20,8 @@ fn each_case_of_another_family_gives_its_population_on_both_fast_engines() {
         fs::copy(file.path(), place.path(file.file_name().to_str().unwrap())).unwrap();
     }
     for (name, case) in &cases {
-        let options = case["options"][0].as_str().unwrap_or("--no-skip");
         for engine in ["cpu", "gpu"] {
-            let command = format!("run {name} -g {} --engine {engine} {options}", case["generations"]);
+            let command = format!("run {name} -g {} --engine {engine}", case["generations"]);
             assert_eq!(place.json(&command)["population"], case["population"], "{command}");
         }
     }
@@ -43,7 +42,9 @@ fn a_table_is_found_beside_its_pattern_in_the_rule_path_or_after_its_cells() {
     }
     assert_eq!(place.json("run --size 8 -g 0 --rule Spread --rule-path tables")["rule"], "Spread");
     place.run("run --size 8 -g 0 --rule tables/Spread").fails(2, "unknown rule name");
-    assert!(place.run("run whole.rle -g 0 -o out.rle").ok().err.contains("does not keep the rule's table"));
+    assert_eq!(place.json("run whole.rle --rule Spread:P7,7 -g 9")["population"], 4);
+    place.run("run tables/seed.rle -g 0 -o out.rle").ok();
+    assert_eq!(place.json("run out.rle -g 3")["population"], 4);
 }
 
 #[test]
@@ -71,7 +72,7 @@ fn a_faulty_table_is_refused_with_its_line_and_a_vast_one_with_the_limit() {
 }
 
 #[test]
-fn history_opens_as_life_unless_it_is_kept_or_has_a_wall() {
+fn history_keeps_its_states_unless_another_rule_is_asked_for() {
     let place = Place::new();
     place.write("marks.rle", "x = 4, y = 1, rule = LifeHistory\nACED!");
     place.write("wall.rle", "x = 6, y = 1, rule = LifeHistory\nACED.F!");
@@ -79,9 +80,30 @@ fn history_opens_as_life_unless_it_is_kept_or_has_a_wall() {
         let report = place.json(&format!("run {arguments} -g 0"));
         (report["rule"].as_str().unwrap().to_owned(), report["population"].as_u64().unwrap())
     };
-    assert_eq!(opened("marks.rle"), ("B3/S23".into(), 3));
-    assert_eq!(opened("marks.rle --keep-states"), ("LifeHistory".into(), 4));
+    assert_eq!(opened("marks.rle --rule Life"), ("B3/S23".into(), 3));
+    assert_eq!(opened("marks.rle"), ("LifeHistory".into(), 4));
     assert_eq!(opened("wall.rle"), ("LifeHistory".into(), 5));
     assert_eq!(opened("wall.rle --rule HighLife"), ("B36/S23".into(), 3));
-    assert_eq!(place.json("identify marks.rle --keep-states")["name"], "blinker");
+    assert_eq!(place.json("identify marks.rle")["name"], "blinker");
+}
+
+#[test]
+fn a_name_with_punctuation_is_its_own_table_s_and_stays_in_its_folder() {
+    let place = Place::new();
+    for name in ["Life'", "Spread(n=1,m=2)", "A&B~", "Life++", "-1+2"] {
+        place.write("seed.rle", format!("x = 1, y = 1, rule = {name}:P9,9\nA!"));
+        place.run("run seed.rle -g 3").fails(1, "its rule cannot be run");
+        place.write(&format!("{name}.rule"), SPREAD.replace("symmetries", "SYMMETRIES") + "VAR a={1,2}\n");
+        place.run("run seed.rle -g 3 -o out.rle").ok();
+        fs::remove_file(place.path(&format!("{name}.rule"))).unwrap();
+        let report = place.json("run out.rle -g 0");
+        assert_eq!((&report["rule"], &report["population"]), (&name.into(), &4.into()));
+    }
+    assert!(place.run("census out.rle -o -").ok().out.contains(",'-1+2,"));
+    fs::create_dir(place.path("inner")).unwrap();
+    place.write("Up.rule", SPREAD);
+    for name in ["../Up", r"..\Up", "~/../Up"] {
+        place.write("inner/seed.rle", SEED.replace("Spread", name));
+        place.run("run inner/seed.rle -g 1").fails(1, "its rule cannot be run");
+    }
 }

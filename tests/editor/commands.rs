@@ -117,7 +117,7 @@ fn a_selection_is_flipped_rotated_filled_and_cleared() {
 fn a_resize_keeps_coordinates_and_undo_brings_lost_cells_back() {
     let mut user = User::new("100");
     user.strokes((2, -2), (2, -2)).strokes((40, 40), (40, 40));
-    assert_eq!(user.does([Resize("7x5".parse().unwrap())]).cells(), [(2, -2)]);
+    assert_eq!(user.confirms(Resize("7x5".parse().unwrap())).cells(), [(2, -2)]);
     assert_eq!(user.does([Undo]).cells(), [(2, -2), (40, 40)]);
 }
 
@@ -130,8 +130,8 @@ fn fewer_states_kill_the_cells_that_no_longer_fit_until_undone() {
         0,
     );
     let before = user.digest();
-    assert_eq!(user.does([rule("/2/3")]).cells(), [(-1, 0), (0, 0)]);
-    assert_eq!(user.does([rule("Life")]).cells(), [(-1, 0)]);
+    assert_eq!(user.confirms(rule("/2/3")).cells(), [(-1, 0), (0, 0)]);
+    assert_eq!(user.confirms(rule("Life")).cells(), [(-1, 0)]);
     assert_eq!(user.does([Undo, Undo]).digest(), before);
 }
 

@@ -81,3 +81,10 @@ fn a_change_of_rule_is_unsaved_and_its_draft_keeps_the_files_name() {
     draft::write(&mut user.0, folder.path(), &QUIETLY).unwrap();
     assert!(restored(folder.path()).0.file.unwrap().0.ends_with("patterns/glider.rle"));
 }
+
+#[test]
+fn a_draft_of_a_run_against_a_wall_opens_with_its_cells_on_a_board_that_grows() {
+    let back = restored(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/stored/draft-walled-v2"));
+    assert_eq!(back.cells(), [(4481, -3), (4498, 9), (4499, 9), (4498, 10), (4499, 10)]);
+    assert_eq!(back.0.spec().growth.unwrap().grows, [true; 2]);
+}

@@ -63,9 +63,10 @@ fn a_run_pauses_at_the_limit_with_nothing_lost_and_goes_on_when_it_is_raised() {
     let mut user = endless(EngineKind::Cpu);
     user.pastes(GLIDER, 0, 0).does([SetLimit("200".parse().unwrap()), GoTo(Generation(2000))]);
     assert!(user.0.effects.contains(&Effect::MetLimit) && (655..670).contains(&user.0.generation().0));
+    let stopped_at = user.0.generation();
+    assert_eq!(user.does([StepOne, Step, SettleAndCount]).0.generation(), stopped_at);
     user.does([SetLimit("2000".parse().unwrap()), GoTo(Generation(2000))]);
     assert_eq!((user.cells()[0], user.cells().len()), ((500, 499), 5));
-    assert_eq!(user.0.spec().growth.unwrap().touched_at, None);
 }
 
 #[test]

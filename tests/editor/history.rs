@@ -9,11 +9,11 @@ use fastrand::Rng;
 use teralife::{
     EngineKind, Soup,
     unstable::{
-        editor::Command::*,
+        editor::{Command::*, draft},
         engine::EngineFactory,
         error::Error,
         gpu::Gpu,
-        grid::{Area, Generation, Transform::Clockwise},
+        grid::{Area, Coord, Generation, Transform::Clockwise},
         progress::Progress,
         simulation::DEFAULT_BUDGET,
     },
@@ -32,9 +32,9 @@ fn edit(user: &mut User, random: &mut Rng) {
     match random.u32(..7) {
         0 => user.strokes(from, to),
         1 => user.selects(area).does([FillSelection(random::soup(random))]),
-        2 => user.does([rule(random.choice(["Life", "HighLife", "Star Wars", "B01/S3"]).unwrap())]),
+        2 => user.confirms(rule(random.choice(["Life", "HighLife", "Star Wars", "B01/S3"]).unwrap())),
         3 => user.does([SetEdges(random::edges(random).into())]),
-        4 => user.does([Resize(format!("{}x50", random.u32(50..140)).parse().unwrap())]),
+        4 => user.confirms(Resize(format!("{}x50", random.u32(50..140)).parse().unwrap())),
         5 => user.does([AddCells { count: 30, seed: random.u64(..), clear_first: false }]),
         _ => user,
     };
@@ -135,6 +135,29 @@ fn checkpoints_stay_within_the_budget() {
     for _ in 0..20 {
         user.does([StepOne]).0.simulation.checkpoint().unwrap();
         assert!((20_000..=100_000).contains(&user.0.simulation.history().bytes()));
+    }
+}
+
+#[test]
+fn edits_that_outgrow_the_budget_can_all_be_undone_and_drafted() {
+    let mut user = User::with(factory(EngineKind::Cpu), "8200", 0);
+    let mut digests = Vec::new();
+    user.selects(Area::new(0, 0, 2048, 2048));
+    // Each keeps the half a MiB that it replaces, and the journal may always have 16.
+    for seed in 0..40 {
+        digests.push(user.digest());
+        user.does([FillSelection(Soup::new(0.5, seed))]);
+    }
+    user.does(vec![Move(Coord::new(1, 1)); 13]);
+    assert!(user.0.simulation.history().bytes() < 16 << 20);
+    let folder = tempfile::tempdir().unwrap();
+    let mut back = User::new("9");
+    draft::write(&mut user.0, folder.path(), &QUIETLY).unwrap();
+    draft::restore(&mut back.0, folder.path(), &QUIETLY).unwrap();
+    assert_eq!(back.digest(), user.digest());
+    user.does(vec![Undo; 13]);
+    for digest in digests.into_iter().rev() {
+        assert_eq!(user.does([Undo]).digest(), digest);
     }
 }
 

@@ -46,3 +46,27 @@ fn a_pasted_table_is_offered_and_once_installed_is_run() {
     assert_eq!(std::fs::read_to_string(folder.path().join("Fade.rule")).unwrap(), table);
     assert_eq!(cells_on(user.0.simulation.cells()), [(0, 0, 2)]);
 }
+
+#[test]
+fn a_resize_a_paste_or_a_rule_that_would_cut_off_cells_is_asked_about_first() {
+    let at_edge = Place(teralife::unstable::grid::Coord::new(9, 0));
+    let smaller_torus = SetRule("/2/3".parse().unwrap(), teralife::unstable::rule::Suffix::of_rule(":T3,3").unwrap());
+    for (command, cut, left) in
+        [(Resize("3".parse().unwrap()), 2, 3), (smaller_torus, 2, 3), (rule("Life"), 1, 4), (at_edge, 1, 7)]
+    {
+        let mut user = User::new("20");
+        user.does([rule("/2/3")]).pastes("x = 5, y = 1, rule = /2/3\n4AB!", 0, 0).does([Paste("3o!".into())]);
+        let before = user.digest();
+        assert_eq!(user.does([command.clone()]).0.effects, [Effect::WouldCutOff(command.clone(), cut)]);
+        assert_eq!(user.digest(), before);
+        assert_eq!(user.confirms(command).cells().len(), left);
+    }
+}
+
+#[test]
+fn advancing_the_outside_of_a_selection_makes_room_for_a_range_rule() {
+    let mut user = User::new("9");
+    user.does([New("8".parse().unwrap(), teralife::Edges::Grow.into()), rule("R5,C0,S0,B1")]).pastes("o!", 2, 2);
+    user.does([Select(Some(teralife::Bounds { x: 0, y: 0, width: 1, height: 1 })), AdvanceOutside]);
+    assert_eq!(user.cells().len(), 121);
+}

@@ -43,6 +43,11 @@ impl User {
         self
     }
 
+    /// Says beforehand that the command may cut off cells.
+    pub fn confirms(&mut self, command: Command) -> &mut Self {
+        self.does([Command::Confirmed(Box::new(command))])
+    }
+
     pub fn pastes(&mut self, text: &str, x: i64, y: i64) -> &mut Self {
         self.does([Command::Paste(text.into()), Command::Place(Coord::new(x, y))])
     }

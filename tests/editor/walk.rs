@@ -23,9 +23,11 @@ fn command(random: &mut Rng, editor: &Editor) -> Command {
     let size = Size::new(random.choice([9, 31, 64, 125]).unwrap(), random.u64(1..20)).unwrap();
     // These cost the GPU a compilation, so they are rare.
     match random.u32(..4000) {
-        0 => return rule(random.choice(["Life", "Life", "B013/S23", "tlife", "345/2/4"]).unwrap()),
+        0 => {
+            return Confirmed(Box::new(rule(random.choice(["Life", "Life", "B013/S23", "tlife", "345/2/4"]).unwrap())));
+        }
         1 => return SetEdges(random::edges(random).into()),
-        2 => return Resize(size),
+        2 => return Confirmed(Box::new(Resize(size))),
         3 => return New(size, random::edges(random).into()),
         _ => {}
     }
@@ -50,7 +52,8 @@ fn command(random: &mut Rng, editor: &Editor) -> Command {
         42 => random.choice([Cut, Copy]).unwrap(),
         43 => Paste("x = 3, y = 2, rule = /2/4\nABC$A!".into()),
         44 => Stamp("glider"),
-        45..49 => Place(place),
+        45 => Place(place),
+        46..49 => Confirmed(Box::new(Place(place))),
         49 => ClearInside,
         50 => ClearOutside,
         51..55 => FillSelection(random::soup(random)),

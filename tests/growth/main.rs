@@ -6,15 +6,23 @@ mod place;
 
 use place::Place;
 use serde_json::json;
-use teralife::{Board, Bounds, Edges, EngineKind, Size};
+use teralife::{Board, Bounds, Edges, EngineKind, Error, Size};
 
 const GLIDER: &str = "#CXRLE Pos=0,0\nx = 3, y = 3, rule = B3/S23\nbo$2bo$3o!";
+
+/// Of a run that has failed if and only if it ran out of room.
+#[track_caller]
+fn report(ran: place::Ran) -> serde_json::Value {
+    let report: serde_json::Value = serde_json::from_str(&ran.out).expect(&ran.err);
+    assert_eq!(ran.code, Some((!report["touched_edge_at"].is_null()).into()), "{}", ran.err);
+    report
+}
 
 #[test]
 fn the_acorn_has_633_cells_with_no_options() {
     let result = Place::new().json("run --pattern acorn -g 5206");
     let keys = ["population", "grows", "edges", "touched_edge_at"].map(|key| result[key].clone());
-    assert_eq!(keys, [json!(633), json!(true), json!("dead"), json!(null)]);
+    assert_eq!(keys, [json!(633), json!(true), json!("grow"), json!(null)]);
 }
 
 #[test]
@@ -31,14 +39,16 @@ fn the_digest_is_the_same_on_every_engine_however_a_run_is_split_and_across_a_sa
     let place = Place::new();
     place.write("g.rle", "x = 9, y = 3\n3o4bo$o7bo$bo4b3o!");
     for options in ["--size 20 --edges grow", "--max-size 301x250", "--max-size 100"] {
-        let whole = place.json(&format!("run g.rle {options} -g 700 --engine cpu"));
+        let whole = report(place.run(&format!("run g.rle {options} -g 700 --engine cpu --json")));
         let limit = if options.contains("max") { options } else { "" };
         assert_eq!(whole["touched_edge_at"].is_null(), limit.is_empty());
         let slowest = if limit.ends_with("100") { "reference" } else { "cpu" };
         for (engine, format) in [("gpu", "rle"), ("cpu", "tlife"), (slowest, "mc"), ("cpu", "lif")] {
-            place.run(&format!("run g.rle {options} -g 333 --csv p.csv --every 7 -o half.{format}")).ok();
+            let half =
+                report(place.run(&format!("run g.rle {options} -g 333 --csv p.csv --every 7 -o half.{format} --json")));
+            let rest = 700 - half["generation"].as_u64().unwrap();
             std::fs::remove_file(place.path("p.csv")).unwrap();
-            let split = place.json(&format!("run half.{format} {limit} -g 367 --engine {engine}"));
+            let split = report(place.run(&format!("run half.{format} {limit} -g {rest} --engine {engine} --json")));
             assert_eq!((&split["digest"], &split["width"]), (&whole["digest"], &whole["width"]), "{options} {format}");
             assert_eq!(split["touched_edge_at"].is_null(), whole["touched_edge_at"].is_null());
         }
@@ -48,28 +58,66 @@ fn the_digest_is_the_same_on_every_engine_however_a_run_is_split_and_across_a_sa
 }
 
 #[test]
-fn at_its_limit_a_run_says_so_once_and_goes_on_with_a_dead_side() {
+fn at_its_limit_a_run_stops_writes_its_outputs_and_goes_on_from_them_with_more_room() {
     let place = Place::new();
     place.write("g.rle", GLIDER);
     for engine in ["cpu", "gpu"] {
-        let ran = place.run(&format!("run g.rle --max-size 1200 -g 4000 --engine {engine} --json"));
-        assert_eq!(ran.err.matches("cannot grow further").count(), 1, "{}", ran.err);
-        let result = ran.json();
+        let ran = place.run(&format!("run g.rle --max-size 1200 -g 4000 --engine {engine} -o a.rle --csv p --json"));
+        let result = report(ran.fails(1, "--max-size gives it more room"));
         // The first board starts at -515, so the last row is 684. The glider's is 3 from generation 1 on.
-        assert_eq!([&result["touched_edge_at"], &result["height"], &result["population"]], [2725, 1200, 4]);
+        assert_eq!([&result["touched_edge_at"], &result["generation"], &result["population"]], [2725, 2725, 5]);
+        assert!(place.read("p").lines().last().unwrap().starts_with("2725,5,"));
     }
+    place.run("run --pattern acorn --max-size 1500 -g 5206 -o a.rle").fails(1, "stopped at generation");
+    assert_eq!(place.json("run a.rle --max-size 9000 --to 5206")["population"], 633);
+}
+
+#[test]
+fn a_census_and_a_picture_at_the_limit_are_of_the_last_right_generation() {
+    let place = Place::new();
+    place.write("g.rle", GLIDER);
+    let ran = place.run("census g.rle --max-size 100 -g 4000 --json").fails(1, "stopped at generation");
+    assert!(ran.out.contains(r#""total":1,"objects":[{"apgcode":"xq4_153""#), "{}", ran.out);
+    for name in ["a.png", "a.gif"] {
+        let render = format!("render g.rle --max-size 40 -g 400 --generations-per-frame 30 --image-size 64 -o {name}");
+        place.run(&render).fails(1, "stopped at generation");
+        assert!(place.path(name).exists());
+    }
+}
+
+#[test]
+fn a_cycle_that_begins_before_the_board_grows_is_dated_from_its_start() {
+    let place = Place::new();
+    for (pattern, since) in [("pulsar", 0), ("xp15_4r4z4r4", 0)] {
+        for (side, engine) in (13..22).map(|side| (side, "cpu")).chain([(15, "gpu")]) {
+            let run = format!("run --pattern {pattern} --size {side} --edges grow --until-stable --engine {engine}");
+            assert_eq!(place.json(&run)["stable_since"], since, "{run}");
+        }
+    }
+    place.write("t.rle", "x = 3, y = 2\n3o$bo!");
+    let run = |size| place.json(&format!("run t.rle {size} --until-stable"))["stable_since"].clone();
+    assert!((4..12).all(|side| run(format!("--size {side} --edges grow")) == run("--size 99".into())));
+}
+
+#[test]
+fn a_survey_of_a_pattern_has_no_walls() {
+    let place = Place::new();
+    place.write("g.rle", GLIDER);
+    place.write("rules", "Life");
+    let rows = place.run("survey g.rle --rules rules --size 20 --edges grow -g 400 -o -").ok().out;
+    assert!(rows.contains("\nB3/S23,5,") && rows.ends_with(",,stays active\n"), "{rows}");
 }
 
 #[cfg(target_os = "linux")]
 #[test]
-fn at_the_end_of_memory_a_run_goes_on_with_a_dead_side() {
+fn at_the_end_of_memory_a_run_stops_with_its_cells_right() {
     let place = Place::new();
     place.write("g.rle", "#CXRLE Pos=29990,0\nx = 3, y = 3\nbo$2bo$3o!");
     let mut command = place.program("sh");
     let run = "run g.rle --size 60000 --edges grow --max-size 99999 --engine cpu --threads 1 -g 100 --json";
     command.args(["-c", &format!("ulimit -v 1500000; MALLOC_ARENA_MAX=1 {} {run}", place::PROGRAM)]);
-    let result = place::Ran::of(command, "").json();
-    assert_eq!([&result["touched_edge_at"], &result["width"], &result["population"]], [27, 60000, 4]);
+    let result = report(place::Ran::of(command, "").fails(1, "cannot grow"));
+    assert_eq!([&result["touched_edge_at"], &result["generation"], &result["population"]], [27, 27, 5]);
 }
 
 #[cfg(debug_assertions)]
@@ -115,19 +163,22 @@ fn every_kind_of_edge_is_kept_by_the_formats_that_keep_a_board() {
 }
 
 #[test]
-fn version_2_snapshots_open_for_ever() {
+fn version_2_snapshots_and_boards_that_had_walls_open_with_all_their_cells() {
     let place = Place::new();
-    for (name, made_by) in [
-        ("growing-v2.tlife", "--pattern glider --max-size 1100 -g 2500"),
-        ("klein-v2.tlife", "--rule Life:K30*+1,20 --seed 1 -g 9"),
+    for (name, digest, generation, edges) in [
+        ("growing-v2.tlife", "2688430dffab191d", 2500, "grow"),
+        ("klein-v2.tlife", "44bb721b5fe8c77b", 9, "klein"),
+        ("walled-v1.rle", "43eef49da2f5ab5d", 5206, "grow"),
     ] {
         std::fs::copy(format!("{}/tests/stored/{name}", env!("CARGO_MANIFEST_DIR")), place.path(name)).unwrap();
         let stored = place.json(&format!("run {name} -g 0"));
-        let fresh = place.json(&format!("run {made_by}"));
-        for key in ["digest", "generation", "edges", "grows", "touched_edge_at"] {
-            assert_eq!(stored[key], fresh[key], "{name}: {key}");
-        }
+        assert_eq!(
+            json!([stored["digest"], stored["generation"], stored["edges"]]),
+            json!([digest, generation, edges])
+        );
     }
+    let ran = place.run("run walled-v1.rle -g 0 -o again.rle").ok();
+    assert!(ran.err.contains("against a dead side") && !place.read("again.rle").contains("walls"), "{}", ran.err);
 }
 
 #[test]
@@ -141,7 +192,10 @@ fn the_librarys_board_grows_under_steps_and_writes_up_to_its_limit() -> teralife
     board.set_max_size(Size::new(100, 100)?)?;
     board.set(95, 0, 1)?;
     assert!(board.set(96, 0, 1).is_err() && board.set(-5, 0, 1).is_err());
+    assert!(matches!(board.step(1), Err(Error::OutOfRoom(_))));
+    assert_eq!((board.touched_edge_at(), board.generation(), board.population()?), (Some(0), 0, 1));
+    board.set_max_size(Size::new(200, 200)?)?;
     board.step(1)?;
-    assert_eq!(board.touched_edge_at(), Some(0));
+    assert_eq!((board.touched_edge_at(), board.population()?), (None, 0));
     Ok(())
 }

@@ -14,7 +14,8 @@ fn a_rectangle_is_read_as_it_was_written_and_is_dead_beyond_the_board() -> Resul
         board.write(corner, &[1, 0, 2, 0, 2, 1])?;
         assert_eq!(board.read(Bounds { x: 98, y: 0, width: 3, height: 3 })?, [0, 2, 0, 2, 1, 0, 0, 0, 0]);
         assert!(board.write(corner, &[1; 5]).is_err() && board.write(corner, &[3; 6]).is_err());
-        board.set_rule("Life".parse()?)?;
+        assert!(board.set_rule("Life".parse()?).is_err() && board.population()? == 4);
+        board.force_rule("Life".parse()?)?;
         assert_eq!(board.read(corner)?, [1, 0, 0, 0, 0, 1]);
     }
     Ok(())

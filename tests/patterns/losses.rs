@@ -23,14 +23,10 @@ fn each_thing_that_a_save_drops_is_named() {
     let long = format!("#C {}\no!", "a".repeat(4097));
     let many = format!("x = 1, y = 1\no!{}", "\nremark".repeat(10_001));
     let cases: &[(&str, &str, &[&str])] = &[
-        (
-            "x = 2, y = 1, rule = LifeHistory\nAB!",
-            "rle",
-            &["name, LifeHistory; it is written as B3/S23", "History states"],
-        ),
+        ("x = 2, y = 1, rule = LifeHistory\nAB!", "rle", &[]),
         ("[M2]\n#R B36/S23History\n1 1 6 0 0", "tlife", &[]),
-        ("x = 1, y = 1, rule = LifeHistory\nA!", "rle", &["name, LifeHistory"]),
-        ("x = 1, y = 1, rule = LeapLife:T9,9\no!", "mc", &["name, LeapLife; it is written as B2n3/S23-q"]),
+        ("x = 1, y = 1, rule = LeapLife:T9,9\no!", "mc", &[]),
+        ("#CXRLE Pos=0,0\nx = 9, y = 1, rule = Life:P4,4\n9o!", "rle", &["did not fit"]),
         ("x = 1, y = 1, rule = B36/S23\no!", "png", &["the rule, B36/S23"]),
         ("#CXRLE Gen=5\nx = 1, y = 1, rule = B3/S23:T9,9\no!", "lif", &["size and edges", "the generation"]),
         ("#CXRLE Pos=5,5\nx = 1, y = 1\no!", "cells", &["position"]),
@@ -52,18 +48,20 @@ fn each_thing_that_a_save_drops_is_named() {
 }
 
 #[test]
-fn only_a_snapshot_keeps_a_soups_seed() {
+fn every_format_keeps_a_soups_seed() {
     let spec = common::spec("9", "Life", Edges::Dead);
     let mut board = common::board(EngineKind::Cpu, &InitialState::of_soup(spec, Soup::new(0.5, 7), spec.area()));
-    let snapshot = read(written(&mut board, &Notes::default(), "tlife"));
-    let [rle, tlife] = ["rle", "tlife"].map(|name| Encoding::named(name).unwrap().losses(&spec.rule, Some(&snapshot)));
-    assert!(rle[0].contains("seed, 7") && tlife.is_empty());
+    for format in ["rle", "mc", "lif", "cells", "png", "tlife"] {
+        let header = read(written(&mut board, &Notes::default(), format)).header;
+        assert_eq!((header.seed, header.notes), (Some(7), Notes::default()), "{format}");
+    }
 }
 
 #[test]
 fn the_longest_notes_read_back_compressed() {
     let notes = Notes { comments: vec!["a".repeat(4096); 10_000], ..Notes::default() };
-    let initial = common::initial(read("x = 3, y = 1, rule = B36/S23:P5,5\n3o!"), &Overrides::default()).unwrap();
+    let initial =
+        common::initial(read("x = 3, y = 1, rule = B36/S23\n3o!\nTeralife seed: 7"), &Overrides::default()).unwrap();
     let mut board = common::board(EngineKind::Cpu, &initial);
     for format in ["rle.gz", "mc.gz", "lif.gz", "cells.gz", "png.gz", "tlife.gz"] {
         let pattern = read(written(&mut board, &notes, format));

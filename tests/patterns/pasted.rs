@@ -65,9 +65,10 @@ fn prose_before_cells_with_no_header_is_a_comment() {
 }
 
 #[test]
-fn a_rule_that_only_the_text_mentions_gets_a_warning() {
+fn a_rule_that_only_the_text_mentions_is_in_doubt() {
     for text in ["This runs in B36/S23.\n3o!", "#C x = 3, y = 1, rule = b36s23\n3o!"] {
-        assert!(read(text).header.warnings[0].contains("its rule is Life, though"), "{text}");
+        let refusal = crate::common::initial(read(text), &Default::default()).err().unwrap();
+        assert!(refusal.to_string().contains("no header gives its rule"), "{text}");
     }
 }
 

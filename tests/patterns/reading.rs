@@ -19,7 +19,7 @@ const CLEAN: [(&str, &str); 7] = [
     ("life106", "#Life 1.06\n#D Name: Glider\n#D caf\u{e9}\n0 -1\n1 0\n-1 1\n0 1\n1 1\n0 1\n"),
     ("mcell", "#MCell 4.20\n#GAME Life\n#RULE 23/3\n#D Name: Glider\n#D caf\u{e9}\n#L .A$2\n#L .A$3A\n"),
     ("macrocell", "[M2] (golly 3.3)\n#R B3/S23\n#N Glider\n#C caf\u{e9}\n$$$$$$*$.*$\n.......*$\n**$\n4 0 1 2 3\n"),
-    ("macrocell", "[M2]\n#R LifeHistory\n#N Glider\n#C caf\u{e9}\n1 1 2 4 3\n1 0 5 0 0\n1 1 1 0 2\n2 0 1 2 3\n"),
+    ("macrocell", "[M2]\n#R LifeHistory\n#N Glider\n#C caf\u{e9}\n1 1 0 0 1\n1 0 1 0 0\n1 1 1 0 0\n2 0 1 2 3\n"),
 ];
 
 pub fn gzipped(bytes: &[u8]) -> Vec<u8> {
@@ -27,9 +27,8 @@ pub fn gzipped(bytes: &[u8]) -> Vec<u8> {
     encoder.write_all(bytes).and_then(|()| encoder.finish()).unwrap()
 }
 
-/// As the command line reads it.
 pub fn read(bytes: impl Into<Vec<u8>>) -> Pattern {
-    Pattern::from_bytes("test", bytes).and_then(|pattern| pattern.without_history(&common::QUIETLY)).unwrap()
+    Pattern::from_bytes("test", bytes).unwrap()
 }
 
 #[test]
@@ -72,7 +71,6 @@ fn sloppy_rle_gives_the_cells_of_clean_rle() {
         "x = 3, y = 3, rule = B3 / S23\n\nb o $ 2\nb o $ 3 o !",
         "x = 1, y = 1\nbo$2bo$3o!",
         "Look what I found, x marks it:\nx = 3, y = 3\nbo$2bo$3o! Nice, no?\n3o!",
-        "x = 3, y = 3, rule = LifeHistory\nBA$2DC$3E!",
         "x = 3, y = 3\nbx$2by$3o!",
         "#r 23/3\n#P 7 7\nx = 3, y = 3\nbo$\n#C a remark\n2bo$3o!",
     ] {
@@ -93,10 +91,17 @@ fn a_header_behind_a_forums_marks_still_gives_the_rule() {
 }
 
 #[test]
-fn a_missing_end_mark_gets_a_warning() {
+fn history_keeps_its_states_in_rle_and_macrocell() {
+    for text in ["x = 2, y = 2, rule = LifeHistory\nAB$DC!", "[M2]\n#R LifeHistory\n1 1 2 4 3\n"] {
+        assert_eq!(normalised(&cells_in(&read(text))), [(0, 0, 1), (1, 0, 2), (0, 1, 4), (1, 1, 3)], "{text}");
+    }
+}
+
+#[test]
+fn a_missing_end_mark_after_the_last_row_gets_a_warning() {
     let pattern = read("x = 3, y = 3\nbo$2bo$3o");
     assert_eq!(cells_in(&pattern), GLIDER);
-    assert!(pattern.header.warnings[0].contains("cut short"));
+    assert!(pattern.header.warnings[0].contains("no final"));
 }
 
 #[test]
@@ -140,10 +145,13 @@ fn a_macrocell_too_large_to_run_is_still_counted() {
 }
 
 #[test]
-fn a_macrocell_cut_at_a_line_gets_a_warning() {
+fn a_macrocell_cut_at_a_line_is_refused() {
     let lines = ["[M2]\n*$\n4 1 0 0 0\n", "**$\n", "4 3 0 0 0\n", "5 2 4 0 0\n"];
     for kept in [2, 3] {
-        assert!(read(lines[..kept].concat()).header.warnings[0].contains("may be cut short"));
+        assert!(
+            Pattern::from_bytes("test", lines[..kept].concat())
+                .is_err_and(|error| error.to_string().contains("cut short"))
+        );
     }
     assert!(read(lines.concat()).header.warnings.is_empty());
 }
@@ -179,4 +187,9 @@ fn centring_does_not_turn_a_triangular_grids_cells_over() {
     let first_cell = |rule| cells_in(&read(format!("x = 3, y = 1, rule = {rule}\n3o!")))[0];
     assert_eq!(first_cell("R1,C0,S2-3,B3,NL"), (-2, 0, 1));
     assert_eq!(first_cell("R1,C0,S2-3,B3"), (-1, 0, 1));
+}
+
+#[test]
+fn a_comment_that_is_not_unicode_is_windows_1252() {
+    assert_eq!(read(&b"#C \x93Gr\xfc\xdfe\x94 \x96 5 \x80\n3o!"[..]).header.notes.comments, ["“Grüße” – 5 €"]);
 }

@@ -84,3 +84,21 @@ fn notes_are_edited_in_a_form() {
     assert_eq!(viewer.status().notes.comments, ["one", "two"]);
     assert!(viewer.status().title().starts_with("*nova"));
 }
+
+#[test]
+fn cells_are_cut_off_only_after_a_question() {
+    let mut viewer = Viewer::new();
+    let shrink = Command::Resize("4".parse().unwrap());
+    assert!(viewer.paste("9o!", 0, 0).order(shrink.clone()).shows("Drop 5 live cells?"));
+    assert_eq!(viewer.strike(Key::Enter).population(), 9);
+    assert_eq!(viewer.order(shrink).click("Drop them").population(), 4);
+}
+
+#[test]
+fn at_its_limit_a_board_pauses_and_is_offered_only_more_room() {
+    let mut viewer = Viewer::new();
+    viewer.order(Command::New("20".parse().unwrap(), Edges::Grow.into())).paste("bo$2bo$3o!", 0, 0);
+    viewer.order(Command::SetLimit("40".parse().unwrap())).order(Command::GoTo(Generation(999)));
+    assert!(viewer.shows("Allow 80x80") && !viewer.shows("Go on"));
+    assert_eq!(viewer.click("Stay paused").population(), 5);
+}

@@ -86,13 +86,17 @@ pub fn area_of(bounds: Bounds) -> Area {
     Area::new(bounds.x as u32, bounds.y as u32, bounds.width as u32, bounds.height as u32)
 }
 
-fn walls(board: Bounds, surface: &Surface) -> Option<Bounds> {
-    let limit = |side: Side, wall: i64, open: i64| if surface.crossings[side as usize].is_none() { wall } else { open };
+/// A side that grows is no wall, however near to it the cells are for now.
+fn walls(board: Bounds, surface: &Surface, grows: [bool; 2]) -> Option<Bounds> {
+    let is_wall = |side: Side| {
+        surface.crossings[side as usize].is_none() && !grows[usize::from(matches!(side, Side::Top | Side::Bottom))]
+    };
+    let limit = |side: Side, wall: i64, open: i64| if is_wall(side) { wall } else { open };
     let left = limit(Side::Left, 0, -FAR);
     let top = limit(Side::Top, 0, -FAR);
     let right = limit(Side::Right, board.end().x, FAR);
     let bottom = limit(Side::Bottom, board.end().y, FAR);
-    surface.crossings.contains(&None).then(|| rectangle(left, top, right, bottom))
+    Side::ALL.into_iter().any(is_wall).then(|| rectangle(left, top, right, bottom))
 }
 
 impl Window {
@@ -100,7 +104,7 @@ impl Window {
         let spec = cells.spec();
         let surface = spec.surface();
         let board = Bounds::of_area(spec.area());
-        let longest_side = LONGEST_SIDE.min(longest_side(board));
+        let longest_side = if spec.growth.is_some() { LONGEST_SIDE } else { LONGEST_SIDE.min(longest_side(board)) };
         let rule = without_trails(spec.rule);
         let rim = 4 * i64::from(rule.range());
         let margin = longest_side + longest_side / 5 + 12 + rim as u64;
@@ -115,7 +119,7 @@ impl Window {
             surface,
             tile: Bounds::of_area(tile),
             area: Bounds::of_area(area),
-            walls: walls(board, &surface),
+            walls: walls(board, &surface, spec.boundary().grows),
             longest_side,
         };
         // A narrow board is in the window many times over, and is read once.

@@ -1,28 +1,38 @@
 //! `teralife census`.
 
+mod merge;
+mod origin;
+mod reading;
 pub mod report;
 mod rows;
 mod seeds;
+mod soups;
+mod sum;
 
 use std::{
+    collections::BTreeSet,
     ops::RangeInclusive,
     path::{Path, PathBuf},
     time::{Duration, Instant},
 };
 
+use merge::Holdings;
+use origin::Origin;
 use report::Report;
-use rows::{Row, Sum};
+use rows::Row;
+use sum::Sum;
 
 use super::{
     Failure, Outcome,
     board_args::{BoardArgs, config},
+    job_files,
     output::{notice, print, print_json},
     shard::parse_shard,
     watch::watch,
 };
 use crate::{
     analysis::census::{Census, CensusTaker, Ending, SETTLE_LIMIT, check_rule},
-    error::Result,
+    error::{Error, Result},
     progress::Progress,
     safe_file,
     simulation::{Simulation, Task},
@@ -62,7 +72,12 @@ pub struct Args {
     /// Add up earlier censuses' CSV files, and run nothing
     #[arg(long, value_name = "CSV", num_args = 1.., conflicts_with_all = ["generations", "settle", "seeds"])]
     #[arg(conflicts_with_all = ["file", "pattern", "hashsoup", "size", "rule", "edges", "soup", "seed"])]
+    #[arg(conflicts_with_all = ["max_size", "soup_size", "symmetry", "crop", "rule_path", "settle_limit", "shard"])]
+    #[arg(conflicts_with_all = ["engine", "threads", "adapter"])]
     merge: Vec<PathBuf>,
+    /// Start afresh, whatever OUT holds
+    #[arg(long, requires = "output")]
+    force: bool,
     /// Print the result as one JSON object
     #[arg(long)]
     json: bool,
@@ -76,6 +91,14 @@ struct Counted {
     time: Duration,
     /// If it was run until it settled.
     ending: Option<Ending>,
+}
+
+impl Counted {
+    fn now(simulation: &mut Simulation, taker: &CensusTaker, progress: &Progress) -> Result<Self> {
+        let start = Instant::now();
+        let census = simulation.inspect(progress, |board| taker.take(board.cells(), None, progress))?;
+        Ok(Self { census, time: start.elapsed(), ending: None })
+    }
 }
 
 impl Args {
@@ -107,9 +130,27 @@ impl Args {
             // Any that are left are past the last generation that there is, and are refused.
             simulation.finish(Task::Run(left), progress)?;
         }
-        let start = Instant::now();
-        let census = simulation.inspect(progress, |board| taker.take(board.cells(), None, progress))?;
-        Ok(Counted { census, time: start.elapsed(), ending: None })
+        Counted::now(simulation, taker, progress)
+    }
+
+    /// Refuses to write a board's or a merge's rows over other results, unless those are one part that it includes.
+    fn check_replaced(&self, origin: &Origin) -> Result<()> {
+        let Some(path) = self.output.as_deref().filter(|path| !self.force && job_files::holds_results(path)) else {
+            return Ok(());
+        };
+        let soups: BTreeSet<_> = origin.soups.iter().collect();
+        let is_included = |old: Holdings| {
+            let is_one_part = old.parts == 1 && old.shortfall().is_none() && !safe_file::is_unfinished(path);
+            let mut old_soups = old.soups().peekable();
+            is_one_part
+                && old.options.contains(&origin.options)
+                && old_soups.peek().is_some()
+                && old_soups.all(|soup| soups.contains(&soup))
+        };
+        if Holdings::read(path, &mut Sum::default()).is_ok_and(is_included) {
+            return Ok(());
+        }
+        Err(Error::OtherJob { path: path.into(), job: "census" })
     }
 
     fn write_rows(&self, rows: &[Row]) -> Result<()> {
@@ -130,43 +171,51 @@ fn tell_if_unsettled(ending: Option<Ending>, simulation: &Simulation, whose: &st
     }
 }
 
-fn one_board(args: &Args) -> Outcome<Report> {
+/// The report, and the error that stopped the run before its end, if one did.
+fn one_board(args: &Args) -> Outcome<(Report, Option<Error>)> {
     let initial = args.board.initial(SOUP_SIDE)?;
     // A rule that has no objects is refused before it is run.
     check_rule(initial.spec.rule)?;
+    let origin = Origin::new(args, &initial)?;
+    args.check_replaced(&origin)?;
     let seed = initial.seed();
     let factory = args.board.factory();
     let taker = CensusTaker::new(factory.threads)?;
     let mut simulation = watch("loading", |progress| Simulation::load(config(factory), initial, progress))?;
     let label = if args.settle { "settling" } else { "counting" };
-    let counted = watch(label, |progress| args.count(&mut simulation, &taker, progress))?;
+    let (counted, stop) = match watch(label, |progress| args.count(&mut simulation, &taker, progress)) {
+        Err(error) if error.is_out_of_room() => {
+            (watch("counting", |progress| Counted::now(&mut simulation, &taker, progress))?, Some(error))
+        }
+        counted => (counted?, None),
+    };
     tell_if_unsettled(counted.ending, &simulation, "the board");
-    let rows = Row::all_of(&counted.census, &simulation, seed);
+    let rows = Row::all_of(&counted.census, &simulation, seed, &origin);
     args.write_rows(&rows)?;
     let mut sum = Sum::default();
-    rows.into_iter().try_for_each(|row| sum.add(row)).map_err(Failure::Failed)?;
-    let settled = counted.ending.map(|ending| ending == Ending::Settled);
-    Ok(Report { seed, settled, ..Report::of(&sum, counted.time) })
+    rows.iter().try_for_each(|row| sum.add(row)).map_err(Failure::Failed)?;
+    let settled = args.settle.then_some(counted.ending == Some(Ending::Settled));
+    Ok((Report { seed, settled, ..Report::of(&sum, counted.time) }, stop))
 }
 
 fn merged(args: &Args) -> Outcome<Report> {
-    let mut sum = Sum::default();
-    args.merge.iter().try_for_each(|path| sum.add_file(path))?;
-    args.write_rows(&sum.rows())?;
+    let merge::Merge { sum, origin } = merge::merge(&args.merge)?;
+    args.check_replaced(&origin)?;
+    args.write_rows(&sum.rows(&origin))?;
     Ok(Report::of(&sum, Duration::ZERO))
 }
 
 pub fn main(args: Args) -> Outcome {
     args.check_output()?;
-    let report = match &args.seeds {
-        Some(seeds) => seeds::run(&args, seeds)?,
+    let (report, stop) = match &args.seeds {
+        Some(seeds) => (seeds::run(&args, seeds)?, None),
         None if args.merge.is_empty() => one_board(&args)?,
-        None => merged(&args)?,
+        None => (merged(&args)?, None),
     };
     if args.json {
         print_json(&report)?;
     } else if !args.has_csv_on_stdout() {
         print(report.text())?;
     }
-    Ok(())
+    stop.map_or(Ok(()), |error| Err(error.into()))
 }

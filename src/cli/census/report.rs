@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use serde::Serialize;
 
-use super::rows::Sum;
+use super::sum::Sum;
 use crate::{
     analysis::census::Entry,
     cli::output::fields,
@@ -72,7 +72,7 @@ pub fn table(objects: &[Object]) -> String {
 
 impl Report {
     pub fn of(sum: &Sum, time: Duration) -> Self {
-        let objects = sum.rows().into_iter().filter(|row| row.count > 0).map(|row| Object {
+        let objects = sum.kinds().into_iter().map(|row| Object {
             at: [row.x, row.y].map(Option::unwrap_or_default),
             name: Some(row.name).filter(|name| !name.is_empty()),
             apgcode: row.apgcode,

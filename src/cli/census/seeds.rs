@@ -6,7 +6,12 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     Args, Report, SOUP_SIDE,
-    rows::{HEADER, Row, Sum},
+    merge::Holdings,
+    origin::Origin,
+    reading::Columns,
+    rows::{FIRST_COLUMNS, HEADER, Row, closed},
+    soups,
+    sum::Sum,
     tell_if_unsettled,
 };
 use crate::{
@@ -14,6 +19,7 @@ use crate::{
     cli::{
         Failure, Outcome,
         board_args::{config, plan},
+        job_files,
         output::notice,
         watch::{catch_interrupts, watch},
     },
@@ -21,7 +27,7 @@ use crate::{
     error::{Error, Result},
     grid::{Size, Soup},
     progress::Progress,
-    safe_file::{self, Bookmark, ResumableRows},
+    safe_file::{self, Bookmark, EarlierRow, ResumableRows},
     simulation::{Edit, InitialState, Overrides, Simulation},
     text::{grouped, parse_count},
 };
@@ -47,34 +53,76 @@ struct CensusBookmark {
 
 impl Bookmark for CensusBookmark {
     const JOB: &str = "census";
+    const STAYS: bool = false;
 }
 
 /// The boards that are counted, and the file that has their rows.
 struct Tally {
     sum: Sum,
     out: Option<ResumableRows>,
+    /// A file that the first release began keeps its columns.
+    header: &'static [&'static str],
 }
 
 impl Tally {
     /// With the boards that an earlier attempt finished.
-    fn resumed(path: &Path, bookmark: &CensusBookmark) -> Result<Self> {
+    fn resumed(path: &Path, origin: &Origin, bookmark: &CensusBookmark) -> Result<Self> {
+        let header = if job_files::first_line(path) == FIRST_COLUMNS.join(",") { FIRST_COLUMNS } else { HEADER };
+        let columns = Columns::in_order(header);
+        let parse = |line: &str| {
+            let mut reader = csv::ReaderBuilder::new().has_headers(false).from_reader(line.as_bytes());
+            columns.row(&reader.byte_records().next()?.ok()?).ok()
+        };
+        let mut soups = origin.soups.iter().peekable();
         let mut sum = Sum::default();
         let mut board = Vec::new();
-        let out = ResumableRows::open(path, HEADER, bookmark, |line| {
-            board.extend(Row::parse(line));
-            let is_whole = board.last().is_some_and(|row| row.boards > 0);
-            is_whole && board.drain(..).all(|row| sum.add(row).is_ok())
+        let out = ResumableRows::go_on(path, header, bookmark, |line| {
+            let row = parse(line).filter(|row| row.seed.map(soups::Soup::Seed).as_ref() == soups.peek());
+            let Some(row) = row.filter(|row| row.origin.options.is_empty() || row.origin.options == origin.options)
+            else {
+                return EarlierRow::Foreign;
+            };
+            let is_last = row.boards > 0;
+            board.push(row);
+            if !is_last {
+                return EarlierRow::WithinPart;
+            }
+            soups.next();
+            if board.drain(..).all(|row| sum.add(&row).is_ok()) { EarlierRow::EndsPart } else { EarlierRow::Foreign }
         })?;
-        Ok(Self { sum, out: Some(out) })
+        Ok(Self { sum, out: Some(out), header })
     }
 
     fn add(&mut self, rows: Vec<Row>) -> Outcome {
         if let Some(out) = &mut self.out {
-            rows.iter().try_for_each(|row| out.file.add(&row.fields()))?;
+            rows.iter().try_for_each(|row| out.file.add(&row.fields()[..self.header.len()]))?;
             out.file.flush()?;
         }
-        rows.into_iter().try_for_each(|row| self.sum.add(row)).map_err(Failure::Failed)
+        rows.iter().try_for_each(|row| self.sum.add(row)).map_err(Failure::Failed)
     }
+}
+
+/// What the output holds of this census.
+enum EarlierWork {
+    Nothing,
+    Part,
+    Whole(Sum),
+}
+
+fn earlier_work(args: &Args, path: &Path, origin: &Origin, bookmark: &CensusBookmark) -> Result<EarlierWork> {
+    if args.force || !job_files::holds_results(path) {
+        return Ok(EarlierWork::Nothing);
+    }
+    let mut sum = Sum::default();
+    let is_same = |old: &Holdings| old.options.iter().eq([&origin.options]) && old.jobs.keys().eq([&origin.soups]);
+    if safe_file::is_unfinished(path) {
+        if CensusBookmark::left_beside(path).as_ref() == Some(bookmark) {
+            return Ok(EarlierWork::Part);
+        }
+    } else if let Some(old) = Holdings::read(path, &mut sum).ok().filter(is_same) {
+        return Ok(if old.shortfall().is_none() { EarlierWork::Whole(sum) } else { EarlierWork::Part });
+    }
+    Err(Error::OtherJob { path: path.into(), job: CensusBookmark::JOB })
 }
 
 fn reseeded(initial: &InitialState, seed: u64) -> InitialState {
@@ -93,18 +141,28 @@ fn bookmark(args: &Args, seeds: &RangeInclusive<u64>, initial: &InitialState) ->
 }
 
 pub fn run(args: &Args, seeds: &RangeInclusive<u64>) -> Outcome<Report> {
-    let overrides = Overrides { seed: Some(*seeds.start()), ..args.board.overrides()? };
-    let initial = plan(args.board.open()?, &overrides, Size::new(SOUP_SIDE, SOUP_SIDE)?)?;
+    let pattern = args.board.open()?;
+    let overrides = Overrides { seed: Some(*seeds.start()), ..args.board.overrides(pattern.as_ref())? };
+    let initial = plan(pattern, &overrides, Size::new(SOUP_SIDE, SOUP_SIDE)?)?;
     if initial.soup.is_none() {
         return Err(Failure::WrongCall("--seeds needs a soup; --soup puts one under a pattern".into()));
     }
     check_rule(initial.spec.rule)?;
     let factory = args.board.factory();
     let taker = CensusTaker::new(factory.threads)?;
-    let mut tally = match &args.output {
-        Some(path) => Tally::resumed(path, &bookmark(args, seeds, &initial)?)?,
-        None => Tally { sum: Sum::default(), out: None },
-    };
+    let origin = Origin::new(args, &initial)?;
+    let mut tally = Tally { sum: Sum::default(), out: None, header: HEADER };
+    if let Some(path) = &args.output {
+        let bookmark = bookmark(args, seeds, &initial)?;
+        match earlier_work(args, path, &origin, &bookmark)? {
+            EarlierWork::Nothing => tally.out = Some(ResumableRows::start(path, HEADER, &bookmark)?),
+            EarlierWork::Part => tally = Tally::resumed(path, &origin, &bookmark)?,
+            EarlierWork::Whole(sum) => {
+                notice("this census is done already; --force runs it again");
+                return Ok(Report::of(&sum, Duration::ZERO));
+            }
+        }
+    }
     if tally.sum.boards > 0 {
         notice(format_args!("going on after the {} soups that are done", grouped(tally.sum.boards)));
     }
@@ -113,7 +171,7 @@ pub fn run(args: &Args, seeds: &RangeInclusive<u64>) -> Outcome<Report> {
     }
 
     let (part, parts) = args.shard;
-    let total = (seeds.end() - seeds.start()) / parts as u64 + 1;
+    let total = origin.soups.count();
     let mut simulation = Simulation::new(config(factory), InitialState::empty(initial.spec))?;
     let mut time = Duration::ZERO;
     let counted = watch("counting", |progress| {
@@ -123,7 +181,7 @@ pub fn run(args: &Args, seeds: &RangeInclusive<u64>) -> Outcome<Report> {
             simulation.edit(Edit::Restart(reseeded(&initial, seed)), &step)?;
             let counted = args.count(&mut simulation, &taker, &step)?;
             tell_if_unsettled(counted.ending, &simulation, &format!("the soup of seed {seed}"));
-            tally.add(Row::all_of(&counted.census, &simulation, Some(seed)))?;
+            tally.add(Row::all_of(&counted.census, &simulation, Some(seed), &origin))?;
             time += counted.time;
         }
         Ok(())
@@ -132,6 +190,11 @@ pub fn run(args: &Args, seeds: &RangeInclusive<u64>) -> Outcome<Report> {
         return Err(Failure::Failed("interrupted; the same command goes on from here".into()));
     }
     counted?;
+    if origin.soups.count() == 0 {
+        // With no row, the file would be taken for one that is unfinished.
+        let rule = initial.spec.rule.to_string();
+        tally.add(closed(Vec::new(), Row { rule, ..Row::default() }, 0, 0, &origin))?;
+    }
     tally.out.map_or(Ok(()), ResumableRows::finish)?;
     Ok(Report::of(&tally.sum, time))
 }

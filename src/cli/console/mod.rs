@@ -141,7 +141,13 @@ impl Console {
             figures.extend(Some(screen.dot_side()).filter(|&side| side > 1).map(|side| format!("  Zoom {side}:1")));
             screen.draw(&mut self.simulation, [&figures, fault.take().as_deref().unwrap_or(KEYS)])?;
             match keys::from_terminal(is_running.then_some(FRAME))? {
-                Order::Step => self.step()?,
+                Order::Step => match self.step() {
+                    Err(error) if error.is_out_of_room() => {
+                        is_running = false;
+                        fault = Some(error.to_string());
+                    }
+                    stepped => stepped?,
+                },
                 Order::RunOrStop => is_running = !is_running,
                 Order::Pan(across, down) => screen.pan(across, down),
                 Order::ZoomIn => screen.zoom_out_by(-1),
@@ -170,7 +176,7 @@ impl Console {
 
 pub fn main(Args { board: args }: Args) -> Outcome {
     let pattern = args.open()?;
-    let mut overrides = args.overrides()?;
+    let mut overrides = args.overrides(pattern.as_ref())?;
     overrides.density = overrides.density.or(pattern.is_none().then_some(DENSITY));
     let initial = plan(pattern, &overrides, Size::new(DEFAULT_SIDES[0], DEFAULT_SIDES[1])?)?;
     let mut console = Console {

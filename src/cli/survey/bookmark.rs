@@ -24,6 +24,7 @@ pub struct SurveyBookmark {
 
 impl Bookmark for SurveyBookmark {
     const JOB: &str = "survey";
+    const STAYS: bool = true;
 }
 
 impl SurveyBookmark {

@@ -10,6 +10,7 @@ use bookmark::SurveyBookmark;
 use super::{
     Failure, Outcome,
     board_args::{BoardArgs, config, plan},
+    job_files,
     output::notice,
     shard::parse_shard,
     watch::{catch_interrupts, watch},
@@ -19,10 +20,10 @@ use crate::{
     error::{Error, Result},
     grid::Size,
     progress::Progress,
-    rule::Rule,
-    safe_file::{self, Bookmark, ResumableRows},
+    rule::{Rule, RuleSearch},
+    safe_file::{self, Bookmark, EarlierRow, ResumableRows},
     simulation::InitialState,
-    text::{grouped, parse_count, seed_clause},
+    text::{csv_cell, grouped, parse_count, seed_clause},
 };
 
 const HEADER: &[&str] = &["rule", "population", "density", "activity", "period", "outcome"];
@@ -47,6 +48,9 @@ pub struct Args {
     /// Do only the I-th of N parts, counted from 1
     #[arg(long, value_name = "I/N", value_parser = parse_shard, default_value = "1/1")]
     shard: (usize, usize),
+    /// Start afresh, whatever OUT holds
+    #[arg(long)]
+    force: bool,
     #[command(flatten)]
     board: BoardArgs,
 }
@@ -56,15 +60,20 @@ fn parse_generations(text: &str) -> Result<u32, &'static str> {
 }
 
 fn row(rule: &Rule, verdict: &Verdict, cells: u64) -> [String; 6] {
-    let share = |count: u64| (count as f64 / cells as f64).to_string();
+    let share = |count: u64| (count as f64 / verdict.grown_to.unwrap_or(cells) as f64).to_string();
     [
-        rule.to_string(),
+        csv_cell(&rule.to_string()),
         verdict.population.to_string(),
         share(verdict.population),
         share(verdict.changed),
         verdict.period.map_or(String::new(), |period| period.to_string()),
         verdict.outcome().to_string(),
     ]
+}
+
+fn is_row_of(row: &str, rule: &Rule) -> bool {
+    let rest = row.trim_start_matches(['"', '\'']).strip_prefix(rule.to_string().trim_start_matches('\''));
+    rest.is_some_and(|rest| rest.starts_with([',', '"']))
 }
 
 fn write_rows(
@@ -92,7 +101,7 @@ fn write_rows(
 pub fn main(args: Args) -> Outcome {
     let (part, parts) = args.shard;
     let pattern = args.board.open()?;
-    let mut overrides = args.board.overrides()?;
+    let mut overrides = args.board.overrides(pattern.as_ref())?;
     if parts > 1 && overrides.seed.is_none() && (pattern.is_none() || overrides.density.is_some()) {
         return Err(Failure::WrongCall("--shard needs --seed, so that every part has the same soup".into()));
     }
@@ -100,17 +109,34 @@ pub fn main(args: Args) -> Outcome {
         return Err(Failure::WrongCall("-o names one of the input files".into()));
     }
     safe_file::check_writable(&args.output)?;
-    let rules: Vec<_> = rule_list::read(&args.rules)?.into_iter().skip(part - 1).step_by(parts).collect();
-    overrides.seed = overrides.seed.or_else(|| SurveyBookmark::left_beside(&args.output)?.seed);
+    let search = RuleSearch::in_folders(&overrides.rule_folders);
+    let rules: Vec<_> = rule_list::read(&args.rules, &search)?.into_iter().skip(part - 1).step_by(parts).collect();
+    let has_results = !args.force && job_files::holds_results(&args.output);
+    let earlier = SurveyBookmark::left_beside(&args.output).filter(|_| has_results);
+    overrides.seed = overrides.seed.or(earlier.as_ref().and_then(|earlier| earlier.seed));
     let initial = plan(pattern, &overrides, Size::new(64, 64)?)?;
-    // Whatever can be refused is, before the output is touched.
+    // Check every option before the output is opened.
     let survey = Survey::new(config(args.board.factory()), &initial, args.generations)?;
     let bookmark = SurveyBookmark::new(&initial, args.generations, &rules)?;
     let is_resumable = !safe_file::is_stream(&args.output);
     if is_resumable {
         catch_interrupts();
     }
-    let mut out = ResumableRows::open(&args.output, HEADER, &bookmark, |_| true)?;
+    let mut out = match earlier {
+        _ if !has_results => ResumableRows::start(&args.output, HEADER, &bookmark)?,
+        Some(earlier) if earlier == bookmark => {
+            let mut expected = rules.iter();
+            ResumableRows::go_on(&args.output, HEADER, &bookmark, |row| match expected.next() {
+                Some(rule) if is_row_of(row, rule) => EarlierRow::EndsPart,
+                _ => EarlierRow::Foreign,
+            })?
+        }
+        _ => return Err(Error::OtherJob { path: args.output, job: SurveyBookmark::JOB }.into()),
+    };
+    if has_results && out.done == rules.len() as u64 {
+        notice("this survey is done already; --force runs it again");
+        return Ok(out.finish()?);
+    }
     if out.done > 0 {
         notice(format_args!("going on after the {} rules that are done", grouped(out.done)));
     }

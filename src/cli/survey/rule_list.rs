@@ -8,8 +8,8 @@ use std::{
 
 use crate::{
     error::{Error, Result},
-    rule::{Counts, Rule, RuleError},
-    text::bytes,
+    rule::{Counts, Rule, RuleError, RuleSearch},
+    text::{bytes, decode},
 };
 
 const MAX_BYTES: u64 = 1 << 28;
@@ -31,7 +31,7 @@ fn without_comment(line: &str) -> &str {
 }
 
 /// `all`, or a file with a rule a line.
-pub fn read(path: &Path) -> Result<Vec<Rule>> {
+pub fn read(path: &Path, search: &RuleSearch) -> Result<Vec<Rule>> {
     if path == Path::new("all") {
         return Ok((0..1 << 18).map(Counts::from_bits).map(Rule::life_like).collect());
     }
@@ -43,12 +43,12 @@ pub fn read(path: &Path) -> Result<Vec<Rule>> {
     if text.contains(&0) {
         return Err(refusal("it is not text; expected a rule a line".into()));
     }
-    let text = String::from_utf8_lossy(&text);
+    let text = decode(&text);
     let lines = text.trim_end_matches('\u{1a}').lines().flat_map(|line| line.split('\r'));
     let rules = (1..).zip(lines.map(without_comment));
     let parse = |(number, line): (u32, &str)| {
         let place = |error: &RuleError| format!("{}:{number}:{}", path.display(), error.position() + 1);
-        line.parse().map_err(|error| Error::Pattern { place: place(&error), cause: error.to_string() })
+        search.parse(line).map_err(|error| Error::Pattern { place: place(&error), cause: error.to_string() })
     };
     let rules = rules.filter(|(_, line)| !line.trim().is_empty()).map(parse).collect::<Result<Vec<_>>>()?;
     if rules.is_empty() {

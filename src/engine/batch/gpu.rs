@@ -61,6 +61,7 @@ pub fn judge(batch: &Batch, gpu: &Gpu) -> Result<Vec<Verdict>> {
     }
     gpu.read(&buffers[2], &mut boards)?;
     let verdict = |board: &Trial| Verdict {
+        grown_to: None,
         population: board.population.into(),
         changed: board.changed.into(),
         period: (board.period > 0).then_some(board.period),

@@ -26,6 +26,8 @@ pub struct Verdict {
     /// The cells that change in the next generation.
     pub changed: u64,
     pub period: Option<u32>,
+    /// The cells of a growing board, as users are told of it.
+    pub grown_to: Option<u64>,
 }
 
 pub struct Batch<'a> {

@@ -53,7 +53,7 @@ impl Kernel {
                     Some(simd.compile(OneQuestion { question: for_table(simd, question), counted, next }))
                 }
                 Some(None) => None,
-                None => Some(Arc::new(|window: super::window::Window| tree::step(&rule.tree, window)) as Compiled),
+                None => Some(Arc::new(|window: super::window::Window| tree::step(&rule.lookup, window)) as Compiled),
             },
         };
         let is_paired = *rule == Rule::default() && !simd.has_three_input_logic();

@@ -129,7 +129,7 @@ impl Cpu {
         let across = self.blocks.across;
         let pass = Pass {
             kernel: &self.kernel,
-            origin: spec.extent.origin,
+            origin: spec.corner_among_triangles(),
             source: Surrounded::new(spec, &buffers.current, length),
             length,
             notes_changes: self.skip_quiet,

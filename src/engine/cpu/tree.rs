@@ -1,11 +1,11 @@
-//! The kernel for any tree: a byte a cell, and a walk down the tree for 64 cells at a time.
+//! The kernel for any rule table: a byte a cell, and a lookup for 64 cells at a time.
 
 use std::cell::RefCell;
 
 use super::window::{PITCH, ROWS, Window};
 use crate::{
     grid::{Bitmap, bits},
-    rule::tree::Tree,
+    rule::tree::{Lookup, Place},
 };
 
 const ROW_BYTES: usize = 64 * PITCH;
@@ -33,13 +33,17 @@ fn unpack(window: &Window, planes: usize, row: usize, states: &mut [u8]) -> [boo
 }
 
 /// The next states of the 64 cells from `first` on.
-fn walk<const PLACES: usize>(tree: &Tree, states: &[u8], first: usize) -> [u8; 64] {
+fn walk<const PLACES: usize>(lookup: &Lookup, states: &[u8], first: usize) -> [u8; 64] {
+    let row_at = |(across, down): Place| {
+        &states[first.wrapping_add_signed(down as isize * ROW_BYTES as isize + across as isize)..][..64]
+    };
+    let asked: [&[u8]; PLACES] = std::array::from_fn(|place| row_at(lookup.places()[place]));
+    let tree = match lookup {
+        Lookup::Tree(tree) => tree,
+        Lookup::Masks(masks) => return std::array::from_fn(|cell| masks.next_state(|place| asked[place][cell])),
+    };
     let mut next = [0; 64];
     let Some(last) = tree.entries.len().checked_sub(1) else { return next };
-    let asked: [&[u8]; PLACES] = std::array::from_fn(|place| {
-        let (across, down) = tree.places[place];
-        &states[first.wrapping_add_signed(down as isize * ROW_BYTES as isize + across as isize)..][..64]
-    });
     for (cell, next) in next.iter_mut().enumerate() {
         let mut node = tree.root as usize;
         for states in asked {
@@ -51,11 +55,11 @@ fn walk<const PLACES: usize>(tree: &Tree, states: &[u8], first: usize) -> [u8; 6
     next
 }
 
-pub fn step(tree: &Tree, mut window: Window) {
-    let planes = Bitmap::planes_for(tree.states) as usize;
-    let births_from_nothing = tree.next_state(|_, _| 0) != 0;
+pub fn step(lookup: &Lookup, mut window: Window) {
+    let planes = Bitmap::planes_for(lookup.states()) as usize;
+    let births_from_nothing = lookup.next_state(|_, _| 0) != 0;
     // With the count known, a cell's whole walk stays in registers.
-    let walk = match tree.places.len() {
+    let walk = match lookup.places().len() {
         3 => walk::<3>,
         5 => walk::<5>,
         7 => walk::<7>,
@@ -72,7 +76,7 @@ pub fn step(tree: &Tree, mut window: Window) {
                 let is_near_cells =
                     occupied[row - 1..=row + 1].iter().any(|row| row[word - 1..=word + 1].contains(&true));
                 let next =
-                    (is_near_cells || births_from_nothing).then(|| walk(tree, states, row * ROW_BYTES + 64 * word));
+                    (is_near_cells || births_from_nothing).then(|| walk(lookup, states, row * ROW_BYTES + 64 * word));
                 for plane in 0..planes {
                     window.line_mut(row * planes + plane)[word] =
                         next.map_or(0, |next| bits::gather_from_bytes(&next, plane));

@@ -7,7 +7,7 @@ use crate::{
     engine::Spec,
     error::Result,
     gpu::{Background, Gpu, Pipeline},
-    rule::{Family, table::circuit::Circuit, tree::Tree},
+    rule::{Family, table::circuit::Circuit, tree::Lookup},
 };
 
 /// The lengths of pass that have a kernel each.
@@ -65,18 +65,15 @@ impl RuleKernel {
         Self { step: KernelSpec { config, ..step }, circuit }
     }
 
-    fn tree(&self) -> Option<&'static Tree> {
-        match (self.step.spec.rule.family(), &self.circuit) {
-            (Family::Tree(rule), None) => Some(&rule.tree),
-            _ => None,
-        }
+    fn lookup(&self) -> Option<&'static Lookup> {
+        self.step.spec.rule.lookup().filter(|_| self.circuit.is_none())
     }
 
     /// `step` is its own, or that with a shorter pass.
     pub fn wgsl(&self, step: KernelSpec) -> Result<String> {
-        match (&self.circuit, self.tree()) {
+        match (&self.circuit, self.lookup()) {
             (Some(circuit), _) => step.specialised(circuit),
-            (None, Some(tree)) => step.walking(tree),
+            (None, Some(lookup)) => step.looking_up(lookup),
             (None, None) => step.general(),
         }
     }
@@ -90,7 +87,7 @@ impl RuleKernel {
         let wgsl = self.wgsl(step)?;
         let start = std::time::Instant::now();
         let compiled = gpu.shielded(|| {
-            let tree = self.tree().map(|tree| gpu.storage_of("rule tree", &tree.entries));
+            let tree = self.lookup().map(|lookup| gpu.storage_of("rule table", lookup.entries()));
             StepPipeline::new(gpu, &wgsl, step.config, tree)
         });
         tracing::info!(rule = %step.spec.rule, config = %step.config, ?length, took = ?start.elapsed(), "compiled a kernel");

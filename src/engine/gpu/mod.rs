@@ -29,10 +29,11 @@ use wgsl::Utility;
 
 use super::{Cells, Engine, EngineInfo, EngineKind, Spec};
 use crate::{
-    error::Result,
+    error::{Error, Result},
     gpu::{DeviceBytes, Gpu},
     grid::{Area, Bitmap, Blend, Blocks, Cell, Soup, Stats, Topology, Transform},
     progress::Progress,
+    rule::tree::Lookup,
 };
 
 /// Recording more than this would leave the device waiting for the host.
@@ -78,6 +79,10 @@ impl GpuOptions {
         let (config, tile_rows) = match (resident, self.tiles_in_band) {
             (Some(config), _) => (config, size.height()),
             (None, Some(_)) => (self.config, self.config.generations),
+            // Mesa's software driver ends a shader's loops after 65,535 turns, and masks take many for each row.
+            (None, None) if matches!(spec.rule.lookup(), Some(Lookup::Masks(_))) => {
+                (self.config, self.config.generations)
+            }
             (None, None) => (self.config.for_board(size), self.config.for_board(size).tile_rows(size)),
         };
         (config, Tiling::new(size, config.cells(), tile_rows))
@@ -111,6 +116,9 @@ pub struct GpuEngine {
 
 impl GpuEngine {
     pub fn new(gpu: &Gpu, spec: Spec, options: GpuOptions) -> Result<Self> {
+        if matches!(spec.rule.lookup(), Some(Lookup::Masks(masks)) if !masks.has_few_transitions()) {
+            return Err(Error::TooIntricate);
+        }
         let (config, tiling) = options.fitted(&spec);
         let plan = bands::plan(gpu, &spec, &options, config.generations, tiling)?;
         let bands = bands::allocate(gpu, &spec, &plan, tiling)?;

@@ -100,7 +100,7 @@ impl RangeStepper {
             dispatches.push(gpu.dispatch(engine.kernels.utility(Utility::RangeUnpack), &buffers, blocks));
         }
 
-        let origin = engine.spec.extent.origin;
+        let origin = engine.spec.corner_among_triangles();
         let words = area.width.div_ceil(32);
         for (counter @ Counter { kernel, list }, choice) in
             self.counters.iter().zip([0, 1 + ((origin.x + origin.y) & 1) as u32])

@@ -7,7 +7,7 @@ use crate::{
     gpu::COMMON_WGSL,
     rule::{
         table::circuit::{Circuit, Logic, Node, Op},
-        tree::Tree,
+        tree::Lookup,
     },
 };
 
@@ -118,17 +118,24 @@ impl KernelSpec {
         self.wgsl(self.has_dead_side(), &rule_function(circuit), &[])
     }
 
-    /// The kernel that walks a tree, which it is given as data.
-    pub fn walking(self, tree: &Tree) -> Result<String> {
+    /// The kernel for a rule table, which it is given as data.
+    pub fn looking_up(self, lookup: &Lookup) -> Result<String> {
         let cells = |&(across, down): &(i64, i64)| {
             let row = ["up", "own", "down"][(down + 1) as usize];
             [format!("west_of({row})"), row.into(), format!("east_of({row})")][(across + 1) as usize].clone()
         };
-        let asked = tree.places.iter().map(cells).collect::<Vec<_>>().join(", ");
+        let asked = lookup.places().iter().map(cells).collect::<Vec<_>>().join(", ");
         let asked =
             format!("\nfn asked(up: Row, own: Row, down: Row) -> array<Row, PLACES> {{ return array({asked}); }}\n");
-        let counts = [("PLACES", tree.places.len() as u32), ("ROOT", tree.root)];
-        self.wgsl(self.has_dead_side(), &(asked + shaders!("step/tree")), &counts)
+        let (search, mut counts) = match lookup {
+            Lookup::Tree(tree) => (shaders!("step/tree"), vec![("ROOT", tree.root)]),
+            Lookup::Masks(masks) => (
+                shaders!("step/masks"),
+                vec![("MASK_BLOCKS", masks.blocks() as u32), ("MASK_STATES", masks.states.into())],
+            ),
+        };
+        counts.push(("PLACES", lookup.places().len() as u32));
+        self.wgsl(self.has_dead_side(), &(asked + shaders!("step/lookup") + search), &counts)
     }
 
     /// The kernel that takes as data any edges, and any table of 512 with as many planes.

@@ -71,7 +71,7 @@ fn read_leaf(text: &Text, line: &str) -> Result<Node> {
     Ok(Node::Bits(rows))
 }
 
-fn read_branch(text: &Text, line: &str, nodes: &[Node], header: &mut Header) -> Result<Node> {
+fn read_branch(text: &Text, line: &str, nodes: &[Node]) -> Result<Node> {
     let mut words = line.split_whitespace();
     let mut number = |what, valid: &dyn Fn(u32) -> bool| {
         let word = words.next().unwrap_or(&line[line.len()..]);
@@ -83,7 +83,7 @@ fn read_branch(text: &Text, line: &str, nodes: &[Node], header: &mut Header) -> 
     let mut children = [0; 4];
     for child in &mut children {
         *child = match level {
-            1 => header.state_on_board(number("a state up to 255", &|state| state < 256)? as u8).into(),
+            1 => number("a state up to 255", &|state| state < 256)?,
             _ => number("an earlier node of the level below", &is_child)?,
         };
     }
@@ -119,7 +119,7 @@ fn count_unused(nodes: &[Node]) -> usize {
 }
 
 pub fn read(text: &mut Text, sink: &mut impl Sink) -> Result<Header> {
-    let mut header = Header::for_text(text);
+    let mut header = Header::default();
     let mut nodes = Vec::new();
     let mut started = false;
     while let Some(line) = text.line()? {
@@ -135,11 +135,7 @@ pub fn read(text: &mut Text, sink: &mut impl Sink) -> Result<Header> {
             None if nodes.len() == MAX_NODES => return Err(text.error(format!("expected at most {MAX_NODES} nodes"))),
             None => {
                 let is_leaf = line.trim_start().starts_with(['.', '*', '$']);
-                nodes.push(if is_leaf {
-                    read_leaf(text, &line)?
-                } else {
-                    read_branch(text, &line, &nodes, &mut header)?
-                });
+                nodes.push(if is_leaf { read_leaf(text, &line)? } else { read_branch(text, &line, &nodes)? });
                 text.allow(0);
             }
         }
@@ -147,10 +143,7 @@ pub fn read(text: &mut Text, sink: &mut impl Sink) -> Result<Header> {
     let unused = count_unused(&nodes);
     // A timeline's earlier frames have roots of their own.
     if unused > 0 && !header.unkept.contains(&Unkept::Timeline) {
-        header.warn(format!(
-            "nothing uses {unused} of its nodes, so the file may be cut short and this only a part of the pattern"
-        ));
-        header.unkept.insert(Unkept::UnusedNodes);
+        return Err(text.error(format!("nothing uses {unused} of its nodes, so the file seems to be cut short")));
     }
     header.origin = Some(nodes.last().map_or(Coord::default(), |root| super::corner(root.level())));
     let surveys = surveys(&nodes)?;

@@ -8,7 +8,7 @@ use crate::{
         notes::Kind,
         text::{self, Text, offset_in},
     },
-    rule::{Rule, named},
+    rule::{Rule, marked::Marks, named, tree::search},
     text::printable,
 };
 
@@ -84,7 +84,7 @@ fn rule_in(value: &str) -> &str {
     });
     let value = &value[..next_key.map_or(value.len(), |(index, _)| index)];
     let through = |word: &str| &value[..offset_in(value, word) + word.len()];
-    let is_name = |text: &&str| named::notation_of(text.split(':').next().unwrap_or_default()).is_some();
+    let is_name = |text: &&str| named::notation_of(text.split(':').next().unwrap_or_default().trim_end_matches(is_separator)).is_some();
     let name_words = value.split_whitespace().take(MOST_WORDS).filter(|word| word.starts_with(char::is_alphanumeric));
     let before_suffix = |word: &&str| !value[..offset_in(value, word)].contains(':');
     let name = name_words.take_while(before_suffix).map(through).filter(is_name).last();
@@ -98,13 +98,14 @@ fn rule_in(value: &str) -> &str {
     rule.trim_end_matches(is_separator)
 }
 
-/// The first word of a text that is a rule in figures, other than Life.
-pub fn rule_mentioned(text: &str) -> Option<&str> {
-    let mut words = text.split(|c: char| !c.is_ascii_alphanumeric() && !"/-".contains(c));
-    words.find(|word| {
-        let is_lettered = matches!(word.as_bytes(), [b'B' | b'b', b'0'..=b'8', ..]) && word.contains(['S', 's']);
-        is_lettered && Rule::known_without_files(word).is_some_and(|rule| rule != Rule::default())
-    })
+/// The same, but a table's name may hold what ends any other rule, as `Sparks,n=2` and `Life'` do.
+fn rule_or_table_in(value: &str, is_quoted: bool) -> &str {
+    let rule = rule_in(value);
+    let word = value.split_whitespace().next().unwrap_or(value);
+    let word = word.trim_end_matches(|c| is_separator(c) && (c != '\'' || is_quoted));
+    let goes_on = word.strip_prefix(rule).filter(|rest| !rest.is_empty() && !rule.contains(':'));
+    let is_table = goes_on.is_some_and(|rest| rest.starts_with('\'') || Rule::known_without_files(rule).is_none());
+    if is_table && search::is_name(word.split(':').next().unwrap_or(word)) { word } else { rule }
 }
 
 /// Takes the header that starts at `rest`, a part of the peeked `line`. Returns any cells that follow it there.
@@ -112,8 +113,13 @@ pub fn read<'a>(text: &Text, line: &str, mut rest: &'a str, header: &mut Header)
     // What could be a rule with a misspelt key or none, which must not become Life in silence.
     let mut suspect = None;
     let mut follows_rule = false;
+    let is_quoted = line[..offset_in(line, rest)].contains('\'');
     while let Some((key, value)) = key_and_value(rest) {
-        let word = if key == "rule" { rule_in(value) } else { value.split(is_separator).next().unwrap_or(value) };
+        let word = if key == "rule" {
+            rule_or_table_in(value, is_quoted)
+        } else {
+            value.split(is_separator).next().unwrap_or(value)
+        };
         let side = || {
             // Some programs write -1 for a size that they do not know.
             let side = text::coordinate(word).map(|side| side.max(0) as u64);
@@ -147,6 +153,9 @@ pub fn read<'a>(text: &Text, line: &str, mut rest: &'a str, header: &mut Header)
     suspect = suspect.or((is_bare && remark.split(is_separator).any(could_be_rule)).then_some(remark));
     if let Some(suspect) = suspect.filter(|_| header.rule.is_none()) {
         return Err(text.expected("y = or rule =", line, suspect));
+    }
+    if follows_rule && Marks::ending(remark).is_some_and(|(_, start)| start == 0) {
+        return Err(text.expected("no space within the rule", line, remark));
     }
     if let Some(rule) = header.rule.as_ref().filter(|_| follows_rule && is_bare && !remark.starts_with('(')) {
         header.warn(format!("its rule is taken to be {}, and the words after that to be a comment", printable(rule)));

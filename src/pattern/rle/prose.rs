@@ -1,4 +1,6 @@
-//! Tells runs of cells from text that merely looks like them.
+//! Tells runs of cells from text that merely looks like them, and finds a rule in that text.
+
+use crate::rule::{Rule, named};
 
 /// A line without the marks of a quotation or a code box that a forum has put before it.
 pub fn unquoted(mut line: &str) -> &str {
@@ -98,4 +100,23 @@ pub fn is_words(line: &str) -> bool {
         |word: &str| word.starts_with(char::is_uppercase) && word.chars().skip(1).all(char::is_lowercase);
     let is_sentence = words().count() > 1 && words().all(is_plain);
     is_sentence || words().any(|word| is_plain(word) && word.len() > 2 && is_capitalised(word))
+}
+
+/// The first rule other than Life that a line plainly names. Many names are common words too, such as Seeds and Maze,
+/// so those count only beside the word "rule" or after "in".
+pub fn rule_mentioned(line: &str) -> Option<&str> {
+    let is_other = |text: &str| Rule::known_without_files(text).is_some_and(|rule| rule != Rule::default());
+    let words: Vec<_> =
+        line.split(|c: char| !c.is_ascii_alphanumeric() && !"/-".contains(c)).filter(|word| !word.is_empty()).collect();
+    let is_at = |index: usize, wanted: &str| words.get(index).is_some_and(|word| word.eq_ignore_ascii_case(wanted));
+    let names_rule = |&(index, word): &(usize, &&str)| {
+        let is_lettered = matches!(word.as_bytes(), [b'B' | b'b', b'0'..=b'8', ..]) && word.contains(['S', 's']);
+        let is_compound = word.len() > 4 && word.to_ascii_lowercase().contains("life");
+        let is_placed = is_at(index.wrapping_sub(1), "in") && word.starts_with(char::is_uppercase) && word.len() > 2;
+        let is_labelled = (is_at(index.wrapping_sub(1), "rule") || is_at(index + 1, "rule")) && word.len() > 2;
+        (is_lettered || is_compound || is_placed || is_labelled) && is_other(word)
+    };
+    let word = words.iter().enumerate().find(names_rule).map(|(_, word)| *word);
+    let phrases = || named::names().map(|(name, _)| name).filter(|name| name.contains(' ') && line.contains(name));
+    word.or_else(|| phrases().find(|name| is_other(name)))
 }

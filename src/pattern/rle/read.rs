@@ -2,7 +2,7 @@
 
 use super::{
     header_line::{self, is_header, is_rule_line},
-    prose::{Line, is_words, sort_line, unquoted},
+    prose::{Line, is_words, rule_mentioned, sort_line, unquoted},
     runs,
 };
 use crate::{
@@ -14,7 +14,10 @@ use crate::{
         notes::Kind,
         text::{self, Text, offset_in},
     },
-    rule::{Rule, Suffix, tree::search},
+    rule::{
+        Rule, Suffix,
+        tree::{name_in, search},
+    },
 };
 
 /// Takes the words after `#CXRLE`, which are a part of `line`.
@@ -50,7 +53,7 @@ fn read_comment(text: &mut Text, header: &mut Header) -> Result<()> {
         "o" => header.note(Kind::Author, rest),
         // With two numbers, these two are another program's idea of the position, which Golly ignores.
         "p" | "r" if rest.split_whitespace().all(|word| text::coordinate(word).is_some()) => {
-            header.unkept.insert(Unkept::ForeignPosition);
+            header.note(Kind::Comment, comment);
         }
         "r" => header.set_rule(rest),
         "" | "c" | "d" => header.note(Kind::Comment, rest),
@@ -147,6 +150,8 @@ fn read_preamble(text: &mut Text, header: &mut Header) -> Result<bool> {
 /// size, the cells start at the grid's corner.
 fn place_on_grid(header: &mut Header) {
     let suffix = header.rule.as_deref().and_then(|rule| Suffix::of_rule(rule).ok().flatten());
+    let rule = header.rule.as_deref().and_then(Rule::known_without_files).unwrap_or_default();
+    let suffix = suffix.map(|suffix| suffix.fitted_to(&rule));
     let Some(grid) = suffix.filter(|grid| header.origin.is_none() && grid.width.max(grid.height) > 0) else { return };
     let (width, height) = header.declared;
     let fits = |side, room| side > 0 && (side <= room || room == 0);
@@ -187,14 +192,9 @@ fn read_remarks(text: &mut Text, header: &mut Header) -> Result<()> {
 }
 
 pub fn read(text: &mut Text, sink: &mut impl Sink) -> Result<Header> {
-    let mut header = Header::for_text(text);
-    if read_preamble(text, &mut header)? {
-        place_on_grid(&mut header);
-    } else if header.rule.is_none()
-        && let Some(rule) = header.notes.comments.iter().find_map(|comment| header_line::rule_mentioned(comment))
-    {
-        header.warn(format!("it has no header, so its rule is Life, though its text mentions {rule}"));
-    }
+    let mut header = Header::default();
+    let has_header = read_preamble(text, &mut header)?;
+    place_on_grid(&mut header);
     text.start_line();
     // Four bytes a cell is more than any writer needs.
     text.allow(header.declared.0.saturating_add(1).saturating_mul(header.declared.1).saturating_mul(4));
@@ -202,9 +202,17 @@ pub fn read(text: &mut Text, sink: &mut impl Sink) -> Result<Header> {
     let states =
         header.rule.as_deref().map_or(Some(2), |rule| Rule::known_without_files(rule).map(|rule| rule.states()));
     let mut start = text.ahead().iter().take(4096).take_while(|byte| !b"!#".contains(byte));
-    let many_states = header.is_history || states != Some(2) || start.any(|byte| b".A".contains(byte));
-    if !runs::read(text, sink, many_states, &mut header)? {
-        header.warn("the pattern has no final '!', so the file may be cut short");
+    // A table of the pattern's own may give more states to a name that we know.
+    let has_table = || text.ahead().windows(6).any(|bytes| bytes == b"\n@RULE");
+    let is_named = header.rule.as_deref().is_some_and(|rule| !rule.contains('/'));
+    let many_states = states != Some(2) || start.any(|byte| b".A".contains(byte)) || (is_named && has_table());
+    runs::read(text, sink, many_states, &mut header)?;
+    read_remarks(text, &mut header)?;
+    if header.rule.is_none() {
+        let lines = header.notes.name.iter().chain(&header.notes.comments).filter(|_| !has_header);
+        let mentioned = lines.filter_map(|line| rule_mentioned(line));
+        header.mentioned_rule =
+            header.rule_file.as_deref().and_then(name_in).into_iter().chain(mentioned).next().map(String::from);
     }
-    read_remarks(text, &mut header).map(|()| header)
+    Ok(header)
 }

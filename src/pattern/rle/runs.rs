@@ -6,8 +6,7 @@ use crate::{
     pattern::{Header, MAX_COORDINATE, Sink, notes::Kind, text::Text},
 };
 
-/// Returns whether it met the `!`.
-pub fn read(text: &mut Text, sink: &mut impl Sink, many_states: bool, header: &mut Header) -> Result<bool> {
+pub fn read(text: &mut Text, sink: &mut impl Sink, many_states: bool, header: &mut Header) -> Result<()> {
     let mut at = Coord::default();
     let mut count = 0i64;
     while let Some(byte) = text.byte()? {
@@ -25,7 +24,7 @@ pub fn read(text: &mut Text, sink: &mut impl Sink, many_states: bool, header: &m
                 }
                 continue;
             }
-            b'!' => return Ok(true),
+            b'!' => return Ok(()),
             b'\r' | b'\n' => {
                 text.end_line(byte)?;
                 continue;
@@ -50,7 +49,6 @@ pub fn read(text: &mut Text, sink: &mut impl Sink, many_states: bool, header: &m
             }
         };
         let length = std::mem::take(&mut count).max(1);
-        let state = header.state_on_board(state);
         if at.x + length > MAX_COORDINATE {
             return Err(text.error("expected at most 2^61 columns"));
         }
@@ -59,7 +57,18 @@ pub fn read(text: &mut Text, sink: &mut impl Sink, many_states: bool, header: &m
         }
         at.x += length;
     }
-    Ok(false)
+    let rows = at.y as u64 + u64::from(at.x > 0);
+    match header.declared.1 {
+        _ if count > 0 => Err(text.error("it ends in a count with no '!', so the file is cut short")),
+        declared if rows < declared => {
+            Err(text
+                .error(format!("it has {rows} of its {declared} rows and no '!', so the file seems to be cut short")))
+        }
+        _ => {
+            header.warn("the pattern has no final '!'");
+            Ok(())
+        }
+    }
 }
 
 /// The state whose first letter is `prefix`. Alone, it is one of the letters that some use for a live cell.

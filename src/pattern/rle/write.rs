@@ -61,5 +61,14 @@ pub fn write(contents: &Contents, out: &mut dyn Write, progress: &Progress) -> R
     })?;
     runs.push(1, b"!");
     runs.text.push(b'\n');
-    Ok(out.write_all(&runs.text)?)
+    out.write_all(&runs.text)?;
+    if let Some(file) = contents.rule.file_text().filter(|_| !contents.is_clipping) {
+        // A table is known by its file's name, which its text may not start with.
+        let heading = format!("@RULE {}", contents.rule);
+        if file.lines().next().map(str::trim_end) != Some(&heading) {
+            writeln!(out, "{heading}")?;
+        }
+        out.write_all(file.as_bytes())?;
+    }
+    Ok(())
 }

@@ -49,7 +49,7 @@ pub struct MarkedRule {
 
 impl fmt::Display for MarkedRule {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let plain = self.plain.to_string();
+        let plain = self.plain.with_other_map_order().to_string();
         write!(f, "{}{}", if plain == "B3/S23" { "Life" } else { &plain }, self.marks.suffix())
     }
 }

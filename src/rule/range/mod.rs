@@ -1,5 +1,6 @@
 //! Larger than Life and HROT: rules that count the live cells in a wide neighbourhood.
 
+mod other_notations;
 mod parse;
 mod shape;
 mod sums;
@@ -10,6 +11,7 @@ use std::{
     sync::{LazyLock, Mutex, OnceLock, PoisonError},
 };
 
+pub(super) use other_notations::spelled_out;
 pub(super) use parse::{is_range_notation, scan};
 pub use shape::{Grid, Shape};
 pub use sums::{RowSpan, Sums};
@@ -45,7 +47,7 @@ impl RangeRule {
         all.entry(self.text.clone()).or_insert_with(|| Box::leak(Box::new(self)))
     }
 
-    /// The rule's definition. On a triangular grid, a cell whose x and y add up to an odd number is upside down.
+    /// The rule's definition. On a triangular grid, a cell that `is_odd` is upside down.
     pub fn next_state(&self, is_odd: bool, state_at: impl Fn(i64, i64) -> u8) -> u8 {
         let reach = self.shape.reach() as i32;
         let mut count = 0;

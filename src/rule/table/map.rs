@@ -5,7 +5,7 @@ use base64::{
     engine::{GeneralPurpose, general_purpose::NO_PAD},
 };
 
-use super::{CENTRE, Neighbourhood, Table};
+use super::{CENTRE, Neighbourhood, Table, TableRule};
 
 const BASE64: GeneralPurpose = GeneralPurpose::new(&alphabet::STANDARD, NO_PAD.with_decode_allow_trailing_bits(true));
 
@@ -26,6 +26,18 @@ pub fn reordered(table: Table, neighbourhood: Neighbourhood, states: u16) -> Tab
         return table;
     }
     Table::from_fn(|cells| table.get(cells & 0b000_111_000 | cells >> 7 | (cells & 0b11) << 7))
+}
+
+impl TableRule {
+    /// Under History, Super and Investigator a hexagonal `MAP` is in reading order. This turns the rule that a text
+    /// stands for alone into the one that it stands for there, and back.
+    pub fn with_other_map_order(self) -> Self {
+        if self.spelled_as_map {
+            Self { table: reordered(self.table, self.neighbourhood, self.states), ..self }
+        } else {
+            self
+        }
+    }
 }
 
 pub fn decode(text: &str) -> Option<(Table, Neighbourhood)> {

@@ -44,7 +44,7 @@ impl Scanner<'_> {
     }
 
     fn conditions(&mut self) -> Result<Vec<Condition>, RuleError> {
-        let mut conditions = Vec::new();
+        let mut conditions: Vec<Condition> = Vec::new();
         while let Some(count) = self.peek().and_then(|c| c.to_digit(10)) {
             let position = self.position();
             if count > 8 {
@@ -56,6 +56,11 @@ impl Scanner<'_> {
             while let Some(letter) = self.next_letter() {
                 letters.push((self.position(), letter));
                 self.skip(1);
+            }
+            // Golly does not add up `2a2` or `2a2-e` as it does `2a2e`, so there is no telling what was meant.
+            let is_in_doubt = |earlier: &Condition| negated || (letters.is_empty() && !earlier.letters.is_empty());
+            if conditions.iter().any(|earlier| earlier.count == count && is_in_doubt(earlier)) {
+                return Err(self.error_at(position, format!("the count {count} is given twice")));
             }
             conditions.push(Condition { position, count, letters, negated });
         }

@@ -1,7 +1,7 @@
 //! The rule tables that need no file. Their states are numbered as in Golly, so that its patterns run.
 
 use super::{
-    Tree, TreeRule,
+    Lookup, Tree, TreeRule,
     nodes::{MOORE, VON_NEUMANN},
     von_neumann,
 };
@@ -105,7 +105,7 @@ pub fn make(name: &str) -> Option<TreeRule> {
         "JvN29" => (Tree::from_fn(29, &VON_NEUMANN, von_neumann::next_state), von_neumann::LOOKS),
         _ => return None,
     };
-    let mut rule = TreeRule::new(name, tree);
+    let mut rule = TreeRule::new(name, Lookup::Tree(tree));
     rule.take_looks(looks);
     Some(rule)
 }

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::{
-    TreeRule,
+    Lookup, TreeRule,
     nodes::{Nodes, Place, Tree},
     table,
 };
@@ -36,17 +36,17 @@ impl Line<'_> {
     }
 
     pub fn too_large(&self) -> RuleFileError {
-        self.error(format!("the rule is too intricate to make a tree of at most {} entries", Tree::MOST_ENTRIES))
+        self.error(format!("the rule is too intricate to be held in {} entries", Tree::MOST_ENTRIES))
     }
 
-    /// The numbers that it starts with.
+    /// The numbers that it starts with, up to one more than any line can use.
     fn numbers(&self) -> Vec<usize> {
         let words = self.text.split(|c: char| c.is_whitespace() || c == ',').filter(|word| !word.is_empty());
-        words.map_while(|word| word.parse().ok()).collect()
+        words.map_while(|word| word.parse().ok()).take(258).collect()
     }
 }
 
-fn lines(text: &str) -> impl Iterator<Item = Line<'_>> {
+fn lines(text: &str) -> impl Iterator<Item = Line<'_>> + Clone {
     let all = text.trim_start_matches('\u{feff}').lines().flat_map(|line| line.split('\r'));
     let numbered =
         (1..).zip(all).map(|(number, line)| Line { number, text: line.split('#').next().unwrap_or("").trim() });
@@ -59,15 +59,19 @@ pub fn name_in(text: &str) -> Option<&str> {
 }
 
 /// The first of these sections: its heading and its lines.
-fn section<'a>(text: &'a str, headings: &[&str]) -> Option<(Line<'a>, Vec<Line<'a>>)> {
+pub(super) fn section<'a>(
+    text: &'a str,
+    headings: &[&str],
+) -> Option<(Line<'a>, impl Iterator<Item = Line<'a>> + Clone + use<'a>)> {
     let is_heading = |line: &Line| line.text.split_whitespace().next().is_some_and(|word| headings.contains(&word));
-    let mut lines = lines(text).skip_while(|line| !is_heading(line));
-    Some((lines.next()?, lines.take_while(|line| !line.text.starts_with('@')).collect()))
+    let mut lines = lines(text);
+    Some((lines.find(is_heading)?, lines.take_while(|line| !line.text.starts_with('@'))))
 }
 
-fn read_tree(head: Line, lines: &[Line]) -> Result<Tree, RuleFileError> {
+fn read_tree<'a>(head: Line, mut lines: impl Iterator<Item = Line<'a>>) -> Result<Tree, RuleFileError> {
+    let description: Vec<_> = lines.by_ref().take(3).collect();
     let value = |key: &str, allowed: fn(usize) -> bool, expected: &str| {
-        let line = lines.iter().take(3).find(|line| line.text.starts_with(key));
+        let line = description.iter().find(|line| line.text.starts_with(key));
         let line = line.ok_or_else(|| head.error(format!("expected {key}= at the start of the tree")))?;
         let value = line.text.split_once('=').and_then(|(_, value)| value.trim().parse().ok());
         value.filter(|&value| allowed(value)).ok_or_else(|| line.error(format!("expected {expected}")))
@@ -80,7 +84,7 @@ fn read_tree(head: Line, lines: &[Line]) -> Result<Tree, RuleFileError> {
     let mut nodes = Nodes::new(states as u16);
     // By the file's numbers: each node's level, and where it starts.
     let mut read: Vec<(usize, u32)> = Vec::new();
-    for line in &lines[3..] {
+    for line in lines {
         let numbers = line.numbers();
         let Some((&level, children)) = numbers.split_first().filter(|(_, children)| children.len() == states) else {
             return Err(line.error(format!("expected a level and {states} numbers")));
@@ -108,20 +112,29 @@ impl TreeRule {
     pub fn read(name: &str, text: &str) -> Result<Self, RuleFileError> {
         let missing = RuleFileError { line: 1, cause: "it has neither a @TABLE nor a @TREE".into() };
         let (head, lines) = section(text, &["@TABLE", "@TREE"]).ok_or(missing)?;
-        let tree = if head.text.starts_with("@TABLE") { table::read(head, &lines)? } else { read_tree(head, &lines)? };
-        let mut rule = Self { source: Some(text.into()), ..Self::new(name, tree) };
+        let lookup = if head.text.starts_with("@TABLE") {
+            table::read(head, lines)?
+        } else {
+            Lookup::Tree(read_tree(head, lines)?)
+        };
+        let mut rule = Self { source: Some(text.into()), ..Self::new(name, lookup) };
         rule.take_looks(text);
         Ok(rule)
     }
 
     /// Takes the colours and the names of a file, unless it has some already. Lines that make no sense are passed over.
     pub(super) fn take_looks(&mut self, text: &str) {
-        let lines_of = |heading| section(text, &[heading]).map_or(Vec::new(), |(_, lines)| lines);
+        let lines_of = |heading| section(text, &[heading]).into_iter().flat_map(|(_, lines)| lines);
         let last = self.colours.len() - 1;
         let has_colours = self.colours.iter().any(Option::is_some);
-        for line in lines_of("@COLORS").iter().filter(|_| !has_colours) {
+        let last_gradient = lines_of("@COLORS").filter(|line| line.numbers().len() >= 6).last().map(|line| line.number);
+        for line in lines_of("@COLORS").filter(|_| !has_colours) {
             let numbers: Vec<_> = line.numbers().into_iter().map(|number| number.min(255)).collect();
             if let Some(ends) = numbers.get(..6) {
+                // Each gradient paints over the one before.
+                if Some(line.number) != last_gradient {
+                    continue;
+                }
                 let steps = (last - 1).max(1);
                 for step in 0..last {
                     let level = |part: usize| ((ends[part] * (steps - step) + ends[part + 3] * step) / steps) as u8;
@@ -134,7 +147,7 @@ impl TreeRule {
             }
         }
         let has_names = self.state_names.iter().any(Option::is_some);
-        for line in lines_of("@NAMES").iter().filter(|_| !has_names) {
+        for line in lines_of("@NAMES").filter(|_| !has_names) {
             let Some((state, name)) = line.text.split_once(char::is_whitespace) else { continue };
             if let Some(known) = state.parse().ok().and_then(|state: usize| self.state_names.get_mut(state)) {
                 *known = Some(name.trim().chars().take(60).collect());

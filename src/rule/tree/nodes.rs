@@ -1,6 +1,6 @@
 //! A decision tree over the states of a cell and its neighbours, with equal branches shared.
 
-use std::collections::HashMap;
+use rustc_hash::FxHashMap;
 
 /// Across and down from the cell.
 pub type Place = (i64, i64);
@@ -33,10 +33,6 @@ impl Tree {
         node as u8
     }
 
-    pub fn is_hexagonal(&self) -> bool {
-        self.places == HEXAGONAL
-    }
-
     pub fn node(&self, start: u32) -> &[u32] {
         &self.entries[start as usize..][..self.states.into()]
     }
@@ -62,12 +58,12 @@ impl Tree {
 pub struct Nodes {
     pub states: u16,
     entries: Vec<u32>,
-    known: HashMap<(usize, Vec<u32>), u32>,
+    known: FxHashMap<(usize, Vec<u32>), u32>,
 }
 
 impl Nodes {
     pub fn new(states: u16) -> Self {
-        Self { states, entries: Vec::new(), known: HashMap::new() }
+        Self { states, entries: Vec::new(), known: FxHashMap::default() }
     }
 
     /// Returns where the node starts. Its `level` is the number of places that are still to be asked about.

@@ -3,13 +3,20 @@
 use std::collections::HashMap;
 
 use super::{
+    Lookup, Masks,
     file::{Line, RuleFileError},
-    nodes::{HEXAGONAL, MOORE, ONE_DIMENSIONAL, Place, Tree, VON_NEUMANN},
-    transitions::{StateSet, Transition, to_tree},
+    nodes::{HEXAGONAL, MOORE, ONE_DIMENSIONAL, Place, VON_NEUMANN},
+    to_tree::to_tree,
+    transitions::{SetNumber, StateSet, StateSets, Transition, Transitions},
 };
 
 /// With bound variables and symmetries written out.
 const MOST_TRANSITIONS: usize = 1 << 19;
+const MOST_VARIABLES: usize = 1 << 17;
+/// The steps of work that a tree is worth: about a tenth of a second if masks would serve nearly as well, and
+/// otherwise about two seconds.
+const SHORT_WORK: u64 = 1 << 23;
+const LONG_WORK: u64 = 1 << 26;
 
 #[derive(Clone, Copy)]
 struct Symmetry {
@@ -30,144 +37,214 @@ impl Symmetry {
         Some(Self { rotations, reflects: name.contains("reflect"), permutes: name == "permute" })
     }
 
-    /// A tree is made from one order of a permuted transition.
-    fn variants(self, transition: &Transition) -> Vec<Transition> {
-        let neighbours = transition.inputs.len() - 1;
-        let mut mirrored = transition.clone();
-        // The mirror goes through the first neighbour, unless the two are just west and east.
-        mirrored.inputs[if neighbours == 2 { 1 } else { 2 }..].reverse();
-        let mut variants = Vec::new();
-        for mut variant in [transition.clone(), mirrored].into_iter().take(1 + usize::from(self.reflects)) {
-            for _ in 0..self.rotations {
-                variants.push(variant.clone());
-                variant.inputs[1..].rotate_left(neighbours / self.rotations);
+    /// A permuted transition is kept in one order.
+    fn count(self) -> usize {
+        self.rotations << usize::from(self.reflects)
+    }
+
+    fn variants(self, transition: Transition, neighbours: usize) -> impl Iterator<Item = Transition> {
+        (0..self.count()).map(move |index| {
+            let mut variant = transition;
+            if index >= self.rotations {
+                // The mirror goes through the first neighbour, unless the two are just west and east.
+                variant.inputs[if neighbours == 2 { 1 } else { 2 }..=neighbours].reverse();
             }
-        }
-        variants
+            variant.inputs[1..=neighbours].rotate_left(index % self.rotations * neighbours / self.rotations);
+            variant
+        })
     }
 }
 
-#[derive(Default)]
+/// What the lines with a colon say. As in Golly, the last of each kind holds for the whole table.
+#[derive(Clone, Copy)]
+struct Description {
+    states: u16,
+    places: &'static [Place],
+    symmetry: Symmetry,
+}
+
+/// The key and the value of a line of the description.
+fn setting(text: &str) -> Option<(&'static str, &str)> {
+    let (key, value) = text.split_once(':')?;
+    let key = if key.trim().eq_ignore_ascii_case("neighbourhood") { "neighborhood" } else { key.trim() };
+    let known = ["n_states", "neighborhood", "symmetries"].into_iter().find(|known| known.eq_ignore_ascii_case(key))?;
+    Some((known, value.trim()))
+}
+
+/// The number that a word starts with. Golly passes over whatever is stuck to it.
+fn leading_number(word: &str) -> Option<u64> {
+    let word = word.strip_prefix('+').unwrap_or(word);
+    word[..word.find(|c: char| !c.is_ascii_digit()).unwrap_or(word.len())].parse().ok()
+}
+
+impl Description {
+    fn read<'a>(head: Line, lines: impl Iterator<Item = Line<'a>>) -> Result<Self, RuleFileError> {
+        let last: HashMap<_, _> =
+            lines.filter_map(|line| setting(line.text).map(|(key, value)| (key, (line, value)))).collect();
+        let find =
+            |key: &str| last.get(key).copied().ok_or_else(|| head.error(format!("the table has no {key}: line")));
+
+        let (line, value) = find("n_states")?;
+        let states = leading_number(value).filter(|states| (2..=256).contains(states));
+        let states = states.ok_or_else(|| line.error("expected from 2 to 256 states"))? as u16;
+        let (line, value) = find("neighborhood")?;
+        let places: &[Place] = match value.to_ascii_lowercase().as_str() {
+            "moore" => &MOORE,
+            "vonneumann" => &VON_NEUMANN,
+            "hexagonal" => &HEXAGONAL,
+            "onedimensional" => &ONE_DIMENSIONAL,
+            _ => return Err(line.error("expected Moore, vonNeumann, hexagonal or oneDimensional")),
+        };
+        let (line, value) = find("symmetries")?;
+        let symmetry = Symmetry::named(value, places.len() - 1);
+        Ok(Self {
+            states,
+            places,
+            symmetry: symmetry.ok_or_else(|| line.error("this neighbourhood has no such symmetry"))?,
+        })
+    }
+}
+
+struct Variable {
+    /// As they are written, which is the order in which a bound variable takes them.
+    states: Vec<u8>,
+    set: SetNumber,
+}
+
 struct Table<'a> {
-    states: Option<u16>,
-    places: Option<&'static [Place]>,
-    symmetry: Option<Symmetry>,
-    variables: HashMap<&'a str, Vec<u8>>,
+    description: Description,
+    variables: HashMap<&'a str, Variable>,
+    definitions: usize,
+    sets: StateSets,
     transitions: Vec<Transition>,
 }
 
-fn words<'a>(text: &'a str, separators: &str) -> Vec<&'a str> {
-    text.split(|c: char| c.is_whitespace() || separators.contains(c)).filter(|word| !word.is_empty()).collect()
+fn words<'a>(text: &'a str, separators: &'a str) -> impl Iterator<Item = &'a str> {
+    text.split(|c: char| c.is_whitespace() || separators.contains(c)).filter(|word| !word.is_empty())
 }
 
 impl<'a> Table<'a> {
-    fn describe(&mut self, key: &str, value: &str) -> Result<(), String> {
-        if !self.transitions.is_empty() || !self.variables.is_empty() {
-            return Err(format!("{key} must come before the variables and transitions"));
-        }
-        match key.to_ascii_lowercase().as_str() {
-            "n_states" => {
-                let states = value.parse().ok().filter(|states| (2..=256).contains(states));
-                self.states = Some(states.ok_or("expected from 2 to 256 states")?);
-            }
-            "neighborhood" | "neighbourhood" => {
-                self.symmetry = None;
-                self.places = Some(match value.to_ascii_lowercase().as_str() {
-                    "moore" => &MOORE,
-                    "vonneumann" => &VON_NEUMANN,
-                    "hexagonal" => &HEXAGONAL,
-                    "onedimensional" => &ONE_DIMENSIONAL,
-                    _ => return Err("expected Moore, vonNeumann, hexagonal or oneDimensional".into()),
-                });
-            }
-            "symmetries" => {
-                let places = self.places.ok_or("neighborhood must come before symmetries")?;
-                let symmetry = Symmetry::named(value, places.len() - 1);
-                self.symmetry = Some(symmetry.ok_or("this neighbourhood has no such symmetry")?);
-            }
-            _ => return Err("expected n_states, neighborhood or symmetries before the colon".into()),
-        }
-        Ok(())
-    }
-
-    fn description(&self) -> Result<(u16, &'static [Place], Symmetry), String> {
-        let all = || Some((self.states?, self.places?, self.symmetry?));
-        all().ok_or("n_states, neighborhood and symmetries must all come first".into())
-    }
-
-    /// Those of a variable, or the one that a number is.
-    fn states_of(&self, word: &str) -> Result<Vec<u8>, String> {
-        let (states, ..) = self.description()?;
-        match (self.variables.get(word), word.parse::<u64>()) {
-            (Some(values), _) => Ok(values.clone()),
-            (None, Ok(state)) if state < states.into() => Ok(vec![state as u8]),
-            (None, Ok(state)) => Err(format!("there is no state {state}: the last is {}", states - 1)),
-            (None, Err(_)) => Err(format!("{word:.40?} is neither a state nor a variable")),
+    /// That of a variable, or of the one state that a number is.
+    fn set_of(&self, word: &str) -> Result<SetNumber, String> {
+        let states = self.description.states;
+        match (self.variables.get(word), leading_number(word)) {
+            (Some(variable), _) => Ok(variable.set),
+            (None, Some(state)) if state < states.into() => Ok(state as SetNumber),
+            (None, Some(state)) => Err(format!("there is no state {state}: the last is {}", states - 1)),
+            (None, None) => Err(format!("'{word:.40}' is neither a state nor a variable")),
         }
     }
 
     fn define(&mut self, text: &'a str) -> Result<(), String> {
-        let words = words(text, "={},");
-        let [name, values @ ..] = &words[..] else { return Err("expected a name after var".into()) };
+        self.definitions += 1;
+        if self.definitions > MOST_VARIABLES {
+            return Err(format!("the table has more than {MOST_VARIABLES} variables"));
+        }
+        let mut words = words(text, "={},");
+        let name = words.next().ok_or("expected a name after var")?;
         let mut states = Vec::new();
-        for value in values {
-            states.extend(self.states_of(value)?);
-            states.sort();
-            states.dedup();
+        let mut all = StateSet::default();
+        for word in words {
+            let set = self.set_of(word)?;
+            let new = self.sets.get(set).without(all);
+            if new != StateSet::default() {
+                let single = [set as u8];
+                let written = self.variables.get(word).map_or(&single[..], |variable| &variable.states);
+                states.extend(written.iter().filter(|&&state| new.has(state)));
+                all = all.union(new);
+            }
         }
         if states.is_empty() {
             return Err("expected the variable's states, as in var a={1,2}".into());
         }
-        self.variables.insert(name, states);
+        self.variables.insert(name, Variable { states, set: self.sets.number(all) });
         Ok(())
     }
 
     fn add(&mut self, text: &str) -> Result<(), String> {
-        let (_, places, symmetry) = self.description()?;
-        let mut words = words(text, ",");
-        if words.len() <= places.len() && !text.contains(',') && text.is_ascii() {
-            words = (0..words[0].len()).map(|index| &text[index..=index]).collect();
+        let Description { places, symmetry, .. } = self.description;
+        let output = places.len();
+        let mut words: Vec<_> = words(text, ",").take(output + 1).collect();
+        if words.len() <= output && !text.contains(',') && words[0].is_ascii() {
+            words = (0..words[0].len().min(output + 1)).map(|index| &text[index..=index]).collect();
         }
-        let Some(words) = words.get(..=places.len()) else {
-            return Err(format!("expected {} states, found {}", places.len() + 1, words.len()));
-        };
-        let values = words.iter().map(|word| self.states_of(word)).collect::<Result<Vec<_>, _>>()?;
-        // A variable that comes twice has the same state both times.
-        let first_use: Vec<_> =
-            words.iter().map(|word| words.iter().take_while(|other| *other != word).count()).collect();
-        let is_bound = |index: usize| first_use.iter().filter(|&&first| first == first_use[index]).count() > 1;
-        if values[places.len()].len() > 1 && !is_bound(places.len()) {
+        if words.len() <= output {
+            return Err(format!("expected {} states, found {}", output + 1, words.len()));
+        }
+        let mut sets = words.iter().map(|word| self.set_of(word)).collect::<Result<Vec<_>, _>>()?;
+
+        // A variable that comes twice has the same state both times. The one whose name sorts first varies fastest.
+        let is_repeated = |word: &&str| words.iter().filter(|other| *other == word).count() > 1;
+        let mut bound: Vec<_> =
+            words.iter().copied().filter(is_repeated).filter_map(|word| self.variables.get_key_value(word)).collect();
+        bound.sort_by_key(|&(name, _)| name);
+        bound.dedup_by_key(|&mut (name, _)| name);
+        if sets[output] > u8::MAX.into() && !is_repeated(&words[output]) {
             return Err("the new state must be a state, or a variable that the line has already used".into());
         }
-        let bound: Vec<_> = (0..words.len()).filter(|&index| first_use[index] == index && is_bound(index)).collect();
-        let cases = bound.iter().fold(1usize, |cases, &index| cases.saturating_mul(values[index].len()));
+        let cases = bound.iter().fold(1usize, |cases, (_, variable)| cases.saturating_mul(variable.states.len()));
+        if cases.saturating_mul(symmetry.count()) > MOST_TRANSITIONS - self.transitions.len() {
+            return Err(format!("written out, the table has more than {MOST_TRANSITIONS} transitions"));
+        }
         for mut case in 0..cases {
-            if cases.max(self.transitions.len()) > MOST_TRANSITIONS {
-                return Err(format!("written out, the table has more than {MOST_TRANSITIONS} transitions"));
+            for (name, Variable { states, .. }) in &bound {
+                let uses = sets.iter_mut().zip(&words).filter(|(_, word)| word == name);
+                uses.for_each(|(set, _)| *set = states[case % states.len()].into());
+                case /= states.len();
             }
-            let mut chosen: Vec<&[u8]> = values.iter().map(Vec::as_slice).collect();
-            for &index in &bound {
-                chosen[index] = &values[index][case % values[index].len()..][..1];
-                case /= values[index].len();
-            }
-            let inputs = first_use[..places.len()].iter().map(|&first| StateSet::of(chosen[first].iter().copied()));
-            let transition = Transition { inputs: inputs.collect(), output: chosen[first_use[places.len()]][0] };
-            self.transitions.extend(symmetry.variants(&transition));
+            let mut transition = Transition { inputs: [0; 9], output: sets[output] as u8 };
+            transition.inputs[..output].copy_from_slice(&sets[..output]);
+            self.transitions.extend(symmetry.variants(transition, output - 1));
         }
         Ok(())
     }
 }
 
-pub fn read(head: Line, lines: &[Line]) -> Result<Tree, RuleFileError> {
-    let mut table = Table::default();
-    for line in lines {
-        let taken = match (line.text.strip_prefix("var "), line.text.split_once(':')) {
-            (Some(variable), _) => table.define(variable),
-            (_, Some((key, value))) if !key.contains(',') => table.describe(key.trim(), value.trim()),
+fn transitions<'a>(head: Line, lines: impl Iterator<Item = Line<'a>> + Clone) -> Result<Transitions, RuleFileError> {
+    let description = Description::read(head, lines.clone())?;
+    let mut table = Table {
+        description,
+        variables: HashMap::new(),
+        definitions: 0,
+        sets: StateSets::new(),
+        transitions: Vec::new(),
+    };
+    for line in lines.filter(|line| setting(line.text).is_none()) {
+        let taken = match line.text.split_once(char::is_whitespace) {
+            Some((word, definition)) if word.eq_ignore_ascii_case("var") => table.define(definition),
             _ => table.add(line.text),
         };
         taken.map_err(|cause| line.error(cause))?;
     }
-    let (states, places, symmetry) = table.description().map_err(|cause| head.error(cause))?;
-    to_tree(states, places, symmetry.permutes, table.transitions).ok_or_else(|| head.too_large())
+    let Description { states, places, symmetry } = description;
+    Ok(Transitions::new(states, places, symmetry.permutes, table.sets, table.transitions))
+}
+
+pub fn read<'a>(head: Line, lines: impl Iterator<Item = Line<'a>> + Clone) -> Result<Lookup, RuleFileError> {
+    let transitions = transitions(head, lines)?;
+    let are_few = transitions.in_every_order().nth(Masks::FEW_TRANSITIONS).is_none();
+    let tree = to_tree(&transitions, if are_few { SHORT_WORK } else { LONG_WORK });
+    tree.map(Lookup::Tree).or_else(|| Masks::of(&transitions).map(Lookup::Masks)).ok_or_else(|| head.too_large())
+}
+
+#[test]
+fn masks_give_what_the_tree_gives_under_every_symmetry() {
+    let mut random = fastrand::Rng::with_seed(1);
+    for symmetry in ["none", "rotate4", "rotate4reflect", "reflect_horizontal", "permute"] {
+        let mut text = format!("@TABLE\nn_states:4\nneighborhood:vonNeumann\nsymmetries:{symmetry}\n");
+        text += "var a={3,1}\nvar b={0,2,3}\nvar c={b,a}\nvar d=c\n";
+        for _ in 0..40 {
+            let inputs = [(); 5].map(|()| ["0", "1", "2", "3", "a", "b", "c", "d"][random.usize(..8)]);
+            text += &format!("{},{}\n", inputs.join(","), random.u8(..4));
+        }
+        let (head, lines) = super::file::section(&text, &["@TABLE"]).unwrap();
+        let transitions = transitions(head, lines).unwrap();
+        let tree = Lookup::Tree(to_tree(&transitions, LONG_WORK).unwrap());
+        let masks = Lookup::Masks(Masks::of(&transitions).unwrap());
+        for case in 0..1u32 << 10 {
+            let state_at =
+                |x, y| (case >> (2 * VON_NEUMANN.iter().position(|&place| place == (x, y)).unwrap()) & 3) as u8;
+            assert_eq!(tree.next_state(state_at), masks.next_state(state_at), "{symmetry}, case {case}");
+        }
+    }
 }

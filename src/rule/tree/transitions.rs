@@ -1,16 +1,10 @@
-//! Turns a table's transitions into a tree.
-//!
-//! A node stands for the transitions that still fit once some cells are known, in the table's order. Of each only
-//! the rest matters, so two nodes with the same rests are one.
+//! A table's transitions, with their variables bound and their turns written out.
 
-use std::collections::HashMap;
+use rustc_hash::FxHashMap;
 
-use super::nodes::{Nodes, Place, Tree};
+use super::nodes::Place;
 
-/// Steps of work, about a second's worth, after which a table is refused.
-const MOST_WORK: u64 = 1 << 27;
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct StateSet([u64; 4]);
 
 impl StateSet {
@@ -20,132 +14,109 @@ impl StateSet {
         set
     }
 
-    fn has(&self, state: usize) -> bool {
-        self.0[state / 64] >> (state % 64) & 1 == 1
+    pub fn union(self, other: Self) -> Self {
+        Self([0, 1, 2, 3].map(|word| self.0[word] | other.0[word]))
+    }
+
+    pub fn without(self, other: Self) -> Self {
+        Self([0, 1, 2, 3].map(|word| self.0[word] & !other.0[word]))
+    }
+
+    pub fn has(self, state: u8) -> bool {
+        self.0[usize::from(state / 64)] >> (state % 64) & 1 == 1
+    }
+
+    pub fn iter(self) -> impl Iterator<Item = usize> {
+        (0..4).flat_map(move |word| {
+            let lowest_cleared = |&bits: &u64| Some(bits & bits.wrapping_sub(1));
+            let rests = std::iter::successors(Some(self.0[word]), lowest_cleared).take_while(|&bits| bits != 0);
+            rests.map(move |bits| 64 * word + bits.trailing_zeros() as usize)
+        })
     }
 }
 
-/// The states that each cell may have, and what the middle one then becomes.
-#[derive(Clone, PartialEq, Eq, Hash)]
-pub struct Transition {
-    pub inputs: Vec<StateSet>,
-    pub output: u8,
+/// Stands for a set of states. The first 256 are the single states.
+pub type SetNumber = u32;
+
+/// Each set once, so that a transition is small.
+pub struct StateSets {
+    sets: Vec<StateSet>,
+    numbers: FxHashMap<StateSet, SetNumber>,
 }
 
-/// The rest of a transition, by its number.
-type Rest = u32;
+impl StateSets {
+    pub fn new() -> Self {
+        let sets: Vec<_> = (0..=u8::MAX).map(|state| StateSet::of([state])).collect();
+        Self { numbers: sets.iter().copied().zip(0..).collect(), sets }
+    }
 
-struct Conversion {
-    nodes: Nodes,
-    cells: usize,
-    /// Whether the neighbours may come in any order.
-    permutes: bool,
-    any_state: StateSet,
-    rests: Vec<Transition>,
-    numbers: HashMap<Transition, Rest>,
-    /// For each rest that has been asked, the states that its next cell may have and what is then left.
-    steps: Vec<Option<Vec<(StateSet, Rest)>>>,
-    known: HashMap<Vec<Rest>, u32>,
-    /// For each rest, the last list that it was put in.
-    listed_in: Vec<u64>,
-    work: u64,
-}
-
-impl Conversion {
-    fn number(&mut self, rest: Transition) -> Rest {
-        self.work += 16;
-        *self.numbers.entry(rest).or_insert_with_key(|rest| {
-            self.rests.push(rest.clone());
-            self.steps.push(None);
-            self.listed_in.push(0);
-            self.rests.len() as Rest - 1
+    pub fn number(&mut self, set: StateSet) -> SetNumber {
+        *self.numbers.entry(set).or_insert_with(|| {
+            self.sets.push(set);
+            self.sets.len() as SetNumber - 1
         })
     }
 
-    fn find_steps(&mut self, rest: Rest) {
-        if self.steps[rest as usize].is_some() {
-            return;
-        }
-        let Transition { inputs, output } = self.rests[rest as usize].clone();
-        let choices = if self.permutes && inputs.len() < self.cells { inputs.len() } else { 1 };
-        let mut steps = Vec::new();
-        for choice in (0..choices).filter(|&choice| choice == 0 || inputs[choice] != inputs[choice - 1]) {
-            let mut left = inputs.clone();
-            let states = left.remove(choice);
-            steps.push((states, self.number(Transition { inputs: left, output })));
-        }
-        self.steps[rest as usize] = Some(steps);
-    }
-
-    /// The rests that fit if the next cell has this state, up to the first that fits whatever follows.
-    fn after(&mut self, rests: &[Rest], state: usize) -> Vec<Rest> {
-        self.work += 8 + rests.len() as u64;
-        let mut fitting = Vec::new();
-        for &(states, left) in rests.iter().flat_map(|&rest| self.steps[rest as usize].iter().flatten()) {
-            if states.has(state) && std::mem::replace(&mut self.listed_in[left as usize], self.work) != self.work {
-                fitting.push(left);
-                if self.rests[left as usize].inputs.iter().all(|states| *states == self.any_state) {
-                    break;
-                }
-            }
-        }
-        fitting
-    }
-
-    /// Some rest of the list fits whatever follows. Gives nothing once a limit is passed.
-    fn node(&mut self, rests: Vec<Rest>) -> Option<u32> {
-        let first = &self.rests[rests[0] as usize];
-        let level = first.inputs.len();
-        if level == 0 {
-            return Some(first.output.into());
-        }
-        if let Some(&node) = self.known.get(&rests) {
-            return Some(node);
-        }
-        if self.work > MOST_WORK || self.nodes.is_too_large() {
-            return None;
-        }
-        rests.iter().for_each(|&rest| self.find_steps(rest));
-        let mut entries = Vec::new();
-        for state in 0..self.nodes.states.into() {
-            let fitting = self.after(&rests, state);
-            entries.push(self.node(fitting)?);
-        }
-        let node = self.nodes.add(level, entries);
-        self.known.insert(rests, node);
-        Some(node)
+    pub fn get(&self, number: SetNumber) -> StateSet {
+        self.sets[number as usize]
     }
 }
 
-/// The first transition that fits is taken, and where none does a cell stays as it is. Gives nothing if the tree
-/// would be too large.
-pub fn to_tree(states: u16, places: &'static [Place], permutes: bool, transitions: Vec<Transition>) -> Option<Tree> {
-    let all_states = (0..states).map(|state| state as u8);
-    let any_state = StateSet::of(all_states.clone());
-    let mut conversion = Conversion {
-        nodes: Nodes::new(states),
-        cells: places.len(),
-        permutes,
-        any_state,
-        rests: Vec::new(),
-        numbers: HashMap::new(),
-        steps: Vec::new(),
-        known: HashMap::new(),
-        listed_in: Vec::new(),
-        work: 0,
-    };
-    let stays = all_states.map(|state| {
-        let mut inputs = vec![any_state; places.len()];
-        inputs[0] = StateSet::of([state]);
-        Transition { inputs, output: state }
-    });
-    let mut rests = Vec::new();
-    for mut transition in transitions.into_iter().chain(stays) {
+/// The states that the cell at each place may have, and what the middle one then becomes.
+#[derive(Clone, Copy)]
+pub struct Transition {
+    pub inputs: [SetNumber; 9],
+    pub output: u8,
+}
+
+/// The first transition that fits is taken, and one always does.
+pub struct Transitions {
+    pub states: u16,
+    pub places: &'static [Place],
+    /// Whether a transition's neighbours may come in any order. Their sets are then sorted.
+    pub permutes: bool,
+    pub sets: StateSets,
+    pub any_state: SetNumber,
+    pub list: Vec<Transition>,
+}
+
+impl Transitions {
+    /// Where none of `list` fits, a cell stays as it is.
+    pub fn new(
+        states: u16,
+        places: &'static [Place],
+        permutes: bool,
+        mut sets: StateSets,
+        mut list: Vec<Transition>,
+    ) -> Self {
+        let all_states = (0..states).map(|state| state as u8);
+        let any_state = sets.number(StateSet::of(all_states.clone()));
+        list.extend(all_states.map(|state| {
+            let mut inputs = [any_state; 9];
+            inputs[0] = state.into();
+            Transition { inputs, output: state }
+        }));
         if permutes {
-            transition.inputs[1..].sort();
+            list.iter_mut().for_each(|transition| transition.inputs[1..places.len()].sort());
         }
-        rests.push(conversion.number(transition));
+        Self { states, places, permutes, sets, any_state, list }
     }
-    let root = conversion.node(rests).filter(|_| !conversion.nodes.is_too_large())?;
-    Some(conversion.nodes.into_tree(places, root))
+
+    /// The transitions with every order of their neighbours written out.
+    pub fn in_every_order(&self) -> impl Iterator<Item = Transition> {
+        let reordered = |transition: &Transition| {
+            let mut next = *transition;
+            (self.permutes && next_permutation(&mut next.inputs[1..self.places.len()])).then_some(next)
+        };
+        self.list.iter().flat_map(move |&first| std::iter::successors(Some(first), reordered))
+    }
+}
+
+/// Puts the items in the order that sorts next. Returns whether there is one.
+fn next_permutation(items: &mut [SetNumber]) -> bool {
+    let Some(pivot) = items.windows(2).rposition(|pair| pair[0] < pair[1]) else { return false };
+    items[pivot + 1..].reverse();
+    let larger = pivot + 1 + items[pivot + 1..].partition_point(|&item| item <= items[pivot]);
+    items.swap(pivot, larger);
+    true
 }

@@ -74,6 +74,6 @@ impl BoardPage {
         ui.checkbox(&mut scene.settings.follow_window, "The board follows the window's size");
         let scale = DragValue::new(&mut scene.settings.follow_scale).range(1..=32).speed(0.1).suffix(" pixels a cell");
         ui.add_enabled(scene.settings.follow_window, scale);
-        hint(ui, "A smaller board drops the cells outside it. Undo brings them back.");
+        hint(ui, "A soup is then cropped to the window. Any other board asks before it drops cells.");
     }
 }

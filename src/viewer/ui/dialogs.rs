@@ -6,12 +6,11 @@ use egui::{Align, Button, Context, Id, Key, Layout, Modal, TextEdit, Ui};
 
 use super::{
     Panels, Scene, help,
-    widgets::{complain, hint, take_over},
+    widgets::{complain, counted, hint, take_over},
 };
 use crate::{
     editor::Command,
     grid::{Bounds, Coord, Generation, Size},
-    rule::tree::search,
     text::{grouped, parse_count},
     viewer::action::{Action, Dialog, Purpose},
 };
@@ -120,7 +119,7 @@ fn contents(ui: &mut Ui, scene: &mut Scene, panels: &mut Panels, dialog: &Dialog
         }
         Dialog::InstallRule(name, file) => {
             ui.heading(format!("Install the rule {name:.40}?"));
-            let is_there = search::installed().contains(name);
+            let is_there = scene.status.rule_search.installed().contains(name);
             ui.label(if is_there {
                 "It takes the place of the rule of that name."
             } else {
@@ -132,18 +131,23 @@ fn contents(ui: &mut Ui, scene: &mut Scene, panels: &mut Panels, dialog: &Dialog
             buttons(ui, &["Install", "Cancel"], install.is_some())
                 .map(|chosen| install.filter(|_| chosen == 0).into_iter().collect())
         }
+        Dialog::CutOff(command, cells) => {
+            ui.heading(format!("Drop {}?", counted(*cells, "live cell")));
+            ui.label("They would lie outside the board, or be in a state that its rule lacks.");
+            let confirmed = Action::Do(Command::Confirmed(Box::new(command.clone())));
+            buttons(ui, &["Cancel", "Drop them"], true)
+                .map(|chosen| if chosen == 1 { vec![confirmed] } else { Vec::new() })
+        }
         Dialog::Limit => {
             let limit = spec.growth.map_or(spec.size(), |growth| growth.limit);
             let raised = Size::new(2 * u64::from(limit.width()), 2 * u64::from(limit.height())).unwrap_or(limit);
             ui.heading("The board cannot grow further");
             ui.label(format!(
-                "At generation {} the pattern has reached the edge of a {} board. Nothing is lost yet. \
-                 If it goes on, everything beyond that edge is dead.",
-                grouped(scene.status.generation.0),
-                spec.size()
+                "At generation {} the pattern has reached the edge of a {limit} board. It needs more room to go on.",
+                grouped(scene.status.generation.0)
             ));
-            let choices = [vec![Command::SetLimit(raised), Command::RunOrStop], vec![Command::RunOrStop], Vec::new()];
-            let chosen = buttons(ui, &[&format!("Allow {raised}"), "Go on", "Stay paused"], true);
+            let choices = [vec![Command::SetLimit(raised), Command::RunOrStop], Vec::new()];
+            let chosen = buttons(ui, &[&format!("Allow {raised}"), "Stay paused"], true);
             chosen.map(|chosen| choices[chosen].iter().cloned().map(Action::Do).collect())
         }
         Dialog::Restore(written) => {

@@ -6,10 +6,7 @@ use super::{
     Scene, typing,
     widgets::{is_entered, take_over},
 };
-use crate::{
-    editor::Command,
-    rule::{RuleError, split_suffix},
-};
+use crate::{editor::Command, rule::RuleError};
 
 #[derive(Default)]
 pub struct RuleBox {
@@ -48,7 +45,7 @@ impl RuleBox {
 
         // A name may have to be looked for in folders.
         if self.parsed.as_ref().is_none_or(|(text, _)| *text != self.text) || response.gained_focus() {
-            let (typed, suffix) = split_suffix(&self.text);
+            let (typed, suffix) = scene.status.rule_search.split_suffix(&self.text);
             self.parsed = Some((self.text.clone(), typed.and_then(|rule| Ok(Command::SetRule(rule, suffix?)))));
         }
         let Some((_, parsed)) = self.parsed.clone() else { return };

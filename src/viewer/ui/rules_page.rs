@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{
     editor::Command,
-    rule::{Rule, named, tree::search},
+    rule::{Rule, named},
     viewer::action::Action,
 };
 
@@ -63,7 +63,10 @@ pub fn show(ui: &mut Ui, scene: &mut Scene, soup: &mut SoupPage) {
             ui.add_space(2.0);
             if chosen || with_soup {
                 soup.density = named.density;
-                scene.ask(Command::SetRule(rule, None));
+                let command = Command::SetRule(rule, None);
+                // Cells that a soup is about to replace are not worth a question.
+                let is_replaced = with_soup && !scene.status.has_unsaved_edits;
+                scene.ask(if is_replaced { Command::Confirmed(Box::new(command)) } else { command });
             }
             if with_soup {
                 scene.ask(Action::NewSoup);
@@ -76,7 +79,8 @@ pub fn show(ui: &mut Ui, scene: &mut Scene, soup: &mut SoupPage) {
 fn installed_tables(ui: &mut Ui, scene: &mut Scene) {
     let id = ui.scope_id().with("tables");
     let list = ui.collapsing("Installed rule tables", |ui| {
-        let names = ui.data_mut(|data| data.get_temp_mut_or_insert_with(id, search::installed).clone());
+        let names =
+            ui.data_mut(|data| data.get_temp_mut_or_insert_with(id, || scene.status.rule_search.installed()).clone());
         hint(ui, "Paste a rule's @RULE text, or drop its file, to install it.");
         for name in names {
             if ui.selectable_label(name == scene.status.spec.rule.to_string(), &name).clicked() {

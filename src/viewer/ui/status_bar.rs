@@ -4,7 +4,7 @@ use egui::{Label, RichText, Sense, Sides, Ui};
 
 use super::{Scene, canvas::Canvas};
 use crate::{
-    grid::{Axis, Bounds},
+    grid::Bounds,
     text::{grouped, rate},
     viewer::{action::Action, status::Status},
 };
@@ -43,7 +43,7 @@ fn run(ui: &mut Ui, scene: &Scene) {
 fn place(status: &Status, canvas: &Canvas, roomy: bool) -> Vec<(&'static str, String)> {
     let scale = canvas.camera.scale;
     let [width, height] = [0, 1].map(|axis| match status.spec.growth {
-        Some(growth) if growth.axes[axis] == Axis::Open => "∞".into(),
+        Some(growth) if growth.grows[axis] => "∞".into(),
         _ => status.spec.extent.bounds().spans()[axis].length().to_string(),
     });
     let ratio = |ratio: f64| {

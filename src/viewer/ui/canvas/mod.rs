@@ -179,7 +179,9 @@ impl Canvas {
             Some((old, old_scale, Some(since))) if (old, old_scale) == (room, scale) && now > since + SETTLING => {
                 let cells = |points: f32| (points / f32::from(scale)).max(1.0) as u64;
                 if let Ok(size) = Size::new(cells(room.x), cells(room.y)) {
-                    scene.ask(Command::Resize(size));
+                    // Whoever has a soup follow the window expects it to be cropped.
+                    let resize = Command::Resize(size);
+                    scene.ask(if scene.status.is_plain_soup() { Command::Confirmed(Box::new(resize)) } else { resize });
                     self.camera.centre = Point::middle_of(Extent::centred(size).bounds());
                     self.camera.scale = f64::from(scale) * self.pixels_per_point;
                 }
