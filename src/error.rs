@@ -66,13 +66,15 @@ pub enum Error {
     FormatOnlyRead(Format),
     #[error("the {format} format holds two states and {rule} has {}; use rle, mc or tlife", .rule.states())]
     FormatLacksStates { format: Format, rule: Rule },
+    #[error("the {format} format holds only the name of the table {rule}, which means {namesake}; use rle or tlife")]
+    FormatLacksTable { format: Format, rule: Rule, namesake: String },
     #[error("Life 1.06 is limited to {most} cells; use rle or tlife")]
     TooManyToList { most: u64 },
     #[error("a macrocell file is limited to {most} nodes; use rle or tlife")]
     TooManyNodes { most: u64 },
     #[error("a PNG is limited to {most} cells across, and the board is {size}; use rle or tlife")]
     TooWideForPng { size: Size, most: u32 },
-    #[error("{} holds the results of another job than this {job}", printable(&.path.to_string_lossy()))]
+    #[error("{} holds the results of another job than this {job}, or of one that cannot be compared with it", printable(&.path.to_string_lossy()))]
     OtherJob { path: PathBuf, job: &'static str },
     #[error("{} would be saved over, and {}", printable(&.path.to_string_lossy()), .losses.join(", and "))]
     WouldLose { path: PathBuf, losses: Vec<String> },
@@ -87,7 +89,7 @@ pub enum Error {
     MetLimit { generation: Generation, limit: Size },
     #[error("stopped at generation {generation}, where the board cannot grow: {cause}")]
     CannotGrow { generation: Generation, cause: Box<Error> },
-    #[error("that would cut off {} of the live cells", grouped(*.cells))]
+    #[error("that would cut off {} of the cells", grouped(*.cells))]
     WouldCutOff { cells: u64 },
     #[error("{bounds} is beyond the {limit} that this board may grow to")]
     GrowthLimit { bounds: Bounds, limit: Size },

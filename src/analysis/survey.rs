@@ -11,7 +11,7 @@ use crate::{
         batch::{self, Batch},
     },
     error::{Error, Result},
-    grid::{Bitmap, Blend, Bounds, Cell, Extent, Generation},
+    grid::{Bitmap, Blend, Bounds, Cell, Edges, Extent, Generation},
     progress::Progress,
     rule::{Counts, Rule},
     simulation::{Config, InitialState, Next, Simulation, Task},
@@ -127,7 +127,11 @@ impl Survey {
     }
 
     fn judge_one(&self, rule: Rule, progress: &Progress) -> Result<Verdict> {
-        let spec = Spec { rule, ..if rule.births_from_nothing() { self.start.spec() } else { self.spec } };
+        let spec = match self.spec.growth {
+            // As in a run, a board that cannot grow under this rule wraps.
+            Some(_) if rule.births_from_nothing() => Spec::new(self.spec.size(), Edges::Wrap, rule),
+            _ => Spec { rule, ..self.spec },
+        };
         let mut config = self.start.config().clone();
         // A small board is done before a kernel for its rule would have compiled.
         config.factory.kind = if self.batch_capacity().is_some() { EngineKind::Cpu } else { self.engine() };

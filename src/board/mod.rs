@@ -119,7 +119,7 @@ impl Board {
     /// Changes the rule. Going from History or Super to a rule with no trails keeps the cells that are alive.
     ///
     /// # Errors
-    /// If there are cells in a state that the rule lacks. The board is then as it was.
+    /// If there are cells in a state that the rule lacks, other than trails. The board is then as it was.
     pub fn set_rule(&mut self, rule: Rule) -> Result<()> {
         let spec = self.spec_under(rule)?;
         match self.simulation.get_mut().cells_cut_off_by(spec, &Progress::new())? {

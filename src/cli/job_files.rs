@@ -21,10 +21,20 @@ pub fn first_line(path: &Path) -> String {
         .into()
 }
 
-/// Whether it is a census's or a survey's, finished or not.
-pub fn holds_results(path: &Path) -> bool {
+fn has_columns(path: &Path, names: [&str; 2]) -> bool {
     let header = first_line(path);
-    let has_columns = |names: &[&str; 2]| names.iter().all(|name| header.contains(name));
-    !header.is_empty()
-        && (safe_file::is_unfinished(path) || [["apgcode", "count"], ["rule", "outcome"]].iter().any(has_columns))
+    let columns = || header.split([',', ';', '\t']).map(|column| column.trim().trim_matches('"'));
+    names.iter().all(|name| columns().any(|column| column == *name))
+}
+
+/// Whether it is a census's or a survey's, finished or not.
+pub fn holds_census_or_survey(path: &Path) -> bool {
+    (safe_file::is_unfinished(path) && !first_line(path).is_empty())
+        || has_columns(path, ["apgcode", "count"])
+        || has_columns(path, ["rule", "outcome"])
+}
+
+/// The same, or a run's populations.
+pub fn holds_results(path: &Path) -> bool {
+    holds_census_or_survey(path) || has_columns(path, ["generation", "population"])
 }

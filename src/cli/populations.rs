@@ -9,8 +9,9 @@ use super::{job_files, output::notice};
 use crate::{
     error::{Error, Result},
     grid::Generation,
-    safe_file::RowFile,
-    simulation::Simulation,
+    progress::Progress,
+    safe_file::{Found, RowFile},
+    simulation::{Edit, Simulation},
     text::{grouped, printable},
 };
 
@@ -25,10 +26,18 @@ pub struct PopulationLog {
     flushed: Instant,
 }
 
-/// A row's generation and population.
-fn parse_row(row: &str) -> Option<(Generation, u64)> {
-    let mut numbers = row.split(',').map(str::parse);
-    Some((Generation(numbers.next()?.ok()?), numbers.next()?.ok()?))
+/// A row's generation, and its other two fields.
+fn parse_row(row: &str) -> Option<(Generation, [String; 2])> {
+    let [generation, population, density] = row.split(',').collect::<Vec<_>>()[..] else { return None };
+    Some((Generation(generation.parse().ok()?), [population.into(), density.into()]))
+}
+
+/// The last whole row from generation `first` on, or else the one that stands in for a checkpoint's.
+fn last_row_from(found: &Found, first: Generation) -> Result<Option<(Generation, [String; 2])>> {
+    let mut last = None;
+    let all = found.rows_while(|row| parse_row(row).map(|row| last = Some(row)).is_some())?;
+    let stand_in = all.unended.as_deref().and_then(parse_row);
+    Ok(last.into_iter().chain(stand_in).find(|&(generation, _)| generation >= first))
 }
 
 fn row_of(simulation: &mut Simulation) -> Result<[String; 3]> {
@@ -38,26 +47,42 @@ fn row_of(simulation: &mut Simulation) -> Result<[String; 3]> {
     Ok([simulation.generation().to_string(), population.to_string(), density.to_string()])
 }
 
+/// Whether the board, which has only just been loaded, comes to have these fields. It is left where it was.
+fn comes_to(
+    simulation: &mut Simulation,
+    generation: Generation,
+    fields: &[String],
+    progress: &Progress,
+) -> Result<bool> {
+    let start = simulation.history().origin().clone();
+    let is_same = match simulation.run_until(generation, progress) {
+        Err(error) if error.is_out_of_room() => false,
+        stepped => stepped.and_then(|()| row_of(simulation))?[1..] == *fields,
+    };
+    if simulation.generation() != start.generation {
+        simulation.edit(Edit::Restart(start), progress)?;
+    }
+    Ok(is_same)
+}
+
 impl PopulationLog {
-    /// Goes on from the file's rows if they start before generation `now`, and otherwise starts afresh. They have to
-    /// be this run's, which the first from `now` on shows: `population_at` steps the board to that.
+    /// Goes on from the file's rows if they start before the board's generation, and otherwise starts afresh. Unless
+    /// that is 0, they have to be this run's, which the last of them shows. None may lie past `last`, where it ends.
     pub fn open(
         path: &Path,
         every: u64,
-        now: Generation,
+        last: Generation,
         force: bool,
-        population_at: impl FnOnce(Generation) -> Result<u64>,
+        simulation: &mut Simulation,
+        progress: &Progress,
     ) -> Result<Self> {
-        let holds_results = job_files::holds_results(path);
+        let now = simulation.generation();
+        let is_other_kind = job_files::holds_census_or_survey(path);
         let found = RowFile::lock(path, HEADER)?;
         let mut first_row = None;
         let mut last_row = None;
-        let mut witness = None;
         let mut kept = found.rows_while(|row| {
-            let Some((generation, population)) = parse_row(row) else { return false };
-            if generation >= now {
-                witness.get_or_insert((generation, population));
-            }
+            let Some((generation, _)) = parse_row(row) else { return false };
             let is_past = generation < now || (generation == now && first_row.is_some());
             if is_past {
                 first_row.get_or_insert(generation);
@@ -65,11 +90,17 @@ impl PopulationLog {
             }
             is_past
         })?;
-        let stand_in = kept.unended.as_deref().and_then(|row| parse_row(row.rsplit_once(',')?.0));
-        let is_ours = match witness.or(stand_in.filter(|&(generation, _)| generation >= now)) {
-            _ if first_row.is_none() => !holds_results,
-            Some((generation, population)) => population_at(generation)? == population,
-            None => false,
+        let is_ours = match last_row_from(&found, now)?.filter(|_| now.0 > 0) {
+            Some((generation, _)) if generation > last && !force => {
+                return Err(Error::WouldLose {
+                    path: path.into(),
+                    losses: vec![format!("its rows go on to generation {generation}, past the end of this run")],
+                });
+            }
+            Some((generation, fields)) => comes_to(simulation, generation, &fields, progress)?,
+            // Nothing speaks for these rows or against them, but the user can.
+            None if first_row.is_some() => force,
+            None => !is_other_kind,
         };
         if !is_ours && !force {
             return Err(Error::OtherJob { path: path.into(), job: "run" });
@@ -79,17 +110,14 @@ impl PopulationLog {
             first_row = None;
             last_row = None;
         }
+        let rows = found.go_on_after(&kept)?;
+        let mut log = Self { rows, every, first_row: first_row.unwrap_or(now), last_row, flushed: Instant::now() };
         if let Some(generation) = last_row {
             let name = printable(&path.to_string_lossy());
             notice(format_args!("{name} goes on from its {} rows up to generation {generation}", grouped(kept.rows)));
+            log.mark_checkpoint(simulation)?;
         }
-        Ok(Self {
-            rows: found.go_on_after(&kept)?,
-            every,
-            first_row: first_row.unwrap_or(now),
-            last_row,
-            flushed: Instant::now(),
-        })
+        Ok(log)
     }
 
     /// Adds a row if one is due, and returns the generations until the next.

@@ -10,6 +10,7 @@ use serde::Serialize;
 use super::{
     Failure, Outcome,
     board_args::{self, BoardArgs},
+    job_files,
     output::{Summary, fields, notice, print, print_json},
     populations::PopulationLog,
     watch::{catch_interrupts, interrupted, watch, watch_patiently},
@@ -22,7 +23,7 @@ use crate::{
     pattern::{Encoding, Format, Pattern},
     progress::Progress,
     safe_file,
-    simulation::{Edit, InitialState, Next, Simulation},
+    simulation::{InitialState, Next, Simulation},
     text::{parse_count, printable},
 };
 
@@ -118,6 +119,9 @@ impl Args {
         let rule = &initial.spec.rule;
         let source = initial.pattern.as_deref();
         encoding.check(rule, initial.spec.size())?;
+        if !self.force && job_files::holds_results(path) {
+            return Err(Error::OtherJob { path: path.into(), job: "run" }.into());
+        }
         if let Some((source, file)) = source.zip(self.board.file.as_deref()).filter(|_| !self.force) {
             encoding.check_replacing(path, rule, source, file)?;
         }
@@ -128,20 +132,6 @@ impl Args {
         }
         encoding.losses(rule, source).into_iter().for_each(notice);
         Ok(())
-    }
-
-    fn open_csv(&self, path: &Path, simulation: &mut Simulation, progress: &Progress) -> Result<PopulationLog> {
-        let now = simulation.generation();
-        let population_at = |generation| {
-            let start = simulation.history().origin().clone();
-            simulation.run_until(generation, progress)?;
-            let population = simulation.stats()?.population;
-            if generation != now {
-                simulation.edit(Edit::Restart(start), progress)?;
-            }
-            Ok(population)
-        };
-        PopulationLog::open(path, self.every, now, self.force, population_at)
     }
 }
 
@@ -240,8 +230,11 @@ pub fn main(args: Args) -> Outcome {
     catch_interrupts();
     let config = board_args::config(EngineFactory { dense: args.no_skip, ..args.board.factory() });
     let mut simulation = watch_patiently("loading", |progress| Simulation::load(config, initial, progress))?;
-    let csv =
-        args.csv.as_deref().map(|path| watch("checking", |progress| args.open_csv(path, &mut simulation, progress)));
+    let csv = args.csv.as_deref().map(|path| {
+        watch("checking", |progress| {
+            PopulationLog::open(path, args.every, Generation(last), args.force, &mut simulation, progress)
+        })
+    });
     let mut run = Run {
         args: &args,
         destination,

@@ -9,10 +9,11 @@ use super::{
     host::HostEngine,
 };
 use crate::{
-    error::Result,
+    error::{Error, Result},
     gpu::{Background, Gpu},
     grid::{Area, Size, Soup, Topology},
     progress::Progress,
+    rule::Rule,
 };
 
 /// One way of stepping that can ship.
@@ -92,9 +93,29 @@ fn outcome(engine: &mut dyn Engine) -> Result<String> {
     engine.digest(&Progress::new())
 }
 
+/// Each transition asks for two states at two places, which would take too large a tree.
+fn table_with_no_tree() -> Result<Rule> {
+    let mut text = "@TABLE\nn_states:24\nneighborhood:Moore\nsymmetries:rotate4reflect\n".to_owned();
+    let all_states = (0..24).map(|state| state.to_string()).collect::<Vec<_>>().join(",");
+    let names = ["a", "b", "c", "d", "e", "f", "g", "h"];
+    text.extend(names.map(|name| format!("var {name}={{{all_states}}}\n")));
+    for index in 0..23 {
+        let mut cells = names.map(String::from);
+        cells[index % 2] = (index + 1).to_string();
+        cells[2 + index % 5] = (7 * index % 24).to_string();
+        text += &format!("0,{},{}\n", cells.join(","), (index + 2) % 24);
+    }
+    text += "1,a,b,c,d,e,f,g,h,0\n";
+    Rule::of_file_text(Some("Pairs"), &text, "the table")
+        .map_err(|cause| Error::Pattern { place: "check".into(), cause })
+}
+
 impl Case {
     fn new(rule: &str, width: u64, height: u64, topology: Topology) -> Result<Self> {
-        let spec = Spec::new(Size::new(width, height)?, topology, rule.parse()?);
+        Self::of(Spec::new(Size::new(width, height)?, topology, rule.parse()?))
+    }
+
+    fn of(spec: Spec) -> Result<Self> {
         Ok(Self { spec, digest: outcome(&mut *EngineFactory::of(EngineKind::Reference).build(spec)?)? })
     }
 
@@ -113,11 +134,12 @@ impl Case {
         ])
     }
 
-    /// The rules that have kernels of their own: a tree, running sums straight and slanted, and spans written out
+    /// The rules that have kernels of their own: a tree, masks, running sums straight and slanted, and spans written out
     /// and listed.
     pub fn other_families() -> Result<Vec<Self>> {
         Ok(vec![
             Self::new("Langtons-Ant", 150, 60, Topology::TORUS)?,
+            Self::of(Spec::new(Size::new(150, 60)?, Topology::TORUS, table_with_no_tree()?))?,
             Self::new("R2,C3,S5-9,B6-8,NM", 150, 60, Topology::PLANE)?,
             Self::new("R3,C0,S5-11,B7-9,NN", 150, 60, Topology::TORUS)?,
             Self::new("R4,C0,S9-19,B12-16,NN", 150, 60, Topology::TORUS)?,
@@ -149,4 +171,9 @@ impl Case {
         let wrong = variant.revived().and_then(|variant| Self::first_wrong(cases, &[variant], REPORT_LIMIT));
         wrong.unwrap_or_else(|error| Some(error.to_string()))
     }
+}
+
+#[test]
+fn the_table_that_checks_the_masks_is_held_as_masks() {
+    assert!(matches!(table_with_no_tree().unwrap().lookup(), Some(crate::rule::tree::Lookup::Masks(_))));
 }

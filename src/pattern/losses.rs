@@ -103,10 +103,16 @@ impl Encoding {
         Err(Error::WouldLose { path: path.into(), losses })
     }
 
-    /// Refuses a board whose states the format would lose, or whose file could not be read again.
+    /// Refuses a board whose states the format would lose, or whose file would not be read back as it is.
     pub fn check(self, rule: &Rule, size: Size) -> Result<()> {
         if rule.states() > 2 && !self.format.holds_many_states() {
             return Err(Error::FormatLacksStates { format: self.format, rule: *rule });
+        }
+        let namesake = rule.file_text().and_then(|_| Rule::known_without_files(&rule.to_string()));
+        if matches!(self.format, Format::Macrocell | Format::Life106)
+            && let Some(namesake) = namesake.filter(|namesake| namesake.lookup().is_none())
+        {
+            return Err(Error::FormatLacksTable { format: self.format, rule: *rule, namesake: namesake.to_string() });
         }
         if self.format == Format::Png && size.width() > picture::MAX_WIDTH {
             return Err(Error::TooWideForPng { size, most: picture::MAX_WIDTH });

@@ -65,15 +65,27 @@ pub struct Pattern {
 impl Pattern {
     /// The path `-` is standard input.
     pub fn open(path: &Path, progress: &Progress) -> Result<Self> {
-        Ok(Self {
-            folder: Some(crate::safe_file::folder_of(path).into()),
-            ..Self::scan(Source::open(path)?, progress)?
-        })
+        let folder = Some(crate::safe_file::folder_of(path).into());
+        Self { folder, ..Self::scan(Source::open(path)?, progress)? }.with_own_table(progress)
     }
 
     /// `name` stands for the text in messages.
     pub fn from_bytes(name: &str, bytes: impl Into<Vec<u8>>) -> Result<Self> {
-        Self::scan(Source::from_bytes(name, bytes.into()), &Progress::new())
+        let progress = &Progress::new();
+        Self::scan(Source::from_bytes(name, bytes.into()), progress)?.with_own_table(progress)
+    }
+
+    /// RLE's letters mean other states if the pattern's own table gives more than two to a name such as HighLife.
+    /// That is known only once the whole text has been read.
+    fn with_own_table(mut self, progress: &Progress) -> Result<Self> {
+        let seems_plain = self.format == Format::Rle && self.known_rule().is_some_and(|rule| rule.states() == 2);
+        let text = self.header.rule.as_deref().filter(|_| seems_plain);
+        let table = text.and_then(|text| self.rule_named(text, &[]).ok()?.ok()).filter(|rule| rule.states() > 2);
+        if table.is_none() {
+            return Ok(self);
+        }
+        self.source.rule = table;
+        Ok(Self { folder: self.folder, ..Self::scan(self.source, progress)? })
     }
 
     /// A snapshot of a board, held by this process alone.
@@ -116,11 +128,16 @@ impl Pattern {
     /// If the pattern holds a table of that name, and the table is faulty.
     pub fn rule_search(&self, text: &str, folders: &[PathBuf]) -> Result<RuleSearch> {
         let name_of = |text: &str| text.split(':').next().unwrap_or_default().trim().to_owned();
+        let wanted = name_of(text);
         let own = self.header.rule_file.as_deref().and_then(|file| {
             // A snapshot's table is that of its rule, whatever the table calls itself.
-            let is_snapshot = self.format == Format::Snapshot;
-            let name = if is_snapshot { name_of(self.header.rule.as_deref()?) } else { name_in(file)?.into() };
-            name.eq_ignore_ascii_case(&name_of(text)).then(|| Rule::of_file_text(Some(&name), file, "its @RULE"))
+            if self.format == Format::Snapshot {
+                let name = name_of(self.header.rule.as_deref()?);
+                return name.eq_ignore_ascii_case(&wanted).then(|| Rule::of_file_text(Some(&name), file, "its rule"));
+            }
+            let mut tables = file.match_indices("@RULE").map(|(start, _)| &file[start..]);
+            let table = tables.find(|table| name_in(table).is_some_and(|name| name.eq_ignore_ascii_case(&wanted)))?;
+            Some(Rule::of_file_text(None, table, "its @RULE"))
         });
         let own = own.transpose().map_err(|cause| Error::Pattern { place: self.name().into(), cause })?;
         Ok(RuleSearch { own, beside: self.folder.clone(), folders: folders.into() })

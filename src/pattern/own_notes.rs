@@ -1,6 +1,6 @@
 //! The comments in which a file keeps what Golly has no place for: how its board grows, and its soup's seed.
 
-use super::{Header, Notes};
+use super::{Header, Notes, notes::Kind};
 use crate::grid::GrowthRecord;
 
 /// How each of them starts. They come first, and do not count towards the limit on comments.
@@ -30,7 +30,9 @@ pub fn take(header: &mut Header) -> Option<GrowthRecord> {
     header.seed = header.seed.or_else(|| take_one(&mut header.notes, SEED));
     let growth: GrowthRecord = take_one(&mut header.notes, GROWTH)?;
     if let Some(generation) = growth.touched_at.filter(|&generation| generation < header.generation.0) {
-        header.warn(format!("from generation {generation} it was run against a dead side, not on the infinite plane"));
+        let warning = format!("from generation {generation} it was run against a dead side, not on the infinite plane");
+        header.note(Kind::Comment, &format!("Warning: {warning}."));
+        header.warn(warning);
     }
     Some(growth)
 }

@@ -121,7 +121,7 @@ impl Source {
         }
         let mut stream = self.stream.into_inner().unwrap_or_else(PoisonError::into_inner);
         stream.rewind()?;
-        Self::copied(self.name, &mut stream)
+        Ok(Self { rule: self.rule, ..Self::copied(self.name, &mut stream)? })
     }
 
     pub fn read(&self, sink: &mut impl Sink, progress: &Progress) -> Result<(Format, Header)> {

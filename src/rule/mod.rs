@@ -103,6 +103,15 @@ impl Rule {
         }
     }
 
+    /// How many of them that leaves out, apart from trails.
+    pub(crate) fn cells_lost_under(&self, other: &Self, cells: &Bitmap) -> u64 {
+        if !self.loses_trails_under(other) {
+            return cells.stats().population - cells.fitted_to(other.states()).stats().population;
+        }
+        let runs = (0..cells.height()).flat_map(|row| cells.runs(row));
+        runs.filter(|run| marked::is_dead_mark(run.state)).map(|run| u64::from(run.length)).sum()
+    }
+
     pub(crate) fn is_triangular(&self) -> bool {
         matches!(self.0, Family::Range(rule) if rule.shape.grid == Grid::Triangular)
     }

@@ -63,6 +63,8 @@ fn a_bad_rule_points_at_the_character_and_names_the_cause() {
         ("NoSuchTable", 0, "there is no NoSuchTable.rule in"),
         ("../NoSuchTable", 0, "expected a rule"),
         ("B2a2/S1", 3, "given twice"),
+        ("B22a/S1", 2, "given twice"),
+        ("B2-a2e/S1", 4, "given twice"),
         ("B4/S2LE", 0, "only 3 cells"),
         ("W111", 1, "even number"),
         ("/2/3History", 0, "two states"),

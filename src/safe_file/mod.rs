@@ -14,7 +14,7 @@ use std::{
 pub use paths::{folder_of, is_same, is_stream};
 pub use replace::{SafeFile, exit_leaving_no_parts};
 pub use resumable::{Bookmark, EarlierRow, ResumableRows, forget_job, is_unfinished};
-pub use rows::RowFile;
+pub use rows::{Found, RowFile};
 
 use crate::error::{Error, Result};
 

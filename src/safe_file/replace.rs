@@ -6,7 +6,10 @@ use std::{
     sync::{Mutex, MutexGuard, PoisonError},
 };
 
-use super::paths::{destination, folder_of, is_stream};
+use super::{
+    paths::{destination, folder_of, is_stream},
+    rows::locked,
+};
 
 /// The temporary files that are neither committed nor removed yet.
 fn parts() -> MutexGuard<'static, Vec<PathBuf>> {
@@ -68,7 +71,8 @@ impl SafeFile {
         let destination = destination(path)?;
         let old = fs::metadata(&destination).ok();
         if old.is_some() {
-            fs::OpenOptions::new().append(true).open(&destination)?;
+            // This refuses a file that is read-only, or that a job is still adding rows to.
+            locked(&destination)?;
         }
         let (file, part) = Part::create(folder_of(&destination))?;
         old.map_or(Ok(()), |old| file.set_permissions(old.permissions()))?;

@@ -87,7 +87,8 @@ fn failure(path: &Path, cause: io::Error) -> Error {
     if path == Path::new("-") { cause.into() } else { Error::Io(cause).in_file("write", path) }
 }
 
-fn locked(path: &Path) -> io::Result<File> {
+/// Opens a file to write, without changing it, and keeps other processes from writing it until it is closed.
+pub(super) fn locked(path: &Path) -> io::Result<File> {
     let file = File::options().read(true).write(true).create(true).truncate(false).open(path)?;
     match file.try_lock() {
         Err(TryLockError::WouldBlock) => Err(io::Error::other("another process is writing it")),

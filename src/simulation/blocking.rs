@@ -123,26 +123,25 @@ impl Simulation {
         self.inspect(progress, |simulation| simulation.cells().digest(progress))
     }
 
-    /// The live cells that a board of this spec has no place or no state for. Trails are not counted.
+    /// The cells that a board of this spec has no place or no state for. Trails are not counted.
     pub fn cells_cut_off_by(&mut self, new: Spec, progress: &Progress) -> Result<u64> {
         self.inspect(progress, |simulation| {
             let cells = simulation.cells();
             let old = cells.spec();
-            let lacks_states = new.rule.states() < old.rule.states() && !old.rule.leaves_trails();
+            let lacks_states = new.rule.states() < old.rule.states() || old.rule.loses_trails_under(&new.rule);
             if !lacks_states && new.extent.bounds().contains(old.extent.bounds()) {
                 return Ok(0);
             }
             let shared =
                 old.extent.overlap(new.extent).map(|(area, _)| cells.stats(area)).transpose()?.unwrap_or_default();
-            let mut kept = shared.population;
+            let mut cut_off = cells.stats(cells.area())?.population - shared.population;
             if let Some(live) = shared.area.filter(|_| lacks_states) {
-                kept = 0;
                 for strip in live.strips() {
                     progress.report_rows(strip, live)?;
-                    kept += cells.read(strip)?.fitted_to(new.rule.states()).stats().population;
+                    cut_off += old.rule.cells_lost_under(&new.rule, &cells.read(strip)?);
                 }
             }
-            Ok(cells.stats(cells.area())?.population - kept)
+            Ok(cut_off)
         })
     }
 

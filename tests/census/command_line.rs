@@ -143,6 +143,8 @@ fn wrong_calls_and_bad_files_are_refused_with_the_cause() {
     folder.fails("census --merge life.csv --size 64", 2, "cannot be used with");
     folder.fails("census --merge other.csv", 1, "other.csv:1: expected a census's header");
     folder.fails("census --merge cut.csv", 1, "cut.csv:3: in the column 'count'");
+    folder.write("cut.csv", &folder.read("cut.csv").replace('\n', "\r\n"));
+    folder.fails("census --merge cut.csv", 1, "cut.csv:3:");
     folder.fails("census --merge life.csv high.csv", 1, "cannot be added");
     folder.fails("census --merge missing.csv", 1, "cannot read missing.csv");
     folder.fails("census --rule B03/S23", 1, "birth from nothing");

@@ -138,6 +138,9 @@ fn the_first_release_s_files_merge_and_go_on() {
     assert_eq!(folder.json("census --merge old-sum.csv"), whole);
     folder.fails("census --merge old-sum.csv old.csv", 1, "counted twice");
     folder.fails("census --merge mixed.csv 1.csv", 1, "counted twice");
+    folder.fails("census --merge old.csv 2.csv -o old-sum.csv", 1, "--force");
+    folder.text("census --size 32 --seed 9 -o small.csv");
+    folder.fails("census --merge mixed.csv small.csv", 1, "another search");
 
     folder.write("old.csv", &shard[..=shard.trim_end().rfind('\n').unwrap()]);
     folder.fails("census --merge old.csv", 1, "cut short");

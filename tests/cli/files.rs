@@ -101,12 +101,22 @@ fn a_file_whose_meaning_is_in_doubt_is_refused_with_the_cause() {
     run("", "x = 3, y = 1\no2").fails(1, "cut short");
     run("", "x = 3, y = 1\n3o").ok();
     run("", "x = 3, y = 1, rule = Life History\n3A!").ok();
+    run("", "x = 3, y = 1, rule = B3/S2 3\n3o!").fails(1, "no space within the rule");
     run("", "x = 3, y = 1, rule = B36/S23 History\n3A!").fails(1, "no space within the rule");
-    for text in ["In B36/S23:\n3o!", "3o!\nA HighLife blinker", "#N Blinker in Seeds\n3o!", "#C For Day & Night\n3o!"] {
+    for text in [
+        "In B36/S23:\n3o!",
+        "3o!\nA HighLife blinker",
+        "#N Blinker in Seeds\n3o!",
+        "#C For Day and Night\n3o!",
+        "#C 23/36\n3o!",
+        "#C (S23/B36)\n3o!",
+        "#C R5,C0,M1,S34..58,B34..45,NM\n3o!",
+        "#C rule = Mine\n3o!",
+    ] {
         run("", text).fails(1, "give its rule with --rule");
         run("--rule Life", text).ok();
     }
-    run("", "#C Seeds of a maze, with a long life in Life\n3o!").ok();
+    run("", "#C Seeds of a maze, with a long life in Life at 2/5\n3o!").ok();
 }
 
 #[test]

@@ -23,7 +23,8 @@ fn a_second_writer_of_the_same_rows_is_refused() {
     let place = Place::new();
     let survey = "survey --rules all --size 256 --seed 1 -g 1e6 --engine cpu --threads 1 -o s.csv";
     let mut first = start(&place, survey, || place.path("s.csv.resume").exists());
-    let others = [survey, &format!("run {BOARD} -g 1 --csv s.csv")].map(|second| place.run(second));
+    let run = format!("run {BOARD} -g 1 --csv s.csv");
+    let others = [survey, &run, "census --size 32 -o s.csv --force"].map(|second| place.run(second));
     first.kill().and_then(|()| first.wait()).unwrap();
     for other in others {
         other.fails(1, "another process is writing it");
@@ -51,6 +52,8 @@ fn a_run_goes_on_only_from_its_own_rows_and_a_new_one_starts_afresh() {
     place.run("run other.rle -g 5 --engine cpu --csv p.csv").fails(1, "another job than this run");
     assert_eq!(place.read("p.csv"), rows);
     place.run("run a.rle -g 5 --engine cpu --csv p.csv").ok();
+    place.run("run a.rle -g 5 --rule Life --engine cpu --csv p.csv").fails(1, "another job");
+    place.run("run a.rle -g 2 --engine cpu --csv p.csv").fails(1, "go on to generation 10");
     assert_eq!(place.read("p.csv"), place.run(&format!("run {BOARD} -g 10 --csv -")).ok().out);
     place.run(&format!("run {BOARD} -g 5 --csv p.csv")).ok();
     assert_eq!(place.read("p.csv"), rows);
@@ -71,6 +74,8 @@ fn rows_that_miss_the_board_s_generation_are_gone_on_from_only_if_they_are_shown
         let ran = place.run("run own.rle --to 28 --every 7 --csv p.csv");
         assert_eq!((ran.code == Some(0), &place.read("p.csv")), (is_shown, if is_shown { &rows } else { &left }));
     }
+    place.run("run own.rle --to 28 --every 7 --csv p.csv --force").ok();
+    assert_eq!(place.read("p.csv"), rows);
     place.run("run other.rle -g 0 --csv p.csv --force").ok();
     assert_eq!(place.read("p.csv").lines().count(), 2);
 }

@@ -56,7 +56,12 @@ fn a_finished_survey_is_left_alone_by_itself_and_by_any_other_job() {
     place.run(survey).ok();
     let rows = place.read("s.csv");
     assert!(place.run(survey).ok().err.contains("done already"));
-    for other in [&survey.replace("-g 9", "-g 8"), "census --size 20 -o s.csv", "run --size 20 -g 1 --csv s.csv"] {
+    for other in [
+        &survey.replace("-g 9", "-g 8"),
+        "census --size 20 -o s.csv",
+        "run --size 20 -g 1 --csv s.csv",
+        "run --size 20 -g 1 -o s.csv --format rle",
+    ] {
         place.run(other).fails(1, "another job");
     }
     assert_eq!(place.read("s.csv"), rows);

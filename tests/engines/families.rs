@@ -170,3 +170,29 @@ fn a_range_rule_is_refused_on_a_twisted_board() {
     let spec = Spec::new(size, random::topology_of(":K40*,40", size), "Bosco".parse().unwrap());
     assert!(matches!(factory(EngineKind::Cpu).build(spec), Err(Error::RangeOnTwist)));
 }
+
+/// Mesa's software driver cuts a shader's loops short, so the board is tall and most cells fit only a late transition.
+#[test]
+fn the_gpu_steps_the_longest_list_of_transitions_that_it_takes_and_refuses_a_longer_one() {
+    let pattern = |lines: usize| {
+        let mut random = fastrand::Rng::with_seed(1);
+        let mut text = "x = 1, y = 1, rule = Long:T130,2100\nA!\n@RULE Long\n@TABLE\nn_states:99\n".to_owned();
+        text += "neighborhood:Moore\nsymmetries:rotate4reflect\n";
+        let all: Vec<_> = (0..99).map(|state| state.to_string()).collect();
+        let names = ["a", "b", "c", "d", "e", "f", "g", "h"];
+        text.extend(names.map(|name| format!("var {name}={{{}}}\n", all.join(","))));
+        for _ in 0..lines {
+            let mut cells = names;
+            random.choose_multiple(0..8, 2).into_iter().for_each(|place| cells[place] = &all[random.usize(2..99)]);
+            text += &format!("0,{},1\n", cells.join(","));
+        }
+        text + "1,a,b,c,d,e,f,g,h,2\n"
+    };
+    let [cpu, gpu] = [EngineKind::Cpu, EngineKind::Gpu].map(|kind| {
+        let mut board = teralife::Board::from_text(&pattern(370), kind).unwrap();
+        board.fill(teralife::Soup::new(0.5, 1)).and_then(|()| board.step(1)).and_then(|()| board.digest()).unwrap()
+    });
+    assert_eq!(cpu, gpu);
+    let refusal = teralife::Board::from_text(&pattern(372), EngineKind::Gpu).err().unwrap();
+    assert!(refusal.to_string().contains("too intricate for the GPU"), "{refusal}");
+}

@@ -76,8 +76,12 @@ fn at_its_limit_a_run_stops_writes_its_outputs_and_goes_on_from_them_with_more_r
 fn a_census_and_a_picture_at_the_limit_are_of_the_last_right_generation() {
     let place = Place::new();
     place.write("g.rle", GLIDER);
-    let ran = place.run("census g.rle --max-size 100 -g 4000 --json").fails(1, "stopped at generation");
+    let ran = place.run("census g.rle --max-size 100 -g 4000 --json -o c.csv").fails(1, "stopped at generation");
     assert!(ran.out.contains(r#""total":1,"objects":[{"apgcode":"xq4_153""#), "{}", ran.out);
+    place.run("census --merge c.csv").fails(1, "unfinished");
+    place.run("census g.rle -g 4000 -o c.csv").ok();
+    place.run("census g.rle --max-size 100 -g 4000 -o c.csv").fails(1, "keeps the finished census");
+    place.run("census --merge c.csv").ok();
     for name in ["a.png", "a.gif"] {
         let render = format!("render g.rle --max-size 40 -g 400 --generations-per-frame 30 --image-size 64 -o {name}");
         place.run(&render).fails(1, "stopped at generation");
@@ -106,6 +110,11 @@ fn a_survey_of_a_pattern_has_no_walls() {
     place.write("rules", "Life");
     let rows = place.run("survey g.rle --rules rules --size 20 --edges grow -g 400 -o -").ok().out;
     assert!(rows.contains("\nB3/S23,5,") && rows.ends_with(",,stays active\n"), "{rows}");
+    place.write("rules", "B03/S23");
+    let population = &place.json("run g.rle --rule B03/S23 -g 11")["population"];
+    place.run("survey g.rle --rules rules -g 11 -o s.csv").ok();
+    assert!(place.read("s.csv").contains(&format!(",{population},")));
+    place.run("survey g.rle --rules rules -g 11 -o s.csv --edges dead").fails(1, "another job");
 }
 
 #[cfg(target_os = "linux")]
@@ -178,7 +187,11 @@ fn version_2_snapshots_and_boards_that_had_walls_open_with_all_their_cells() {
         );
     }
     let ran = place.run("run walled-v1.rle -g 0 -o again.rle").ok();
-    assert!(ran.err.contains("against a dead side") && !place.read("again.rle").contains("walls"), "{}", ran.err);
+    assert!(
+        ran.err.contains("against a dead side") && place.read("again.rle").contains("against a dead side"),
+        "{}",
+        ran.err
+    );
 }
 
 #[test]

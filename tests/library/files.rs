@@ -16,11 +16,17 @@ fn a_table_is_its_own_pattern_s_alone() -> Result<()> {
     assert_eq!(Board::from_text("x = 1, y = 1, rule = HighLife\no!", Cpu)?.rule().states(), 2);
 
     let [with, without] = [tempfile::tempdir()?, tempfile::tempdir()?];
+    assert!(own.save(with.path().join("a.mc")).is_err_and(|error| error.to_string().contains("means B36/S23")));
     fs::write(with.path().join("East.rule"), TABLE)?;
     for folder in [&with, &without] {
         fs::write(folder.path().join("a.rle"), "x = 1, y = 1, rule = East\nA!")?;
     }
     Board::open(with.path().join("a.rle"), Cpu)?;
+    fs::write(with.path().join("HighLife.rule"), TABLE)?;
+    fs::write(with.path().join("b.rle"), "x = 3, y = 1, rule = HighLife\n3B!")?;
+    assert_eq!(Board::open(with.path().join("b.rle"), Cpu)?.population()?, 3);
+    let second = format!("x = 1, y = 1, rule = Two\nA!\n@RULE One\n@TABLE\nn_states:9\n@RULE Two\n{TABLE}");
+    assert_eq!(Board::from_text(&second, Cpu)?.rule().states(), 3);
     assert!(Board::open(without.path().join("a.rle"), Cpu).is_err() && "East".parse::<Rule>().is_err());
     Ok(())
 }
@@ -35,7 +41,8 @@ fn a_save_over_the_board_s_own_file_keeps_its_states_or_is_refused() -> Result<(
     let marked = fs::read_to_string(&path)?;
     assert!(marked.contains("LifeHistory\nACED!"), "{marked}");
 
-    board.set_rule(Rule::default())?;
+    assert!(board.set_rule(Rule::default()).is_err());
+    board.force_rule(Rule::default())?;
     assert!(matches!(board.save(&path), Err(Error::Refused(_))) && fs::read_to_string(&path)? == marked);
     board.save(folder.path().join("plain.rle"))?;
     board.force_save(&path)?;

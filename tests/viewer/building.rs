@@ -22,8 +22,6 @@ impl Viewer {
         self
     }
 
-    /// By way of the table of keys.
-
     fn live(&self) -> Bounds {
         self.0.state().meters.count.unwrap().bounds.unwrap()
     }

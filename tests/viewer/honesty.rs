@@ -89,9 +89,9 @@ fn notes_are_edited_in_a_form() {
 fn cells_are_cut_off_only_after_a_question() {
     let mut viewer = Viewer::new();
     let shrink = Command::Resize("4".parse().unwrap());
-    assert!(viewer.paste("9o!", 0, 0).order(shrink.clone()).shows("Drop 5 live cells?"));
+    assert!(viewer.paste("9o!", 0, 0).order(shrink.clone()).shows("Drop 5 cells?"));
     assert_eq!(viewer.strike(Key::Enter).population(), 9);
-    assert_eq!(viewer.order(shrink).click("Drop them").population(), 4);
+    assert_eq!(viewer.order(shrink).click("Drop").population(), 4);
 }
 
 #[test]

@@ -20,6 +20,8 @@ use crate::{
 
 /// Each is checked against all the others.
 const MOST_SOUPS: u64 = 1 << 24;
+/// Ends the options of a merge that has files of the first release in it, which record none.
+const PARTLY_UNKNOWN: &str = "# with boards whose options and seeds may not be recorded";
 
 /// What the rows of one file say of its boards.
 #[derive(Default)]
@@ -133,8 +135,12 @@ pub fn merge(paths: &[PathBuf]) -> Result<Merge> {
         soups.extend(holdings.soups().map(|soup| (soup, index)));
         holdings.jobs.keys().for_each(|job| jobs.extend(job));
         patterns.extend(holdings.patterns);
-        are_options_known &= !holdings.options.contains("");
-        for options in holdings.options.into_iter().filter(|options| !options.is_empty()) {
+        for written in holdings.options {
+            let options = written.strip_suffix(PARTLY_UNKNOWN).unwrap_or(&written).trim().to_owned();
+            are_options_known &= !options.is_empty() && options == written;
+            if options.is_empty() {
+                continue;
+            }
             let (first, first_path) = first_options.get_or_insert_with(|| (options.clone(), path));
             if *first != options {
                 let own = options_beyond(&options, first);
@@ -152,8 +158,9 @@ pub fn merge(paths: &[PathBuf]) -> Result<Merge> {
         return Err(Error::Pattern { place: name_of(&paths[second]), cause });
     }
     let listed = Soups::of_sorted(soups.into_iter().map(|(soup, _)| soup));
+    let options = first_options.map_or(String::new(), |(options, _)| options);
     let origin = Origin {
-        options: first_options.filter(|_| are_options_known).map_or(String::new(), |(options, _)| options),
+        options: if are_options_known { options } else { format!("{options} {PARTLY_UNKNOWN}").trim().into() },
         pattern: patterns.first().filter(|_| patterns.len() == 1).cloned().unwrap_or_default(),
         soups: if jobs.count() == listed.count() { listed.or_shorter(jobs) } else { listed },
     };

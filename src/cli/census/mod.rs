@@ -134,23 +134,31 @@ impl Args {
     }
 
     /// Refuses to write a board's or a merge's rows over other results, unless those are one part that it includes.
-    fn check_replaced(&self, origin: &Origin) -> Result<()> {
+    fn check_replaced(&self, origin: &Origin, rule: Option<&str>) -> Result<()> {
         let Some(path) = self.output.as_deref().filter(|path| !self.force && job_files::holds_results(path)) else {
             return Ok(());
         };
         let soups: BTreeSet<_> = origin.soups.iter().collect();
         let is_included = |old: Holdings| {
-            let is_one_part = old.parts == 1 && old.shortfall().is_none() && !safe_file::is_unfinished(path);
+            let is_one_part = old.parts == 1
+                && (old.shortfall().is_none() || old.jobs.keys().eq([&origin.soups]))
+                && !safe_file::is_unfinished(path);
             let mut old_soups = old.soups().peekable();
             is_one_part
                 && old.options.contains(&origin.options)
                 && old_soups.peek().is_some()
                 && old_soups.all(|soup| soups.contains(&soup))
         };
-        if Holdings::read(path, &mut Sum::default()).is_ok_and(is_included) {
+        let mut old_sum = Sum::default();
+        if Holdings::read(path, &mut old_sum).is_ok_and(is_included) && old_sum.rule.as_deref() == rule {
             return Ok(());
         }
         Err(Error::OtherJob { path: path.into(), job: "census" })
+    }
+
+    fn would_replace_finished(&self) -> bool {
+        let is_finished = |path| Holdings::read(path, &mut Sum::default()).is_ok_and(|old| old.shortfall().is_none());
+        !self.force && self.output.as_deref().filter(|path| job_files::holds_results(path)).is_some_and(is_finished)
     }
 
     fn write_rows(&self, rows: &[Row]) -> Result<()> {
@@ -177,7 +185,7 @@ fn one_board(args: &Args) -> Outcome<(Report, Option<Error>)> {
     // A rule that has no objects is refused before it is run.
     check_rule(initial.spec.rule)?;
     let origin = Origin::new(args, &initial)?;
-    args.check_replaced(&origin)?;
+    args.check_replaced(&origin, Some(&initial.spec.rule.to_string()))?;
     let seed = initial.seed();
     let factory = args.board.factory();
     let taker = CensusTaker::new(factory.threads)?;
@@ -190,17 +198,25 @@ fn one_board(args: &Args) -> Outcome<(Report, Option<Error>)> {
         counted => (counted?, None),
     };
     tell_if_unsettled(counted.ending, &simulation, "the board");
-    let rows = Row::all_of(&counted.census, &simulation, seed, &origin);
-    args.write_rows(&rows)?;
+    let mut rows = Row::all_of(&counted.census, &simulation, seed, &origin);
     let mut sum = Sum::default();
     rows.iter().try_for_each(|row| sum.add(row)).map_err(Failure::Failed)?;
+    if stop.is_some() {
+        // The board is not the one that the options stand for, so its file is unfinished.
+        rows.iter_mut().for_each(|row| row.boards = 0);
+    }
+    if stop.is_some() && args.would_replace_finished() {
+        notice("the output keeps the finished census that it holds");
+    } else {
+        args.write_rows(&rows)?;
+    }
     let settled = args.settle.then_some(counted.ending == Some(Ending::Settled));
     Ok((Report { seed, settled, ..Report::of(&sum, counted.time) }, stop))
 }
 
 fn merged(args: &Args) -> Outcome<Report> {
     let merge::Merge { sum, origin } = merge::merge(&args.merge)?;
-    args.check_replaced(&origin)?;
+    args.check_replaced(&origin, sum.rule.as_deref())?;
     args.write_rows(&sum.rows(&origin))?;
     Ok(Report::of(&sum, Duration::ZERO))
 }

@@ -1,5 +1,7 @@
 //! What a census is of, in the words that its file keeps.
 
+use std::io::Write;
+
 use sha2::{Digest, Sha256};
 
 use super::{
@@ -48,7 +50,9 @@ impl Origin {
 
         let file = initial.pattern.as_ref().map(|pattern| hash_of(|hasher| pattern.copy_to(hasher))).transpose()?;
         if let Some(table) = spec.rule.file_text() {
-            let lines = |hasher: &mut Sha256| Ok(table.lines().for_each(|line| hasher.update(line)));
+            // Line ends are left out, as a checkout may change them.
+            let lines =
+                |hasher: &mut Sha256| Ok(table.lines().try_for_each(|line| hasher.write_all(line.as_bytes()))?);
             options += &format!(" # table {:016x}", hash_of(lines)?);
         }
         if let Some(file) = file.filter(|_| soup.is_some()) {

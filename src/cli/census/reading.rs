@@ -87,6 +87,9 @@ impl Columns {
         if !apgcode.chars().all(|c| c.is_ascii_alphanumeric() || c == '_') || (apgcode.is_empty() && count > 0) {
             return Err(bad("apgcode", "expected an apgcode", &apgcode));
         }
+        if count > 0 && !is_given("rule")? {
+            return Err(bad("rule", "expected a rule", ""));
+        }
         let soups = text("soups")?;
         Ok(Row {
             apgcode,
@@ -135,7 +138,8 @@ pub fn read_rows(path: &Path, mut take: impl FnMut(Row) -> Result<(), String>) -
     let mut columns: Option<Columns> = None;
     let mut record = ByteRecord::new();
     while reader.read_byte_record(&mut record).map_err(|cause| unreadable(cause.into()))? {
-        let line = record.position().map_or(1, csv::Position::line);
+        // After CR LF the csv crate has not yet counted the line's end, and it never counts a bare CR.
+        let line = record.position().map_or(1, |position| position.line().max(position.record() + 1));
         if reader.get_ref().limit() == 0 {
             return Err(refusal(line, format!("expected a census, whose rows have at most {}", bytes(LONGEST_ROW))));
         }

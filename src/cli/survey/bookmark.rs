@@ -1,7 +1,7 @@
 //! What tells one survey from another.
 
 use serde::{Deserialize, Serialize};
-use xxhash_rust::xxh3::xxh3_64;
+use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use crate::{
     engine::{EngineFactory, EngineKind},
@@ -20,6 +20,8 @@ pub struct SurveyBookmark {
     edges: String,
     generations: u32,
     rules: u64,
+    /// A hash of the rules' tables. The first release's bookmarks have none.
+    tables: Option<u64>,
 }
 
 impl Bookmark for SurveyBookmark {
@@ -30,7 +32,13 @@ impl Bookmark for SurveyBookmark {
 impl SurveyBookmark {
     pub fn new(initial: &InitialState, generations: u32, rules: &[Rule]) -> Result<Self> {
         let start = Simulation::new(EngineFactory::of(EngineKind::Cpu), initial.clone())?.digest(&Progress::new())?;
+        let texts = rules.iter().filter_map(Rule::file_text);
+        let tables = Some(texts.fold(0, |hash, text| xxh3_64_with_seed(text.as_bytes(), hash)));
         let rules = xxh3_64(format!("{rules:?}").as_bytes());
-        Ok(Self { seed: initial.seed(), start, edges: initial.spec.topology.edges().to_string(), generations, rules })
+        Ok(Self { seed: initial.seed(), start, edges: initial.spec.edges().to_string(), generations, rules, tables })
+    }
+
+    pub fn matches(self, new: &Self) -> bool {
+        Self { tables: self.tables.or(new.tables), ..self } == *new
     }
 }

@@ -122,16 +122,16 @@ pub fn main(args: Args) -> Outcome {
     if is_resumable {
         catch_interrupts();
     }
-    let mut out = match earlier {
+    let mut out = match earlier.is_some_and(|earlier| earlier.matches(&bookmark)) {
         _ if !has_results => ResumableRows::start(&args.output, HEADER, &bookmark)?,
-        Some(earlier) if earlier == bookmark => {
+        true => {
             let mut expected = rules.iter();
             ResumableRows::go_on(&args.output, HEADER, &bookmark, |row| match expected.next() {
                 Some(rule) if is_row_of(row, rule) => EarlierRow::EndsPart,
                 _ => EarlierRow::Foreign,
             })?
         }
-        _ => return Err(Error::OtherJob { path: args.output, job: SurveyBookmark::JOB }.into()),
+        false => return Err(Error::OtherJob { path: args.output, job: SurveyBookmark::JOB }.into()),
     };
     if has_results && out.done == rules.len() as u64 {
         notice("this survey is done already; --force runs it again");

@@ -84,7 +84,9 @@ fn rule_in(value: &str) -> &str {
     });
     let value = &value[..next_key.map_or(value.len(), |(index, _)| index)];
     let through = |word: &str| &value[..offset_in(value, word) + word.len()];
-    let is_name = |text: &&str| named::notation_of(text.split(':').next().unwrap_or_default().trim_end_matches(is_separator)).is_some();
+    let is_name = |text: &&str| {
+        named::notation_of(text.split(':').next().unwrap_or_default().trim_end_matches(is_separator)).is_some()
+    };
     let name_words = value.split_whitespace().take(MOST_WORDS).filter(|word| word.starts_with(char::is_alphanumeric));
     let before_suffix = |word: &&str| !value[..offset_in(value, word)].contains(':');
     let name = name_words.take_while(before_suffix).map(through).filter(is_name).last();
@@ -154,7 +156,14 @@ pub fn read<'a>(text: &Text, line: &str, mut rest: &'a str, header: &mut Header)
     if let Some(suspect) = suspect.filter(|_| header.rule.is_none()) {
         return Err(text.expected("y = or rule =", line, suspect));
     }
-    if follows_rule && Marks::ending(remark).is_some_and(|(_, start)| start == 0) {
+    let last_count = header.rule.as_ref().and_then(|rule| rule.bytes().last()).filter(u8::is_ascii_digit);
+    let are_more_counts = |last: u8| {
+        let counts = [&[last], remark.as_bytes(), b"9"].concat();
+        !remark.is_empty() && counts.is_sorted_by(|a, b| a < b)
+    };
+    if follows_rule
+        && (Marks::ending(remark).is_some_and(|(_, start)| start == 0) || last_count.is_some_and(are_more_counts))
+    {
         return Err(text.expected("no space within the rule", line, remark));
     }
     if let Some(rule) = header.rule.as_ref().filter(|_| follows_rule && is_bare && !remark.starts_with('(')) {

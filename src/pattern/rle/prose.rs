@@ -1,6 +1,9 @@
 //! Tells runs of cells from text that merely looks like them, and finds a rule in that text.
 
-use crate::rule::{Rule, named};
+use crate::{
+    pattern::text::offset_in,
+    rule::{Rule, named},
+};
 
 /// A line without the marks of a quotation or a code box that a forum has put before it.
 pub fn unquoted(mut line: &str) -> &str {
@@ -103,20 +106,31 @@ pub fn is_words(line: &str) -> bool {
 }
 
 /// The first rule other than Life that a line plainly names. Many names are common words too, such as Seeds and Maze,
-/// so those count only beside the word "rule" or after "in".
+/// so those count only beside the word "rule" or after "in". So do figures such as 2/5, unless that rule has a name.
 pub fn rule_mentioned(line: &str) -> Option<&str> {
-    let is_other = |text: &str| Rule::known_without_files(text).is_some_and(|rule| rule != Rule::default());
-    let words: Vec<_> =
-        line.split(|c: char| !c.is_ascii_alphanumeric() && !"/-".contains(c)).filter(|word| !word.is_empty()).collect();
+    let words: Vec<_> = line.split_whitespace().map(|word| word.trim_matches(|c| "()[].,:;!?\"".contains(c))).collect();
     let is_at = |index: usize, wanted: &str| words.get(index).is_some_and(|word| word.eq_ignore_ascii_case(wanted));
-    let names_rule = |&(index, word): &(usize, &&str)| {
-        let is_lettered = matches!(word.as_bytes(), [b'B' | b'b', b'0'..=b'8', ..]) && word.contains(['S', 's']);
-        let is_compound = word.len() > 4 && word.to_ascii_lowercase().contains("life");
-        let is_placed = is_at(index.wrapping_sub(1), "in") && word.starts_with(char::is_uppercase) && word.len() > 2;
-        let is_labelled = (is_at(index.wrapping_sub(1), "rule") || is_at(index + 1, "rule")) && word.len() > 2;
-        (is_lettered || is_compound || is_placed || is_labelled) && is_other(word)
+    let named_at = |index: usize| {
+        let word = words[index];
+        let known = Rule::known_without_files(word.strip_prefix("rule=").unwrap_or(word));
+        let is_assigned = is_at(index.wrapping_sub(1), "=") && is_at(index.wrapping_sub(2), "rule");
+        if known == Some(Rule::default()) || word.len() < 3 {
+            return None;
+        }
+        let is_plain = |rule: Rule| {
+            let has_digit = word.contains(|c: char| c.is_ascii_digit());
+            (has_digit && word.contains(['S', 's']) && word.contains(['B', 'b']))
+                || word.to_ascii_lowercase().contains("life")
+                || (has_digit && word.len() > 3 && named::of(&rule).is_some())
+                || (is_at(index.wrapping_sub(1), "in") && word.starts_with(char::is_uppercase))
+                || (is_at(index.wrapping_sub(1), "rule") || is_at(index + 1, "rule"))
+        };
+        let phrase = |last: &&str| &line[offset_in(line, word)..offset_in(line, last) + last.len()];
+        let is_other_name = |name: &&str| named::notation_of(name).is_some_and(|notation| notation != "B3/S23");
+        let mut phrases =
+            words[index + 1..].iter().take(2).filter(|last| last.starts_with(char::is_uppercase)).map(phrase);
+        let name = word.starts_with(char::is_uppercase).then(|| phrases.find(is_other_name)).flatten();
+        name.or((is_assigned || known.is_some_and(is_plain)).then_some(word))
     };
-    let word = words.iter().enumerate().find(names_rule).map(|(_, word)| *word);
-    let phrases = || named::names().map(|(name, _)| name).filter(|name| name.contains(' ') && line.contains(name));
-    word.or_else(|| phrases().find(|name| is_other(name)))
+    (0..words.len()).find_map(named_at)
 }

@@ -20,6 +20,9 @@ use crate::{
     },
 };
 
+/// Of the text round cells with no header. Each word has to be tried as a rule, which is slow.
+const MOST_LINES_SEARCHED: usize = 200;
+
 /// Takes the words after `#CXRLE`, which are a part of `line`.
 fn read_extension(text: &Text, line: &str, words: &str, header: &mut Header) -> Result<()> {
     for word in words.split_whitespace() {
@@ -182,7 +185,7 @@ fn read_remarks(text: &mut Text, header: &mut Header) -> Result<()> {
         && let Some(line) = text.line()?
     {
         if line.trim_start().starts_with("@RULE") {
-            header.rule_file = Some(read_rule_file(text, line)?);
+            header.rule_file = Some(read_rule_file(text, line.trim_start().into())?);
         } else if !line.trim().is_empty() {
             let tagged = text::tag(&line).filter(|(tag, _)| tag.len() < 2);
             header.note(Kind::Comment, tagged.map_or(line.trim(), |(_, rest)| rest));
@@ -199,18 +202,14 @@ pub fn read(text: &mut Text, sink: &mut impl Sink) -> Result<Header> {
     // Four bytes a cell is more than any writer needs.
     text.allow(header.declared.0.saturating_add(1).saturating_mul(header.declared.1).saturating_mul(4));
 
-    let states =
-        header.rule.as_deref().map_or(Some(2), |rule| Rule::known_without_files(rule).map(|rule| rule.states()));
+    let rule = text.rule.or_else(|| header.rule.as_deref().map_or(Some(Rule::default()), Rule::known_without_files));
     let mut start = text.ahead().iter().take(4096).take_while(|byte| !b"!#".contains(byte));
-    // A table of the pattern's own may give more states to a name that we know.
-    let has_table = || text.ahead().windows(6).any(|bytes| bytes == b"\n@RULE");
-    let is_named = header.rule.as_deref().is_some_and(|rule| !rule.contains('/'));
-    let many_states = states != Some(2) || start.any(|byte| b".A".contains(byte)) || (is_named && has_table());
+    let many_states = rule.is_none_or(|rule| rule.states() > 2) || start.any(|byte| b".A".contains(byte));
     runs::read(text, sink, many_states, &mut header)?;
     read_remarks(text, &mut header)?;
     if header.rule.is_none() {
         let lines = header.notes.name.iter().chain(&header.notes.comments).filter(|_| !has_header);
-        let mentioned = lines.filter_map(|line| rule_mentioned(line));
+        let mentioned = lines.take(MOST_LINES_SEARCHED).filter_map(|line| rule_mentioned(line));
         header.mentioned_rule =
             header.rule_file.as_deref().and_then(name_in).into_iter().chain(mentioned).next().map(String::from);
     }

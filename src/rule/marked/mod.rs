@@ -78,6 +78,11 @@ impl States {
     }
 }
 
+/// Whether a state of History or Super is a wall, a label or a marked dead cell: neither alive nor a mere trail.
+pub fn is_dead_mark(state: u8) -> bool {
+    !ALIVE.has(state) && !States::of(&[0, 2, 10, 12]).has(state)
+}
+
 // History and Super.
 const WALL: u8 = 6;
 const ALIVE: States = States(0x2aa_aaaa);

@@ -57,8 +57,9 @@ impl Scanner<'_> {
                 letters.push((self.position(), letter));
                 self.skip(1);
             }
-            // Golly does not add up `2a2` or `2a2-e` as it does `2a2e`, so there is no telling what was meant.
-            let is_in_doubt = |earlier: &Condition| negated || (letters.is_empty() && !earlier.letters.is_empty());
+            // Golly adds up `2a2e`, but not `2a2`, `22a` or `2-a2e`, so of those there is no telling what was meant.
+            let is_in_doubt =
+                |earlier: &Condition| negated || earlier.negated || letters.is_empty() != earlier.letters.is_empty();
             if conditions.iter().any(|earlier| earlier.count == count && is_in_doubt(earlier)) {
                 return Err(self.error_at(position, format!("the count {count} is given twice")));
             }

@@ -132,11 +132,14 @@ fn contents(ui: &mut Ui, scene: &mut Scene, panels: &mut Panels, dialog: &Dialog
                 .map(|chosen| install.filter(|_| chosen == 0).into_iter().collect())
         }
         Dialog::CutOff(command, cells) => {
-            ui.heading(format!("Drop {}?", counted(*cells, "live cell")));
-            ui.label("They would lie outside the board, or be in a state that its rule lacks.");
+            ui.heading(format!("Drop {}?", counted(*cells, "cell")));
+            ui.label(match command {
+                Command::SetRule(_, None) | Command::ToggleHistory => "The new rule has fewer states.",
+                Command::Resize(_) | Command::SetLimit(_) | Command::SetEdges(_) => "The new board is too small.",
+                _ => "Some of the pattern would lie outside the board, or be in a state that its rule lacks.",
+            });
             let confirmed = Action::Do(Command::Confirmed(Box::new(command.clone())));
-            buttons(ui, &["Cancel", "Drop them"], true)
-                .map(|chosen| if chosen == 1 { vec![confirmed] } else { Vec::new() })
+            buttons(ui, &["Cancel", "Drop"], true).map(|chosen| if chosen == 1 { vec![confirmed] } else { Vec::new() })
         }
         Dialog::Limit => {
             let limit = spec.growth.map_or(spec.size(), |growth| growth.limit);
