@@ -20,7 +20,7 @@ fn history_shows_an_envelope_and_turning_it_off_keeps_the_living() {
         user.does([ToggleHistory]).pastes("x = 3, y = 1, rule = LifeHistory\nACE!", 0, 0).does([StepOne]);
         let states = |user: &User| cells_on(user.0.simulation.cells()).iter().map(|cell| cell.2).max();
         assert_eq!((user.cells().len(), states(&user)), (5, Some(4)));
-        assert_eq!(user.does([ToggleHistory]).0.effects, [Effect::WouldCutOff(ToggleHistory, 2)]);
+        assert_eq!(user.does([ToggleHistory]).0.effects, [Effect::WouldCutOff(ToggleHistory, 1)]);
         user.confirms(ToggleHistory);
         assert_eq!((user.cells().len(), states(&user)), (3, Some(1)));
         assert_eq!(user.does([Undo]).cells().len(), 5);
