@@ -5,14 +5,15 @@
 mod common;
 
 use common::{at_least, dense, medians, seconds, soup, spec};
-use teralife::{
-    Edges, EngineKind, Soup,
-    unstable::{
-        analysis::census::{CensusTaker, Ending, SETTLE_LIMIT},
-        engine::EngineFactory,
-        progress::Progress,
-        simulation::{InitialState, Simulation},
-    },
+use teralife_core::{
+    engine::EngineKind,
+    grid::{Edges, Soup},
+    progress::Progress,
+};
+use teralife_sim::{
+    analysis::census::{CensusTaker, Ending, SETTLE_LIMIT},
+    engines::EngineFactory,
+    simulation::{InitialState, Simulation},
 };
 
 const DENSE_GENERATIONS: u64 = 128;

@@ -5,12 +5,10 @@ mod common;
 use std::process::Command;
 
 use common::{Trial, at_least, engine_rate, medians, rate, spec};
-use teralife::{
-    Edges,
-    unstable::engine::{
-        cpu::{Cpu, Simd, Threads},
-        host::HostEngine,
-    },
+use teralife_core::grid::Edges;
+use teralife_cpu::{
+    dense::{Cpu, Simd, Threads},
+    host::HostEngine,
 };
 
 /// The best instruction set, or the one that `TERALIFE_SIMD` names.

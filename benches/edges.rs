@@ -3,16 +3,15 @@
 mod common;
 
 use common::{at_least, at_most, dense, medians, seconds, soup_rate};
-use teralife::{
-    EngineKind, Size,
-    unstable::{
-        engine::{EngineFactory, Spec},
-        grid::Extent,
-        pattern::library,
-        progress::Progress,
-        rule::split_suffix,
-        simulation::{InitialState, Plan, Simulation, Task},
-    },
+use teralife_core::{
+    engine::{EngineKind, Spec},
+    grid::{Extent, Size},
+    progress::Progress,
+};
+use teralife_formats::{pattern::library, rule_search::split_suffix};
+use teralife_sim::{
+    engines::EngineFactory,
+    simulation::{InitialState, Plan, Simulation, Task},
 };
 
 const SUFFIXES: [&str; 5] = ["T16384+5,16384", "K16384,16384*", "K16384*+1,16384", "C16384,16384", "S16384"];

@@ -6,17 +6,19 @@ use std::{sync::Arc, time::Instant};
 
 use common::{at_least, at_most, percentile, seconds};
 use egui::{Event, Modifiers, PointerButton, RawInput, Rect, pos2};
-use teralife::{
-    Edges, EngineKind, Soup,
-    unstable::{
-        editor::{Command, Editor, SPEEDS},
-        engine::{Devices, EngineFactory},
-        gpu::Gpu,
-        grid::Generation,
-        render::{Colouring, ImageRenderer},
-        simulation::{Config, DEFAULT_BUDGET, InitialState, Simulation},
-        viewer::{App, Folders, Session},
-    },
+use teralife_core::{
+    engine::EngineKind,
+    grid::{Edges, Generation, Soup},
+};
+use teralife_gpu::{device::Gpu, render::Colouring};
+use teralife_sim::{
+    engines::{Devices, EngineFactory},
+    pictures::ImageRenderer,
+    simulation::{Config, DEFAULT_BUDGET, InitialState, Simulation},
+};
+use teralife_viewer::{
+    App, Folders, Session,
+    editor::{Command, Editor, SPEEDS},
 };
 
 /// Each kind of frame is timed in so many turns, so that a noisy machine disturbs them alike.
@@ -44,7 +46,7 @@ impl Flight {
     fn new(gpu: &Gpu, kind: EngineKind, side: u32) -> Self {
         let spec = common::spec(&side.to_string(), "Life", Edges::Wrap);
         let initial = InitialState::of_soup(spec, Soup::new(0.5, 1), spec.area());
-        let factory = EngineFactory::of(kind).behind_window(Devices::new(Some(gpu.clone()), |_| Gpu::open(None)));
+        let factory = EngineFactory::of(kind).behind_window(Devices::new(Some(gpu.clone()), |_| Ok(Gpu::open(None)?)));
         let config = Config { history_budget: Some(DEFAULT_BUDGET), ..factory.into() };
         let editor = Editor::new(Simulation::new(config, initial).unwrap());
         let session = Session::new(editor, Folders::default(), |text| eprintln!("{text}"), Arc::new(|| {})).unwrap();

@@ -3,15 +3,15 @@
 mod common;
 
 use common::{Trial, at_least, at_most, medians, rate, seconds, soup, soup_rate, spec};
-use teralife::{
-    Edges, EngineKind,
-    unstable::{
-        engine::{EngineFactory, Spec},
-        grid::{Bitmap, Blend, Cell},
-        pattern::library,
-        progress::Progress,
-        simulation::{InitialState, Simulation, Task},
-    },
+use teralife_core::{
+    engine::{EngineKind, Spec},
+    grid::{Bitmap, Blend, Cell, Edges},
+    progress::Progress,
+};
+use teralife_formats::pattern::library;
+use teralife_sim::{
+    engines::EngineFactory,
+    simulation::{InitialState, Simulation, Task},
 };
 
 const GENERATIONS: u64 = 1103;

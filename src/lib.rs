@@ -18,41 +18,19 @@
 #[doc = include_str!("../README.md")]
 struct Readme;
 
-pub use analysis::stability::Stable;
-pub use board::{Board, Error, Image, Result};
-pub use engine::EngineKind;
-pub use grid::{Bounds, Edges, Size, SizeError, Soup};
-pub use rule::{Rule, RuleError};
+pub use board::{Board, Image};
+pub use error::{Error, Result};
+pub use rule::Rule;
+pub use teralife_core::{
+    engine::EngineKind,
+    grid::{Bounds, Edges, Size, SizeError, Soup},
+    rule::RuleError,
+};
+pub use teralife_sim::analysis::stability::Stable;
 
-mod analysis;
 mod board;
-mod cli;
-mod editor;
-mod engine;
-mod error;
-mod folders;
-mod gpu;
-mod grid;
-mod installing;
-mod logging;
-mod pattern;
-mod priority;
-mod progress;
-mod render;
-mod rule;
-mod safe_file;
-mod simulation;
-mod text;
-#[cfg(feature = "viewer")]
-mod viewer;
-
-/// The insides, for this package's own binary, tests, benchmarks and fuzzers. Any release may change them.
+/// The program, which this package's two binaries share. It is no part of the library's promise.
 #[doc(hidden)]
-pub mod unstable {
-    macro_rules! expose {
-        ($($module:ident)*) => { $(pub mod $module { pub use crate::$module::*; })* };
-    }
-    expose!(analysis cli editor engine error gpu grid pattern progress render rule simulation);
-    #[cfg(feature = "viewer")]
-    expose!(viewer);
-}
+pub mod cli;
+mod error;
+mod rule;

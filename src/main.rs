@@ -1,3 +1,3 @@
 fn main() -> std::process::ExitCode {
-    teralife::unstable::cli::main()
+    teralife::cli::main()
 }

@@ -4,10 +4,11 @@
 mod common;
 
 use common::{Trial, at_least, medians, rate, seconds};
-use teralife::{
-    Edges, EngineKind,
-    unstable::{gpu::Gpu, grid::Bitmap},
+use teralife_core::{
+    engine::EngineKind,
+    grid::{Bitmap, Edges},
 };
+use teralife_gpu::device::Gpu;
 
 const SIDE: u32 = 4096;
 

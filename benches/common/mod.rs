@@ -8,10 +8,11 @@ use std::{
     time::{Duration, Instant},
 };
 
-use teralife::{
-    Edges, EngineKind, Soup,
-    unstable::engine::{Engine, EngineFactory, Spec, timing},
+use teralife_core::{
+    engine::{Engine, EngineKind, Spec},
+    grid::{Edges, Soup},
 };
+use teralife_sim::engines::{EngineFactory, timing};
 
 /// Something that can be run again and again, and returns its figure.
 pub type Trial<'a> = Box<dyn FnMut() -> f64 + Send + 'a>;
@@ -75,7 +76,13 @@ pub fn bgolly_seconds(file: &Path, algorithm: &str, generations: u64) -> f64 {
 /// bgolly's cell updates a second on the same soup, without the time that it takes to load.
 pub fn bgolly_rate(spec: Spec, algorithm: &'static str, generations: u64) -> Trial<'static> {
     let file = tempfile::Builder::new().suffix(".rle").tempfile().unwrap();
-    let mut board = teralife::Board::new(spec.size(), spec.rule, spec.topology.edges(), EngineKind::Cpu).unwrap();
+    let mut board = teralife::Board::new(
+        spec.size(),
+        spec.rule.to_string().parse().unwrap(),
+        spec.topology.edges(),
+        EngineKind::Cpu,
+    )
+    .unwrap();
     board.fill(Soup::new(0.5, 1)).and_then(|()| board.save(file.path())).unwrap();
     Box::new(move || {
         let [loading, all] = [0, generations].map(|generations| bgolly_seconds(file.path(), algorithm, generations));

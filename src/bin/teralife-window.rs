@@ -5,7 +5,7 @@
 use std::process::ExitCode;
 
 fn main() -> ExitCode {
-    let outcome = teralife::unstable::cli::main();
+    let outcome = teralife::cli::main();
     if outcome != ExitCode::SUCCESS && cfg!(windows) {
         let text = "Teralife has stopped. Run teralife in a terminal to see why.";
         rfd::MessageDialog::new().set_title("Teralife").set_description(text).show();

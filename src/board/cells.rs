@@ -1,12 +1,13 @@
 //! Reading and writing a [`Board`]'s cells.
 
-use super::{Board, Error, Result};
-use crate::{
-    Bounds, Soup,
+use teralife_core::{
     grid::{Bitmap, Blend, Cell, Coord},
     progress::Progress,
-    simulation::{Edit, InitialState},
 };
+use teralife_sim::simulation::{Edit, InitialState};
+
+use super::Board;
+use crate::{Bounds, Error, Result, Soup};
 
 impl Board {
     /// Replaces every cell with the soup's. On a growing board, the soup has the board's first size.

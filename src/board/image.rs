@@ -2,11 +2,11 @@
 
 use std::path::Path;
 
-use super::{Board, Error, Result};
-use crate::{
-    Bounds, Size,
-    render::{Camera, Colouring, ImageRenderer, Point, Style, save_png},
-};
+use teralife_gpu::render::{Camera, Colouring, Point, Style};
+use teralife_sim::pictures::{ImageRenderer, save_png};
+
+use super::Board;
+use crate::{Bounds, Error, Result, Size};
 
 /// A picture, of four bytes a pixel.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -35,7 +35,7 @@ impl Board {
         }
         let style = Style { colouring: Colouring::Density, bold_lines: false, ..Style::default() };
         let mut camera = Camera::new(pixels.width().into(), pixels.height().into());
-        camera.hexagonal = style.draws_hexagons(&self.rule());
+        camera.hexagonal = style.draws_hexagons(&self.spec().rule);
         camera.centre = Point::middle_of(region);
         camera.scale = camera.scale_to_fit(region);
         let mut simulation = self.simulation.borrow_mut();

@@ -1,7 +1,6 @@
 //! The library's front door: a thin client of `Simulation`, in the types that are promised to last.
 
 mod cells;
-mod error;
 mod image;
 mod running;
 
@@ -11,18 +10,19 @@ use std::{
     sync::Arc,
 };
 
-pub use error::{Error, Result};
-
-pub use self::image::Image;
-use crate::{
-    Bounds, Edges, EngineKind, Rule, Size,
-    engine::{EngineFactory, Spec},
-    grid::Extent,
+use teralife_core::{engine::Spec, grid::Extent, progress::Progress};
+use teralife_formats::{
     pattern::{Encoding, Pattern},
-    progress::Progress,
     safe_file,
+};
+use teralife_sim::{
+    engines::EngineFactory,
     simulation::{Edit, InitialState, Plan, Simulation},
 };
+
+use crate::{Bounds, Edges, EngineKind, Result, Rule, Size};
+
+pub use self::image::Image;
 
 /// A grid of cells under a rule, held by an engine.
 ///
@@ -46,7 +46,7 @@ impl Board {
     /// # Errors
     /// If it does not fit in memory, a sphere is not square, or a GPU is asked for and there is none.
     pub fn new(size: Size, rule: Rule, edges: Edges, engine: EngineKind) -> Result<Self> {
-        Self::load(InitialState::empty(Spec::bounded(Extent::centred(size), edges.into(), rule)?), engine)
+        Self::load(InitialState::empty(Spec::bounded(Extent::centred(size), edges.into(), rule.0)?), engine)
     }
 
     /// The board in a pattern file, with the size, rule and edges that `teralife run` would give it. Unless
@@ -97,7 +97,7 @@ impl Board {
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
         let path = path.as_ref();
         if let Some((source_path, source)) = &*self.source.borrow() {
-            Encoding::for_path(path, None)?.check_replacing(path, &self.rule(), source, source_path)?;
+            Encoding::for_path(path, None)?.check_replacing(path, &self.spec().rule, source, source_path)?;
         }
         self.force_save(path)
     }
@@ -124,7 +124,7 @@ impl Board {
         let spec = self.spec_under(rule)?;
         match self.simulation.get_mut().cells_cut_off_by(spec, &Progress::new())? {
             0 => self.edit(Edit::SetSpec(spec)),
-            cells => Err(crate::error::Error::WouldCutOff { cells }.into()),
+            cells => Err(teralife_sim::Error::WouldCutOff { cells }.into()),
         }
     }
 
@@ -136,7 +136,7 @@ impl Board {
 
     fn spec_under(&mut self, rule: Rule) -> Result<Spec> {
         let boundary = self.spec().boundary();
-        Ok(self.simulation.get_mut().spec_with(boundary, rule)?)
+        Ok(self.simulation.get_mut().spec_with(boundary, rule.0)?)
     }
 
     /// Limits a growing board, which by default grows to 32768 cells a side. It has no effect on a fixed one.
@@ -188,7 +188,7 @@ impl Board {
 
     /// The rule.
     pub fn rule(&self) -> Rule {
-        self.spec().rule
+        Rule(self.spec().rule)
     }
 
     /// The engine that steps it, which is never [`EngineKind::Auto`].

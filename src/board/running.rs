@@ -2,11 +2,14 @@
 
 use std::ops::ControlFlow;
 
-use super::{Board, Result};
-use crate::{Stable, analysis::stability, progress::Progress, simulation::Task};
+use teralife_core::progress::Progress;
+use teralife_sim::{analysis::stability, simulation::Task};
+
+use super::Board;
+use crate::{Result, Stable};
 
 impl Board {
-    fn note_ending<T>(&mut self, outcome: crate::error::Result<T>) -> Result<T> {
+    fn note_ending<T>(&mut self, outcome: teralife_sim::Result<T>) -> Result<T> {
         self.out_of_room_at = outcome.as_ref().is_err_and(|error| error.is_out_of_room()).then(|| self.generation());
         Ok(outcome?)
     }

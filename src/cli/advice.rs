@@ -1,10 +1,9 @@
 //! What to type about an error or a notice.
 
-use crate::{
-    error::{Error, Misfit},
-    installing,
-    simulation::Notice,
-};
+use teralife_core::Error as CoreError;
+use teralife_formats::Error as FileError;
+use teralife_gpu::AdapterError;
+use teralife_sim::{Error, Misfit, simulation::Notice};
 
 pub fn with_advice(error: &Error) -> String {
     let advice = match error {
@@ -15,15 +14,18 @@ pub fn with_advice(error: &Error) -> String {
             Misfit::Edges(_) => "\n--edges dead or --edges wrap would replace them",
             Misfit::States { .. } | Misfit::RuleInDoubt(_) => "; give its rule with --rule",
         },
-        Error::NoAdapter => ". `teralife run`, `bench`, `survey` and `console` work without one, on the CPU",
-        Error::NoComputeShaders { .. } | Error::TooWide { .. } | Error::TooIntricate => "; use --engine cpu",
-        Error::NoRightKernel { .. } => "; use --engine cpu, and please report `teralife check`",
         Error::MetLimit { .. } => "; --max-size gives it more room",
-        Error::WouldLose { .. } | Error::OtherJob { .. } => "; write to another file, or give --force",
-        Error::NotSquare { .. } => "; give one number to --size",
-        Error::CannotPresent { .. } => "; see `teralife devices`",
-        Error::NoWindow(_) => {
-            &format!(". {}. `teralife console`, `run`, `bench` and `render` need no display", installing::DESKTOP)
+        Error::Adapter(cause) => match cause {
+            AdapterError::NoAdapter => ". `teralife run`, `bench`, `survey` and `console` work without one, on the CPU",
+            AdapterError::NoComputeShaders { .. } => "; use --engine cpu",
+            AdapterError::NoRightKernel { .. } => "; use --engine cpu, and please report `teralife check`",
+            AdapterError::CannotPresent { .. } => "; see `teralife devices`",
+            _ => "",
+        },
+        Error::Core(CoreError::TooWide { .. } | CoreError::TooIntricate) => "; use --engine cpu",
+        Error::Core(CoreError::NotSquare { .. }) => "; give one number to --size",
+        Error::File(FileError::WouldLose { .. } | FileError::OtherJob { .. }) => {
+            "; write to another file, or give --force"
         }
         _ => "",
     };

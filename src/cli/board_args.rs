@@ -2,20 +2,27 @@
 
 use std::{path::PathBuf, sync::Arc, time::Duration};
 
-use clap::builder::{PossibleValuesParser, TypedValueParser};
+use teralife_core::{
+    engine::EngineKind,
+    grid::{Edges, Size, SizeError, Symmetry},
+    rule::{Rule, Suffix},
+};
+use teralife_formats::{
+    pattern::{Pattern, is_code, library},
+    rule_search::RuleSearch,
+};
+use teralife_gpu::engine::Compiling;
+use teralife_sim::{
+    Result,
+    engines::{Devices, EngineFactory},
+    simulation::{Config, InitialState, Overrides, Plan},
+};
 
 use super::{
     advice::notice_with_advice,
+    choices,
     file_args::{FileArgs, read_pattern},
     output::notice,
-};
-use crate::{
-    engine::{Devices, EngineFactory, EngineKind, gpu::Compiling},
-    error::Result,
-    grid::{Edges, Size, SizeError, Symmetry},
-    pattern::{Pattern, is_code, library},
-    rule::{Rule, RuleSearch, Suffix},
-    simulation::{Config, InitialState, Overrides, Plan},
 };
 
 /// How long a command waits for a kernel to compile before it steps with a simpler one meanwhile.
@@ -48,16 +55,6 @@ pub fn number_between(least: f64, most: f64) -> impl Fn(&str) -> Result<f64, Str
     }
 }
 
-fn symmetry_parser() -> impl TypedValueParser<Value = Symmetry> {
-    let named = |name: String| Symmetry::ALL.into_iter().find(|symmetry| symmetry.name() == name).unwrap_or_default();
-    PossibleValuesParser::new(Symmetry::ALL.map(Symmetry::name)).map(named)
-}
-
-fn edges_parser() -> impl TypedValueParser<Value = Edges> {
-    let named = |name: String| Edges::ALL.into_iter().find(|edges| edges.name() == name).unwrap_or_default();
-    PossibleValuesParser::new(Edges::ALL.map(Edges::name)).map(named)
-}
-
 #[derive(clap::Args, Clone)]
 pub struct BoardArgs {
     /// A pattern file, or - for standard input. Without one the board is a soup
@@ -72,7 +69,7 @@ pub struct BoardArgs {
     #[arg(long, value_name = "R", help_heading = "Board")]
     rule: Option<String>,
     /// What lies beyond the sides [default: grow for a pattern that is given no size, or else dead]
-    #[arg(long, value_parser = edges_parser(), help_heading = "Board")]
+    #[arg(long, value_parser = choices::edges(), help_heading = "Board")]
     edges: Option<Edges>,
     /// The share of a soup's cells that are alive [default: 0.5]
     #[arg(long, value_name = "DENSITY", value_parser = number_between(0.0, 1.0), help_heading = "Board")]
@@ -84,7 +81,7 @@ pub struct BoardArgs {
     #[arg(long, value_name = "N|WxH", help_heading = "Board")]
     soup_size: Option<Size>,
     /// Make the soup symmetric
-    #[arg(long, value_parser = symmetry_parser(), default_value = "none", help_heading = "Board")]
+    #[arg(long, value_parser = choices::symmetry(), default_value = "none", help_heading = "Board")]
     symmetry: Symmetry,
     /// A built-in pattern, such as glider or acorn, or an apgcode, such as xq4_153
     #[arg(long, value_name = "NAME|APGCODE", conflicts_with = "file", help_heading = "Board")]
@@ -98,7 +95,7 @@ pub struct BoardArgs {
     #[command(flatten)]
     pub reading: FileArgs,
     /// What steps the board
-    #[arg(long, value_enum, default_value = "auto", help_heading = "Engine")]
+    #[arg(long, value_parser = choices::engine(), default_value = "auto", help_heading = "Engine")]
     pub engine: EngineKind,
     /// Threads for the CPU engine [default: one a core]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024), help_heading = "Engine")]
@@ -140,12 +137,12 @@ impl BoardArgs {
         }
         let pattern = match (&self.file, &self.pattern, &self.hashsoup) {
             (Some(path), ..) => read_pattern(path),
-            (_, Some(code), _) if is_code(code) => match self.rule(None)? {
+            (_, Some(code), _) if is_code(code) => Ok(match self.rule(None)? {
                 Some((rule, _)) => Pattern::from_text_under(code, code, rule),
                 None => Pattern::from_bytes(code, code.as_str()),
-            },
-            (_, Some(name), _) => library::find(name),
-            (.., Some(id)) => Pattern::hashsoup(id),
+            }?),
+            (_, Some(name), _) => Ok(library::find(name)?),
+            (.., Some(id)) => Ok(Pattern::hashsoup(id)?),
             _ => return Ok(None),
         };
         pattern.map(Some)

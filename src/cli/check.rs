@@ -1,18 +1,19 @@
 //! `teralife check`.
 
+use teralife_cpu::dense::Simd;
+use teralife_gpu::{
+    device::{self, Gpu},
+    engine::KernelConfig,
+};
+use teralife_sim::engines::{
+    check::{Case, Variant},
+    first_start::trusted_config,
+};
+
 use super::{
     Failure, Outcome,
     output::{fields, print},
     system,
-};
-use crate::{
-    engine::{
-        check::{Case, Variant},
-        cpu::Simd,
-        first_start::trusted_config,
-        gpu::KernelConfig,
-    },
-    gpu::{self, Gpu},
 };
 
 #[derive(clap::Args)]
@@ -23,9 +24,9 @@ pub struct Args {
 }
 
 pub fn main(args: Args) -> Outcome {
-    let adapters = gpu::candidates(gpu::adapters(&gpu::instance()), args.adapter.as_deref())?;
+    let adapters = device::candidates(device::adapters(&device::instance()), args.adapter.as_deref())?;
     let mut passed_over = Vec::new();
-    let gpu = gpu::first_working(adapters, |adapter| {
+    let gpu = device::first_working(adapters, |adapter| {
         Gpu::on(adapter).inspect_err(|error| passed_over.push(error.to_string()))
     })?;
     print(fields([("teralife", Some(format!("{} on {}", env!("CARGO_PKG_VERSION"), system::operating_system())))]))?;

@@ -1,14 +1,12 @@
 //! `teralife devices`.
 
+use teralife_core::{grid::Size, text::bytes};
+use teralife_cpu::{dense::Simd, memory::host_memory};
+use teralife_gpu::device::{self, Gpu};
+
 use super::{
     Outcome,
     output::{fields, notice, print},
-};
-use crate::{
-    engine::cpu::Simd,
-    gpu::{self, Gpu, host_memory},
-    grid::Size,
-    text::bytes,
 };
 
 pub fn describe(info: &wgpu::AdapterInfo, limits: &wgpu::Limits, has_subgroups: bool) -> String {
@@ -20,7 +18,7 @@ pub fn describe(info: &wgpu::AdapterInfo, limits: &wgpu::Limits, has_subgroups: 
     };
     let subgroups = format!("{} to {} lanes", info.subgroup_min_size, info.subgroup_max_size);
     fields([
-        ("adapter", Some(gpu::title_of(info))),
+        ("adapter", Some(device::title_of(info))),
         ("kind", Some(kind.into())),
         ("driver", Some(format!("{} {}", info.driver, info.driver_info))),
         ("binding limit", Some(bytes(limits.max_storage_buffer_binding_size))),
@@ -35,10 +33,10 @@ fn largest_grid(memory: u64) -> String {
 }
 
 pub fn main() -> Outcome {
-    let adapters = gpu::adapters(&gpu::instance());
+    let adapters = device::adapters(&device::instance());
     let in_main_memory = format!("{} of free memory", largest_grid(host_memory()));
     for adapter in &adapters {
-        let info = gpu::info_of(adapter);
+        let info = device::info_of(adapter);
         // No graphics API that wgpu offers tells a card's memory.
         let on_card = || format!("by the card's memory: {}", [4, 8, 24].map(|gib| largest_grid(gib << 30)).join(", "));
         let largest =
@@ -47,8 +45,8 @@ pub fn main() -> Outcome {
         let fault = Gpu::on(adapter).err().map(|error| error.to_string());
         print(fields([("largest grid", fault.is_none().then_some(largest)), ("fault", fault)]) + "\n")?;
     }
-    if let Err(error) = gpu::candidates(adapters, None) {
-        notice(super::advice::with_advice(&error));
+    if let Err(error) = device::candidates(adapters, None) {
+        notice(super::advice::with_advice(&error.into()));
     }
     let cores = super::system::cores();
     Ok(print(fields([

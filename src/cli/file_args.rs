@@ -2,8 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
+use teralife_formats::pattern::Pattern;
+use teralife_sim::Result;
+
 use super::watch::watch;
-use crate::{error::Result, pattern::Pattern};
 
 #[derive(clap::Args, Clone)]
 pub struct FileArgs {
@@ -13,5 +15,5 @@ pub struct FileArgs {
 }
 
 pub fn read_pattern(path: &Path) -> Result<Pattern> {
-    watch("reading", |progress| Pattern::open(path, progress))
+    Ok(watch("reading", |progress| Pattern::open(path, progress))?)
 }

@@ -1,6 +1,17 @@
 //! `teralife identify`.
 
 use serde::Serialize;
+use teralife_core::{
+    engine::EngineKind,
+    grid::{Bitmap, Coord, Generation, Topology},
+    text::{grouped, parse_count},
+};
+use teralife_sim::{
+    Result,
+    analysis::identify::{HIGHEST_LIMIT, IDENTIFY_LIMIT, Identification, Kind, check_size, identify},
+    engines::EngineFactory,
+    simulation::{InitialState, Simulation},
+};
 
 use super::{
     Outcome,
@@ -8,14 +19,6 @@ use super::{
     census::report::{Object, table},
     output::{fields, notice, print, print_json},
     watch::watch,
-};
-use crate::{
-    analysis::identify::{HIGHEST_LIMIT, IDENTIFY_LIMIT, Identification, Kind, check_size, identify},
-    engine::{EngineFactory, EngineKind},
-    error::Result,
-    grid::{Bitmap, Coord, Generation, Topology},
-    simulation::{InitialState, Simulation},
-    text::{grouped, parse_count},
 };
 
 /// That of Catagolue's soups.
@@ -127,7 +130,7 @@ fn cells_of(initial: &InitialState) -> Result<(Bitmap, Coord)> {
         Some(pattern) if initial.soup.is_none() && pattern.bounds.is_none() => Bitmap::new(1, 1, rule.planes()),
         // A pattern that is far from the origin has a board that is far larger than itself.
         Some(pattern) if initial.soup.is_none() => {
-            check_size(bounds).and_then(|()| pattern.bitmap(bounds, rule.states()))?
+            check_size(bounds).and_then(|()| Ok(pattern.bitmap(bounds, rule.states())?))?
         }
         _ => {
             check_size(bounds)?;

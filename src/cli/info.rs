@@ -3,17 +3,17 @@
 use std::path::PathBuf;
 
 use serde::Serialize;
+use teralife_core::{
+    rule::{Rule, Suffix},
+    text::printable,
+};
+use teralife_sim::Misfit;
 
 use super::{
     Outcome,
     file_args::{FileArgs, read_pattern},
     output::{JsonBox, fields, json_box, notice, print, print_json},
     watch::watch,
-};
-use crate::{
-    error::Misfit,
-    rule::{Rule, Suffix},
-    text::printable,
 };
 
 #[derive(clap::Args)]

@@ -2,7 +2,7 @@
 
 use std::{fs::File, io::Read, path::Path};
 
-use crate::safe_file;
+use teralife_formats::safe_file;
 
 /// In lower case. It is empty if there is no such plain file.
 pub fn first_line(path: &Path) -> String {

@@ -5,12 +5,14 @@ mod bench;
 mod board_args;
 mod census;
 mod check;
+mod choices;
 mod console;
 mod devices;
 mod file_args;
 mod identify;
 mod info;
 mod job_files;
+mod logging;
 mod manual;
 mod output;
 mod populations;
@@ -26,8 +28,9 @@ mod watch;
 use std::{ffi::OsString, io, process::ExitCode};
 
 use clap::{Parser, Subcommand};
-
-use crate::{error::Error, logging};
+use teralife_core::Error as CoreError;
+use teralife_formats::Error as FileError;
+use teralife_sim::Error;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -138,9 +141,9 @@ fn arguments() -> Vec<OsString> {
 pub fn main() -> ExitCode {
     let status = exit_status();
     // Windows ends the other threads before it runs any destructor.
-    if cfg!(unix) && crate::gpu::is_working_in_background() {
+    if cfg!(unix) && teralife_gpu::device::is_working_in_background() {
         let _ = io::Write::flush(&mut io::stdout());
-        crate::safe_file::exit_leaving_no_parts(status.into());
+        teralife_formats::safe_file::exit_leaving_no_parts(status.into());
     }
     status.into()
 }
@@ -150,7 +153,7 @@ fn exit_status() -> u8 {
     #[cfg(unix)]
     let _ = signal_hook::flag::register(signal_hook::consts::SIGXFSZ, std::sync::Arc::default());
     std::panic::set_hook(Box::new(|panic| {
-        if !crate::gpu::panic_is_expected() {
+        if !teralife_gpu::device::panic_is_expected() {
             output::notice(format_args!("error: this is a fault in Teralife; please report it: {panic}"));
         }
     }));
@@ -161,12 +164,12 @@ fn exit_status() -> u8 {
             return 2;
         }
         // Only --rule can be at fault, which cannot be judged before the folders of rules are known.
-        Ok(Err(Failure::Error(Error::Rule(cause)))) => {
+        Ok(Err(Failure::Error(Error::Core(CoreError::Rule(cause))))) => {
             output::notice(format_args!("error: invalid value for --rule: {cause}"));
             return 2;
         }
         // The reader has gone, as `head` does, and needs no telling.
-        Ok(Err(Failure::Error(Error::Io(cause)))) if cause.kind() == io::ErrorKind::BrokenPipe => {}
+        Ok(Err(Failure::Error(Error::File(FileError::Io(cause))))) if cause.kind() == io::ErrorKind::BrokenPipe => {}
         Ok(Err(Failure::Error(error))) => output::notice(format_args!("error: {}", advice::with_advice(&error))),
         Ok(Err(Failure::Failed(cause))) => output::notice(format_args!("error: {cause}")),
         Err(_) => {}

@@ -6,14 +6,13 @@ use std::{
 };
 
 use serde::Serialize;
-
-use crate::{
+use teralife_core::{
     engine::{Cells, EngineInfo},
-    error::Result,
     grid::{Bounds, Generation},
     progress::Progress,
     text::{grouped, printable},
 };
+use teralife_sim::Result;
 
 /// Unlike `eprintln!`, it does not panic when the stream is closed.
 pub fn notice(text: impl Display) {

@@ -5,15 +5,21 @@ use std::{
     time::{Duration, Instant},
 };
 
-use super::{job_files, output::notice};
-use crate::{
-    error::{Error, Result},
+use teralife_core::{
     grid::Generation,
     progress::Progress,
-    safe_file::{Found, RowFile},
-    simulation::{Edit, Simulation},
     text::{grouped, printable},
 };
+use teralife_formats::{
+    Error as FileError,
+    safe_file::{Found, RowFile},
+};
+use teralife_sim::{
+    Error, Result,
+    simulation::{Edit, Simulation},
+};
+
+use super::{job_files, output::notice};
 
 const HEADER: &[&str] = &["generation", "population", "density"];
 
@@ -92,10 +98,10 @@ impl PopulationLog {
         })?;
         let is_ours = match last_row_from(&found, now)?.filter(|_| now.0 > 0) {
             Some((generation, _)) if generation > last && !force => {
-                return Err(Error::WouldLose {
+                return Err(Error::File(FileError::WouldLose {
                     path: path.into(),
                     losses: vec![format!("its rows go on to generation {generation}, past the end of this run")],
-                });
+                }));
             }
             Some((generation, fields)) => comes_to(simulation, generation, &fields, progress)?,
             // Nothing speaks for these rows or against them, but the user can.
@@ -103,7 +109,7 @@ impl PopulationLog {
             None => !is_other_kind,
         };
         if !is_ours && !force {
-            return Err(Error::OtherJob { path: path.into(), job: "run" });
+            return Err(Error::File(FileError::OtherJob { path: path.into(), job: "run" }));
         }
         if !is_ours {
             kept = Default::default();
@@ -149,12 +155,12 @@ impl PopulationLog {
         if self.last_row != Some(simulation.generation()) {
             self.rows.add_until_next(&row_of(simulation)?)?;
         }
-        self.rows.sync()
+        Ok(self.rows.sync()?)
     }
 
     /// The last generation has a row, due or not.
     pub fn finish(&mut self, simulation: &mut Simulation) -> Result<()> {
         self.add(simulation)?;
-        self.rows.sync()
+        Ok(self.rows.sync()?)
     }
 }

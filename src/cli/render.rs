@@ -3,25 +3,27 @@
 use std::path::{Path, PathBuf};
 
 use image::RgbaImage;
+use teralife_core::{
+    Error as CoreError,
+    grid::{Bounds, Generation, Size},
+    progress::Progress,
+    text::parse_count,
+};
+use teralife_formats::safe_file;
+use teralife_gpu::render::{AutoFit, Camera, ColourKey, Colouring, LOOKS_TO_SETTLE, Point, Style, Theme, Track};
+use teralife_sim::{
+    Error, Result,
+    analysis::motion,
+    pictures::{Caption, Film, FilmKind, ImageRenderer, save_png},
+    simulation::{Edit, Next, Simulation},
+};
 
 use super::{
     Failure, Outcome,
     board_args::{self, BoardArgs, number_between},
+    choices,
     output::notice,
     watch::{catch_interrupts, watch},
-};
-use crate::{
-    analysis::motion,
-    error::{Error, Result},
-    grid::{Bounds, Generation, Size},
-    progress::Progress,
-    render::{
-        AutoFit, Camera, Caption, ColourKey, Colouring, Film, FilmKind, ImageRenderer, LOOKS_TO_SETTLE, Point, Style,
-        Theme, Track, save_png,
-    },
-    safe_file,
-    simulation::{Edit, Next, Simulation},
-    text::parse_count,
 };
 
 const EXAMPLES: &str = "\
@@ -66,10 +68,10 @@ pub struct Args {
     #[arg(long, value_name = "N", default_value = "25", value_parser = number_between(0.01, 240.0))]
     fps: f64,
     /// The colours
-    #[arg(long, value_enum, default_value = "dark")]
+    #[arg(long, value_parser = choices::theme(), default_value = "dark")]
     theme: Theme,
     /// What a pixel shows when several cells are under it
-    #[arg(long, value_enum, default_value = "activity")]
+    #[arg(long, value_parser = choices::colouring(), default_value = "activity")]
     colour: Colouring,
     /// Leave out the lines between large cells
     #[arg(long)]
@@ -122,7 +124,8 @@ struct Frames<'a> {
 impl Frames<'_> {
     /// The box of the cells in every frame up to `last`. A rehearsal finds it, unless the board is full from the start.
     fn action(&self, simulation: &mut Simulation, last: Generation, progress: &Progress) -> Result<Option<Bounds>> {
-        let live = |simulation: &mut Simulation| simulation.inspect(progress, |board| board.cells().live_bounds());
+        let live =
+            |simulation: &mut Simulation| simulation.inspect(progress, |board| Ok(board.cells().live_bounds()?));
         let mut action = live(simulation)?;
         let spec = simulation.spec();
         let is_full =
@@ -241,7 +244,7 @@ impl Frames<'_> {
                 camera.scale = args.zoom.unwrap_or(whole.scale * 0.7);
             } else if !args.follow {
                 camera.scale = self.scale(&whole, film.frames as f64 / steps as f64);
-            } else if let Some(cells) = simulation.inspect(progress, |board| board.cells().live_bounds())? {
+            } else if let Some(cells) = simulation.inspect(progress, |board| Ok(board.cells().live_bounds()?))? {
                 let seconds = if film.frames == 0 { f64::INFINITY } else { 1.0 / args.fps };
                 auto_fit.follow(&mut camera, cells, seconds, ZOOM_START);
                 camera.scale = args.zoom.unwrap_or(camera.scale);
@@ -254,7 +257,7 @@ impl Frames<'_> {
             }
             Ok(Next::After(args.generations_per_frame))
         });
-        if matches!(filmed, Err(Error::Cancelled)) {
+        if matches!(filmed, Err(Error::Core(CoreError::Cancelled))) {
             let frames = film.frames;
             film.finish()?;
             return Err(Failure::Failed(format!("interrupted; the film has {frames} frames")));

@@ -6,6 +6,23 @@ use std::{
 };
 
 use serde::Serialize;
+use teralife_core::{
+    Error as CoreError,
+    grid::Generation,
+    progress::Progress,
+    text::{parse_count, printable},
+};
+use teralife_formats::{
+    Error as FileError,
+    pattern::{Encoding, Format, Pattern},
+    safe_file,
+};
+use teralife_sim::{
+    Error, Result,
+    analysis::stability::{StabilityDetector, Stable},
+    engines::EngineFactory,
+    simulation::{InitialState, Next, Simulation},
+};
 
 use super::{
     Failure, Outcome,
@@ -14,17 +31,6 @@ use super::{
     output::{Summary, fields, notice, print, print_json},
     populations::PopulationLog,
     watch::{catch_interrupts, interrupted, watch, watch_patiently},
-};
-use crate::{
-    analysis::stability::{StabilityDetector, Stable},
-    engine::EngineFactory,
-    error::{Error, Result},
-    grid::Generation,
-    pattern::{Encoding, Format, Pattern},
-    progress::Progress,
-    safe_file,
-    simulation::{InitialState, Next, Simulation},
-    text::{parse_count, printable},
 };
 
 const EXAMPLES: &str = "\
@@ -120,7 +126,7 @@ impl Args {
         let source = initial.pattern.as_deref();
         encoding.check(rule, initial.spec.size())?;
         if !self.force && job_files::holds_results(path) {
-            return Err(Error::OtherJob { path: path.into(), job: "run" }.into());
+            return Err(Error::File(FileError::OtherJob { path: path.into(), job: "run" }).into());
         }
         if let Some((source, file)) = source.zip(self.board.file.as_deref()).filter(|_| !self.force) {
             encoding.check_replacing(path, rule, source, file)?;
@@ -156,7 +162,7 @@ impl Run<'_> {
     /// Only the cells can tell that a format's limit is passed. The run is then kept as a snapshot beside the output.
     fn save_or_rescue(&self, simulation: &mut Simulation, progress: &Progress) -> Result<()> {
         let saved = self.save(simulation, progress);
-        if let Err(Error::TooManyToList { .. } | Error::TooManyNodes { .. }) = saved
+        if let Err(Error::File(FileError::TooManyToList { .. }) | Error::File(FileError::TooManyNodes { .. })) = saved
             && simulation.generation() != self.first
             && let Some((path, _)) = self.destination.filter(|(path, _)| !safe_file::is_stream(path))
             && let Some(spare) =
@@ -253,7 +259,7 @@ pub fn main(args: Args) -> Outcome {
     let recorded = run.csv.as_mut().map_or(Ok(()), |csv| csv.finish(&mut simulation));
     watch_patiently("saving", |progress| run.save_or_rescue(&mut simulation, progress))?;
     let out_of_room = match stepped {
-        Ok(()) | Err(Error::Cancelled) => None,
+        Ok(()) | Err(Error::Core(CoreError::Cancelled)) => None,
         Err(error) if error.is_out_of_room() => Some(error),
         Err(error) => return Err(error.into()),
     };

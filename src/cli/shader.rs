@@ -1,20 +1,21 @@
 //! `teralife shader`.
 
 use serde::Serialize;
+use teralife_core::{
+    engine::Spec,
+    grid::{Size, Topology},
+    rule::{Family, Rule, RuleError, Suffix, range::RangeRule, table::circuit::Circuit},
+};
+use teralife_formats::rule_search::split_suffix;
+use teralife_gpu::{
+    device::Maker,
+    engine::{KernelConfig, RuleKernel, range_kernel::RangeKernel, wgsl::KernelSpec},
+};
+use teralife_sim::Result;
 
 use super::{
-    Outcome,
+    Outcome, choices,
     output::{print, print_json},
-};
-use crate::{
-    engine::{
-        Spec,
-        gpu::{KernelConfig, RuleKernel, range_kernel::RangeKernel, wgsl::KernelSpec},
-    },
-    error::Result,
-    gpu::Maker,
-    grid::{Size, Topology},
-    rule::{Family, Rule, RuleError, Suffix, range::RangeRule, split_suffix, table::circuit::Circuit},
 };
 
 #[derive(clap::Args)]
@@ -24,7 +25,7 @@ pub struct Args {
     #[arg(long, value_name = "R", value_parser = parse_rule)]
     rule: Option<(Rule, Option<Suffix>)>,
     /// The maker whose cards get this kernel untuned
-    #[arg(long = "for", value_name = "MAKER", value_enum, ignore_case = true, default_value = "any")]
+    #[arg(long = "for", value_name = "MAKER", value_parser = choices::maker(), ignore_case = true, default_value = "any")]
     maker: Maker,
     /// Print the kernel and its figures, for a 65536x65536 board, as one JSON object
     #[arg(long)]

@@ -13,15 +13,15 @@ pub struct Args {
 
 #[cfg(feature = "viewer")]
 pub fn main(Args { paused, board }: Args, verbosity: u8) -> Outcome {
-    use crate::viewer::{CrashLog, Launch};
+    use teralife_viewer::{CrashLog, Launch};
 
     let log = CrashLog::begin();
-    crate::logging::start(verbosity, log.file());
+    super::logging::start(verbosity, log.file());
     super::watch::on_interrupt(|| {
         CrashLog::discard();
-        crate::safe_file::exit_leaving_no_parts(1);
+        teralife_formats::safe_file::exit_leaving_no_parts(1);
     });
-    let pattern = board.open()?.map(crate::pattern::Pattern::private).transpose()?;
+    let pattern = board.open()?.map(teralife_formats::pattern::Pattern::private).transpose()?;
     let launch = Launch {
         factory: board.factory(),
         overrides: board.overrides(pattern.as_ref())?,
@@ -32,7 +32,14 @@ pub fn main(Args { paused, board }: Args, verbosity: u8) -> Outcome {
         earlier_crash: log.earlier_crash.clone(),
         notify: |text| super::output::notice(text),
     };
-    Ok(crate::viewer::run(launch)?)
+    teralife_viewer::run(launch).map_err(|error| match error {
+        teralife_viewer::Error::Sim(cause) => cause.into(),
+        teralife_viewer::Error::NoWindow(_) => super::Failure::Failed(format!(
+            "{error}. {}. `teralife console`, `run`, `bench` and `render` need no display",
+            teralife_core::installing::DESKTOP
+        )),
+        other => super::Failure::Failed(other.to_string()),
+    })
 }
 
 #[cfg(not(feature = "viewer"))]

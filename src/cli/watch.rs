@@ -9,23 +9,24 @@ use std::{
 };
 
 use indicatif::{ProgressBar, ProgressStyle};
-
-use crate::{progress::Progress, safe_file};
+use teralife_core::progress::Progress;
+use teralife_formats::safe_file;
 
 static INTERRUPTS: AtomicU32 = AtomicU32::new(0);
 
 /// Calls `handler`, on another thread, for Ctrl+C, SIGTERM and a terminal that closes.
 pub fn on_interrupt(handler: fn()) {
+    #[cfg(windows)]
     let _ = ctrlc::set_handler(handler);
     #[cfg(unix)]
     {
         use signal_hook::{
-            consts::{SIGHUP, SIGTERM},
+            consts::{SIGHUP, SIGINT, SIGTERM},
             iterator::Signals,
         };
         // `nohup` takes the terminal away, and its wish to ignore a hangup must hold.
         let has_terminal = std::io::IsTerminal::is_terminal(&std::io::stderr());
-        if let Ok(mut signals) = Signals::new([SIGTERM].into_iter().chain(has_terminal.then_some(SIGHUP))) {
+        if let Ok(mut signals) = Signals::new([SIGINT, SIGTERM].into_iter().chain(has_terminal.then_some(SIGHUP))) {
             std::thread::spawn(move || signals.forever().for_each(|_| handler()));
         }
     }

@@ -2,17 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use teralife::{
-    EngineKind, Rule,
-    unstable::{
-        analysis::{apgcode::phases, census::Census},
-        engine::{Engine, Spec},
-        grid::{Bitmap, Blend, Cell, Topology, Transform},
-        pattern::Pattern,
-    },
+use teralife_core::{
+    engine::{Engine, EngineKind, Spec},
+    grid::{Bitmap, Blend, Cell, Topology, Transform},
+    rule::Rule,
 };
-
-use crate::common::{QUIETLY, factory};
+use teralife_formats::pattern::Pattern;
+use teralife_sim::analysis::{apgcode::phases, census::Census};
+use teralife_testing::{QUIETLY, factory};
 
 pub const BLOCK: &str = "xs4_33";
 pub const BLINKER: &str = "xp2_7";

@@ -2,19 +2,15 @@
 
 use std::collections::HashSet;
 
-use teralife::{
-    Rule,
-    unstable::{
-        analysis::{apgcode::phases, identify::identify, names},
-        grid::{Bitmap, Cell},
-        pattern::{Pattern, is_code},
-    },
+use teralife_core::{
+    grid::{Bitmap, Cell},
+    rule::Rule,
 };
+use teralife_formats::pattern::{Pattern, is_code};
+use teralife_sim::analysis::{apgcode::phases, identify::identify, names};
+use teralife_testing::{QUIETLY, cells_in};
 
-use crate::{
-    boards::*,
-    common::{QUIETLY, cells_in},
-};
+use crate::boards::*;
 
 pub const SOUP: &str = "n_GcpqZ62YqD3310086454";
 

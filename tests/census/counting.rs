@@ -1,23 +1,23 @@
 //! Boards of known objects count exactly.
 
-use teralife::{
-    Edges, EngineKind, Rule,
-    unstable::{
-        analysis::{
-            census::{Census, CensusTaker, MOST_PLACES, object_near},
-            names,
-        },
-        error::Error,
-        grid::{Area, Bitmap, Bounds, Coord, Soup, Topology},
-        pattern::library,
-        progress::Progress,
+use teralife_core::{
+    Error as CoreError,
+    engine::EngineKind,
+    grid::{Area, Bitmap, Bounds, Coord, Edges, Soup, Topology},
+    progress::Progress,
+    rule::Rule,
+};
+use teralife_formats::pattern::library;
+use teralife_sim::{
+    Error,
+    analysis::{
+        census::{Census, CensusTaker, MOST_PLACES, object_near},
+        names,
     },
 };
+use teralife_testing::{QUIETLY, factory, spec};
 
-use crate::{
-    boards::*,
-    common::{QUIETLY, factory, spec},
-};
+use crate::boards::*;
 
 /// In rows, with `gap` dead cells between one object's box and the next, from a corner that is off the board.
 fn packed(sheet: &mut Sheet, objects: &[Bitmap], corner: i64, width: i64, gap: i64) {
@@ -128,7 +128,7 @@ fn what_has_not_settled_is_counted_as_cells_and_leaves_its_neighbours_their_name
 fn other_families_of_rules_have_their_objects_too() {
     for (rule, code) in crate::codes::OTHER_RULES {
         let rule: Rule = rule.parse().unwrap();
-        let objects = teralife::unstable::analysis::apgcode::phases(code, rule).unwrap();
+        let objects = teralife_sim::analysis::apgcode::phases(code, rule).unwrap();
         let mut sheet = Sheet::under(rule, "400x60", Topology::TORUS);
         (0..).zip(&objects).for_each(|(number, cells)| _ = sheet.put(cells, 30 * number - 2, -2));
         assert_eq!(sheet.counted(), (counts(&[(code, objects.len() as u64)]), 0), "{rule}");
@@ -189,5 +189,5 @@ fn a_census_can_be_cancelled() {
     let progress = Progress::new();
     progress.cancel();
     let engine = Sheet::new("64", Topology::TORUS).put(&first_phase(BLOCK), 0, 0).engine(EngineKind::Cpu);
-    assert!(matches!(Census::take(&*engine, None, &progress), Err(Error::Cancelled)));
+    assert!(matches!(Census::take(&*engine, None, &progress), Err(Error::Core(CoreError::Cancelled))));
 }

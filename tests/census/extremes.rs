@@ -1,17 +1,13 @@
 //! Boards that are nothing like ash.
 
-use teralife::{
-    Edges, EngineKind,
-    unstable::{
-        analysis::census::Census,
-        grid::{Area, Soup, Topology},
-    },
+use teralife_core::{
+    engine::EngineKind,
+    grid::{Area, Edges, Soup, Topology},
 };
+use teralife_sim::analysis::census::Census;
+use teralife_testing::{QUIETLY, factory, spec};
 
-use crate::{
-    boards::*,
-    common::{QUIETLY, factory, spec},
-};
+use crate::boards::*;
 
 /// A barge along the diagonal.
 fn barge(length: u32) -> impl Fn(u32, u32) -> bool {

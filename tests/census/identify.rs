@@ -1,23 +1,23 @@
 //! What one pattern is.
 
-use teralife::{
-    Edges, EngineKind, Rule,
-    unstable::{
-        analysis::{
-            identify::{IDENTIFY_LIMIT, Identification, Kind, identify},
-            plane::Stepper,
-        },
-        error::Error,
-        grid::{Area, Bitmap, Blend, Cell, Coord, Soup},
-        pattern::library,
-        progress::Progress,
+use teralife_core::{
+    Error as CoreError,
+    engine::EngineKind,
+    grid::{Area, Bitmap, Blend, Cell, Coord, Edges, Soup},
+    progress::Progress,
+    rule::Rule,
+};
+use teralife_formats::pattern::library;
+use teralife_sim::{
+    Error,
+    analysis::{
+        identify::{IDENTIFY_LIMIT, Identification, Kind, identify},
+        plane::Stepper,
     },
 };
+use teralife_testing::{QUIETLY, factory, spec};
 
-use crate::{
-    boards::*,
-    common::{QUIETLY, factory, spec},
-};
+use crate::boards::*;
 
 fn under(rule: &str, text: &str) -> Identification {
     let rule = rule.parse().unwrap();
@@ -152,7 +152,7 @@ fn it_can_be_cancelled_and_refuses_a_vast_box() {
     progress.cancel();
     assert!(matches!(
         identify(&life("3o!"), Default::default(), Rule::default(), 10, &progress),
-        Err(Error::Cancelled)
+        Err(Error::Core(CoreError::Cancelled))
     ));
     let error =
         identify(&Bitmap::new(20_000, 20_000, 1), Default::default(), Rule::default(), 10, &QUIETLY).unwrap_err();

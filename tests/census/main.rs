@@ -1,8 +1,5 @@
 //! Apgcodes, `identify` and the census. Values that are said to be lifelib's were confirmed with python-lifelib 2.5.6.
 
-#[path = "../common/mod.rs"]
-mod common;
-
 mod boards;
 mod codes;
 mod command_line;

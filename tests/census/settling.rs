@@ -1,19 +1,20 @@
 //! Running a board until only objects are left.
 
-use teralife::{
-    Edges, EngineKind, Size, Soup,
-    unstable::{
-        analysis::census::{Census, CensusTaker, Ending, SETTLE_LIMIT, Settled},
-        analysis::identify::identify,
-        pattern::{Pattern, library},
-        simulation::{InitialState, Overrides, Simulation},
+use teralife_core::{
+    engine::EngineKind,
+    grid::{Edges, Size, Soup},
+};
+use teralife_formats::pattern::{Pattern, library};
+use teralife_sim::{
+    analysis::{
+        census::{Census, CensusTaker, Ending, SETTLE_LIMIT, Settled},
+        identify::identify,
     },
+    simulation::{InitialState, Overrides, Simulation},
 };
+use teralife_testing::{QUIETLY, board, initial, run, spec};
 
-use crate::{
-    boards::*,
-    common::{QUIETLY, board, initial, run, spec},
-};
+use crate::boards::*;
 
 fn settle(board: &mut Simulation, limit: u64) -> Settled {
     CensusTaker::new(None).unwrap().settle(board, limit, &QUIETLY).unwrap()

@@ -31,7 +31,7 @@ fn bench_gives_the_device_s_own_time_beside_the_wall_s() {
 
 /// Puts a sample of `tests/stored` in place, as if this machine's adapter had written it.
 fn install_tuning(place: &Place, sample: &str) -> serde_json::Value {
-    let info = teralife::unstable::gpu::Gpu::open(None).unwrap().info;
+    let info = teralife_gpu::device::Gpu::open(None).unwrap().info;
     let key = format!("{} / {} / {} {}", info.name, info.backend, info.driver, info.driver_info);
     let text = std::fs::read_to_string(format!("{}/tests/stored/{sample}", env!("CARGO_MANIFEST_DIR"))).unwrap();
     let text = text.replace("llvmpipe (LLVM 15.0.6, 256 bits) / vulkan / llvmpipe Mesa 22.3.6 (LLVM 15.0.6)", &key);

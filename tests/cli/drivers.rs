@@ -1,6 +1,8 @@
 //! A driver that is not Mesa's, and adapters that fail.
 
-use crate::{common::two_drivers, place::Place};
+use teralife_testing::two_drivers;
+
+use crate::place::Place;
 
 #[test]
 fn swiftshader_passes_the_check() {

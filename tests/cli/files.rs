@@ -3,12 +3,10 @@
 use std::{fs, path::Path};
 
 use serde_json::{Value, json};
-use teralife::unstable::pattern::Pattern;
+use teralife_formats::pattern::Pattern;
+use teralife_testing::{cells_in, normalised};
 
-use crate::{
-    common::{cells_in, normalised},
-    place::{Place, Ran},
-};
+use crate::place::{Place, Ran};
 
 #[test]
 fn every_case_gives_its_expected_cells_on_every_engine() {

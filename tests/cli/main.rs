@@ -2,8 +2,6 @@
 
 mod bench;
 mod commands;
-#[path = "../common/mod.rs"]
-mod common;
 mod console;
 #[cfg(target_os = "linux")]
 mod drivers;

@@ -1,18 +1,22 @@
 //! Range rules, rule tables and marked rules, on boards that have all their states.
 
 use fastrand::Rng;
-use teralife::{
-    Edges, EngineKind, Rule,
-    unstable::{
-        engine::{Spec, check::Variant, cpu::Simd, gpu::KernelConfig},
-        error::Error,
-        grid::{Bitmap, Blend, Cell, Extent, Soup},
-        rule::split_suffix,
-        simulation::{InitialState, Simulation},
-    },
+use teralife_core::{
+    Error as CoreError,
+    engine::{EngineKind, Spec},
+    grid::{Bitmap, Blend, Cell, Edges, Extent, Soup},
+    rule::Rule,
 };
-
-use crate::common::{self, QUIETLY, cells_on, factory, gpu, random};
+use teralife_cpu::dense::Simd;
+use teralife_formats::rule_search::split_suffix;
+use teralife_gpu::engine::KernelConfig;
+use teralife_sim::{
+    Error,
+    engines::check::Variant,
+    simulation::{InitialState, Simulation},
+};
+use teralife_testing as common;
+use teralife_testing::{QUIETLY, cells_on, factory, gpu, random};
 
 /// Half of the cells are dead, a quarter alive, and the rest in any state.
 fn mixed_cells(spec: &Spec) -> Bitmap {
@@ -42,7 +46,7 @@ pub fn mixed_board(spec: Spec) -> Simulation {
 fn assert_agree(text: &str, variants: &[Variant], runs: &[u64]) {
     let spec = spec_of(text);
     let cells = mixed_cells(&spec);
-    let outcomes = |mut engine: Box<dyn teralife::unstable::engine::Engine>| {
+    let outcomes = |mut engine: Box<dyn teralife_core::engine::Engine>| {
         engine.write(Cell::default(), &cells, Blend::Replace).unwrap();
         let mut after = |&generations: &u64| engine.step(generations).and_then(|()| engine.read(spec.area())).unwrap();
         runs.iter().map(&mut after).collect::<Vec<_>>()
@@ -168,7 +172,7 @@ fn a_range_rule_grows_its_board_before_it_is_reached() {
 fn a_range_rule_is_refused_on_a_twisted_board() {
     let size = "40".parse().unwrap();
     let spec = Spec::new(size, random::topology_of(":K40*,40", size), "Bosco".parse().unwrap());
-    assert!(matches!(factory(EngineKind::Cpu).build(spec), Err(Error::RangeOnTwist)));
+    assert!(matches!(factory(EngineKind::Cpu).build(spec), Err(Error::Core(CoreError::RangeOnTwist))));
 }
 
 /// Mesa's software driver cuts a shader's loops short, so the board is tall and most cells fit only a late transition.

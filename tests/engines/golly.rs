@@ -3,25 +3,21 @@
 use std::{fs, path::Path, process::Command};
 
 use fastrand::Rng;
-use teralife::{
-    Edges, EngineKind, Rule, Size,
-    unstable::{
-        engine::Spec,
-        grid::{Area, Bitmap, Blend, Cell},
-        pattern::{Notes, Pattern},
-        rule::named,
-        simulation::{InitialState, Overrides, Simulation},
-    },
+use teralife_core::{
+    engine::{EngineKind, Spec},
+    grid::{Area, Bitmap, Blend, Cell, Edges, Size},
+    rule::{Rule, named},
+};
+use teralife_formats::pattern::{Notes, Pattern};
+use teralife_sim::simulation::{InitialState, Overrides, Simulation};
+use teralife_testing as common;
+use teralife_testing::{
+    cells_in, cells_on, normalised,
+    random::{self, FAMILIES, Family},
+    written,
 };
 
-use crate::{
-    common::{
-        self, cells_in, cells_on, normalised,
-        random::{self, FAMILIES, Family},
-        written,
-    },
-    families::{mixed_board, spec_of},
-};
+use crate::families::{mixed_board, spec_of};
 
 /// The file at a generation. A macrocell keeps its place, and RLE is cropped.
 pub fn bgolly(file: &Path, algorithm: &str, generation: u64, extension: &str) -> Pattern {

@@ -5,18 +5,13 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use teralife::{
-    EngineKind, Rule,
-    unstable::{
-        pattern::{Format, Pattern},
-        simulation::Overrides,
-    },
-};
+use teralife_core::{engine::EngineKind, rule::Rule};
+use teralife_formats::pattern::{Format, Pattern};
+use teralife_sim::simulation::Overrides;
+use teralife_testing as common;
+use teralife_testing::{QUIETLY, cells_in, cells_on, normalised};
 
-use crate::{
-    common::{self, QUIETLY, cells_in, cells_on, normalised},
-    golly::{bgolly, hashing_algorithm},
-};
+use crate::golly::{bgolly, hashing_algorithm};
 
 const COLLECTION: &str = "/usr/share/golly/Patterns";
 /// Scripts, archives and prose.

@@ -1,15 +1,14 @@
 //! Results that are published, or that must never change.
 
-use teralife::{
-    Board, Edges, EngineKind, Error, Size, Soup,
-    unstable::{
-        grid::{Area, Symmetry},
-        pattern::library,
-        simulation::{InitialState, Overrides},
-    },
+use teralife::{Board, Error};
+use teralife_core::{
+    engine::EngineKind,
+    grid::{Area, Edges, Size, Soup, Symmetry},
 };
-
-use crate::common::{self, digest, spec};
+use teralife_formats::pattern::library;
+use teralife_sim::simulation::{InitialState, Overrides};
+use teralife_testing as common;
+use teralife_testing::{digest, spec};
 
 const KINDS: [EngineKind; 3] = [EngineKind::Reference, EngineKind::Cpu, EngineKind::Gpu];
 

@@ -1,7 +1,5 @@
 //! The fast engines against the reference, and all three against what is known.
 
-#[path = "../common/mod.rs"]
-mod common;
 mod families;
 #[cfg(target_os = "linux")]
 mod golly;

@@ -1,20 +1,15 @@
 //! Soups stepped by every variant that can ship.
 
 use fastrand::Rng;
-use teralife::{
-    Edges, EngineKind, Rule, Size, Soup,
-    unstable::{
-        engine::{
-            Engine, Spec,
-            check::Variant,
-            cpu::Simd,
-            gpu::{GpuOptions, KernelConfig},
-        },
-        rule::named,
-    },
+use teralife_core::{
+    engine::{Engine, EngineKind, Spec},
+    grid::{Edges, Size, Soup},
+    rule::{Rule, named},
 };
-
-use crate::common::{
+use teralife_cpu::dense::Simd;
+use teralife_gpu::engine::{GpuOptions, KernelConfig};
+use teralife_sim::engines::check::Variant;
+use teralife_testing::{
     factory, gpu,
     random::{self, FAMILIES, Family},
 };

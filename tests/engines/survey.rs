@@ -1,16 +1,16 @@
 //! The survey's batch kernels against the reference.
 
 use fastrand::Rng;
-use teralife::{
-    Edges, EngineKind, Rule, Soup,
-    unstable::{
-        analysis::survey::{Outcome, Survey},
-        grid::Area,
-        simulation::InitialState,
-    },
+use teralife_core::{
+    engine::EngineKind,
+    grid::{Area, Edges, Soup},
+    rule::Rule,
 };
-
-use crate::common::{
+use teralife_sim::{
+    analysis::survey::{Outcome, Survey},
+    simulation::InitialState,
+};
+use teralife_testing::{
     QUIETLY, factory,
     random::{self, FAMILIES},
     spec,

@@ -3,16 +3,15 @@
 use std::time::Duration;
 
 use fastrand::Rng;
-use teralife::{
-    Edges, EngineKind, Size, Soup,
-    unstable::{
-        engine::{Engine, Spec, check::Variant, cpu::Simd, gpu::KernelConfig},
-        grid::{Area, Blend, Cell, Topology},
-        pattern::library,
-    },
+use teralife_core::{
+    engine::{Engine, EngineKind, Spec},
+    grid::{Area, Blend, Cell, Edges, Size, Soup, Topology},
 };
-
-use crate::common::{QUIETLY, cells_on, digest, factory, gpu, normalised, random, spec};
+use teralife_cpu::dense::Simd;
+use teralife_formats::pattern::library;
+use teralife_gpu::engine::KernelConfig;
+use teralife_sim::engines::check::Variant;
+use teralife_testing::{QUIETLY, cells_on, digest, factory, gpu, normalised, random, spec};
 
 /// Does one random thing, the same for the same seed.
 fn act(engine: &mut Box<dyn Engine>, seed: u64, rules: &[&str]) {

@@ -1,14 +1,11 @@
 //! Each built-in pattern does what it is known for.
 
-use teralife::{
-    EngineKind,
-    unstable::{
-        pattern::library::{self, ENTRIES},
-        simulation::{Overrides, Simulation},
-    },
-};
-
-use crate::common::{self, cells_on, normalised};
+use Known::*;
+use teralife_core::engine::EngineKind;
+use teralife_formats::pattern::library::{self, ENTRIES};
+use teralife_sim::simulation::{Overrides, Simulation};
+use teralife_testing as common;
+use teralife_testing::{cells_on, normalised};
 
 #[derive(Clone, Copy)]
 enum Known {
@@ -19,8 +16,6 @@ enum Known {
     /// The generation at which it settles, and its population then.
     Settles(u64, u64),
 }
-
-use Known::*;
 
 const KNOWN: [(&str, Known); 31] = [
     ("block", Repeats(1, 0)),

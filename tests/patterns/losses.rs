@@ -1,17 +1,13 @@
 //! What is written reads back, and what is not written is told.
 
-use teralife::{
-    Edges, EngineKind, Soup,
-    unstable::{
-        pattern::{Encoding, Notes},
-        simulation::{InitialState, Overrides},
-    },
+use teralife_core::{
+    engine::EngineKind,
+    grid::{Edges, Soup},
 };
-
-use crate::{
-    common::{self, written},
-    reading::read,
-};
+use teralife_formats::pattern::{Encoding, Notes};
+use teralife_sim::simulation::{InitialState, Overrides};
+use teralife_testing as common;
+use teralife_testing::{read, written};
 
 fn losses(text: &str, format: &str) -> Vec<String> {
     let initial = common::initial(read(text), &Overrides::default()).unwrap();

@@ -1,11 +1,7 @@
-//! Pattern files: reading, writing and refusing them.
+//! Pattern files on their way to a board and back.
 
-#[path = "../common/mod.rs"]
-mod common;
 mod library;
 mod losses;
-mod old_formats;
-mod pasted;
-mod reading;
+mod planning;
 mod refusing;
 mod writing;

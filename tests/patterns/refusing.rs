@@ -1,25 +1,19 @@
 //! What cannot be run is refused, with the cause.
 
-use teralife::{
-    Edges, EngineKind,
-    unstable::{
-        pattern::{Notes, Pattern},
-        simulation::{Overrides, Simulation},
-    },
-};
-
-use crate::{
-    common::{self, QUIETLY},
-    reading::gzipped,
-};
+use teralife_core::{engine::EngineKind, grid::Edges};
+use teralife_formats::pattern::{Notes, Pattern};
+use teralife_sim::simulation::{Overrides, Simulation};
+use teralife_testing as common;
+use teralife_testing::{QUIETLY, gzipped};
 
 fn load(bytes: impl Into<Vec<u8>>, overrides: &Overrides) -> Result<Simulation, String> {
-    let initial = Pattern::from_bytes("f", bytes).and_then(|pattern| common::initial(pattern, overrides));
+    let initial =
+        Pattern::from_bytes("f", bytes).map_err(Into::into).and_then(|pattern| common::initial(pattern, overrides));
     let board = initial.and_then(|initial| Simulation::load(common::factory(EngineKind::Cpu), initial, &QUIETLY));
     board.map_err(|error| error.to_string())
 }
 
-pub fn refusal(bytes: impl Into<Vec<u8>>) -> String {
+fn refusal(bytes: impl Into<Vec<u8>>) -> String {
     load(bytes, &Overrides::default()).err().expect("it should have been refused")
 }
 

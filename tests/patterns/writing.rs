@@ -3,18 +3,15 @@
 use std::path::Path;
 
 use fastrand::Rng;
-use teralife::{
-    Edges, EngineKind, Size,
-    unstable::{
-        engine::Spec,
-        grid::{Blend, Generation},
-        pattern::{Notes, Pattern},
-        simulation::{InitialState, Overrides},
-    },
+use teralife_core::{
+    engine::{EngineKind, Spec},
+    grid::{Blend, Edges, Generation, Size},
 };
-
-use crate::common::{
-    self, QUIETLY, cells_in, cells_on, normalised,
+use teralife_formats::pattern::{Notes, Pattern};
+use teralife_sim::simulation::{InitialState, Overrides};
+use teralife_testing as common;
+use teralife_testing::{
+    QUIETLY, cells_in, cells_on, normalised,
     random::{self, FAMILIES},
     written,
 };

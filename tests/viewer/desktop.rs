@@ -9,7 +9,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use teralife::unstable::render::{Colour, Theme};
+use teralife_gpu::render::{Colour, Theme};
 
 const NEEDS: &str = "the window tests need: apt install xvfb xdotool xclip";
 pub const WIDTH: usize = 800;

@@ -1,6 +1,8 @@
 //! Whole tasks in the real window, by mouse and keys alone.
 
-use teralife::{Board, EngineKind, unstable::render::Theme};
+use teralife::Board;
+use teralife_core::engine::EngineKind;
+use teralife_gpu::render::Theme;
 
 use crate::desktop::{Desktop, HEIGHT, WIDTH};
 

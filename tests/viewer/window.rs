@@ -1,6 +1,8 @@
 //! The real window, with real input.
 
-use teralife::{Board, EngineKind, unstable::render::Theme};
+use teralife::Board;
+use teralife_core::engine::EngineKind;
+use teralife_gpu::render::Theme;
 
 use crate::desktop::Desktop;
 
@@ -40,7 +42,7 @@ fn zoom_pan_click_step_and_a_typed_rule_show_on_screen() {
 fn a_gun_is_pasted_rotated_run_saved_and_reopened() {
     let mut desktop = Desktop::new();
     desktop.launch("--size 100 --soup 0 --paused --engine gpu", &[]);
-    desktop.set_clipboard(&include_str!("../../patterns/gosper-glider-gun.rle").replace('\n', "\r\n"));
+    desktop.set_clipboard(&include_str!("../../crates/formats/patterns/gosper-glider-gun.rle").replace('\n', "\r\n"));
     desktop.input("mousemove 400 290 key ctrl+v");
     desktop.until("the preview", |desktop| !desktop.pixels_of(Theme::Dark.palette().born).is_empty());
     desktop.input("key greater click 1");

@@ -5,6 +5,16 @@ mod tune;
 mod workload;
 
 use report::{Report, Row, System};
+use teralife_core::{
+    engine::{Engine, EngineKind},
+    progress::Progress,
+};
+use teralife_gpu::engine::on_device;
+use teralife_sim::{
+    Result,
+    engines::{EngineFactory, timing::Timing},
+    simulation::InitialState,
+};
 
 use super::{
     Failure, Outcome,
@@ -12,12 +22,6 @@ use super::{
     output::{Summary, notice, print, print_json},
     run::parse_positive_count,
     watch::watch,
-};
-use crate::{
-    engine::{Engine, EngineFactory, EngineKind, timing::Timing},
-    error::Result,
-    progress::Progress,
-    simulation::InitialState,
 };
 
 /// The side of the soup on which engines are compared, which the reference can step too.
@@ -86,7 +90,7 @@ fn measure(args: &Args, factory: &EngineFactory, initial: &InitialState, progres
         method: info.method,
         skip_quiet: args.skip_quiet,
         version: env!("CARGO_PKG_VERSION"),
-        system: System::of(engine.gpu(), factory.threads),
+        system: System::of(on_device(&*engine).map(|cells| cells.gpu()), factory.threads),
         command: Vec::new(),
     })
 }
@@ -121,7 +125,7 @@ fn engines(args: &Args, factory: &EngineFactory) -> Vec<EngineKind> {
 }
 
 pub fn main(args: Args) -> Outcome {
-    let compiling = crate::engine::gpu::Compiling::Blocking;
+    let compiling = teralife_gpu::engine::Compiling::Blocking;
     let mut factory = EngineFactory { dense: !args.skip_quiet, timed: true, compiling, ..args.board.factory() };
     let mut board = args.board.clone();
     board.seed = board.seed.or(Some(workload::SEED));

@@ -1,26 +1,29 @@
 //! `teralife bench --tune`.
 
 use serde::Serialize;
-
-use crate::{
-    cli::{
-        board_args::BoardArgs,
-        output::{notice, print, print_json},
-        watch::watch,
-    },
-    engine::{
-        check::{Case, Variant},
-        gpu::{
-            GpuEngine, GpuOptions, KernelConfig,
-            tuning::{Findings, Record},
-        },
-        timing::Timing,
-    },
-    error::{Error, Result},
-    gpu::Gpu,
+use teralife_core::{
     progress::Progress,
-    simulation::InitialState,
     text::{printable, rate},
+};
+use teralife_gpu::{
+    AdapterError,
+    device::Gpu,
+    engine::{GpuEngine, GpuOptions, KernelConfig},
+};
+use teralife_sim::{
+    Error, Result,
+    engines::{
+        check::{Case, Variant},
+        timing::Timing,
+        tuning::{Findings, Record},
+    },
+    simulation::InitialState,
+};
+
+use crate::cli::{
+    board_args::BoardArgs,
+    output::{notice, print, print_json},
+    watch::watch,
 };
 
 #[derive(Serialize)]
@@ -59,7 +62,7 @@ pub fn main(gpu: &Gpu, board: &BoardArgs, generations: Option<u64>, json: bool) 
         .filter_map(|(&config, candidate)| Some((config, candidate.cell_updates_per_second?)));
     let (winner, best) = timed
         .max_by(|a, b| a.1.total_cmp(&b.1))
-        .ok_or_else(|| Error::NoRightKernel { adapter: gpu.info.name.clone() })?;
+        .ok_or_else(|| Error::Adapter(AdapterError::NoRightKernel { adapter: gpu.info.name.clone() }))?;
     let record = Record::of(gpu);
     // The next start checks the winner and measures it against the CPU.
     let findings = Findings { tuned: Some(winner.to_string()), ..Findings::default() };

@@ -5,17 +5,16 @@ use std::{
     path::{Path, PathBuf},
 };
 
+use teralife_core::text::{grouped, printable};
+use teralife_formats::{Error as FileError, safe_file};
+use teralife_sim::{Error, Result};
+
 use super::{
     origin::{Origin, options_beyond},
     reading::read_rows,
     rows::Row,
     soups::{Soup, Soups},
     sum::Sum,
-};
-use crate::{
-    error::{Error, Result},
-    safe_file,
-    text::{grouped, printable},
 };
 
 /// Each is checked against all the others.
@@ -121,7 +120,7 @@ pub fn merge(paths: &[PathBuf]) -> Result<Merge> {
     let mut jobs = Soups::default();
     let mut soups = Vec::new();
     for (index, path) in paths.iter().enumerate() {
-        let refusal = |cause: String| Error::Pattern { place: name_of(path), cause };
+        let refusal = |cause: String| Error::File(FileError::Pattern { place: name_of(path), cause });
         if safe_file::is_unfinished(path) {
             return Err(refusal("it is unfinished; the command that began it goes on with it".into()));
         }
@@ -155,7 +154,7 @@ pub fn merge(paths: &[PathBuf]) -> Result<Merge> {
     soups.sort();
     if let Some(&[(soup, first), (_, second)]) = soups.windows(2).find(|pair| pair[0].0 == pair[1].0) {
         let cause = format!("{soup} would be counted twice, as {} has it too", name_of(&paths[first]));
-        return Err(Error::Pattern { place: name_of(&paths[second]), cause });
+        return Err(Error::File(FileError::Pattern { place: name_of(&paths[second]), cause }));
     }
     let listed = Soups::of_sorted(soups.into_iter().map(|(soup, _)| soup));
     let options = first_options.map_or(String::new(), |(options, _)| options);

@@ -21,6 +21,16 @@ use origin::Origin;
 use report::Report;
 use rows::Row;
 use sum::Sum;
+use teralife_core::{
+    progress::Progress,
+    text::{grouped, parse_count},
+};
+use teralife_formats::{Error as FileError, safe_file};
+use teralife_sim::{
+    Error, Result,
+    analysis::census::{Census, CensusTaker, Ending, SETTLE_LIMIT, check_rule},
+    simulation::{Simulation, Task},
+};
 
 use super::{
     Failure, Outcome,
@@ -29,14 +39,6 @@ use super::{
     output::{notice, print, print_json},
     shard::parse_shard,
     watch::watch,
-};
-use crate::{
-    analysis::census::{Census, CensusTaker, Ending, SETTLE_LIMIT, check_rule},
-    error::{Error, Result},
-    progress::Progress,
-    safe_file,
-    simulation::{Simulation, Task},
-    text::{grouped, parse_count},
 };
 
 const SOUP_SIDE: u64 = 4096;
@@ -153,7 +155,7 @@ impl Args {
         if Holdings::read(path, &mut old_sum).is_ok_and(is_included) && old_sum.rule.as_deref() == rule {
             return Ok(());
         }
-        Err(Error::OtherJob { path: path.into(), job: "census" })
+        Err(Error::File(FileError::OtherJob { path: path.into(), job: "census" }))
     }
 
     fn would_replace_finished(&self) -> bool {

@@ -3,12 +3,13 @@
 use std::io::Write;
 
 use sha2::{Digest, Sha256};
+use teralife_core::{grid::Symmetry, rule::Suffix, text::printable};
+use teralife_sim::{Result, simulation::InitialState};
 
 use super::{
     Args,
     soups::{Soup, Soups},
 };
-use crate::{error::Result, grid::Symmetry, rule::Suffix, simulation::InitialState, text::printable};
 
 #[derive(Clone, Default, PartialEq)]
 pub struct Origin {
@@ -48,7 +49,8 @@ impl Origin {
         let mut options =
             options.into_iter().flatten().fold("teralife census".to_owned(), |all, option| all + " " + &option);
 
-        let file = initial.pattern.as_ref().map(|pattern| hash_of(|hasher| pattern.copy_to(hasher))).transpose()?;
+        let file =
+            initial.pattern.as_ref().map(|pattern| hash_of(|hasher| Ok(pattern.copy_to(hasher)?))).transpose()?;
         if let Some(table) = spec.rule.file_text() {
             // Line ends are left out, as a checkout may change them.
             let lines =

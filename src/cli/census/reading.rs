@@ -7,14 +7,13 @@ use std::{
 };
 
 use csv::ByteRecord;
+use teralife_core::text::{bytes, from_csv_cell, parse_count, printable};
+use teralife_formats::{Error as FileError, decoding::decode};
+use teralife_sim::{Error, Result};
 
 use super::{
     origin::Origin,
     rows::{FIRST_COLUMNS, HEADER, Row},
-};
-use crate::{
-    error::{Error, Result},
-    text::{bytes, decode, from_csv_cell, parse_count, printable},
 };
 
 const LONGEST_ROW: u64 = 16 << 20;
@@ -124,8 +123,10 @@ fn delimiter_in(start: &[u8]) -> u8 {
 
 /// Hands on each row. The file may be several that were joined end to end. Returns whether it has the `total` column.
 pub fn read_rows(path: &Path, mut take: impl FnMut(Row) -> Result<(), String>) -> Result<bool> {
-    let refusal = |line: u64, cause: String| Error::Pattern { place: format!("{}:{line}", path.display()), cause };
-    let unreadable = |cause: io::Error| Error::Io(cause).in_file("read", path);
+    let refusal = |line: u64, cause: String| {
+        Error::File(FileError::Pattern { place: format!("{}:{line}", path.display()), cause })
+    };
+    let unreadable = |cause: io::Error| FileError::Io(cause).in_file("read", path);
     let mut decoder = encoding_rs_io::DecodeReaderBytesBuilder::new();
     let decoded = decoder.utf8_passthru(true).strip_bom(true).build(File::open(path).map_err(unreadable)?);
     let mut stream = BufReader::new(decoded);

@@ -3,13 +3,11 @@
 use std::time::Duration;
 
 use serde::Serialize;
+use teralife_core::text::{grouped, printable};
+use teralife_sim::analysis::census::Entry;
 
 use super::sum::Sum;
-use crate::{
-    analysis::census::Entry,
-    cli::output::fields,
-    text::{grouped, printable},
-};
+use crate::cli::output::fields;
 
 /// A longer apgcode sticks out of its column, and does not widen it.
 const WIDEST_COLUMN: usize = 36;

@@ -2,14 +2,15 @@
 
 use std::{io, path::Path};
 
-use super::origin::Origin;
-use crate::{
+use teralife_core::text::csv_cell;
+use teralife_formats::safe_file;
+use teralife_sim::{
+    Result,
     analysis::census::{Census, Entry},
-    error::Result,
-    safe_file,
     simulation::Simulation,
-    text::csv_cell,
 };
+
+use super::origin::Origin;
 
 pub const HEADER: &[&str] = &[
     "apgcode",
@@ -107,5 +108,5 @@ pub fn write(path: &Path, rows: &[Row]) -> Result<()> {
         rows.iter().try_for_each(|row| writer.write_record(row.fields())).map_err(io::Error::from)?;
         Ok(stream.write_all(&writer.into_inner().map_err(csv::IntoInnerError::into_error)?)?)
     })?;
-    safe_file::forget_job(path)
+    Ok(safe_file::forget_job(path)?)
 }

@@ -3,6 +3,23 @@
 use std::{ops::RangeInclusive, path::Path, time::Duration};
 
 use serde::{Deserialize, Serialize};
+use teralife_core::{
+    Error as CoreError,
+    engine::EngineKind,
+    grid::{Size, Soup},
+    progress::Progress,
+    text::{grouped, parse_count},
+};
+use teralife_formats::{
+    Error as FileError,
+    safe_file::{self, Bookmark, EarlierRow, ResumableRows},
+};
+use teralife_sim::{
+    Error, Result,
+    analysis::census::{CensusTaker, check_rule},
+    engines::EngineFactory,
+    simulation::{Edit, InitialState, Overrides, Simulation},
+};
 
 use super::{
     Args, Report, SOUP_SIDE,
@@ -14,22 +31,12 @@ use super::{
     sum::Sum,
     tell_if_unsettled,
 };
-use crate::{
-    analysis::census::{CensusTaker, check_rule},
-    cli::{
-        Failure, Outcome,
-        board_args::{config, plan},
-        job_files,
-        output::notice,
-        watch::{catch_interrupts, watch},
-    },
-    engine::{EngineFactory, EngineKind},
-    error::{Error, Result},
-    grid::{Size, Soup},
-    progress::Progress,
-    safe_file::{self, Bookmark, EarlierRow, ResumableRows},
-    simulation::{Edit, InitialState, Overrides, Simulation},
-    text::{grouped, parse_count},
+use crate::cli::{
+    Failure, Outcome,
+    board_args::{config, plan},
+    job_files,
+    output::notice,
+    watch::{catch_interrupts, watch},
 };
 
 pub fn parse(text: &str) -> Result<RangeInclusive<u64>, &'static str> {
@@ -122,7 +129,7 @@ fn earlier_work(args: &Args, path: &Path, origin: &Origin, bookmark: &CensusBook
     } else if let Some(old) = Holdings::read(path, &mut sum).ok().filter(is_same) {
         return Ok(if old.shortfall().is_none() { EarlierWork::Whole(sum) } else { EarlierWork::Part });
     }
-    Err(Error::OtherJob { path: path.into(), job: CensusBookmark::JOB })
+    Err(Error::File(FileError::OtherJob { path: path.into(), job: CensusBookmark::JOB }))
 }
 
 fn reseeded(initial: &InitialState, seed: u64) -> InitialState {
@@ -186,7 +193,7 @@ pub fn run(args: &Args, seeds: &RangeInclusive<u64>) -> Outcome<Report> {
         }
         Ok(())
     });
-    if let Err(Failure::Error(Error::Cancelled)) = counted {
+    if let Err(Failure::Error(Error::Core(CoreError::Cancelled))) = counted {
         return Err(Failure::Failed("interrupted; the same command goes on from here".into()));
     }
     counted?;

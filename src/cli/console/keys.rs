@@ -9,9 +9,9 @@ use crossterm::{
     event::{self, Event, KeyCode, KeyModifiers},
     terminal,
 };
+use teralife_sim::Result;
 
 use super::typing::read_line;
-use crate::error::Result;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Order {

@@ -11,18 +11,20 @@ use std::{
 
 use keys::{Order, RawMode};
 use screen::Screen;
+use teralife_core::{
+    grid::{Blend, Bounds, Cell, Coord, Extent, Size, Soup},
+    progress::Progress,
+};
+use teralife_sim::{
+    Result,
+    simulation::{Edit, InitialState, Overrides, Simulation, Task, fresh_seed, soup_area},
+};
 use typing::{LONGEST_SIDE, ask_for_cells, symbol};
 
 use super::{
     Failure, Outcome,
     board_args::{BoardArgs, config, plan},
     output::{notice, print},
-};
-use crate::{
-    error::Result,
-    grid::{Blend, Bounds, Cell, Coord, Extent, Size, Soup},
-    progress::Progress,
-    simulation::{Edit, InitialState, Overrides, Simulation, Task, fresh_seed, soup_area},
 };
 
 const KEYS: &str = "Enter steps, g runs, arrows pan, + - zoom, f fits, r soup, n new, q quits";
@@ -127,7 +129,7 @@ impl Console {
     }
 
     fn fitted(&mut self) -> Result<Screen> {
-        let live = self.simulation.inspect(&Progress::new(), |board| board.cells().live_bounds())?;
+        let live = self.simulation.inspect(&Progress::new(), |board| Ok(board.cells().live_bounds()?))?;
         Ok(Screen::showing(live.map_or_else(|| self.simulation.reported_bounds(), Ok)?))
     }
 
@@ -189,7 +191,7 @@ pub fn main(Args { board: args }: Args) -> Outcome {
     };
     super::watch::on_interrupt(|| {
         drop(RawMode);
-        crate::safe_file::exit_leaving_no_parts(1);
+        teralife_formats::safe_file::exit_leaving_no_parts(1);
     });
     if io::stdin().is_terminal() && io::stdout().is_terminal() { console.run_on_screen() } else { console.run_piped() }
 }

@@ -8,13 +8,10 @@ use crossterm::{
     style::Print,
     terminal::{self, Clear, ClearType},
 };
+use teralife_core::grid::{Area, Bitmap, Blend, Bounds, Cell, Coord};
+use teralife_sim::{Result, simulation::Simulation};
 
 use super::typing::symbol;
-use crate::{
-    error::Result,
-    grid::{Area, Bitmap, Blend, Bounds, Cell, Coord},
-    simulation::Simulation,
-};
 
 /// Under the board: the figures, and the keys.
 const TEXT_ROWS: u16 = 2;

@@ -2,12 +2,13 @@
 
 use std::io::{self, BufRead, IsTerminal, Read, Write};
 
-use crate::{
-    cli::{Failure, Outcome},
-    error::Result,
+use teralife_core::{
     grid::{Bitmap, Cell},
     text::printable,
 };
+use teralife_sim::Result;
+
+use crate::cli::{Failure, Outcome};
 
 /// The longest side of a board that is typed, or printed whole.
 pub const LONGEST_SIDE: u32 = 1000;

@@ -1,16 +1,14 @@
 //! What tells one survey from another.
 
 use serde::{Deserialize, Serialize};
-use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
-
-use crate::{
-    engine::{EngineFactory, EngineKind},
-    error::Result,
-    progress::Progress,
-    rule::Rule,
-    safe_file::Bookmark,
+use teralife_core::{engine::EngineKind, progress::Progress, rule::Rule};
+use teralife_formats::safe_file::Bookmark;
+use teralife_sim::{
+    Result,
+    engines::EngineFactory,
     simulation::{InitialState, Simulation},
 };
+use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 /// All that decides a survey's rows, so that only the same survey goes on with them.
 #[derive(Serialize, Deserialize, PartialEq)]

@@ -6,6 +6,23 @@ mod rule_list;
 use std::path::PathBuf;
 
 use bookmark::SurveyBookmark;
+use teralife_core::{
+    Error as CoreError,
+    grid::Size,
+    progress::Progress,
+    rule::Rule,
+    text::{csv_cell, grouped, parse_count, seed_clause},
+};
+use teralife_formats::{
+    Error as FileError,
+    rule_search::RuleSearch,
+    safe_file::{self, Bookmark, EarlierRow, ResumableRows},
+};
+use teralife_sim::{
+    Error, Result,
+    analysis::survey::{Survey, Verdict},
+    simulation::InitialState,
+};
 
 use super::{
     Failure, Outcome,
@@ -14,16 +31,6 @@ use super::{
     output::notice,
     shard::parse_shard,
     watch::{catch_interrupts, watch},
-};
-use crate::{
-    analysis::survey::{Survey, Verdict},
-    error::{Error, Result},
-    grid::Size,
-    progress::Progress,
-    rule::{Rule, RuleSearch},
-    safe_file::{self, Bookmark, EarlierRow, ResumableRows},
-    simulation::InitialState,
-    text::{csv_cell, grouped, parse_count, seed_clause},
 };
 
 const HEADER: &[&str] = &["rule", "population", "density", "activity", "period", "outcome"];
@@ -131,7 +138,7 @@ pub fn main(args: Args) -> Outcome {
                 _ => EarlierRow::Foreign,
             })?
         }
-        false => return Err(Error::OtherJob { path: args.output, job: SurveyBookmark::JOB }.into()),
+        false => return Err(Error::File(FileError::OtherJob { path: args.output, job: SurveyBookmark::JOB }).into()),
     };
     if has_results && out.done == rules.len() as u64 {
         notice("this survey is done already; --force runs it again");
@@ -141,7 +148,9 @@ pub fn main(args: Args) -> Outcome {
         notice(format_args!("going on after the {} rules that are done", grouped(out.done)));
     }
     match watch("surveying", |progress| write_rows(survey, &initial, &rules, &mut out, progress)) {
-        Err(Error::Cancelled) => Err(Failure::Failed("interrupted; the same command goes on from here".into())),
-        written => Ok(written.and_then(|()| out.finish())?),
+        Err(Error::Core(CoreError::Cancelled)) => {
+            Err(Failure::Failed("interrupted; the same command goes on from here".into()))
+        }
+        written => Ok(written.and_then(|()| Ok(out.finish()?))?),
     }
 }

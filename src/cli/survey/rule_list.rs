@@ -6,11 +6,12 @@ use std::{
     path::Path,
 };
 
-use crate::{
-    error::{Error, Result},
-    rule::{Counts, Rule, RuleError, RuleSearch},
-    text::{bytes, decode},
+use teralife_core::{
+    rule::{Counts, Rule, RuleError},
+    text::bytes,
 };
+use teralife_formats::{Error as FileError, decoding::decode, rule_search::RuleSearch};
+use teralife_sim::{Error, Result};
 
 const MAX_BYTES: u64 = 1 << 28;
 
@@ -35,8 +36,8 @@ pub fn read(path: &Path, search: &RuleSearch) -> Result<Vec<Rule>> {
     if path == Path::new("all") {
         return Ok((0..1 << 18).map(Counts::from_bits).map(Rule::life_like).collect());
     }
-    let refusal = |cause: String| Error::Pattern { place: path.display().to_string(), cause };
-    let text = read_text(path).map_err(|cause| Error::Io(cause).in_file("read", path))?;
+    let refusal = |cause: String| Error::File(FileError::Pattern { place: path.display().to_string(), cause });
+    let text = read_text(path).map_err(|cause| FileError::Io(cause).in_file("read", path))?;
     if text.len() as u64 > MAX_BYTES {
         return Err(refusal(format!("expected a list of rules of at most {}", bytes(MAX_BYTES))));
     }
@@ -48,7 +49,9 @@ pub fn read(path: &Path, search: &RuleSearch) -> Result<Vec<Rule>> {
     let rules = (1..).zip(lines.map(without_comment));
     let parse = |(number, line): (u32, &str)| {
         let place = |error: &RuleError| format!("{}:{number}:{}", path.display(), error.position() + 1);
-        search.parse(line).map_err(|error| Error::Pattern { place: place(&error), cause: error.to_string() })
+        search
+            .parse(line)
+            .map_err(|error| Error::File(FileError::Pattern { place: place(&error), cause: error.to_string() }))
     };
     let rules = rules.filter(|(_, line)| !line.trim().is_empty()).map(parse).collect::<Result<Vec<_>>>()?;
     if rules.is_empty() {

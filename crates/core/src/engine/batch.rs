@@ -1,0 +1,80 @@
+//! Steps one small board under many Life-like rules at once, with the rule as data.
+//!
+//! An ordinary engine would spend far longer compiling each rule, or leave most of each vector empty.
+
+use std::fmt;
+
+use super::Spec;
+use crate::{
+    grid::{Bitmap, Topology},
+    progress::Progress,
+    rule::Counts,
+};
+
+/// Generations stepped past the judged one in search of a period.
+pub const LONGEST_PERIOD: u32 = 60;
+/// The most 32-cell words in a board that is stepped with others.
+const MOST_WORDS: u64 = 1 << 13;
+
+/// A board at the judged generation.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Verdict {
+    pub population: u64,
+    /// The cells that change in the next generation.
+    pub changed: u64,
+    pub period: Option<u32>,
+    /// The cells of a growing board, as users are told of it.
+    pub grown_to: Option<u64>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Outcome {
+    Dies,
+    Freezes,
+    Oscillates,
+    StaysActive,
+}
+
+impl Outcome {
+    pub const ALL: [Self; 4] = [Self::Dies, Self::Freezes, Self::Oscillates, Self::StaysActive];
+}
+
+impl fmt::Display for Outcome {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(["dies", "freezes", "oscillates", "stays active"][*self as usize])
+    }
+}
+
+impl Verdict {
+    pub fn outcome(&self) -> Outcome {
+        match self.period {
+            Some(1) if self.population == 0 => Outcome::Dies,
+            Some(1) => Outcome::Freezes,
+            Some(_) => Outcome::Oscillates,
+            None => Outcome::StaysActive,
+        }
+    }
+}
+
+pub struct Batch<'a> {
+    pub soup: &'a Bitmap,
+    pub topology: Topology,
+    pub generations: u32,
+    pub rules: &'a [Counts],
+    /// It is only asked whether to stop.
+    pub progress: &'a Progress,
+}
+
+/// How many rules are worth stepping together on this board, if the kernels can take it.
+pub fn capacity(spec: &Spec, on_card: bool) -> Option<usize> {
+    let words = u64::from(spec.size().width().div_ceil(32)) * u64::from(spec.size().height());
+    let words_in_all = if on_card { 1 << 23 } else { 1 << 19 };
+    let is_plain = matches!(spec.topology, Topology::PLANE | Topology::TORUS);
+    (words <= MOST_WORDS && is_plain).then(|| (words_in_all / words).min(1 << 16) as usize)
+}
+
+impl Batch<'_> {
+    pub fn wraps(&self) -> bool {
+        self.topology == Topology::TORUS
+    }
+}

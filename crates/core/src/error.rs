@@ -1,0 +1,40 @@
+//! Why a board cannot be made, or an engine cannot do its work.
+
+use crate::{
+    grid::{Size, SizeError},
+    rule::RuleError,
+    text::bytes,
+};
+
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error(transparent)]
+    Rule(#[from] RuleError),
+    #[error(transparent)]
+    Size(#[from] SizeError),
+    #[error("a board with these edges has to be square, and {size} is not")]
+    NotSquare { size: Size },
+    #[error("a Larger than Life rule runs only on a plane or a torus, with no twist or shift")]
+    RangeOnTwist,
+    #[error("cancelled")]
+    Cancelled,
+    #[error("a {size} board needs {}, and {place} has {}", bytes(*.needed), bytes(*.available))]
+    Memory { size: Size, needed: u64, available: u64, place: String },
+    #[error("cannot start {count} threads: {cause}")]
+    Threads { count: usize, cause: String },
+    /// The device was lost or ran out of memory. `Simulation` recovers from this.
+    #[error("the graphics device failed: {0}")]
+    Device(String),
+    #[error("the graphics driver gave no answer in {seconds} seconds")]
+    NoAnswer { seconds: u64 },
+    #[error("a {size} board is too wide for the buffers of {adapter}")]
+    TooWide { size: Size, adapter: String },
+    #[error("this rule is too intricate for the GPU engine")]
+    TooIntricate,
+    #[error("a shader has a loop that cannot be unrolled: {line}")]
+    Unroll { line: String },
+    #[error("that failed through a fault in Teralife")]
+    Panic,
+}

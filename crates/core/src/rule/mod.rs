@@ -1,0 +1,305 @@
+//! Rules: their notations and their names. Each family has a folder, and what is said of any rule is said here.
+
+pub mod marked;
+pub mod named;
+mod neighbours;
+mod parse;
+pub mod range;
+mod scanner;
+mod suffix;
+pub mod table;
+#[cfg(test)]
+mod tests;
+pub mod tree;
+
+use std::fmt;
+
+use marked::{MarkedRule, Marks};
+use range::{Grid, RangeRule};
+use table::{
+    TableRule,
+    circuit::{Circuit, Logic},
+};
+use tree::{Lookup, TreeRule};
+
+use crate::grid::{Bitmap, Isometry, Surface};
+
+pub use scanner::RuleError;
+pub use suffix::Suffix;
+pub use table::{Counts, Neighbourhood};
+
+/// A cellular automaton's rule, parsed from any of the usual notations and printed in Golly's.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Rule(Family);
+
+/// Outside this folder, only the choices of kernel tell families apart.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Family {
+    Table(TableRule),
+    /// With its number.
+    Wolfram(TableRule, u8),
+    Marked(MarkedRule),
+    Range(&'static RangeRule),
+    Tree(&'static TreeRule),
+}
+
+impl Rule {
+    /// The number of cell states, from 2 to 256.
+    pub fn states(&self) -> u16 {
+        match &self.0 {
+            Family::Table(rule) | Family::Wolfram(rule, _) => rule.states,
+            Family::Marked(rule) => rule.marks.states(),
+            Family::Range(rule) => rule.states,
+            Family::Tree(rule) => rule.lookup.states(),
+        }
+    }
+
+    #[doc(hidden)]
+    pub fn totalistic(counts: Counts, neighbourhood: Neighbourhood, states: u16) -> Self {
+        Self(Family::Table(TableRule::totalistic(counts, neighbourhood, states)))
+    }
+
+    pub fn life_like(counts: Counts) -> Self {
+        Self::totalistic(counts, Neighbourhood::Moore, 2)
+    }
+
+    pub fn family(&self) -> &Family {
+        &self.0
+    }
+
+    pub fn planes(&self) -> u32 {
+        Bitmap::planes_for(self.states())
+    }
+
+    /// Whether its states beyond 1 are the ages of a dying cell.
+    pub fn ages(&self) -> bool {
+        matches!(self.0, Family::Table(_) | Family::Wolfram(..) | Family::Range(_))
+    }
+
+    /// Whether its odd states are the live ones, and the rest only mark where those have been.
+    pub fn leaves_trails(&self) -> bool {
+        matches!(self.marks(), Some(Marks::History | Marks::Super))
+    }
+
+    /// Whether, on going over to `other`, its cells become just alive or dead.
+    pub fn loses_trails_under(&self, other: &Self) -> bool {
+        self.leaves_trails() && (!other.leaves_trails() || other.states() < self.states())
+    }
+
+    /// Its cells as `other` takes them over.
+    pub fn cells_for(&self, other: &Self, cells: &Bitmap) -> Bitmap {
+        if self.loses_trails_under(other) {
+            cells.lowest_plane().fitted_to(other.states())
+        } else {
+            cells.fitted_to(other.states())
+        }
+    }
+
+    /// How many of them that leaves out, apart from trails.
+    pub fn cells_lost_under(&self, other: &Self, cells: &Bitmap) -> u64 {
+        if !self.loses_trails_under(other) {
+            return cells.stats().population - cells.fitted_to(other.states()).stats().population;
+        }
+        let runs = (0..cells.height()).flat_map(|row| cells.runs(row));
+        runs.filter(|run| marked::is_dead_mark(run.state)).map(|run| u64::from(run.length)).sum()
+    }
+
+    pub fn is_triangular(&self) -> bool {
+        matches!(self.0, Family::Range(rule) if rule.shape.grid == Grid::Triangular)
+    }
+
+    pub fn has_circuit(&self) -> bool {
+        match self.0 {
+            Family::Range(_) => false,
+            Family::Tree(rule) => rule.counting.is_some(),
+            Family::Table(_) | Family::Wolfram(..) | Family::Marked(_) => true,
+        }
+    }
+
+    /// The table of 512, if that and the ageing of dying states are all there is to it.
+    pub fn table(&self) -> Option<&TableRule> {
+        if let Family::Table(rule) | Family::Wolfram(rule, _) = &self.0 { Some(rule) } else { None }
+    }
+
+    /// What a rule table is held as.
+    pub fn lookup(&self) -> Option<&'static Lookup> {
+        if let Family::Tree(rule) = self.0 { Some(&rule.lookup) } else { None }
+    }
+
+    /// The rule's definition. `state_at` gives the state of the cell so far across and down from this one, which
+    /// `is_odd` if it would be a triangle that is upside down.
+    #[inline]
+    pub fn next_state(&self, is_odd: bool, state_at: impl Fn(i64, i64) -> u8) -> u8 {
+        match &self.0 {
+            Family::Table(rule) | Family::Wolfram(rule, _) => rule.next_state(state_at),
+            Family::Marked(rule) => rule.next_state(state_at),
+            Family::Range(rule) => rule.next_state(is_odd, state_at),
+            Family::Tree(rule) => rule.lookup.next_state(state_at),
+        }
+    }
+
+    /// The most cells that a change moves along either axis in a generation.
+    pub fn range(&self) -> u32 {
+        match self.0 {
+            Family::Range(rule) => rule.shape.reach(),
+            Family::Table(_) | Family::Wolfram(..) | Family::Marked(_) | Family::Tree(_) => 1,
+        }
+    }
+
+    pub fn births_from_nothing(&self) -> bool {
+        match self.0 {
+            Family::Range(rule) => rule.births_from_nothing(),
+            _ => self.next_state(false, |_, _| 0) != 0,
+        }
+    }
+
+    /// Range rules have only planes and tori, as in Golly.
+    pub fn allows_twists(&self) -> bool {
+        !matches!(self.0, Family::Range(_))
+    }
+
+    /// Whether what stands beyond the sides would go on as the board's own cells do, so that a pass may be long.
+    /// A lopsided rule sees itself mirrored across a twisted join.
+    pub fn holds_across(&self, surface: &Surface) -> bool {
+        let mut crossings = surface.crossings.iter().flatten();
+        match &self.0 {
+            Family::Table(rule) | Family::Wolfram(rule, _) => {
+                crossings.all(|crossing| rule.is_symmetric_under(crossing))
+            }
+            Family::Marked(rule) if !self.is_hexagonal() => {
+                crossings.all(|crossing| rule.plain.is_symmetric_under(crossing))
+            }
+            _ => crossings.all(|crossing| crossing.across == [1, 0] && crossing.down == [0, 1]),
+        }
+    }
+
+    /// Whether turned cells go on as the cells themselves would, turned. A tree's states may point, so it never is.
+    pub fn is_symmetric_under(&self, isometry: &Isometry) -> bool {
+        let keeps = |reach: i64, weight: &dyn Fn([i64; 2]) -> i32| {
+            let mut places = (-reach..=reach).flat_map(|down| (-reach..=reach).map(move |across| [across, down]));
+            places.all(|place| weight(place) == weight(isometry.turn(place)))
+        };
+        let is_kept_table = |table: &TableRule| {
+            let gives = |cells: u16, turn: &dyn Fn([i64; 2]) -> [i64; 2]| {
+                let state = |[x, y]: [i64; 2]| u8::from(x.abs().max(y.abs()) < 2 && cells >> (3 * y + x + 4) & 1 == 1);
+                table.next_state(|x, y| state(turn([x, y])))
+            };
+            (0..512).all(|cells| gives(cells, &|place| place) == gives(cells, &|place| isometry.turn(place)))
+        };
+        match &self.0 {
+            _ if (isometry.across, isometry.down) == ([1, 0], [0, 1]) => true,
+            Family::Table(rule) | Family::Wolfram(rule, _) => is_kept_table(rule),
+            Family::Marked(rule) => is_kept_table(&rule.plain),
+            Family::Range(_) if self.is_triangular() => false,
+            Family::Range(rule) => keeps(self.range().into(), &|[x, y]| rule.shape.weight(x as i32, y as i32, false)),
+            Family::Tree(_) => false,
+        }
+    }
+
+    /// The rule as gates whose lines are rows or, if `transposed`, columns. Range rules and most trees have none.
+    pub fn circuit(&self, logic: Logic, transposed: bool) -> Option<Circuit> {
+        let turned = |rule: &TableRule| if transposed { rule.transposed() } else { *rule };
+        match &self.0 {
+            Family::Table(rule) | Family::Wolfram(rule, _) => Some(Circuit::for_logic(&turned(rule), logic)),
+            Family::Marked(rule) => Some(MarkedRule { plain: turned(&rule.plain), ..*rule }.circuit(logic)),
+            Family::Tree(rule) if transposed => Some(rule.counting.as_ref()?.transposed().circuit(logic)),
+            Family::Tree(rule) => Some(rule.counting.as_ref()?.circuit(logic)),
+            Family::Range(_) => None,
+        }
+    }
+
+    /// The same with these marks, if it is a plain two-state rule or has marks already.
+    pub fn with_marks(&self, marks: Option<Marks>) -> Option<Self> {
+        let plain = match self.0 {
+            Family::Table(plain) if plain.states == 2 => plain,
+            Family::Marked(rule) => rule.plain,
+            _ => return None,
+        };
+        Some(Self(marks.map_or(Family::Table(plain), |marks| Family::Marked(MarkedRule { plain, marks }))))
+    }
+
+    pub fn marks(&self) -> Option<Marks> {
+        if let Family::Marked(rule) = self.0 { Some(rule.marks) } else { None }
+    }
+
+    /// The `.rule` file that it was read from.
+    pub fn file_text(&self) -> Option<&'static str> {
+        if let Family::Tree(rule) = self.0 { rule.source.as_deref() } else { None }
+    }
+
+    /// The colour that the rule itself gives a state.
+    pub fn colour_of(&self, state: u8) -> Option<[u8; 3]> {
+        match self.0 {
+            Family::Marked(rule) => {
+                let [_, red, green, blue] = rule.marks.palette().get(usize::from(state))?.1.to_be_bytes();
+                Some([red, green, blue])
+            }
+            Family::Tree(rule) => *rule.colours.get(usize::from(state))?,
+            _ => None,
+        }
+    }
+
+    pub fn name_of(&self, state: u8) -> Option<&'static str> {
+        match self.0 {
+            Family::Marked(rule) => Some(rule.marks.palette().get(usize::from(state))?.0),
+            Family::Tree(rule) => rule.state_names.get(usize::from(state))?.as_deref(),
+            _ => None,
+        }
+    }
+
+    /// The neighbours and the counts of them, if that is all that the rule looks at.
+    pub fn counts(&self) -> Option<(Neighbourhood, Counts)> {
+        let rule = self.table()?;
+        Some((rule.neighbourhood, rule.counts()?))
+    }
+
+    /// The counts, where they are counts of all eight neighbours.
+    pub fn moore_counts(&self) -> Option<Counts> {
+        self.counts().filter(|&(neighbourhood, _)| neighbourhood == Neighbourhood::Moore).map(|(_, counts)| counts)
+    }
+
+    pub fn is_hexagonal(&self) -> bool {
+        match &self.0 {
+            Family::Table(rule) | Family::Wolfram(rule, _) => rule.neighbourhood == Neighbourhood::Hexagonal,
+            Family::Marked(rule) => rule.plain.neighbourhood == Neighbourhood::Hexagonal,
+            Family::Range(rule) => rule.shape.grid == Grid::Hexagonal,
+            Family::Tree(rule) => rule.lookup.is_hexagonal(),
+        }
+    }
+
+    /// The heading that it is listed under.
+    pub fn kind(&self) -> &'static str {
+        match &self.0 {
+            Family::Table(rule) => rule.kind(),
+            Family::Wolfram(..) => "Wolfram",
+            Family::Marked(_) => "History and Super",
+            Family::Range(_) => "Larger than Life",
+            Family::Tree(_) => "Rule tables",
+        }
+    }
+}
+
+/// Conway's Life.
+impl Default for Rule {
+    fn default() -> Self {
+        Self::life_like(Counts::LIFE)
+    }
+}
+
+impl fmt::Display for Rule {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.0 {
+            Family::Table(rule) => rule.fmt(f),
+            Family::Wolfram(_, number) => write!(f, "W{number}"),
+            Family::Marked(rule) => rule.fmt(f),
+            Family::Range(rule) => f.pad(&rule.text),
+            Family::Tree(rule) => f.pad(&rule.name),
+        }
+    }
+}
+
+impl fmt::Debug for Rule {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{self}")
+    }
+}

@@ -1,0 +1,88 @@
+//! Larger than Life and HROT: rules that count the live cells in a wide neighbourhood.
+
+mod other_notations;
+mod parse;
+mod shape;
+mod sums;
+
+use std::{
+    collections::HashMap,
+    ops::RangeInclusive,
+    sync::{LazyLock, OnceLock},
+};
+
+use parking_lot::Mutex;
+
+pub(super) use other_notations::spelled_out;
+pub(super) use parse::{is_range_notation, scan};
+pub use shape::{Grid, Shape};
+pub use sums::{RowSpan, Sums};
+
+/// The counts that give a birth, or a survival.
+pub type CountRanges = Vec<RangeInclusive<i32>>;
+
+pub struct RangeRule {
+    /// As Golly prints it.
+    pub text: String,
+    pub shape: Shape,
+    pub states: u16,
+    /// What a cell in each state adds to a count, for each unit of its place's weight.
+    state_weights: Vec<i32>,
+    birth: CountRanges,
+    survival: CountRanges,
+    sums: OnceLock<Vec<Sums>>,
+}
+
+impl PartialEq for RangeRule {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self, other)
+    }
+}
+
+impl Eq for RangeRule {}
+
+impl RangeRule {
+    /// The one copy of each rule, which lets `Rule` be `Copy`.
+    fn interned(self) -> &'static Self {
+        static ALL: LazyLock<Mutex<HashMap<String, &'static RangeRule>>> = LazyLock::new(Mutex::default);
+        let mut all = ALL.lock();
+        all.entry(self.text.clone()).or_insert_with(|| Box::leak(Box::new(self)))
+    }
+
+    /// The rule's definition. On a triangular grid, a cell that `is_odd` is upside down.
+    pub fn next_state(&self, is_odd: bool, state_at: impl Fn(i64, i64) -> u8) -> u8 {
+        let reach = self.shape.reach() as i32;
+        let mut count = 0;
+        for down in -reach..=reach {
+            for across in -reach..=reach {
+                let weight = self.shape.weight(across, down, is_odd);
+                count += weight * self.state_weights[usize::from(state_at(across.into(), down.into()))];
+            }
+        }
+        let has_count = |ranges: &CountRanges| ranges.iter().any(|range| range.contains(&count));
+        match state_at(0, 0) {
+            0 => has_count(&self.birth).into(),
+            1 if has_count(&self.survival) => 1,
+            state => ((u16::from(state) + 1) % self.states) as u8,
+        }
+    }
+
+    pub fn births_from_nothing(&self) -> bool {
+        let count = if self.state_weights[0] == 0 { 0 } else { self.state_weights[0] * self.shape.total() };
+        self.birth.iter().any(|range| range.contains(&count))
+    }
+
+    /// The states that count for more or less than a dead cell does, and by how much.
+    pub fn counted_states(&self) -> Vec<(u8, i32)> {
+        let weights = self.state_weights.iter().map(|weight| weight - self.state_weights[0]);
+        (0..=u8::MAX).zip(weights).filter(|&(_, weight)| weight != 0).collect()
+    }
+
+    /// How engines count: one way for all cells, or on a triangular grid one for the even and one for the odd.
+    pub fn sums(&self) -> &[Sums] {
+        self.sums.get_or_init(|| {
+            let kinds = if self.shape.grid == Grid::Triangular { &[false, true][..] } else { &[false] };
+            kinds.iter().map(|&is_odd| Sums::new(self, is_odd)).collect()
+        })
+    }
+}

@@ -1,0 +1,46 @@
+//! Steps a block of cells a generation, under any rule, with nothing round it.
+
+use teralife_core::{
+    engine::Spec,
+    grid::{Bitmap, Coord, Size, Topology},
+    rule::Rule,
+};
+
+use super::{
+    Simd,
+    ghosts::Surrounded,
+    kernels::Kernel,
+    quiet::{Change, QuietBlocks},
+    step_strip,
+    tile::{Pass, Strip},
+};
+
+#[derive(Clone)]
+pub struct BlockStepper {
+    rule: Rule,
+    kernel: Kernel,
+}
+
+impl BlockStepper {
+    pub fn new(rule: Rule) -> Self {
+        Self { rule, kernel: Kernel::new(Simd::best(), &rule) }
+    }
+
+    pub fn step(&self, origin: Coord, cells: &Bitmap) -> Bitmap {
+        let mut next = Bitmap::new(cells.width(), cells.height(), cells.planes());
+        let Ok(size) = Size::new(cells.width().into(), cells.height().into()) else { return next };
+        let spec = Spec::new(size, Topology::PLANE, self.rule);
+        let mut blocks = QuietBlocks::new(&spec);
+        blocks.awake.fill(true);
+        let source = Surrounded::new(&spec, cells, 1);
+        let pass = Pass { kernel: &self.kernel, origin, source, length: 1, notes_changes: false };
+        let changes = &mut vec![Change::default(); blocks.awake.len()];
+        step_strip(
+            &pass,
+            &blocks,
+            &blocks.awake,
+            Strip { top: 0, words: next.words_mut(), changes, blocks_across: blocks.across },
+        );
+        next
+    }
+}

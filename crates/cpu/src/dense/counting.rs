@@ -1,0 +1,100 @@
+//! The kernel for any Life-like rule. Birth, and where survival differs from it, are each a function of the count's
+//! three bits. There are only 256 such functions, so it jumps to the code for them, with four rows in registers.
+
+use teralife_core::rule::{Counts, table::circuit::Op};
+
+use super::{
+    lanes::Lanes,
+    simd::VectorKernel,
+    window::{BATCH, Window},
+};
+
+/// The function `table` of each row's three bits.
+#[inline(always)]
+#[allow(unused_variables, clippy::let_and_return, reason = "the arms are generated")]
+pub fn jump<V: Lanes>(table: u8, [a, b, c]: [[V; BATCH]; 3]) -> [V; BATCH] {
+    let mut results = a;
+    macro_rules! each_row {
+        ($table:literal, $cells:ident => $gates:block) => {
+            for row in 0..BATCH {
+                let $cells = [[a[row], b[row], c[row]]];
+                results[row] = $gates.or_fused::<$table>(a[row], b[row], c[row]);
+            }
+        };
+    }
+    include!(concat!(env!("OUT_DIR"), "/tables.rs"));
+    results
+}
+
+/// The sum and the carry of three bits.
+#[inline(always)]
+fn add<V: Lanes>(a: V, b: V, c: V) -> (V, V) {
+    let half = a.xor(b);
+    (half.xor(c).or_fused::<0x96>(a, b, c), a.and(b).gate(Op::Or, half.and(c)).or_fused::<0xe8>(a, b, c))
+}
+
+#[inline(always)]
+fn flip_where<V: Lanes>(value: V, a: V, b: V) -> V {
+    value.xor(a.and(b)).or_fused::<0x78>(a, b, value)
+}
+
+/// A row's cells, the count of the two beside each, and the count of all three.
+#[derive(Clone, Copy)]
+struct Row<V> {
+    cells: V,
+    beside: (V, V),
+    three: (V, V),
+}
+
+impl<V: Lanes> Row<V> {
+    #[inline(always)]
+    fn new([west, cells, east]: [V; 3]) -> Self {
+        Self { cells, beside: (west.xor(east), west.and(east)), three: add(west, east, cells) }
+    }
+}
+
+impl VectorKernel for Counts {
+    #[inline(always)]
+    fn step<V: Lanes>(&self, mut window: Window) {
+        let birth = self.birth;
+        let differs = self.birth ^ self.survival;
+        // In three bits eight looks like none, so the result is flipped where the rule tells them apart.
+        let flips = |counts: u16| 0u64.wrapping_sub(u64::from((counts >> 8 ^ counts) & 1));
+        let birth_flips = V::splat(flips(birth));
+        let differs_flips = V::splat(flips(differs));
+        for column in window.columns::<V>(1) {
+            // SAFETY: the column is the window's, and rows run from 0 to `rows() + 1`.
+            unsafe {
+                let mut above = Row::<V>::new(window.load(0, column));
+                let mut own = Row::new(window.load(1, column));
+                for batch in 0..window.rows() / BATCH {
+                    let mut count = [[own.cells; BATCH]; 3];
+                    let mut next = [own.cells; BATCH];
+                    for row in 0..BATCH {
+                        let below = Row::new(window.load(batch * BATCH + row + 2, column));
+                        let (one, carry) = add(above.three.0, below.three.0, own.beside.0);
+                        let (twos, four) = add(above.three.1, below.three.1, own.beside.1);
+                        let high = flip_where(four, carry, twos);
+                        let flip = flip_where(birth_flips, own.cells, differs_flips);
+                        count[0][row] = one;
+                        count[1][row] = carry.xor(twos);
+                        count[2][row] = high;
+                        next[row] = four.gate(Op::AndNot, high).and(flip).or_fused::<0x20>(four, high, flip);
+                        above = own;
+                        own = below;
+                    }
+                    let born = jump(birth as u8, count);
+                    for row in 0..BATCH {
+                        next[row] = next[row].xor(born[row]);
+                    }
+                    let changed = jump(differs as u8, count);
+                    for row in 0..BATCH {
+                        let line = batch * BATCH + row + 1;
+                        let [_, cells, _] = window.load(line, column);
+                        window.store(line, column, flip_where(next[row], cells, changed[row]));
+                    }
+                }
+            }
+        }
+    }
+}

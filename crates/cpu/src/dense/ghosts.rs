@@ -1,0 +1,97 @@
+//! Loads lines of cells together with whatever the topology puts beyond the board.
+
+use teralife_core::{
+    engine::Spec,
+    grid::{Bitmap, Surface, Topology, bits},
+};
+
+/// A board's cells, and those that stand beyond its sides.
+pub struct Surrounded<'a> {
+    pub cells: &'a Bitmap,
+    pub topology: Topology,
+    is_straight: bool,
+    surface: Surface,
+    /// How far beyond the sides cells can matter.
+    depth: i64,
+}
+
+impl<'a> Surrounded<'a> {
+    pub fn new(spec: &Spec, cells: &'a Bitmap, depth: u32) -> Self {
+        let topology = spec.topology;
+        Self { cells, topology, is_straight: topology.is_straight(), surface: spec.surface(), depth: depth.into() }
+    }
+
+    /// The board's row that `row` is a copy of, if it is one.
+    pub fn row_at(&self, row: i64) -> Option<u32> {
+        let height = i64::from(self.cells.height());
+        if (0..height).contains(&row) {
+            return Some(row as u32);
+        }
+        (self.is_straight && self.topology.joins_top_and_bottom()).then(|| row.rem_euclid(height) as u32)
+    }
+
+    /// Fills `line` with a row's words from `first` on. That may be -1, and the last may be past the board too.
+    pub fn load(&self, row: i64, plane: u32, first: i64, line: &mut [u64]) {
+        let Some(board_row) = self.row_at(row) else {
+            line.fill(0);
+            if !self.is_straight {
+                (first..).zip(line).for_each(|(index, word)| *word = self.cell_by_cell(row, plane, 64 * index));
+            }
+            return;
+        };
+        let words = self.cells.row(board_row, plane);
+        let start = first.max(0) as usize;
+        let end = words.len().min((first + line.len() as i64) as usize);
+        line[usize::from(first < 0)..][..end - start].copy_from_slice(&words[start..end]);
+        if !self.topology.joins_sides() {
+            return;
+        }
+        for index in [0, line.len() - 2, line.len() - 1] {
+            let column = 64 * (first + index as i64);
+            if column < 0 || column + 64 > self.cells.width().into() {
+                line[index] =
+                    if self.is_straight { self.wrapped(words, column) } else { self.cell_by_cell(row, plane, column) };
+            }
+        }
+    }
+
+    /// The 64 cells from any column of any row. The joins must be straight.
+    #[inline]
+    pub fn word_at(&self, row: i64, plane: u32, column: i64) -> u64 {
+        let Some(row) = self.row_at(row) else { return 0 };
+        let words = self.cells.row(row, plane);
+        let is_inside = column >= 0 && column + 64 <= self.cells.width().into();
+        if is_inside || !self.topology.joins_sides() {
+            bits::window(words, column)
+        } else {
+            self.wrapped(words, column)
+        }
+    }
+
+    /// A narrow torus repeats many times in a word.
+    fn wrapped(&self, words: &[u64], column: i64) -> u64 {
+        let width = i64::from(self.cells.width());
+        let mut word = 0;
+        let mut column = column.rem_euclid(width);
+        while column > -64 {
+            word |= bits::window(words, column);
+            column -= width;
+        }
+        word
+    }
+
+    fn cell_by_cell(&self, row: i64, plane: u32, first_column: i64) -> u64 {
+        if !(-self.depth..i64::from(self.cells.height()) + self.depth).contains(&row) {
+            return 0;
+        }
+        let end = (first_column + 64).min(i64::from(self.cells.width()) + self.depth);
+        let mut word = 0;
+        for column in first_column.max(-self.depth)..end {
+            if let Some(cell) = self.surface.cell_at(column, row) {
+                let bit = self.cells.row(cell.row, plane)[cell.column as usize / 64] >> (cell.column % 64) & 1;
+                word |= bit << (column - first_column);
+            }
+        }
+        word
+    }
+}

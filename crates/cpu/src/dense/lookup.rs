@@ -1,0 +1,171 @@
+//! The kernels for any rule, on processors that can look up a vector of bytes at once.
+//!
+//! They take one cell of each byte at a time. The three cells above and the three below choose a byte of the
+//! table, and the three in the row a bit of that.
+
+use std::{arch::x86_64::*, array::from_fn};
+
+use teralife_core::rule::table::{TableRule, circuit::Op};
+
+use super::{lanes::Lanes, window::Window};
+
+/// Byte `n` has only bit `n` set.
+const BITS: i64 = 0x8040_2010_0804_0201_u64 as i64;
+
+pub struct Lookup {
+    table: [u8; 64],
+    planes: usize,
+    last_state: u16,
+}
+
+/// The cells to shift, and how far down, for each byte to hold the three around its `cell`-th from bit `at` up.
+#[inline(always)]
+fn to_three<V>([west, _, east]: [V; 3], cell: i64, at: i64) -> (V, i64) {
+    if cell < 6 { (west, cell - at) } else { (east, cell - 2 - at) }
+}
+
+#[inline]
+#[target_feature(enable = "avx512f")]
+fn down_512((cells, shift): (__m512i, i64)) -> __m512i {
+    let count = _mm512_set1_epi64(shift.abs());
+    if shift < 0 { _mm512_sllv_epi64(cells, count) } else { _mm512_srlv_epi64(cells, count) }
+}
+
+#[inline]
+#[target_feature(enable = "avx2")]
+fn down_256((cells, shift): (__m256i, i64)) -> __m256i {
+    let count = _mm256_set1_epi64x(shift.abs());
+    if shift < 0 { _mm256_sllv_epi64(cells, count) } else { _mm256_srlv_epi64(cells, count) }
+}
+
+/// Which of a row's cells are in state 1, with their neighbours as [`Window::load`] gives them.
+///
+/// # Safety
+/// As for [`Window::load`], here and in [`Lookup::store`].
+#[inline(always)]
+unsafe fn alive<V: Lanes>(window: &Window, planes: usize, row: usize, column: usize) -> [V; 3] {
+    // SAFETY: the caller's.
+    unsafe {
+        let mut alive = window.load::<V>(row * planes, column);
+        for plane in 1..planes {
+            for (alive, higher) in alive.iter_mut().zip(window.load(row * planes + plane, column)) {
+                *alive = alive.gate(Op::AndNot, higher);
+            }
+        }
+        alive
+    }
+}
+
+impl Lookup {
+    pub fn new(rule: &TableRule) -> Self {
+        // West is a table's highest bit of three, and a word's lowest.
+        let mirrored = |three: usize| usize::from((three as u8).reverse_bits() >> 5);
+        let lives =
+            |byte: usize, own| rule.table.get(mirrored(byte & 7) << 6 | mirrored(own) << 3 | mirrored(byte >> 3));
+        let table = from_fn(|byte| (0..8).fold(0, |bits, own| bits | u8::from(lives(byte, own)) << own));
+        Self {
+            table,
+            planes: teralife_core::grid::Bitmap::planes_for(rule.states) as usize,
+            last_state: rule.states - 1,
+        }
+    }
+
+    /// Stores the next states. A state goes up by one at a birth, at a death and while dying.
+    #[inline(always)]
+    unsafe fn store<V: Lanes>(&self, window: &mut Window, planes: usize, row: usize, column: usize, lives: V) {
+        // SAFETY: the caller's.
+        unsafe {
+            if planes == 1 {
+                return window.store(row, column, lives);
+            }
+            let mut carry = lives;
+            let mut in_last = V::splat(!0);
+            for plane in 0..planes {
+                let [_, cells, _] = window.load::<V>(row * planes + plane, column);
+                carry = if plane == 0 { carry.xor(cells) } else { carry.gate(Op::Or, cells) };
+                in_last = if self.last_state >> plane & 1 == 1 { in_last.and(cells) } else { in_last };
+            }
+            let last = in_last.and(carry);
+            for line in row * planes..(row + 1) * planes {
+                let [_, cells, _] = window.load::<V>(line, column);
+                window.store(line, column, cells.xor(carry).gate(Op::AndNot, last));
+                carry = carry.and(cells);
+            }
+        }
+    }
+
+    #[target_feature(enable = "avx512f,avx512bw,avx512vbmi,avx512vbmi2")]
+    pub fn with_vbmi2<const TWO_STATES: bool>(&self, mut window: Window) {
+        let bits = _mm512_set1_epi64(BITS);
+        let low_three = _mm512_set1_epi8(7);
+        let planes = if TWO_STATES { 1 } else { self.planes };
+        // A permutation reads six bits of an index, so the others need no mask.
+        let three = |row, cell, at| down_512(to_three(row, cell, at));
+        // SAFETY: the table is a vector long, the column is the window's, and rows run from 0 to `rows() + 1`.
+        unsafe {
+            let table = _mm512_loadu_si512(self.table.as_ptr().cast());
+            for column in window.columns::<__m512i>(planes) {
+                let first = alive(&window, planes, 0, column);
+                let mut own = alive(&window, planes, 1, column);
+                let mut above: [_; 8] = from_fn(|cell| three(first, cell as i64, 0));
+                for row in 1..=window.rows() {
+                    let below = alive(&window, planes, row + 1, column);
+                    let mut lives = _mm512_setzero_si512();
+                    for (cell, above) in (0..).zip(&mut above) {
+                        let byte = _mm512_ternarylogic_epi64::<0xca>(low_three, *above, three(below, cell, 3));
+                        *above = three(own, cell, 0);
+                        let outcomes = _mm512_permutexvar_epi8(byte, table);
+                        let bit = _mm512_permutexvar_epi8(*above, bits);
+                        lives = _mm512_mask_add_epi8(
+                            lives,
+                            _mm512_test_epi8_mask(outcomes, bit),
+                            lives,
+                            _mm512_set1_epi8(1 << cell),
+                        );
+                    }
+                    self.store(&mut window, planes, row, column, lives);
+                    own = below;
+                }
+            }
+        }
+    }
+
+    /// A shuffle reaches only sixteen bytes, so the cells to the south and south-east choose among four.
+    #[target_feature(enable = "avx2")]
+    pub fn with_avx2<const TWO_STATES: bool>(&self, mut window: Window) {
+        let bits = _mm256_set1_epi64x(BITS);
+        let low_three = _mm256_set1_epi8(7);
+        let fourth = _mm256_set1_epi8(8);
+        let planes = if TWO_STATES { 1 } else { self.planes };
+        let three = |row, cell| down_256(to_three(row, cell, 0)).and(low_three);
+        let quarters = bytemuck::cast::<_, [__m128i; 4]>(self.table).map(|bytes| _mm256_broadcastsi128_si256(bytes));
+        // SAFETY: the column is the window's, and rows run from 0 to `rows() + 1`.
+        unsafe {
+            for column in window.columns::<__m256i>(planes) {
+                let first = alive(&window, planes, 0, column);
+                let mut own = alive(&window, planes, 1, column);
+                let mut above: [_; 8] = from_fn(|cell| three(first, cell as i64));
+                for row in 1..=window.rows() {
+                    let below = alive(&window, planes, row + 1, column);
+                    let mut lives = _mm256_setzero_si256();
+                    let across: [_; 8] = from_fn(|cell| three(own, cell as i64));
+                    let south_west: [_; 8] = from_fn(|cell| down_256((below[0], cell as i64 - 3)).and(fourth));
+                    let south: [_; 8] = from_fn(|cell| down_256((below[1], cell as i64 - 7)));
+                    for cell in 0..8 {
+                        let byte = above[cell].gate(Op::Or, south_west[cell]);
+                        let [a, b, c, d] = quarters.map(|quarter| _mm256_shuffle_epi8(quarter, byte));
+                        let low = _mm256_blendv_epi8(a, b, south[cell]);
+                        let high = _mm256_blendv_epi8(c, d, south[cell]);
+                        let outcomes = _mm256_blendv_epi8(low, high, *south.get(cell + 1).unwrap_or(&below[2]));
+                        let bit = _mm256_shuffle_epi8(bits, across[cell]);
+                        // An average with all ones or none shifts the cell in from the top.
+                        lives = _mm256_avg_epu8(lives, _mm256_cmpeq_epi8(outcomes.and(bit), bit));
+                    }
+                    above = across;
+                    self.store(&mut window, planes, row, column, lives);
+                    own = below;
+                }
+            }
+        }
+    }
+}

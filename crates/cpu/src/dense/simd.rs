@@ -1,0 +1,148 @@
+//! The choice among instruction sets at run time.
+
+use std::{fmt, sync::Arc};
+
+use super::{lanes::Lanes, window::Window};
+
+/// Code that steps a window a generation, with vectors of any width.
+pub trait VectorKernel: Send + Sync + 'static {
+    fn step<V: Lanes>(&self, window: Window);
+}
+
+pub type Compiled = Arc<dyn Fn(Window) + Send + Sync>;
+
+/// An instruction set that this processor has: there is no other way to get one than [`Simd::available`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Simd(Set);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Set {
+    /// With funnel shifts and byte permutations.
+    #[cfg(target_arch = "x86_64")]
+    Avx512Vbmi2,
+    #[cfg(target_arch = "x86_64")]
+    Avx512,
+    #[cfg(target_arch = "x86_64")]
+    Avx2,
+    /// NEON on Arm, SSE2 on x86-64, and plain words elsewhere.
+    Baseline,
+}
+
+impl Simd {
+    /// Fastest first.
+    pub fn available() -> impl Iterator<Item = Self> {
+        let sets = [
+            #[cfg(target_arch = "x86_64")]
+            (Set::Avx512Vbmi2, x86::has_vbmi2()),
+            #[cfg(target_arch = "x86_64")]
+            (Set::Avx512, is_x86_feature_detected!("avx512f")),
+            #[cfg(target_arch = "x86_64")]
+            (Set::Avx2, is_x86_feature_detected!("avx2")),
+            (Set::Baseline, true),
+        ];
+        sets.into_iter().filter_map(|(set, present)| present.then_some(Self(set)))
+    }
+
+    pub fn best() -> Self {
+        Self::available().next().unwrap_or(Self(Set::Baseline))
+    }
+
+    pub(super) fn has_three_input_logic(self) -> bool {
+        match self.0 {
+            #[cfg(target_arch = "x86_64")]
+            Set::Avx512Vbmi2 | Set::Avx512 => true,
+            _ => false,
+        }
+    }
+
+    /// A kernel that looks each cell up in the rule's table, where that can be done fast.
+    #[cfg(target_arch = "x86_64")]
+    pub(super) fn lookup(self, rule: &teralife_core::rule::table::TableRule) -> Option<Compiled> {
+        use super::lookup::Lookup;
+        let step: unsafe fn(&Lookup, Window) = match (self.0, rule.states) {
+            (Set::Avx512Vbmi2, 2) => Lookup::with_vbmi2::<true>,
+            (Set::Avx512Vbmi2, _) => Lookup::with_vbmi2::<false>,
+            // Four neighbours make so small a circuit that the interpreter is faster.
+            _ if rule.neighbourhood == teralife_core::rule::Neighbourhood::VonNeumann => return None,
+            (Set::Avx512 | Set::Avx2, 2) => Lookup::with_avx2::<true>,
+            (Set::Avx512 | Set::Avx2, _) => Lookup::with_avx2::<false>,
+            (Set::Baseline, _) => return None,
+        };
+        let kernel = Lookup::new(rule);
+        // SAFETY: `available` detected the features that it enables. AVX-512 includes AVX2.
+        Some(Arc::new(move |window| unsafe { step(&kernel, window) }))
+    }
+
+    /// Does work whose loops the compiler turns into vectors, as wide as it finds worth while here.
+    #[inline(always)]
+    pub(super) fn vectorised(self, work: impl FnOnce()) {
+        match self.0 {
+            Set::Baseline => work(),
+            // SAFETY: `available` detected AVX2, which AVX-512 includes.
+            #[cfg(target_arch = "x86_64")]
+            _ => unsafe { x86::within_avx2(work) },
+        }
+    }
+
+    pub(super) fn compile(self, kernel: impl VectorKernel) -> Compiled {
+        match self.0 {
+            // SAFETY: `available` detected the features that each of these three enables.
+            #[cfg(target_arch = "x86_64")]
+            Set::Avx512Vbmi2 => Arc::new(move |window| unsafe { x86::with_vbmi2(&kernel, window) }),
+            #[cfg(target_arch = "x86_64")]
+            Set::Avx512 => Arc::new(move |window| unsafe { x86::with_avx512(&kernel, window) }),
+            #[cfg(target_arch = "x86_64")]
+            Set::Avx2 => Arc::new(move |window| unsafe { x86::with_avx2(&kernel, window) }),
+            Set::Baseline => Arc::new(move |window| kernel.step::<wide::u64x2>(window)),
+        }
+    }
+}
+
+impl fmt::Display for Simd {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self.0 {
+            #[cfg(target_arch = "x86_64")]
+            Set::Avx512Vbmi2 => "AVX-512 VBMI2",
+            #[cfg(target_arch = "x86_64")]
+            Set::Avx512 => "AVX-512",
+            #[cfg(target_arch = "x86_64")]
+            Set::Avx2 => "AVX2",
+            Set::Baseline if cfg!(target_arch = "aarch64") => "NEON",
+            Set::Baseline => "portable",
+        })
+    }
+}
+
+#[cfg(target_arch = "x86_64")]
+mod x86 {
+    use std::arch::x86_64::{__m256i, __m512i};
+
+    use super::{VectorKernel, Window};
+
+    pub fn has_vbmi2() -> bool {
+        is_x86_feature_detected!("avx512f")
+            && is_x86_feature_detected!("avx512bw")
+            && is_x86_feature_detected!("avx512vbmi")
+            && is_x86_feature_detected!("avx512vbmi2")
+    }
+
+    #[target_feature(enable = "avx512f,avx512vbmi2")]
+    pub fn with_vbmi2(kernel: &impl VectorKernel, window: Window) {
+        kernel.step::<__m512i>(window);
+    }
+
+    #[target_feature(enable = "avx512f")]
+    pub fn with_avx512(kernel: &impl VectorKernel, window: Window) {
+        kernel.step::<__m512i>(window);
+    }
+
+    #[target_feature(enable = "avx2")]
+    pub fn within_avx2(work: impl FnOnce()) {
+        work();
+    }
+
+    #[target_feature(enable = "avx2")]
+    pub fn with_avx2(kernel: &impl VectorKernel, window: Window) {
+        kernel.step::<__m256i>(window);
+    }
+}

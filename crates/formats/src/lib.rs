@@ -1,0 +1,11 @@
+//! Teralife's files: patterns in every format, the search for `.rule` files, and outputs that a crash cannot leave
+//! half written. It knows no engine: cells come and go as bitmaps, a strip at a time.
+
+pub mod decoding;
+mod error;
+pub mod folders;
+pub mod pattern;
+pub mod rule_search;
+pub mod safe_file;
+
+pub use error::{Error, Result};

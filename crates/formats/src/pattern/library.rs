@@ -1,0 +1,58 @@
+//! The classic patterns in `patterns/`, which are compiled in.
+
+use teralife_core::rule::named::folded;
+
+use super::Pattern;
+use crate::{Error, Result};
+
+pub struct Entry {
+    /// The file's name without `.rle`.
+    pub id: &'static str,
+    pub group: &'static str,
+    text: &'static str,
+}
+
+macro_rules! entries {
+    ($($group:literal: $($id:literal)+;)+) => {
+        &[$($(Entry { id: $id, group: $group, text: include_str!(concat!("../../patterns/", $id, ".rle")) }),+),+]
+    };
+}
+
+pub const ENTRIES: &[Entry] = entries! {
+    "Still lifes": "block" "beehive" "loaf" "boat" "tub" "eater";
+    "Oscillators": "blinker" "toad" "beacon" "clock" "pulsar" "figure-eight" "koks-galaxy" "tumbler"
+        "pentadecathlon" "queen-bee-shuttle";
+    "Spaceships": "glider" "lwss" "mwss" "hwss" "loafer" "copperhead" "weekender";
+    "Guns": "gosper-glider-gun" "simkin-glider-gun";
+    "Methuselahs": "r-pentomino" "b-heptomino" "pi-heptomino" "diehard" "acorn" "rabbits";
+    "Other rules": "wireworld-clock" "langtons-ant" "langtons-loop";
+};
+
+impl Entry {
+    pub fn open(&self) -> Result<Pattern> {
+        Pattern::from_bytes(self.id, self.text)
+    }
+
+    /// The name that its file gives it.
+    pub fn title(&self) -> &'static str {
+        self.text.lines().next().unwrap_or_default().trim_start_matches("#N").trim()
+    }
+
+    fn names(&self) -> [String; 2] {
+        [self.id, self.title()].map(folded)
+    }
+}
+
+/// By its file's name or its own, in any case and with any punctuation, or by a start that only one has.
+pub fn find(name: &str) -> Result<Pattern> {
+    let wanted = folded(name);
+    let starting: Vec<_> =
+        ENTRIES.iter().filter(|entry| entry.names().iter().any(|name| name.starts_with(&wanted))).collect();
+    match (starting.iter().find(|entry| entry.names().contains(&wanted)), &starting[..]) {
+        (Some(entry), _) | (None, [entry]) => entry.open(),
+        _ => {
+            let ids: Vec<_> = ENTRIES.iter().map(|entry| entry.id).collect();
+            Err(Error::UnknownPattern { wanted: name.into(), known: ids.join(", ") })
+        }
+    }
+}

@@ -1,0 +1,18 @@
+//! Golly's macrocell format: a quadtree, a node a line, each after its children and the root last.
+//! Two-state files have leaves of 8x8 cells; others have leaves of 2x2 states.
+
+mod read;
+mod write;
+
+pub use read::read;
+pub use write::write;
+
+use teralife_core::grid::Coord;
+
+/// No more are read, so no more may be written.
+const MAX_NODES: usize = 1 << 25;
+
+/// The corner of a root of `2^level` cells a side. Its south-east quarter starts at (0, 1).
+fn corner(level: u32) -> Coord {
+    Coord::new(-(1 << (level - 1)), 1 - (1 << (level - 1)))
+}

@@ -1,0 +1,211 @@
+//! Pattern files. Each format is one file here, and all of them stream.
+//!
+//! A pattern is read twice: once to learn where its cells are, which needs no board, and once to put them
+//! on one. A board is written from strips that the writer asks for.
+
+pub mod apgcode;
+mod cells;
+mod code;
+mod format;
+mod header;
+pub mod library;
+mod life;
+mod losses;
+mod macrocell;
+mod mcell;
+mod notes;
+mod own_notes;
+mod picture;
+mod rle;
+mod sink;
+mod snapshot;
+mod source;
+mod text;
+mod writing;
+
+use std::path::{Path, PathBuf};
+
+use sink::{Placer, Scan, Sink};
+use source::Source;
+use teralife_core::{
+    grid::{Bitmap, Bounds, Cell, Coord, GrowthRecord},
+    progress::Progress,
+    rule::{Rule, RuleError, tree::name_in},
+};
+
+use crate::{Error, Result, rule_search::RuleSearch};
+
+pub use code::is_code;
+pub use format::{Encoding, Format};
+pub use header::Header;
+pub use notes::Notes;
+pub use rle::is_header as is_rle_header;
+pub use writing::{Contents, rle_of};
+
+/// No coordinate is further than this from 0, so that sums of a few cannot overflow.
+const MAX_COORDINATE: i64 = 1 << 61;
+
+/// A pattern that has been read once and found whole.
+pub struct Pattern {
+    /// Tells it from every other, in this process or an earlier one.
+    pub id: u64,
+    pub format: Format,
+    pub header: Header,
+    pub population: u128,
+    /// Of the cells that are not dead, in board coordinates.
+    pub bounds: Option<Bounds>,
+    pub highest_state: u8,
+    /// Of the growing board that it was saved from.
+    pub growth: Option<GrowthRecord>,
+    /// Where its rule may be.
+    folder: Option<PathBuf>,
+    origin: Coord,
+    source: Source,
+}
+
+impl Pattern {
+    /// The path `-` is standard input.
+    pub fn open(path: &Path, progress: &Progress) -> Result<Self> {
+        let folder = Some(crate::safe_file::folder_of(path).into());
+        Self { folder, ..Self::scan(Source::open(path)?, progress)? }.with_own_table(progress)
+    }
+
+    /// `name` stands for the text in messages.
+    pub fn from_bytes(name: &str, bytes: impl Into<Vec<u8>>) -> Result<Self> {
+        let progress = &Progress::new();
+        Self::scan(Source::from_bytes(name, bytes.into()), progress)?.with_own_table(progress)
+    }
+
+    /// RLE's letters mean other states if the pattern's own table gives more than two to a name such as HighLife.
+    /// That is known only once the whole text has been read.
+    fn with_own_table(mut self, progress: &Progress) -> Result<Self> {
+        let seems_plain = self.format == Format::Rle && self.known_rule().is_some_and(|rule| rule.states() == 2);
+        let text = self.header.rule.as_deref().filter(|_| seems_plain);
+        let table = text.and_then(|text| self.rule_named(text, &[]).ok()?.ok()).filter(|rule| rule.states() > 2);
+        if table.is_none() {
+            return Ok(self);
+        }
+        self.source.rule = table;
+        Ok(Self { folder: self.folder, ..Self::scan(self.source, progress)? })
+    }
+
+    /// A snapshot of a board, held by this process alone.
+    pub fn spooled(contents: &Contents, progress: &Progress) -> Result<Self> {
+        Self::scan(
+            Source::written(|stream| contents.write(stream, Encoding::of(Format::Snapshot), progress))?,
+            progress,
+        )
+    }
+
+    fn scan(source: Source, progress: &Progress) -> Result<Self> {
+        let mut scan = Scan::default();
+        let (format, mut header) = source.read(&mut scan, progress)?;
+        let bounds = scan.bounds();
+        let origin = header.origin_for(bounds);
+        let population = scan.population;
+        let highest_state = scan.highest_state;
+        Ok(Self {
+            id: fastrand::u64(..),
+            folder: None,
+            format,
+            growth: own_notes::take(&mut header),
+            header,
+            population,
+            bounds: bounds.map(|b| b.shifted(origin)),
+            highest_state,
+            origin,
+            source,
+        })
+    }
+
+    /// Its rule, unless that is in a file or cannot be run.
+    pub fn known_rule(&self) -> Option<Rule> {
+        self.header.rule.as_deref().map_or(Some(Rule::default()), Rule::known_without_files)
+    }
+
+    /// Where to look for the rule that `text` names: in the pattern's own text and folder, and then in `folders`.
+    ///
+    /// # Errors
+    /// If the pattern holds a table of that name, and the table is faulty.
+    pub fn rule_search(&self, text: &str, folders: &[PathBuf]) -> Result<RuleSearch> {
+        let name_of = |text: &str| text.split(':').next().unwrap_or_default().trim().to_owned();
+        let wanted = name_of(text);
+        let own = self.header.rule_file.as_deref().and_then(|file| {
+            // A snapshot's table is that of its rule, whatever the table calls itself.
+            if self.format == Format::Snapshot {
+                let name = name_of(self.header.rule.as_deref()?);
+                return name.eq_ignore_ascii_case(&wanted).then(|| Rule::of_file_text(Some(&name), file, "its rule"));
+            }
+            let mut tables = file.match_indices("@RULE").map(|(start, _)| &file[start..]);
+            let table = tables.find(|table| name_in(table).is_some_and(|name| name.eq_ignore_ascii_case(&wanted)))?;
+            Some(Rule::of_file_text(None, table, "its @RULE"))
+        });
+        let own = own.transpose().map_err(|cause| Error::Pattern { place: self.name().into(), cause })?;
+        Ok(RuleSearch { own, beside: self.folder.clone(), folders: folders.into() })
+    }
+
+    /// The rule that a text means for this pattern, whatever its suffix.
+    pub fn rule_named(&self, text: &str, folders: &[PathBuf]) -> Result<Result<Rule, RuleError>> {
+        Ok(self.rule_search(text, folders)?.split_suffix(text).0)
+    }
+
+    /// Hears which cells its board has, since a save then lacks any others.
+    pub fn note_board(&mut self, board: Bounds) {
+        if self.bounds.is_some_and(|bounds| !board.contains(bounds)) {
+            self.header.unkept.insert(losses::Unkept::CellsOffBoard);
+        }
+    }
+
+    /// Whether its odd states are taken for alive, and the rest for dead, on a board of so many states.
+    pub fn loses_trails_in(&self, states: u16) -> bool {
+        u16::from(self.highest_state) >= states && self.known_rule().is_some_and(|rule| rule.leaves_trails())
+    }
+
+    /// The file's name, for messages.
+    pub fn name(&self) -> &str {
+        self.source.name()
+    }
+
+    /// Writes the bytes that it was read from.
+    pub fn copy_to(&self, out: &mut dyn std::io::Write) -> Result<()> {
+        self.source.copy_to(out)
+    }
+
+    /// The same pattern, safe from later changes to its file.
+    pub fn private(self) -> Result<Self> {
+        Ok(Self { source: self.source.private()?, ..self })
+    }
+
+    /// Reads what opening a snapshot takes on trust.
+    pub fn verify(&self, progress: &Progress) -> Result<()> {
+        let nowhere = Bounds::at(Coord::default(), 0, 0);
+        if self.format == Format::Snapshot { self.place(nowhere, 2, progress, |_, _| Ok(())) } else { Ok(()) }
+    }
+
+    /// Hands `put` the live cells within `window` and below `states`, in blocks that may overlap, each with
+    /// its place in the window.
+    pub fn place(
+        &self,
+        window: Bounds,
+        states: u16,
+        progress: &Progress,
+        put: impl FnMut(Cell, &Bitmap) -> Result<()>,
+    ) -> Result<()> {
+        let mut placer = Placer::new(window.shifted(Coord::new(-self.origin.x, -self.origin.y)), states, put);
+        if self.loses_trails_in(states) {
+            placer.mask = 1;
+        }
+        self.source.read(&mut placer, progress)?;
+        placer.flush()
+    }
+
+    /// The cells within `window` as one block.
+    pub fn bitmap(&self, window: Bounds, states: u16) -> Result<Bitmap> {
+        let mut bitmap = Bitmap::new(window.width as u32, window.height as u32, Bitmap::planes_for(states));
+        self.place(window, states, &Progress::new(), |at, cells| {
+            bitmap.copy_from(cells, cells.area(), at, teralife_core::grid::Blend::Over);
+            Ok(())
+        })?;
+        Ok(bitmap)
+    }
+}

@@ -1,0 +1,112 @@
+//! Writes a file so that it is either wholly new or wholly as it was.
+
+use std::{
+    fs, io,
+    path::{Path, PathBuf},
+};
+
+use parking_lot::{Mutex, MutexGuard};
+
+use super::{
+    paths::{destination, folder_of, is_stream},
+    rows::locked,
+};
+
+/// The temporary files that are neither committed nor removed yet.
+fn parts() -> MutexGuard<'static, Vec<PathBuf>> {
+    static PARTS: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
+    PARTS.lock()
+}
+
+/// Ends the process at once, from any thread. Files that were being replaced stay as they were.
+pub fn exit_leaving_no_parts(code: i32) -> ! {
+    // The lock is held to the end, so that no other thread starts a new one.
+    let parts = parts();
+    for part in parts.iter() {
+        let _ = fs::remove_file(part);
+    }
+    // The usual exit runs a graphics driver's destructors, which crashes a thread that is still in it.
+    #[cfg(unix)]
+    signal_hook::low_level::exit(code);
+    #[cfg(not(unix))]
+    std::process::exit(code);
+}
+
+/// A temporary file's name. Whatever has it is removed when this is dropped.
+struct Part(PathBuf);
+
+impl Part {
+    fn create(folder: &Path) -> io::Result<(fs::File, Self)> {
+        let mut builder = tempfile::Builder::new();
+        builder.prefix(".teralife-").suffix(".part");
+        #[cfg(unix)]
+        builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
+        let mut parts = parts();
+        // Only the kind is kept, as the error names a file that the user has never heard of.
+        let (file, path) = builder.tempfile_in(folder).map_err(|error| error.kind())?.keep()?;
+        parts.push(path.clone());
+        Ok((file, Self(path)))
+    }
+}
+
+impl Drop for Part {
+    fn drop(&mut self) {
+        let _ = fs::remove_file(&self.0);
+        parts().retain(|part| *part != self.0);
+    }
+}
+
+/// A temporary file beside its destination, which it replaces when committed.
+pub struct SafeFile {
+    file: fs::File,
+    part: Part,
+    destination: PathBuf,
+}
+
+impl SafeFile {
+    pub fn create(path: &Path) -> io::Result<Self> {
+        if is_stream(path) {
+            return Err(io::Error::other("it is a pipe or a device, and this needs a plain file"));
+        }
+        // Through a link, it is the file that is replaced and not the link.
+        let destination = destination(path)?;
+        let old = fs::metadata(&destination).ok();
+        if old.is_some() {
+            // This refuses a file that is read-only, or that a job is still adding rows to.
+            locked(&destination)?;
+        }
+        let (file, part) = Part::create(folder_of(&destination))?;
+        old.map_or(Ok(()), |old| file.set_permissions(old.permissions()))?;
+        Ok(Self { file, part, destination })
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.part.0
+    }
+
+    pub fn file(&self) -> &fs::File {
+        &self.file
+    }
+
+    /// A board keeps its own file open. Under Wine, and on Windows's simpler file systems, such a file can be moved and
+    /// removed but not replaced.
+    fn swap_in(&self) -> io::Result<()> {
+        let aside = self.path().with_extension("old");
+        fs::rename(&self.destination, &aside)?;
+        match fs::rename(self.path(), &self.destination) {
+            Ok(()) => fs::remove_file(aside),
+            failed => fs::rename(aside, &self.destination).and(failed),
+        }
+    }
+
+    pub fn commit(self) -> io::Result<()> {
+        self.file.sync_all()?;
+        match fs::rename(self.path(), &self.destination) {
+            Err(cause) if cfg!(windows) && cause.kind() == io::ErrorKind::PermissionDenied => self.swap_in()?,
+            renamed => renamed?,
+        }
+        // Not every system can sync a folder, and the file is whole either way.
+        let _ = fs::File::open(folder_of(&self.destination)).and_then(|folder| folder.sync_all());
+        Ok(())
+    }
+}

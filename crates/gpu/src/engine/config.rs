@@ -1,0 +1,227 @@
+//! The choices that make a step kernel fast on one device and slow on another. None changes a cell.
+
+use std::fmt;
+
+use teralife_core::{
+    grid::Size,
+    rule::table::circuit::{Circuit, Logic},
+};
+
+use crate::device::{Gpu, Maker};
+
+/// How an invocation comes by the cells beside its own. `wgsl.rs` names the files of each.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Sides {
+    /// From the next lanes of its subgroup, in every generation. Words have no halo.
+    Shuffled,
+    /// In a halo that is loaded with its cells and lasts the whole pass.
+    Loaded,
+    /// It holds a whole row of a board that fits one workgroup.
+    Resident,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct KernelConfig {
+    pub sides: Sides,
+    /// Spare bits at each end of a word. Each lets a pass go on for four generations with no neighbours.
+    pub halo: u32,
+    /// In a pass.
+    pub generations: u32,
+    /// The groups of cells that its registers hold, beside all else that they must.
+    pub capacity: u32,
+    /// Rows in a turn of the main loop.
+    pub unroll: u32,
+    pub logic: Logic,
+    /// About the fewest that keep the device busy.
+    pub invocations: u32,
+}
+
+impl KernelConfig {
+    /// Shuffles are cheap, any three-input function is one instruction, and 255 registers hold 16 generations.
+    const NVIDIA: Self = Self {
+        sides: Sides::Shuffled,
+        halo: 0,
+        generations: 16,
+        capacity: 36,
+        unroll: 2,
+        logic: Logic::ThreeInput,
+        invocations: 1 << 14,
+    };
+    /// A shuffle across a wave of 64 takes several instructions, so halos are cheaper. There are 256 registers.
+    const AMD: Self = Self { capacity: 36, invocations: 1 << 14, ..Self::PORTABLE };
+    /// Subgroups of 32 with cheap shuffles, and 128 registers. Eight generations balance an M1's lanes and memory.
+    const APPLE: Self =
+        Self { generations: 8, capacity: 19, logic: Logic::TwoInput, invocations: 1 << 13, ..Self::NVIDIA };
+    /// For Intel too, whose subgroups are 8 wide for a kernel of this size: lenders would take a quarter of them.
+    pub const PORTABLE: Self = Self { sides: Sides::Loaded, halo: 2, unroll: 4, ..Self::APPLE };
+    /// The plainest, for a driver that gets the others wrong.
+    pub const PLAIN: Self = Self { halo: 1, generations: 4, unroll: 1, ..Self::PORTABLE };
+    /// On a software adapter loads are slow and spills are cheap, so passes are long.
+    const SOFTWARE: Self = Self { generations: 16, capacity: u32::MAX, invocations: 1 << 8, ..Self::APPLE };
+    const SOFTWARE_PORTABLE: Self =
+        Self { sides: Sides::Loaded, halo: 3, generations: 12, unroll: 1, ..Self::SOFTWARE };
+
+    /// Every shape that can ship, but for [`Self::resident`].
+    pub const ALL: [Self; 11] = [
+        Self::NVIDIA,
+        Self { invocations: 1 << 16, ..Self::NVIDIA },
+        Self { generations: 12, ..Self::NVIDIA },
+        Self::APPLE,
+        Self { generations: 12, capacity: 36, invocations: 1 << 14, ..Self::APPLE },
+        Self::AMD,
+        Self { invocations: 1 << 16, ..Self::AMD },
+        Self::PORTABLE,
+        Self::PLAIN,
+        Self::SOFTWARE,
+        Self::SOFTWARE_PORTABLE,
+    ];
+
+    /// What a maker's cards get untuned.
+    pub fn for_maker(maker: Maker) -> Self {
+        match maker {
+            Maker::Nvidia => Self::NVIDIA,
+            Maker::Amd => Self::AMD,
+            Maker::Apple => Self::APPLE,
+            Maker::Intel | Maker::Other => Self::PORTABLE,
+        }
+    }
+
+    pub fn default_for(gpu: &Gpu) -> Self {
+        let (best, without_subgroups) = if gpu.is_software() {
+            (Self::SOFTWARE, Self::SOFTWARE_PORTABLE)
+        } else {
+            (Self::for_maker(gpu.maker()), Self::PORTABLE)
+        };
+        if best.runs_on(gpu) { best } else { without_subgroups }
+    }
+
+    /// A software adapter's own shapes would spill on a card.
+    pub fn candidates(gpu: &Gpu) -> impl Iterator<Item = Self> {
+        Self::ALL.into_iter().filter(|config| config.runs_on(gpu) && (gpu.is_software() || !config.is_for_software()))
+    }
+
+    fn is_for_software(self) -> bool {
+        self.capacity == u32::MAX
+    }
+
+    fn runs_on(self, gpu: &Gpu) -> bool {
+        !self.uses_subgroups() || gpu.has_subgroups()
+    }
+
+    pub fn uses_subgroups(self) -> bool {
+        self.sides == Sides::Shuffled
+    }
+
+    /// The shape that steps a board in one workgroup, if it fits the least that any device has.
+    pub fn resident(self, size: Size, planes: u32) -> Option<Self> {
+        let config = Self { sides: Sides::Resident, halo: 1, generations: 1, unroll: 1, ..self };
+        let groups_in_row = u64::from(config.groups(size)) * u64::from(planes);
+        let bytes = 16 * groups_in_row * u64::from(Self::resident_rows(size));
+        // A software adapter's barriers are so slow that tiles win sooner.
+        let most_bytes = if self.is_for_software() { 6 << 10 } else { 16 << 10 };
+        (size.height() <= 256 && groups_in_row <= 8 && bytes <= most_bytes).then_some(config)
+    }
+
+    /// The invocations of that workgroup.
+    pub fn resident_rows(size: Size) -> u32 {
+        size.height().next_multiple_of(32)
+    }
+
+    /// In a group of four words.
+    pub fn cells(self) -> u32 {
+        4 * (32 - 2 * self.halo)
+    }
+
+    pub fn groups(self, size: Size) -> u32 {
+        size.width().div_ceil(self.cells())
+    }
+
+    /// The rows that each invocation would have if the board just filled the device.
+    fn rows_each(self, size: Size) -> u64 {
+        u64::from(self.groups(size)) * u64::from(size.height()) / u64::from(self.invocations)
+    }
+
+    /// The same with shorter passes, if that lets a small board fill a card: a tile is at least a pass tall.
+    pub fn for_board(self, size: Size) -> Self {
+        let is_small = !self.is_for_software() && self.rows_each(size) < self.generations.into();
+        Self { generations: if is_small { self.generations.min(8) } else { self.generations }, ..self }
+    }
+
+    /// Tall tiles waste fewer rows on warming up, and short ones leave less of a card idle at the end of a pass.
+    /// The root is where the two losses are equal. A few cores are never idle for long.
+    pub fn tile_rows(self, size: Size) -> u32 {
+        let rows_each = self.rows_each(size);
+        let generations = u64::from(self.generations);
+        let rows = if self.is_for_software() {
+            rows_each.clamp(8 * generations, 256)
+        } else {
+            (4 * generations * rows_each).isqrt().min(rows_each).clamp(generations, 512)
+        };
+        // Whole turns of the main loop.
+        (rows as u32 / 4 * 4).max(self.generations)
+    }
+
+    /// The same layout with a pass short enough for the registers that the circuit's planes need, and code small
+    /// enough to compile promptly.
+    pub fn for_circuit(self, circuit: &Circuit, ages: bool) -> Self {
+        let planes = circuit.outputs.len() as u32;
+        let cost = match self.logic {
+            Logic::TwoInput => circuit.gates(),
+            Logic::ThreeInput => 2 * circuit.fused().functions(),
+        };
+        // A generation keeps two rows, and of a rule that ages just the living of one. Three more rows are on their way in or out.
+        let held = (self.capacity.saturating_sub(3 * planes) / (planes + if ages { 1 } else { planes })).max(2);
+        let generations = self.generations.min(held).min(640 / cost.max(1) as u32);
+        // An even length lets blinkers count as quiet.
+        let generations = if generations > 1 { generations & !1 } else { 1 };
+        let unroll = match cost {
+            _ if planes > 4 => 1,
+            // Two rows of Star Wars spill on NVIDIA, where memory bounds it anyway.
+            25.. if ages && planes > 1 && self.logic == Logic::ThreeInput => 1,
+            0..=40 => self.unroll,
+            41..=160 => self.unroll.min(2),
+            _ => 1,
+        };
+        Self { generations, unroll, ..self }
+    }
+
+    /// The same layout, a generation a pass. That is bound by memory, so a card keeps several rows on their way.
+    pub fn single(self, planes: u32) -> Self {
+        let unroll = if self.unroll == 1 { 1 } else { (4 / planes).max(1) };
+        let sides = if self.sides == Sides::Resident { Sides::Loaded } else { self.sides };
+        Self { sides, generations: 1, unroll, ..self }
+    }
+
+    /// How many rows are loaded before their use. One lasts a long pass for longer than memory takes.
+    pub fn rows_ahead(self) -> u32 {
+        if self.generations == 1 { self.unroll } else { 1 }
+    }
+
+    /// The cell updates that an invocation keeps in a turn of the main loop, on average over a board whose tiles
+    /// are so tall. Subgroups are taken to be 32 wide.
+    pub fn updates_per_iteration(self, size: Size, tile_rows: u32) -> f64 {
+        let turns = size.height().div_ceil(tile_rows) * (tile_rows + 2 * self.generations).div_ceil(self.unroll);
+        let slots = self.groups(size) + 2;
+        let lanes = if self.uses_subgroups() { 30.0 / 32.0 } else { 1.0 };
+        size.cells() as f64 * f64::from(self.generations) / (f64::from(turns) * f64::from(slots)) * lanes
+    }
+
+    /// The part of it that its code depends on, with one plane.
+    pub fn code(self) -> (Sides, u32, u32, u32, Logic) {
+        (self.sides, self.halo, self.generations, self.unroll, self.logic)
+    }
+}
+
+/// tuning.json names a shape by this text.
+impl fmt::Display for KernelConfig {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { generations, unroll, invocations, .. } = self;
+        let kind = match self.sides {
+            Sides::Shuffled => "subgroup",
+            Sides::Loaded => "portable",
+            Sides::Resident => return f.pad("one workgroup"),
+        };
+        let logic = if self.logic == Logic::ThreeInput { ", three-input" } else { "" };
+        f.pad(&format!("{kind} {}x{generations}, unroll {unroll}, fill {invocations}{logic}", self.cells()))
+    }
+}

@@ -1,0 +1,55 @@
+//! Fills the ghosts round each band: from the bands beside it, and from what the topology puts beyond the board.
+
+use teralife_core::grid::Topology;
+
+use super::{GpuEngine, Utility, bands::Band, uniforms};
+use crate::device::Dispatch;
+
+impl GpuEngine {
+    /// Whether a pass leaves the ghosts behind.
+    pub(super) fn has_live_ghosts(&self) -> bool {
+        self.spec.topology != Topology::PLANE || self.bands.len() > 1
+    }
+
+    /// What refreshes the ghosts in one buffer of each pair. Beyond dead sides, the ends of lines stay empty unless
+    /// they are `stale`.
+    pub(super) fn refresh_ghosts(&self, side: usize, stale: bool) -> Vec<Dispatch> {
+        let mut dispatches: Vec<_> = (0..self.bands.len()).map(|index| self.seams(index, side, stale)).collect();
+        if !self.spec.topology.is_straight() {
+            for band in &self.bands {
+                dispatches.extend(self.bands.iter().map(|source| self.joins(band, source, side)));
+            }
+        }
+        dispatches
+    }
+
+    /// Tells the bands of the board's topology.
+    pub(super) fn describe_seams(&mut self) {
+        for band in &mut self.bands {
+            band.geometry.joins = uniforms::joins(self.spec.topology);
+        }
+        for (index, band) in self.bands.iter().enumerate() {
+            self.gpu.write(&band.seams, 0, &self.neighbours(index).map(|band| band.geometry));
+        }
+    }
+
+    fn neighbours(&self, band: usize) -> [&Band; 3] {
+        let count = self.bands.len();
+        [band, band + count - 1, band + 1].map(|index| &self.bands[index % count])
+    }
+
+    fn seams(&self, index: usize, side: usize, stale: bool) -> Dispatch {
+        let [own, above, below] = self.neighbours(index);
+        let buffers = [&own.seams, &own.buffers[side], &above.buffers[side], &below.buffers[side]];
+        let ends = if stale || self.spec.topology.joins_sides() { own.geometry.lines() } else { 0 };
+        self.gpu.dispatch(self.kernels.utility(Utility::Seams), &buffers, own.geometry.ghost_groups() + ends)
+    }
+
+    fn joins(&self, own: &Band, source: &Band, side: usize) -> Dispatch {
+        let crossings = self.spec.surface().crossings.map(uniforms::Crossing::new);
+        let job = self.gpu.uniform(&[uniforms::Joins { own: own.geometry, source: source.geometry, crossings }]);
+        let buffers = [&job, &own.buffers[side], &source.buffers[side]];
+        let invocations = own.geometry.ghost_groups() + 3 * own.geometry.lines();
+        self.gpu.dispatch(self.kernels.utility(Utility::Joins), &buffers, invocations)
+    }
+}

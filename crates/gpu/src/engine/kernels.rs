@@ -1,0 +1,287 @@
+//! Compiles a board's step kernels when they are first needed. While one takes long, a simpler one serves.
+
+use std::{cell::OnceCell, sync::Arc, time::Duration};
+
+use teralife_core::{
+    Result,
+    engine::Spec,
+    rule::{Family, table::circuit::Circuit, tree::Lookup},
+};
+
+use super::{KernelConfig, Utility, config::Sides, tiles::LIST_HEAD, uniforms, wgsl::KernelSpec};
+use crate::device::{Background, Gpu, Pipeline};
+
+/// The lengths of pass that have a kernel each.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Length {
+    Whole,
+    Single,
+    /// Any length between the two.
+    Partial,
+}
+
+#[derive(Clone)]
+pub struct StepPipeline {
+    pub pipeline: Pipeline,
+    pub config: KernelConfig,
+    /// The fewest that a workgroup steps.
+    pub slots_in_workgroup: u32,
+    /// The rule, for a kernel that takes it as data.
+    pub rule_data: Option<wgpu::Buffer>,
+}
+
+impl StepPipeline {
+    /// Compiles it and runs it on nothing, since some drivers put off the real work until then.
+    pub fn new(gpu: &Gpu, wgsl: &str, config: KernelConfig, rule_data: Option<wgpu::Buffer>) -> Self {
+        let pipeline = gpu.pipeline(&format!("step: {config}"), wgsl);
+        let band = uniforms::Band { pitch: 3, ..bytemuck::Zeroable::zeroed() };
+        let job = gpu.uniform(&[uniforms::Pass { band, ..bytemuck::Zeroable::zeroed() }]);
+        let bound = if config.sides == Sides::Resident { 1 } else { 4 };
+        let scratch: Vec<_> = (0..bound).map(|_| gpu.storage("scratch", 4 * LIST_HEAD)).collect();
+        let buffers: Vec<_> = [&job].into_iter().chain(&scratch).chain(&rule_data).collect();
+        gpu.run([&gpu.dispatch(&pipeline, &buffers, 1)]);
+
+        // The driver picks the size of subgroups, and the smallest lend the most lanes.
+        let lenders = if config.uses_subgroups() { 2 * 64 / gpu.info.subgroup_min_size.min(64) } else { 0 };
+        Self { pipeline, config, slots_in_workgroup: 64 - lenders, rule_data }
+    }
+}
+
+/// What a rule's own kernels are made from.
+pub struct RuleKernel {
+    pub step: KernelSpec,
+    /// Unless the rule is a tree that has none.
+    pub circuit: Option<Circuit>,
+}
+
+impl RuleKernel {
+    pub fn new(step: KernelSpec) -> Self {
+        let rule = step.spec.rule;
+        let circuit = rule.circuit(step.config.logic, false);
+        let config = match &circuit {
+            Some(circuit) if step.spec.allows_long_passes() => step.config.for_circuit(circuit, rule.ages()),
+            Some(circuit) => step.config.for_circuit(circuit, rule.ages()).single(rule.planes()),
+            None => KernelConfig { unroll: 1, ..step.config }.single(rule.planes()),
+        };
+        Self { step: KernelSpec { config, ..step }, circuit }
+    }
+
+    fn lookup(&self) -> Option<&'static Lookup> {
+        self.step.spec.rule.lookup().filter(|_| self.circuit.is_none())
+    }
+
+    /// `step` is its own, or that with a shorter pass.
+    pub fn wgsl(&self, step: KernelSpec) -> Result<String> {
+        match (&self.circuit, self.lookup()) {
+            (Some(circuit), _) => step.specialised(circuit),
+            (None, Some(lookup)) => step.looking_up(lookup),
+            (None, None) => step.general(),
+        }
+    }
+
+    fn compile(&self, gpu: &Gpu, length: Length) -> Result<StepPipeline> {
+        let step = match length {
+            Length::Whole => self.step,
+            Length::Single => KernelSpec { config: self.step.config.single(self.step.spec.rule.planes()), ..self.step },
+            Length::Partial => KernelSpec { is_partial: true, ..self.step },
+        };
+        let wgsl = self.wgsl(step)?;
+        let start = std::time::Instant::now();
+        let compiled = gpu.shielded(|| {
+            let tree = self.lookup().map(|lookup| gpu.storage_of("rule table", lookup.entries()));
+            StepPipeline::new(gpu, &wgsl, step.config, tree)
+        });
+        tracing::info!(rule = %step.spec.rule, config = %step.config, ?length, took = ?start.elapsed(), "compiled a kernel");
+        compiled
+    }
+}
+
+/// How the rule's own kernels are compiled.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Compiling {
+    /// On the caller's thread, however long that takes.
+    Blocking,
+    /// On another thread. Once one has taken this long, a simpler kernel steps until it is ready.
+    InBackground(Duration),
+    /// For checks of the general kernel.
+    Never,
+}
+
+/// Something that is made when it is first asked for.
+#[derive(Default)]
+pub(super) enum Lazy<T> {
+    #[default]
+    Unasked,
+    Coming(Background<T>),
+    Ready(T),
+}
+
+impl<T: Clone + Send + 'static> Lazy<T> {
+    fn ready(&self) -> Option<&T> {
+        if let Self::Ready(value) = self { Some(value) } else { None }
+    }
+
+    /// A copy, if it is ready.
+    fn inherited(&self) -> Self {
+        self.ready().cloned().map_or(Self::Unasked, Self::Ready)
+    }
+
+    /// Gives nothing while it is on its way.
+    fn get(&mut self, compiling: Compiling, make: impl FnOnce() -> Result<T> + Send + 'static) -> Result<Option<T>> {
+        let patience = match compiling {
+            Compiling::Blocking => Duration::MAX,
+            Compiling::InBackground(patience) => patience,
+            Compiling::Never => return Ok(None),
+        };
+        let coming = match std::mem::take(self) {
+            Self::Ready(value) => return Ok(Some(self.keep(value))),
+            Self::Unasked if compiling == Compiling::Blocking => return Ok(Some(self.keep(make()?))),
+            Self::Unasked => Background::start("compiler", make)?,
+            Self::Coming(coming) => coming,
+        };
+        let arrived = coming.wait(patience)?;
+        *self = arrived.clone().map_or(Self::Coming(coming), Self::Ready);
+        Ok(arrived)
+    }
+
+    fn keep(&mut self, value: T) -> T {
+        *self = Self::Ready(value.clone());
+        value
+    }
+}
+
+pub struct StepPipelines {
+    gpu: Gpu,
+    step: KernelSpec,
+    compiling: Compiling,
+    utilities: [OnceCell<Pipeline>; Utility::ALL.len()],
+    general: Option<StepPipeline>,
+    design: Lazy<Arc<RuleKernel>>,
+    /// By [`Length`].
+    pub(super) own: [Lazy<StepPipeline>; 3],
+}
+
+impl StepPipelines {
+    pub fn new(gpu: &Gpu, step: KernelSpec, compiling: Compiling) -> Self {
+        let compiling = match step.spec.rule.family() {
+            // A range rule has none of these kernels.
+            Family::Range(_) => Compiling::Never,
+            Family::Marked(_) | Family::Tree(_) if compiling == Compiling::Never => Compiling::Blocking,
+            _ => compiling,
+        };
+        Self {
+            gpu: gpu.clone(),
+            step,
+            compiling,
+            utilities: Default::default(),
+            general: None,
+            design: Lazy::Unasked,
+            own: Default::default(),
+        }
+    }
+
+    /// Spares a board that has only changed its size from compiling its kernels again.
+    pub fn inherit(&mut self, old: &Self) {
+        // The board's size is written into a resident kernel.
+        let fits_any_size = self.step.config.sides != Sides::Resident;
+        if fits_any_size && self.step.config == old.step.config && self.step.spec.steps_like(&old.step.spec) {
+            self.design = old.design.inherited();
+            self.own = old.own.each_ref().map(Lazy::inherited);
+        }
+    }
+
+    pub fn utility(&self, utility: Utility) -> &Pipeline {
+        self.utilities[utility as usize]
+            .get_or_init(|| self.gpu.lasting_pipeline(&format!("{utility:?}"), &utility.wgsl(self.step.config.halo)))
+    }
+
+    pub fn set_rule(&mut self, spec: Spec) {
+        self.step.spec = spec;
+        self.design = Lazy::Unasked;
+        self.own = Default::default();
+        if let Some(StepPipeline { rule_data: Some(rule_data), .. }) = &self.general {
+            self.gpu.write(rule_data, 0, &[self.rule_data()]);
+        }
+    }
+
+    fn rule_data(&self) -> uniforms::RuleData {
+        self.step.spec.rule.table().map_or(bytemuck::Zeroable::zeroed(), uniforms::RuleData::new)
+    }
+
+    /// Only a table of 512 can be given to a kernel as data. Other rules have their own single pass as the simplest.
+    fn has_general(&self) -> bool {
+        matches!(self.step.spec.rule.family(), Family::Table(_) | Family::Wolfram(..) | Family::Range(_))
+    }
+
+    /// How to come by what the simplest kernel is made from. With nothing simpler, it has to be waited for.
+    fn compiling_simplest(&self) -> Compiling {
+        if self.has_general() { self.compiling } else { Compiling::Blocking }
+    }
+
+    fn design(&mut self) -> Result<Option<Arc<RuleKernel>>> {
+        let step = self.step;
+        self.design.get(self.compiling_simplest(), move || Ok(Arc::new(RuleKernel::new(step))))
+    }
+
+    /// The rule's own kernel for a pass of so many generations, unless it is still on its way.
+    fn own(&mut self, generations: u32) -> Result<Option<StepPipeline>> {
+        let Some(design) = self.design()? else { return Ok(None) };
+        let length = self.length_of(generations);
+        let compiling = if generations == 1 { self.compiling_simplest() } else { self.compiling };
+        let gpu = self.gpu.clone();
+        self.own[length as usize].get(compiling, move || design.compile(&gpu, length))
+    }
+
+    fn length_of(&self, generations: u32) -> Length {
+        match generations {
+            _ if generations == self.longest().generations => Length::Whole,
+            1 => Length::Single,
+            _ => Length::Partial,
+        }
+    }
+
+    /// Compiles the kernels that a run of so many generations takes.
+    pub fn prepare(&mut self, generations: u64) -> Result<()> {
+        self.next_passes(generations)?;
+        let whole = self.longest().generations;
+        if generations > whole.into() {
+            self.own(whole)?;
+        }
+        Ok(())
+    }
+
+    /// The shape of a whole pass, as far as it is known yet.
+    pub fn longest(&self) -> KernelConfig {
+        self.design.ready().map_or(self.general_config(), |design| design.step.config)
+    }
+
+    fn general_config(&self) -> KernelConfig {
+        KernelConfig { unroll: 1, ..self.step.config }.single(self.step.spec.rule.planes())
+    }
+
+    /// The length of the next pass, and how many of them, to step `generations`. The remainder comes first, so that
+    /// whole passes follow each other.
+    pub fn next_passes(&mut self, generations: u64) -> Result<(u32, u64)> {
+        self.design()?;
+        let whole = self.longest().generations;
+        let (length, passes) = match (generations % u64::from(whole)) as u32 {
+            0 => (whole, generations / u64::from(whole)),
+            rest => (rest, 1),
+        };
+        Ok(if self.own(length)?.is_some() { (length, passes) } else { (1, u64::from(length) * passes) })
+    }
+
+    /// The kernel for a pass of a length that [`Self::next_passes`] gave.
+    pub fn of_length(&mut self, generations: u32) -> Result<StepPipeline> {
+        let ready = self.own[self.length_of(generations) as usize].ready().cloned();
+        let own = if self.has_general() { ready } else { self.own(generations)? };
+        if let Some(kernel) = own.or_else(|| self.general.clone()) {
+            return Ok(kernel);
+        }
+        let step = KernelSpec { config: self.general_config(), ..self.step };
+        let rule_data = self.gpu.uniform(&[self.rule_data()]);
+        let wgsl = step.general()?;
+        let general = self.gpu.shielded(|| StepPipeline::new(&self.gpu, &wgsl, step.config, Some(rule_data)))?;
+        Ok(self.general.insert(general).clone())
+    }
+}

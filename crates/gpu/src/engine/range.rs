@@ -1,0 +1,133 @@
+//! Steps a range rule, a slab of rows at a time. `shaders/range/slab.wgsl` says how.
+
+use teralife_core::{Error, Result, engine::Spec, grid::Area, rule::Family};
+
+use super::{
+    GpuEngine, GpuOptions, Utility,
+    bands::Band,
+    range_kernel::{RangeKernel, margin},
+    slices::Slice,
+    uniforms::Slab,
+};
+use crate::device::{Dispatch, DispatchSize, Gpu, Pipeline};
+
+/// As in `shaders/range/slab.wgsl`.
+const BLOCK: u32 = 32;
+const MOST_UNPACKED_BYTES: u64 = 1 << 28;
+/// A dispatch has at most so many workgroups a side.
+const MOST_WORKGROUPS: u32 = 65_535;
+
+struct Counter {
+    kernel: RangeKernel,
+    list: Option<wgpu::Buffer>,
+}
+
+impl Counter {
+    fn pipeline(&self, gpu: &Gpu) -> Pipeline {
+        gpu.lasting_pipeline("range counts", &self.kernel.wgsl)
+    }
+}
+
+pub struct RangeStepper {
+    /// One for each way of counting.
+    counters: Vec<Counter>,
+    /// All but the band and the rows, and with the most rows that a slab has.
+    slab: Slab,
+    counted_states: wgpu::Buffer,
+    unpacked: wgpu::Buffer,
+    outcomes: wgpu::Buffer,
+}
+
+impl RangeStepper {
+    /// Gives none for a rule of another family.
+    pub fn new(gpu: &Gpu, spec: &Spec, options: &GpuOptions) -> Result<Option<Self>> {
+        let Family::Range(rule) = spec.rule.family() else { return Ok(None) };
+        let size = spec.size();
+        let mut states: Vec<u32> = rule.counted_states().into_iter().map(|(state, _)| state.into()).collect();
+        states.resize(states.len().max(1), 1);
+        let words = size.width().div_ceil(32);
+        let reach = rule.shape.reach();
+        let pitch = (words + 2 * margin(rule)).next_multiple_of(BLOCK);
+        let row_bytes = 8 * u64::from(pitch) * states.len() as u64;
+        let fitting_rows = (gpu.binding_limit().min(MOST_UNPACKED_BYTES) / row_bytes) as u32;
+        let rows = fitting_rows.saturating_sub(2 * reach).min(size.height()).min(MOST_WORKGROUPS);
+        if rows == 0 || words > 64 * MOST_WORKGROUPS / 2 {
+            return Err(Error::TooWide { size, adapter: gpu.info.name.clone() });
+        }
+        let rows = if options.tiles_in_band.is_some() { rows.min(29) } else { rows };
+
+        let counter = |sums| {
+            let kernel = RangeKernel::new(rule, sums)?;
+            Ok(Counter { list: kernel.list.as_ref().map(|list| gpu.storage_of("spans", list)), kernel })
+        };
+        let buffer = |label, needed| {
+            let place = format!("the free memory of {}", gpu.info.name);
+            gpu.try_storage(label, needed).ok_or(Error::Memory { size, needed, available: 0, place })
+        };
+        Ok(Some(Self {
+            counters: rule.sums().iter().map(counter).collect::<Result<_>>()?,
+            slab: Slab {
+                rows,
+                reach,
+                margin: margin(rule),
+                pitch,
+                layers: states.len() as u32,
+                ..bytemuck::Zeroable::zeroed()
+            },
+            counted_states: gpu.storage_of("counted states", &states),
+            unpacked: buffer("unpacked cells", u64::from(rows + 2 * reach) * row_bytes)?,
+            outcomes: buffer("births and survivals", 8 * u64::from(rows) * u64::from(words))?,
+        }))
+    }
+
+    pub fn compile(&self, gpu: &Gpu) -> Result<()> {
+        gpu.shielded(|| self.counters.iter().for_each(|counter| drop(counter.pipeline(gpu))))
+    }
+
+    fn step_slab(&self, engine: &GpuEngine, band: &Band, area: Area, from: usize) -> Vec<Dispatch> {
+        let gpu = &engine.gpu;
+        let slab = Slab { band: band.geometry, top: area.top, rows: area.height, ..self.slab };
+        let mut dispatches = Vec::new();
+
+        let blocks = u64::from(slab.rows + 2 * slab.reach) * u64::from(slab.layers * slab.pitch / BLOCK);
+        for source in &engine.bands {
+            let job = gpu.uniform(&[Slab { band: source.geometry, ..slab }]);
+            let buffers = [&job, &source.buffers[from], &self.unpacked, &self.counted_states];
+            dispatches.push(gpu.dispatch(engine.kernels.utility(Utility::RangeUnpack), &buffers, blocks));
+        }
+
+        let origin = engine.spec.corner_among_triangles();
+        let words = area.width.div_ceil(32);
+        for (counter @ Counter { kernel, list }, choice) in
+            self.counters.iter().zip([0, 1 + ((origin.x + origin.y) & 1) as u32])
+        {
+            let tile_rows = kernel.tile_rows(words, slab.rows, engine.options.config.invocations);
+            let job = gpu.uniform(&[Slab { tile_rows, choice, ..slab }]);
+            let buffers: Vec<_> = [&job, &self.unpacked, &self.outcomes].into_iter().chain(list).collect();
+            let size =
+                DispatchSize::Workgroups { across: words.div_ceil(kernel.words), down: slab.rows.div_ceil(tile_rows) };
+            dispatches.push(gpu.dispatch_over(&counter.pipeline(gpu), &buffers, size));
+        }
+
+        let job = gpu.uniform(&[Slab { choice: engine.spec.rule.states().into(), ..slab }]);
+        let buffers = [&job, &band.buffers[from], &band.buffers[1 - from], &self.outcomes];
+        let groups = u64::from(engine.tiling.across) * u64::from(slab.rows);
+        dispatches.push(gpu.dispatch(engine.kernels.utility(Utility::RangeFinish), &buffers, groups));
+        dispatches
+    }
+
+    /// The dispatches that step the slice's rows out of the buffers of one side.
+    pub fn pass(&self, engine: &GpuEngine, slice: &Slice, from: usize) -> Vec<Dispatch> {
+        let rows = slice.rows.start * engine.tiling.height..slice.rows.end * engine.tiling.height;
+        let stepped = Area::spanning(engine.spec.area().columns(), rows);
+        let mut dispatches = Vec::new();
+        for band in &engine.bands {
+            for slab in
+                band.geometry.area().intersect(stepped).into_iter().flat_map(|part| part.strips_of(self.slab.rows))
+            {
+                dispatches.extend(self.step_slab(engine, band, slab, from));
+            }
+        }
+        dispatches
+    }
+}

@@ -1,0 +1,195 @@
+//! Makes whole shaders from the parts in `teralife-shaders`, a kernel's constants and its rule's circuit.
+
+use teralife_core::{
+    Result,
+    engine::Spec,
+    rule::{
+        table::circuit::{Circuit, Logic, Node, Op},
+        tree::Lookup,
+    },
+};
+use teralife_shaders as shaders;
+
+use super::{KernelConfig, config::Sides, unroll::unroll};
+
+/// The kernels that do not step, and so depend on nothing but the layout.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Utility {
+    Soup,
+    Write,
+    Copy,
+    Read,
+    Stats,
+    Shade,
+    Scatter,
+    Seams,
+    Joins,
+    List,
+    RangeUnpack,
+    RangeFinish,
+}
+
+impl Utility {
+    pub const ALL: [Self; 12] = [
+        Self::Soup,
+        Self::Write,
+        Self::Copy,
+        Self::Read,
+        Self::Stats,
+        Self::Shade,
+        Self::Scatter,
+        Self::Seams,
+        Self::Joins,
+        Self::List,
+        Self::RangeUnpack,
+        Self::RangeFinish,
+    ];
+
+    pub fn wgsl(self, halo: u32) -> String {
+        layout(halo)
+            + match self {
+                Self::Soup => shaders::SOUP,
+                Self::Write => shaders::WRITE,
+                Self::Copy => shaders::COPY,
+                Self::Read => shaders::READ,
+                Self::Stats => shaders::STATS,
+                Self::Shade => shaders::SHADE,
+                Self::Scatter => shaders::SCATTER,
+                Self::Seams => shaders::SEAMS,
+                Self::Joins => shaders::JOINS,
+                Self::List => shaders::LIST,
+                Self::RangeUnpack => shaders::RANGE_UNPACK,
+                Self::RangeFinish => shaders::RANGE_FINISH,
+            }
+    }
+}
+
+/// A step kernel is its constants, the layout, these files and a `rule`.
+fn step_files(sides: Sides) -> &'static str {
+    match sides {
+        Sides::Shuffled => shaders::STEP_SHUFFLED,
+        Sides::Loaded => shaders::STEP_LOADED,
+        Sides::Resident => shaders::STEP_RESIDENT,
+    }
+}
+
+/// A hash of the step kernels' source. What a check has found out about other kernels says nothing of these.
+pub fn fingerprint() -> u64 {
+    let sources = [Sides::Shuffled, Sides::Loaded, Sides::Resident].map(step_files).concat();
+    xxhash_rust::xxh3::xxh3_64([&layout(0), &sources, shaders::GENERAL_RULE].concat().as_bytes())
+}
+
+fn layout(halo: u32) -> String {
+    format!("const HALO = {halo}u;\n{}", shaders::LAYOUT)
+}
+
+fn constants(counts: &[(&str, u32)]) -> String {
+    counts.iter().map(|(name, value)| format!("const {name} = {value}u;\n")).collect()
+}
+
+/// A range rule's counting kernel is its constants, these files and the `generated` functions.
+pub fn range_counter(counts: &[(&str, u32)], generated: &str) -> Result<String> {
+    Ok(constants(counts) + &layout(0) + &unroll(&[shaders::RANGE_COUNT, generated].concat(), counts)?)
+}
+
+/// All that a step kernel's code depends on, but for its rule's circuit.
+#[derive(Clone, Copy)]
+pub struct KernelSpec {
+    pub config: KernelConfig,
+    pub spec: Spec,
+    /// Whether it keeps the flags by which quiet tiles are skipped.
+    pub notes_changes: bool,
+    /// Whether it can be told to do fewer generations than the shape's.
+    pub is_partial: bool,
+}
+
+impl KernelSpec {
+    fn has_dead_side(self) -> bool {
+        !self.spec.topology.joins_sides() || !self.spec.topology.joins_top_and_bottom()
+    }
+
+    /// The kernel for one rule.
+    pub fn specialised(self, circuit: &Circuit) -> Result<String> {
+        self.wgsl(self.has_dead_side(), &rule_function(circuit), &[])
+    }
+
+    /// The kernel for a rule table, which it is given as data.
+    pub fn looking_up(self, lookup: &Lookup) -> Result<String> {
+        let cells = |&(across, down): &(i64, i64)| {
+            let row = ["up", "own", "down"][(down + 1) as usize];
+            [format!("west_of({row})"), row.into(), format!("east_of({row})")][(across + 1) as usize].clone()
+        };
+        let asked = lookup.places().iter().map(cells).collect::<Vec<_>>().join(", ");
+        let asked =
+            format!("\nfn asked(up: Row, own: Row, down: Row) -> array<Row, PLACES> {{ return array({asked}); }}\n");
+        let (search, mut counts) = match lookup {
+            Lookup::Tree(tree) => (shaders::TREE_SEARCH, vec![("ROOT", tree.root)]),
+            Lookup::Masks(masks) => (
+                shaders::MASK_SEARCH,
+                vec![("MASK_BLOCKS", masks.blocks() as u32), ("MASK_STATES", masks.states.into())],
+            ),
+        };
+        counts.push(("PLACES", lookup.places().len() as u32));
+        self.wgsl(self.has_dead_side(), &(asked + shaders::LOOKUP_RULE + search), &counts)
+    }
+
+    /// The kernel that takes as data any edges, and any table of 512 with as many planes.
+    pub fn general(self) -> Result<String> {
+        self.wgsl(true, shaders::GENERAL_RULE, &[])
+    }
+
+    fn wgsl(self, is_masked: bool, rule: &str, rules_counts: &[(&'static str, u32)]) -> Result<String> {
+        let Self { config, spec, .. } = self;
+        let mut counts = vec![("PLANES", spec.rule.planes()), ("STATES", spec.rule.states().into())];
+        counts.extend(rules_counts);
+        if config.sides == Sides::Resident {
+            counts.extend([("GROUPS", config.groups(spec.size())), ("ROWS", KernelConfig::resident_rows(spec.size()))]);
+        } else {
+            counts.extend([
+                ("GENERATIONS", config.generations),
+                ("UNROLL", config.unroll),
+                ("AHEAD", config.rows_ahead()),
+            ]);
+        }
+        let switches = [
+            ("MASKED", is_masked),
+            ("NOTES_CHANGES", self.notes_changes),
+            ("PARTIAL", self.is_partial),
+            ("AGES", spec.rule.ages()),
+            ("THREE_INPUT", config.logic == Logic::ThreeInput),
+        ];
+
+        let mut wgsl = constants(&counts);
+        wgsl.extend(switches.iter().map(|(name, value)| format!("const {name} = {value};\n")));
+        wgsl += &layout(config.halo);
+        wgsl += "\n// A group of cells in all its planes.\nalias Row = array<Group, PLANES>;\n";
+        wgsl += &unroll(&[step_files(config.sides), rule].concat(), &counts)?;
+        Ok(wgsl)
+    }
+}
+
+fn rule_function(circuit: &Circuit) -> String {
+    let expression = |node| match node {
+        Node::Zero => "Group()".into(),
+        Node::Input { plane, line } => format!("{}[{plane}]", ["up", "own", "down"][line]),
+        Node::Beside { wire, place } => format!("{}(w{wire})", if place == 0 { "west" } else { "east" }),
+        Node::Not(a) => format!("~w{a}"),
+        Node::Gate(Op::And, a, b) => format!("w{a} & w{b}"),
+        Node::Gate(Op::Or, a, b) => format!("w{a} | w{b}"),
+        Node::Gate(Op::Xor, a, b) => format!("w{a} ^ w{b}"),
+        Node::Gate(Op::AndNot, a, b) => format!("w{a} & ~w{b}"),
+    };
+    let lines: String = circuit
+        .nodes
+        .iter()
+        .enumerate()
+        .map(|(wire, &node)| format!("    let w{wire} = {};\n", expression(node)))
+        .collect();
+    let outputs = circuit.outputs.iter().map(|wire| format!("w{wire}")).collect::<Vec<_>>().join(", ");
+    let gates = circuit.gates();
+    let functions = circuit.fused().functions();
+    format!(
+        "\n// The rule's circuit: {gates} gates, or {functions} functions of three inputs.\n\
+         fn rule(up: Row, own: Row, down: Row) -> Row {{\n{lines}    return Row({outputs});\n}}\n"
+    )
+}

@@ -1,0 +1,153 @@
+//! Cameras that move by themselves.
+
+use teralife_core::{
+    engine::Spec,
+    grid::{Bounds, Generation},
+};
+
+use super::{Camera, Point};
+
+/// The share of the view that a followed pattern takes.
+const SHARE: f64 = 0.8;
+/// The most of the view that it may take while the camera is catching up.
+const FULLEST: f64 = 0.94;
+/// Seconds in which the camera makes up two thirds of its way.
+const EASING: f64 = 0.4;
+/// A pattern has to shrink to this share of its frame before the frame shrinks. Less would follow each oscillation.
+const SHRUNK: f64 = 0.6;
+
+/// Keeps a pattern fitted as it changes.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct AutoFit {
+    /// It holds the cells, and those of late.
+    frame: Option<Bounds>,
+    /// Whether the view has come to hold all the cells. From then on it always does.
+    has_arrived: bool,
+}
+
+/// The share of the way from the view's middle to its edge that the furthest corner of `cells` is at.
+fn reach_in_view(camera: &Camera, cells: Bounds) -> f64 {
+    let middle = camera.middle();
+    let pixels = Point::corners_of(cells).map(|corner| camera.pixel(corner));
+    pixels
+        .map(|pixel| (pixel.x / middle.x - 1.0).abs().max((pixel.y / middle.y - 1.0).abs()))
+        .into_iter()
+        .fold(0.0, f64::max)
+}
+
+impl AutoFit {
+    /// Moves the camera for so many seconds, to at most `closest` pixels a cell. Returns whether it has further to go.
+    pub fn follow(&mut self, camera: &mut Camera, cells: Bounds, seconds: f64, closest: f64) -> bool {
+        let wider = self.frame.map_or(cells, |frame| frame.union(cells));
+        let has_shrunk = camera.scale_to_fit(wider.widened(8)) < SHRUNK * camera.scale_to_fit(cells.widened(8));
+        let frame = *self.frame.insert(if has_shrunk { cells } else { wider });
+        let centre = Point::middle_of(frame);
+        let scale = Camera::even_scale((SHARE * camera.scale_to_fit(frame.widened(2))).min(closest));
+
+        let share = 1.0 - (-seconds / EASING).exp();
+        let way = [centre.x - camera.centre.x, centre.y - camera.centre.y];
+        camera.centre = Point { x: camera.centre.x + share * way[0], y: camera.centre.y + share * way[1] };
+        camera.scale *= (scale / camera.scale).powf(share);
+        // A pattern can grow faster than the camera eases.
+        let reach = reach_in_view(camera, cells) / FULLEST;
+        self.has_arrived |= reach <= 1.0;
+        if self.has_arrived {
+            camera.scale /= reach.max(1.0);
+        }
+        way[0].hypot(way[1]) * camera.scale > 0.25 || (scale / camera.scale).ln().abs() > 1e-3
+    }
+}
+
+/// The straight line that a spaceship keeps to. Its box would wobble with its phases.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Track {
+    pub start: Point,
+    pub generation: Generation,
+    /// Cells a generation, across and down.
+    pub velocity: [f64; 2],
+}
+
+impl Track {
+    /// On a torus it comes round as the ship does.
+    pub fn centre_at(&self, generation: Generation, spec: &Spec) -> Point {
+        let elapsed = (i128::from(generation.0) - i128::from(self.generation.0)) as f64;
+        let joins = [spec.topology.joins_sides(), spec.topology.joins_top_and_bottom()];
+        let along = |axis: usize, start: f64| {
+            let place = start + self.velocity[axis] * elapsed;
+            let side = spec.extent.bounds().spans()[axis];
+            let wrapped = side.start as f64 + (place - side.start as f64).rem_euclid(side.length() as f64);
+            if joins[axis] && spec.topology.is_straight() { wrapped } else { place }
+        };
+        Point { x: along(0, self.start.x), y: along(1, self.start.y) }
+    }
+}
+
+/// A move from one view to another, which rises far enough on the way to show both places.
+#[derive(Clone, Copy, Debug)]
+pub struct Flight {
+    from: (Point, f64),
+    to: (Point, f64),
+    /// From 0 to 1.
+    along: f64,
+}
+
+impl Flight {
+    pub fn new(camera: &Camera, centre: Point, scale: f64) -> Self {
+        Self { from: (camera.centre, camera.scale), to: (centre, scale), along: 0.0 }
+    }
+
+    /// Moves the camera for so many seconds. Returns whether it has further to go.
+    pub fn fly(&mut self, camera: &mut Camera, seconds: f64) -> bool {
+        let (start, start_scale) = self.from;
+        let (end, end_scale) = self.to;
+        let distance = (end.x - start.x).hypot(end.y - start.y);
+        let highest = (camera.width.min(camera.height) / distance).min(start_scale).min(end_scale);
+        let rise = (start_scale / highest).ln();
+        let fall = (end_scale / highest).ln();
+        self.along = (self.along + seconds / (0.4 + 0.08 * (rise + fall))).min(1.0);
+        let eased = |share: f64| {
+            let share = share.clamp(0.0, 1.0);
+            share * share * (3.0 - 2.0 * share)
+        };
+        // It rises, travels and comes down, since a pan from close up would be a blur.
+        let travel = 1.5;
+        let done = eased(self.along) * (rise + travel + fall);
+        let moved = eased((done - rise) / travel);
+        camera.centre = Point { x: start.x + moved * (end.x - start.x), y: start.y + moved * (end.y - start.y) };
+        camera.scale = highest * (rise - done).max(done - rise - travel).max(0.0).exp();
+        if self.along == 1.0 {
+            (camera.centre, camera.scale) = self.to;
+        }
+        self.along < 1.0
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_camera_comes_to_rest_on_an_oscillator_and_keeps_up_with_growth() {
+        let mut camera = Camera::new(800.0, 600.0);
+        let mut fit = AutoFit::default();
+        let phases = [Bounds::centred(41, 31), Bounds::centred(31, 41)];
+        let moving: Vec<_> = (0..600).map(|frame| fit.follow(&mut camera, phases[frame % 2], 0.02, 24.0)).collect();
+        assert!(moving[0] && !moving[500..].contains(&true));
+        for side in 41..900 {
+            let cells = Bounds { x: -20, y: -20, width: side / 4 + 31, height: 41 };
+            fit.follow(&mut camera, cells, 0.02, 24.0);
+            assert!(camera.visible().contains(cells), "{side}");
+        }
+    }
+
+    #[test]
+    fn a_pattern_that_grows_by_leaps_is_never_cropped() {
+        let mut camera = Camera::new(800.0, 600.0);
+        let mut fit = AutoFit::default();
+        for frame in 0..50 {
+            let cells = Bounds { x: 0, y: 0, width: 30 + 50 * frame, height: 30 + 25 * frame };
+            fit.follow(&mut camera, cells, if frame == 0 { f64::INFINITY } else { 0.04 }, 32.0);
+            assert!(camera.visible().contains(cells.widened(1)), "{frame}");
+        }
+    }
+}

@@ -1,0 +1,193 @@
+//! The whole board at every coarse level of detail, and its count. Far views are drawn from this, so their cost
+//! follows the pixels and not the cells.
+
+use std::time::{Duration, Instant};
+
+use teralife_core::{
+    Result,
+    engine::{Cells, Spec},
+    grid::{Area, Blocks, Generation, Size, Stats},
+};
+
+use super::{
+    activity::{Activity, ActivityMemory},
+    pyramid,
+    shades::{BufferPool, Shades},
+};
+use crate::{device::Gpu, engine::shade_into};
+
+/// The most bytes in the finest level.
+const MOST_BLOCKS: u64 = 1 << 26;
+/// The side of the square in which states are counted.
+const SAMPLE_SIDE: u32 = 128;
+
+/// The overview of one revision of the board.
+struct Pyramid {
+    revision: u64,
+    /// The finest first, all in one buffer.
+    levels: Vec<Shades>,
+    /// Likewise, if it is wanted and known.
+    activity: Vec<Shades>,
+    tracks_activity: bool,
+    /// The rows of the finest level that have been made, and their count.
+    rows: u32,
+    stats: Stats,
+    state_counts: Vec<u32>,
+}
+
+pub struct Overview {
+    gpu: Gpu,
+    buffers: BufferPool,
+    shown: Option<Pyramid>,
+    unfinished: Option<Pyramid>,
+    cells_a_second: f64,
+    /// Whether the refreshes that begin from now on follow the board's activity.
+    pub tracks_activity: bool,
+    activity: Option<Activity>,
+}
+
+fn levels_of(size: Size) -> impl Iterator<Item = Blocks> + Clone {
+    let all = (1..=30).map(move |level| Blocks::covering(size.area(), level));
+    // Below level 4 only small boards need one, for their minimap.
+    let is_too_large = |blocks: &Blocks| blocks.area.cells() > if blocks.level < 4 { 1 << 16 } else { MOST_BLOCKS };
+    let is_needed = move |blocks: &Blocks| blocks.level < 6 || size.width().max(size.height()) >> blocks.level >= 8;
+    all.skip_while(is_too_large).take_while(is_needed)
+}
+
+/// The cells of each state in the middle of `live`.
+fn sample_states(cells: &dyn Cells, live: Area) -> Result<Vec<u32>> {
+    let width = live.width.min(SAMPLE_SIDE);
+    let height = live.height.min(SAMPLE_SIDE);
+    let middle = Area::new(live.left + (live.width - width) / 2, live.top + (live.height - height) / 2, width, height);
+    let sample = cells.read(middle)?;
+    let mut counts = vec![0; 1 << sample.planes()];
+    (0..height).flat_map(|row| sample.runs(row)).for_each(|run| counts[usize::from(run.state)] += run.length);
+    Ok(counts)
+}
+
+impl Overview {
+    pub fn new(gpu: &Gpu) -> Self {
+        let buffers = BufferPool::new(gpu, "overview");
+        Self {
+            gpu: gpu.clone(),
+            buffers,
+            shown: None,
+            unfinished: None,
+            cells_a_second: 0.0,
+            tracks_activity: false,
+            activity: None,
+        }
+    }
+
+    pub fn finest_level(size: Size) -> u32 {
+        levels_of(size).next().map_or(0, |blocks| blocks.level)
+    }
+
+    pub fn levels(&self) -> &[Shades] {
+        self.shown.as_ref().map_or(&[], |pyramid| &pyramid.levels)
+    }
+
+    pub fn activity(&self) -> &[Shades] {
+        self.shown.as_ref().map_or(&[], |pyramid| &pyramid.activity)
+    }
+
+    pub fn state_counts(&self) -> &[u32] {
+        self.shown.as_ref().map_or(&[], |pyramid| &pyramid.state_counts)
+    }
+
+    pub fn saved_activity(&self) -> Result<Option<ActivityMemory>> {
+        self.activity.as_ref().map(Activity::saved).transpose()
+    }
+
+    pub fn restore_activity(&mut self, memory: Option<&ActivityMemory>) {
+        self.activity = memory.map(|memory| Activity::restored(&self.gpu, memory));
+    }
+
+    /// For when the board has jumped in time, so that a change in a block says nothing of whether it is burning.
+    pub fn forget_activity(&mut self) {
+        self.activity = None;
+        self.unfinished = None;
+        self.shown.iter_mut().for_each(|pyramid| pyramid.activity.clear());
+    }
+
+    /// Whether the board must stand still until [`Self::refresh`] has finished.
+    pub fn is_refreshing(&self) -> bool {
+        self.unfinished.is_some()
+    }
+
+    pub fn shows(&self, revision: u64) -> bool {
+        self.shown
+            .as_ref()
+            .is_some_and(|pyramid| pyramid.revision == revision && (pyramid.tracks_activity || !self.tracks_activity))
+    }
+
+    /// Works for about `budget` on showing this revision of the board. Returns its count once it is shown.
+    pub fn refresh(
+        &mut self,
+        cells: &dyn Cells,
+        revision: u64,
+        generation: Generation,
+        budget: Duration,
+    ) -> Result<Option<Stats>> {
+        let resumed = self.unfinished.take().filter(|pyramid| pyramid.revision == revision);
+        let mut pyramid = resumed.unwrap_or_else(|| self.begin(cells.spec(), revision));
+        let board = cells.area();
+        let blocks = pyramid.levels[0].blocks;
+        let cells_in_row = f64::from(board.width) * f64::from(1u32 << blocks.level);
+        let least_rows = (board.strip_rows() >> (blocks.level + 2)).max(1);
+        let start = Instant::now();
+        loop {
+            let slice_start = Instant::now();
+            let affordable = self.cells_a_second * budget.saturating_sub(start.elapsed()).as_secs_f64() / cells_in_row;
+            let count = (affordable as u32).max(least_rows).min(blocks.area.height - pyramid.rows);
+            let rows = pyramid.rows..pyramid.rows + count;
+            shade_into(cells, blocks, rows.clone(), &pyramid.levels[0].bytes)?;
+            if let Some(part) = (Blocks { area: Area::spanning(blocks.area.columns(), rows), ..blocks }).cells(board) {
+                pyramid.stats = pyramid.stats.plus(cells.stats(part)?);
+                if let Some(activity) = self.activity.as_ref().filter(|_| pyramid.tracks_activity) {
+                    activity.read(cells, part.rows())?;
+                }
+            }
+            pyramid.rows += count;
+
+            let rate = f64::from(count) * cells_in_row / slice_start.elapsed().as_secs_f64().max(1e-6);
+            if pyramid.rows == blocks.area.height {
+                // The last slice may be a sliver, which is mostly overheads.
+                self.cells_a_second = self.cells_a_second.max(rate);
+                pyramid::reduce(&self.gpu, &pyramid.levels);
+                if let Some(activity) = self.activity.as_mut().filter(|_| pyramid.tracks_activity) {
+                    // A board that has grown keeps its old activity until the new is known.
+                    let judged = activity.judge(cells.spec(), generation);
+                    pyramid.activity = judged.unwrap_or_else(|| self.activity().to_vec());
+                }
+                if let Some(live) = pyramid.stats.area.filter(|_| cells.spec().rule.states() > 2) {
+                    pyramid.state_counts = sample_states(cells, live)?;
+                }
+                return Ok(Some(self.shown.insert(pyramid).stats));
+            }
+            self.cells_a_second = rate;
+            if start.elapsed() > budget / 2 {
+                self.unfinished = Some(pyramid);
+                return Ok(None);
+            }
+        }
+    }
+
+    fn begin(&mut self, spec: Spec, revision: u64) -> Pyramid {
+        let tracks_activity = self.tracks_activity;
+        self.activity.take_if(|activity| !tracks_activity || !activity.fits(spec.extent));
+        if tracks_activity {
+            self.activity.get_or_insert_with(|| Activity::new(&self.gpu, spec.extent));
+        }
+        let levels = pyramid::allocate(&mut self.buffers, spec, levels_of(spec.size()));
+        Pyramid {
+            revision,
+            levels,
+            activity: Vec::new(),
+            tracks_activity,
+            rows: 0,
+            stats: Stats::default(),
+            state_counts: Vec::new(),
+        }
+    }
+}

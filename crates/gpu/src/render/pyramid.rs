@@ -1,0 +1,34 @@
+//! Blocks at several levels in one buffer, each level the means of the one below.
+
+use teralife_core::{engine::Spec, grid::Blocks};
+
+use super::shades::{BufferPool, Shades};
+use crate::device::Gpu;
+
+/// Room for these levels, the finest first, with anything in it.
+pub fn allocate(buffers: &mut BufferPool, spec: Spec, levels: impl Iterator<Item = Blocks> + Clone) -> Vec<Shades> {
+    let bytes = buffers.take(levels.clone().map(|blocks| blocks.area.cells()).sum());
+    let mut pyramid = Vec::new();
+    let mut offset = 0;
+    for blocks in levels {
+        pyramid.push(Shades { spec, blocks, bytes: bytes.clone(), offset, trails: None });
+        offset += (blocks.area.cells() / 4) as u32;
+    }
+    pyramid
+}
+
+/// Makes each level from the one before.
+pub fn reduce(gpu: &Gpu, levels: &[Shades]) {
+    let pipeline = gpu.lasting_pipeline("pyramid", teralife_shaders::REDUCE);
+    let describe =
+        |&Shades { blocks, offset, .. }: &Shades| [offset, blocks.area.width / 4, blocks.area.height, blocks.level];
+    let dispatch = |pair: &[Shades]| {
+        let job = gpu.uniform(&[describe(&pair[0]), describe(&pair[1])]);
+        gpu.dispatch(&pipeline, &[&job, &pair[1].bytes.buffer], pair[1].blocks.area.cells() / 4)
+    };
+    gpu.run(&levels.windows(2).map(dispatch).collect::<Vec<_>>());
+}
+
+pub fn nearest(levels: &[Shades], level: u32) -> Option<&Shades> {
+    levels.iter().min_by_key(|shades| shades.blocks.level.abs_diff(level))
+}

@@ -1,0 +1,80 @@
+//! All that drawing needs of a board. Shades never change while anyone holds them.
+
+use std::sync::Arc;
+
+use teralife_core::{
+    engine::Spec,
+    grid::{Blocks, Bounds},
+};
+
+use super::{Colour, Palette};
+use crate::device::{DeviceBytes, Gpu};
+
+/// Blocks of a board as it was at one time.
+#[derive(Clone)]
+pub struct Shades {
+    pub spec: Spec,
+    pub blocks: Blocks,
+    pub bytes: Arc<DeviceBytes>,
+    /// The word that they start at.
+    pub offset: u32,
+    pub trails: Option<Arc<DeviceBytes>>,
+}
+
+impl Shades {
+    /// The cells that they show.
+    pub fn bounds(&self) -> Option<Bounds> {
+        self.blocks.cells(self.spec.area()).map(|area| self.spec.extent.bounds_of(area))
+    }
+}
+
+#[derive(Clone)]
+pub struct BoardShades {
+    pub gpu: Gpu,
+    /// The whole board, the finest level first. It is empty until the first is ready.
+    pub overview: Vec<Shades>,
+    /// How much is happening where, likewise. It is empty unless it is tracked and a few generations have been seen.
+    pub activity: Vec<Shades>,
+    pub close_up: Option<Shades>,
+    /// The cells of each state in a sample of the board, if there are more than two states.
+    pub state_counts: Vec<u32>,
+}
+
+impl BoardShades {
+    /// Of the sampled cells that are not dead.
+    pub fn mean_colour(&self, palette: &Palette) -> Option<Colour> {
+        let rule = self.overview.first()?.spec.rule;
+        let counts = || (0..=u8::MAX).zip(self.state_counts.iter().copied()).skip(1);
+        let total: u32 = counts().map(|(_, count)| count).sum();
+        let mean = |channel: usize| {
+            let sum: u32 =
+                counts().map(|(state, count)| count * u32::from(palette.of_state(state, &rule)[channel])).sum();
+            (sum / total) as u8
+        };
+        (total > 0).then(|| [0, 1, 2].map(mean))
+    }
+}
+
+/// Buffers that are used again once nobody holds them.
+pub struct BufferPool {
+    gpu: Gpu,
+    label: &'static str,
+    buffers: Vec<Arc<DeviceBytes>>,
+}
+
+impl BufferPool {
+    pub fn new(gpu: &Gpu, label: &'static str) -> Self {
+        Self { gpu: gpu.clone(), label, buffers: Vec::new() }
+    }
+
+    /// One of at least `size` bytes, with anything in it.
+    pub fn take(&mut self, size: u64) -> Arc<DeviceBytes> {
+        self.buffers.retain(|bytes| bytes.buffer.size() >= size);
+        if let Some(free) = self.buffers.iter().find(|bytes| Arc::strong_count(bytes) == 1) {
+            return free.clone();
+        }
+        let new = Arc::new(DeviceBytes::new(&self.gpu, self.label, size));
+        self.buffers.push(new.clone());
+        new
+    }
+}

@@ -1,0 +1,117 @@
+//! An object's own apgcode: the least of those of all its phases and orientations.
+
+use teralife_core::{
+    grid::{Bitmap, Bounds, Cell, Coord, Isometry},
+    rule::Rule,
+    text::grouped,
+};
+use teralife_formats::pattern::apgcode::{decode, encode};
+
+use super::plane::{Shape, Stepper, without_trails};
+use crate::{Error, Result};
+
+/// Catagolue writes no code for a phase whose box, with a margin of a cell, is larger, nor one that is longer.
+const LARGEST_BOX: u64 = 40_000;
+const LONGEST_CODE: usize = 1280;
+/// Of all the frames that [`phases`] makes.
+const MOST_FRAME_CELLS: u64 = 1 << 28;
+
+fn linear(across: [i64; 2], down: [i64; 2]) -> Isometry {
+    Isometry { across, down, offset: [0, 0] }
+}
+
+/// The turns and reflections of the grid that the rule cannot tell apart.
+fn symmetries(rule: Rule) -> Vec<Isometry> {
+    let (turn, turns) = if rule.is_hexagonal() { (linear([1, 1], [-1, 0]), 6) } else { (linear([0, 1], [-1, 0]), 4) };
+    let turned = |last: &Isometry| Some(linear(turn.turn(last.across), turn.turn(last.down)));
+    let rotations = std::iter::successors(Some(linear([1, 0], [0, 1])), turned).take(turns);
+    let is_kept = |isometry: &Isometry| rule.is_symmetric_under(isometry);
+    rotations.flat_map(|rotation| [rotation, linear(rotation.down, rotation.across)]).filter(is_kept).collect()
+}
+
+/// Gives codes under one rule.
+pub struct Coder {
+    symmetries: Vec<Isometry>,
+    rule: Rule,
+}
+
+impl Coder {
+    pub fn new(rule: Rule) -> Self {
+        Self { symmetries: symmetries(rule), rule }
+    }
+
+    /// Whether a phase of this size can have a code.
+    pub fn fits(bounds: Bounds) -> bool {
+        (bounds.width + 2).saturating_mul(bounds.height + 2) <= LARGEST_BOX
+    }
+
+    fn encode_turned(&self, cells: &[(Coord, u8)], isometry: &Isometry) -> String {
+        let turned = cells.iter().map(|(cell, state)| (isometry.turn([cell.x, cell.y]), *state));
+        let [left, top] = [0, 1].map(|axis| turned.clone().map(|(place, _)| place[axis]).min().unwrap_or(0));
+        let cells: Vec<_> =
+            turned.map(|([x, y], state)| (Cell::new((x - left) as u32, (y - top) as u32), state)).collect();
+        encode(&cells, self.rule)
+    }
+
+    /// What follows the prefix: the shortest for any of the phases, and then the first in ASCII order.
+    pub fn least(&self, phases: impl IntoIterator<Item = Shape>) -> Option<String> {
+        let codes = phases.into_iter().filter(|phase| Self::fits(phase.bounds())).flat_map(|phase| {
+            let cells: Vec<_> = phase.live().collect();
+            self.symmetries.iter().map(move |isometry| self.encode_turned(&cells, isometry))
+        });
+        codes.filter(|code| code.len() <= LONGEST_CODE).min_by(|a, b| (a.len(), a).cmp(&(b.len(), b)))
+    }
+}
+
+/// The whole code. An object that has no `cells` in it is too large for them.
+pub fn with_prefix(cells: Option<&str>, period: u64, moves: bool, population: u64) -> String {
+    let class = match period {
+        _ if moves => format!("q{period}"),
+        1 => format!("s{population}"),
+        _ => format!("p{period}"),
+    };
+    cells.map_or_else(|| format!("ov_{class}"), |cells| format!("x{class}_{cells}"))
+}
+
+/// Frames of a moving picture: each phase of the object, all in one box. A spaceship crosses that by one period's way.
+///
+/// # Errors
+/// If the code holds no cells, is not periodic under the rule as it says, or would make too many frames.
+pub fn phases(code: &str, rule: Rule) -> Result<Vec<Bitmap>> {
+    let refusal = |cause: String| Error::Unsuited { subject: code.into(), cause };
+    let too_large = || refusal(format!("its phases cover more than {} cells", grouped(MOST_FRAME_CELLS)));
+    let rule = without_trails(rule);
+    let live = decode(code, Some(rule)).map_err(refusal)?;
+    let period = match code.split_once('_') {
+        Some((prefix, _)) if !prefix.starts_with("xs") => prefix[2..].parse().unwrap_or(u64::MAX),
+        _ => 1,
+    };
+    let fits = |bounds: Bounds| {
+        (bounds.width.max(64) * bounds.height.max(1)).saturating_mul(period.max(1)) <= MOST_FRAME_CELLS
+    };
+    let width = live.iter().map(|(cell, _)| cell.column + 1).max().unwrap_or(0);
+    let height = live.iter().map(|(cell, _)| cell.row + 1).max().unwrap_or(0);
+    let mut frame = Bounds::at(Coord::default(), width.into(), height.into());
+    if !fits(frame) {
+        return Err(too_large());
+    }
+    let mut cells = Bitmap::new(width, height, rule.planes());
+    live.into_iter().for_each(|(cell, state)| cells.set(cell, state));
+
+    let first = Shape::new(Coord::default(), cells);
+    let mut phases = Vec::new();
+    for phase in Stepper::new(rule)?.generations(&first) {
+        if phases.len() as u64 == period {
+            if period == 0 || phase.cells != first.cells {
+                return Err(refusal(format!("it does not have period {period} under {rule}")));
+            }
+            break;
+        }
+        frame = super::plane::hull([frame, phase.bounds()]).unwrap_or(frame);
+        if !fits(frame) {
+            return Err(too_large());
+        }
+        phases.push(phase);
+    }
+    Ok(phases.iter().map(|phase| phase.view(frame)).collect())
+}

@@ -1,0 +1,126 @@
+//! What a thread has learnt about shapes, so that each is only worked out once.
+
+use rustc_hash::FxHashMap;
+use teralife_core::{
+    grid::{Bitmap, Bounds, Coord},
+    rule::Rule,
+};
+
+use super::Species;
+use crate::{
+    Result,
+    analysis::{
+        apgcode::{Coder, with_prefix},
+        names,
+        plane::{Cluster, Orbit, Shape, Stepper, split},
+    },
+};
+
+/// The number of the species of all that is only periodic because of the board's edge.
+pub const HELD_BY_EDGE: usize = 0;
+/// About what an entry of a map takes beside its cells.
+const ENTRY_BYTES: usize = 192;
+
+/// One object.
+pub struct Object {
+    /// Its place in [`Catalogue::species`].
+    pub species: usize,
+    pub shape: Shape,
+    pub population: u64,
+}
+
+pub struct Catalogue {
+    /// It has no walls.
+    pub stepper: Stepper,
+    coder: Coder,
+    pub species: Vec<Species>,
+    species_by_code: FxHashMap<String, usize>,
+    /// Keys are a bitmap's words and then its width.
+    species_by_cells: FxHashMap<Box<[u64]>, usize>,
+    /// Places in `cluster_objects`. A cluster that cannot stand alone has none.
+    clusters: FxHashMap<Box<[u64]>, Option<usize>>,
+    /// They are counted from the cluster's corner.
+    cluster_objects: Vec<Vec<Object>>,
+    key: Vec<u64>,
+    pub bytes: usize,
+}
+
+impl Catalogue {
+    pub fn new(rule: Rule) -> Result<Self> {
+        let held = Species { apgcode: "zz_EDGE".into(), name: Some("held by an edge"), period: 0, moves: false };
+        Ok(Self {
+            stepper: Stepper::new(rule)?,
+            coder: Coder::new(rule),
+            species: vec![held],
+            species_by_code: FxHashMap::default(),
+            species_by_cells: FxHashMap::default(),
+            clusters: FxHashMap::default(),
+            cluster_objects: Vec::new(),
+            key: Vec::new(),
+            bytes: 0,
+        })
+    }
+
+    /// Of one object whose period is at most `longest`.
+    fn species_of(&mut self, shape: &Shape, longest: u64) -> usize {
+        let key: Box<[u64]> = shape.cells.words().iter().copied().chain([shape.cells.width().into()]).collect();
+        if let Some(&number) = self.species_by_cells.get(&key) {
+            return number;
+        }
+        let Some(orbit) = Orbit::of(shape, longest, &self.stepper) else { return HELD_BY_EDGE };
+        let cells = self.coder.least(orbit.phases(&self.stepper));
+        let apgcode = with_prefix(cells.as_deref(), orbit.period, orbit.moves(), shape.population());
+        let number = *self.species_by_code.entry(apgcode).or_insert_with_key(|apgcode| {
+            let name = names::of_object(apgcode, self.stepper.rule);
+            self.species.push(Species { apgcode: apgcode.clone(), name, period: orbit.period, moves: orbit.moves() });
+            self.bytes += 2 * apgcode.len() + ENTRY_BYTES;
+            self.species.len() - 1
+        });
+        self.bytes += size_of_val(&*key) + ENTRY_BYTES;
+        self.species_by_cells.insert(key, number);
+        number
+    }
+
+    /// The objects that something periodic within these walls is made of.
+    pub fn objects_of(&mut self, orbit: &Orbit, walls: Option<Bounds>) -> Vec<Object> {
+        let walled = self.stepper.with_walls(walls);
+        let object = |shape: Shape| {
+            let is_held = walls.is_some() && {
+                let both = walled.generations(&shape).zip(self.stepper.generations(&shape));
+                both.take(orbit.period as usize + 1).any(|(inside, free)| inside != free)
+            };
+            let species = if is_held { HELD_BY_EDGE } else { self.species_of(&shape, orbit.period) };
+            Object { species, population: shape.population(), shape }
+        };
+        split(orbit, &walled).into_iter().map(object).collect()
+    }
+
+    /// The objects in those of `cells` that a cluster covers, counted from its corner, if they have period 1 or 2 alone.
+    #[inline]
+    pub fn objects_in(&mut self, cluster: &Cluster, cells: &Shape) -> Option<&[Object]> {
+        let words = Bitmap::bytes_for(cluster.area.width, cluster.area.height, cells.cells.planes()) / 8;
+        self.key.clear();
+        self.key.resize(words as usize, 0);
+        cluster.copy(&cells.cells, &mut self.key);
+        self.key.push(cluster.area.width.into());
+        let number = self.clusters.get(&self.key[..]).copied().unwrap_or_else(|| self.learn(cluster, cells))?;
+        Some(&self.cluster_objects[number])
+    }
+
+    #[cold]
+    fn learn(&mut self, cluster: &Cluster, cells: &Shape) -> Option<usize> {
+        let corner = cluster.bounds_in(cells).corner();
+        let shape = cluster.of(cells).shifted(Coord::new(-corner.x, -corner.y));
+        let orbit = Orbit::of(&shape, 2, &self.stepper).filter(|orbit| !orbit.moves() && !shape.is_empty());
+        let number = orbit.map(|orbit| {
+            let objects = self.objects_of(&orbit, None);
+            self.bytes +=
+                objects.iter().map(|object| size_of_val(object.shape.cells.words()) + ENTRY_BYTES).sum::<usize>();
+            self.cluster_objects.push(objects);
+            self.cluster_objects.len() - 1
+        });
+        self.bytes += size_of_val(&self.key[..]) + ENTRY_BYTES;
+        self.clusters.insert(self.key[..].into(), number);
+        number
+    }
+}

@@ -1,0 +1,85 @@
+//! Joins the fragments of still lifes and period-2 oscillators that no tile sees whole. Their cells are not kept.
+
+use teralife_core::grid::{Bounds, Cell, Coord};
+
+use super::{Entry, Place, Species, Totals};
+use crate::analysis::{
+    apgcode::with_prefix,
+    plane::{groups, hull},
+};
+
+/// Of a giant's cells in one tile, or in several.
+#[derive(Clone, Copy)]
+pub struct Summary {
+    pub population: u64,
+    pub first: Option<Cell>,
+    pub bounds: Option<Bounds>,
+    pub oscillates: bool,
+    /// It is not, if it goes on into a fire or out of the area that is counted.
+    pub is_whole: bool,
+}
+
+impl Summary {
+    fn plus(self, other: Self) -> Self {
+        Self {
+            population: self.population + other.population,
+            first: self.first.into_iter().chain(other.first).min(),
+            bounds: hull(self.bounds.into_iter().chain(other.bounds)),
+            oscillates: self.oscillates || other.oscillates,
+            is_whole: self.is_whole && other.is_whole,
+        }
+    }
+
+    fn entry(self) -> Option<Entry> {
+        let first = self.first.filter(|_| self.is_whole)?;
+        let place = Place { at: Coord::new(first.column.into(), first.row.into()), bounds: self.bounds? };
+        let period = if self.oscillates { 2 } else { 1 };
+        let apgcode = with_prefix(None, period, false, self.population);
+        Some(Entry { species: Species { apgcode, name: None, period, moves: false }, count: 1, places: vec![place] })
+    }
+}
+
+pub struct Fragment {
+    pub summary: Summary,
+    /// Its cells along the inside of the tile's border, and along the outside.
+    pub inner: Vec<Cell>,
+    pub outer: Vec<Cell>,
+}
+
+#[derive(Default)]
+pub struct Giants {
+    summaries: Vec<Summary>,
+    /// With the number of the fragment that each is of.
+    inner: Vec<(Cell, u32)>,
+    outer: Vec<(Cell, u32)>,
+}
+
+impl Giants {
+    pub fn add(&mut self, fragment: Fragment) {
+        let number = self.summaries.len() as u32;
+        self.summaries.push(fragment.summary);
+        self.inner.extend(fragment.inner.into_iter().map(|cell| (cell, number)));
+        self.outer.extend(fragment.outer.into_iter().map(|cell| (cell, number)));
+    }
+
+    /// Adds those that are whole, and returns the cells of the others.
+    pub fn count(self, totals: &mut Totals) -> u64 {
+        let Self { mut summaries, mut inner, outer } = self;
+        inner.sort_unstable();
+        let count = summaries.len();
+        let links = outer.into_iter().filter_map(|(cell, number)| {
+            let owner = inner.binary_search_by_key(&cell, |&(cell, _)| cell).ok();
+            summaries[number as usize].is_whole &= owner.is_some();
+            Some((number as usize, inner[owner?].1 as usize))
+        });
+        let mut unsettled = 0;
+        for members in groups(count, links) {
+            let Some(giant) = members.iter().map(|&member| summaries[member]).reduce(Summary::plus) else { continue };
+            match giant.entry() {
+                Some(entry) => totals.add(entry),
+                None => unsettled += giant.population,
+            }
+        }
+        unsettled
+    }
+}

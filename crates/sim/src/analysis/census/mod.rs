@@ -1,0 +1,224 @@
+//! Counts every object on a board, a tile at a time. `docs/census.md` describes the method.
+//!
+//! Each tile is read with a margin, through whatever joins the board has, and counts the objects whose first cell is
+//! its own. Tiles lie where they do whatever the engine or the threads, and are added up in order.
+
+mod catalogue;
+mod giants;
+mod large;
+mod pick;
+mod settle;
+mod tally;
+mod tile;
+mod window;
+
+use std::{collections::BTreeMap, ops::ControlFlow};
+
+use giants::Giants;
+use parking_lot::Mutex;
+use rayon::prelude::*;
+use teralife_core::{
+    Error as CoreError,
+    engine::Cells,
+    grid::{Area, Bounds, Coord},
+    progress::Progress,
+    rule::Rule,
+};
+use tile::TileCount;
+use window::Window;
+
+use super::plane::{Stepper, grown};
+use crate::{Error, Result};
+
+pub(super) use catalogue::Catalogue;
+pub use pick::object_near;
+pub use settle::{Ending, SETTLE_LIMIT, Settled};
+
+/// The places that are kept for each kind.
+pub const MOST_PLACES: usize = 1000;
+const TILE_SIDE: u32 = 2048;
+/// Tiles start this far outside the cells, so that a pattern that fits one is well inside it.
+const TILE_MARGIN: i64 = 16;
+/// The bytes that all threads together may fill with shapes that they know.
+const CATALOGUE_BYTES: usize = 128 << 20;
+
+/// Where an object is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Place {
+    /// The first of its cells, reading the board like text.
+    pub at: Coord,
+    /// Of its present phase. If it lies across a join, this sticks out over the side.
+    pub bounds: Bounds,
+}
+
+/// A kind of object.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Species {
+    pub apgcode: String,
+    pub name: Option<&'static str>,
+    /// It is 0 for the objects that an edge holds, which have many.
+    pub period: u64,
+    pub moves: bool,
+}
+
+impl Species {
+    /// Its name, or else its apgcode.
+    pub fn title(&self) -> &str {
+        self.name.unwrap_or(&self.apgcode)
+    }
+}
+
+/// The objects of one kind.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Entry {
+    pub species: Species,
+    pub count: u64,
+    /// At least one, and at most [`MOST_PLACES`].
+    pub places: Vec<Place>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Census {
+    /// Commonest first, and then by apgcode.
+    pub objects: Vec<Entry>,
+    /// The live cells that belong to no periodic object.
+    pub unsettled: u64,
+}
+
+impl Census {
+    /// On every core. Of an area, it counts the objects that have a cell in it, and the unsettled cells in it.
+    pub fn take(cells: &dyn Cells, area: Option<Area>, progress: &Progress) -> Result<Self> {
+        CensusTaker::new(None)?.take(cells, area, progress)
+    }
+
+    pub fn total(&self) -> u64 {
+        self.objects.iter().map(|entry| entry.count).sum()
+    }
+}
+
+/// Entries as they are added up.
+#[derive(Default)]
+pub(super) struct Totals(BTreeMap<String, Entry>);
+
+impl Totals {
+    pub fn add(&mut self, entry: Entry) {
+        if let Some(total) = self.0.get_mut(&entry.species.apgcode) {
+            total.count += entry.count;
+            total.places.extend(entry.places.into_iter().take(MOST_PLACES - total.places.len()));
+        } else {
+            self.0.insert(entry.species.apgcode.clone(), entry);
+        }
+    }
+
+    /// With the places moved by `origin`.
+    pub fn commonest_first(self, origin: Coord) -> Vec<Entry> {
+        let mut entries: Vec<_> = self.0.into_values().collect();
+        entries.sort_by_key(|entry| std::cmp::Reverse(entry.count));
+        for place in entries.iter_mut().flat_map(|entry| &mut entry.places) {
+            place.at = Coord::new(place.at.x + origin.x, place.at.y + origin.y);
+            place.bounds = place.bounds.shifted(origin);
+        }
+        entries
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Purpose {
+    Count,
+    /// It is a part of a run, and breaks off at the first tile that has not settled.
+    FindFire,
+}
+
+/// Threads, and the shapes that they have learnt, for one census after another.
+pub struct CensusTaker {
+    pool: rayon::ThreadPool,
+    catalogues: Mutex<Vec<Catalogue>>,
+}
+
+/// Refuses a rule whose objects cannot be counted.
+pub fn check_rule(rule: Rule) -> Result<()> {
+    if rule.is_triangular() {
+        let cause = "on a triangular grid a shape does not tell an object, so none can be counted".into();
+        return Err(Error::Unsuited { subject: rule.to_string(), cause });
+    }
+    Stepper::new(rule).map(drop)
+}
+
+/// Those that cover the live cells of an area, in reading order.
+fn tiles(cells: &dyn Cells, area: Area) -> Result<Vec<Area>> {
+    let extent = cells.spec().extent;
+    let live = cells.stats(area)?.area;
+    let covered = live.and_then(|live| extent.clip(grown(extent.bounds_of(live), TILE_MARGIN))?.intersect(area));
+    let tiles_of = |strip: Area| {
+        let lefts = strip.columns().step_by(TILE_SIDE as usize);
+        lefts.map(move |left| Area { left, width: TILE_SIDE.min(strip.right() - left), ..strip })
+    };
+    Ok(covered.into_iter().flat_map(|covered| covered.strips_of(TILE_SIDE)).flat_map(tiles_of).collect())
+}
+
+impl CensusTaker {
+    /// By default with a thread for each core.
+    pub fn new(threads: Option<usize>) -> Result<Self> {
+        let count = threads.unwrap_or(0);
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(count).build();
+        Ok(Self {
+            pool: pool.map_err(|cause| Error::Core(CoreError::Threads { count, cause: cause.to_string() }))?,
+            catalogues: Mutex::default(),
+        })
+    }
+
+    /// As [`Census::take`].
+    pub fn take(&self, cells: &dyn Cells, area: Option<Area>, progress: &Progress) -> Result<Census> {
+        let area = area.unwrap_or(cells.area());
+        let census = self.count_tiles(cells, area, &tiles(cells, area)?, Purpose::Count, progress)?;
+        Ok(census.continue_value().unwrap_or_default())
+    }
+
+    fn count_tile(&self, window: Window, progress: &Progress) -> Result<TileCount> {
+        let catalogues = || self.catalogues.lock();
+        let known = catalogues().pop().filter(|catalogue| catalogue.stepper.rule == window.rule);
+        let mut catalogue = known.map_or_else(|| Catalogue::new(window.rule), Ok)?;
+        let count = tile::count(&window, &mut catalogue, progress);
+        if catalogue.bytes < CATALOGUE_BYTES / self.pool.current_num_threads() {
+            catalogues().push(catalogue);
+        }
+        count
+    }
+
+    /// If it breaks off, that is with a tile and its unsettled cells.
+    fn count_tiles(
+        &self,
+        cells: &dyn Cells,
+        area: Area,
+        tiles: &[Area],
+        purpose: Purpose,
+        progress: &Progress,
+    ) -> Result<ControlFlow<(Area, u64), Census>> {
+        check_rule(cells.spec().rule)?;
+        let mut totals = Totals::default();
+        let mut giants = Giants::default();
+        let mut unsettled = 0;
+        let batch_size = 2 * self.pool.current_num_threads();
+        for (number, batch) in tiles.chunks(batch_size).enumerate() {
+            match purpose {
+                Purpose::Count => progress.report((number * batch_size) as u64, tiles.len() as u64)?,
+                Purpose::FindFire => progress.check()?,
+            }
+            // An engine is read from one thread only.
+            let windows = batch.iter().map(|&tile| Window::read(cells, tile, area)).collect::<Result<Vec<_>>>()?;
+            let count = |window| self.count_tile(window, progress);
+            let counts: Vec<_> = self.pool.install(|| windows.into_par_iter().with_max_len(1).map(count).collect());
+            for (&tile, count) in batch.iter().zip(counts) {
+                let count = count?;
+                if purpose == Purpose::FindFire && count.unsettled > 0 {
+                    return Ok(ControlFlow::Break((tile, count.unsettled)));
+                }
+                unsettled += count.unsettled;
+                count.entries.into_iter().for_each(|entry| totals.add(entry));
+                count.fragments.into_iter().for_each(|fragment| giants.add(fragment));
+            }
+        }
+        unsettled += giants.count(&mut totals);
+        Ok(ControlFlow::Continue(Census { objects: totals.commonest_first(cells.spec().extent.origin), unsettled }))
+    }
+}

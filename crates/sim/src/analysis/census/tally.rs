@@ -1,0 +1,97 @@
+//! Counts the objects that are a tile's own.
+
+use teralife_core::grid::{Bounds, Coord};
+
+use super::{
+    Entry, MOST_PLACES, Place,
+    catalogue::{Catalogue, HELD_BY_EDGE, Object},
+    window::Window,
+};
+use crate::analysis::plane::{Cluster, Orbit, Shape};
+
+pub struct Tally<'a> {
+    window: &'a Window,
+    /// By the catalogue's numbers for species.
+    counts: Vec<(u64, Vec<Place>)>,
+    /// The tile's cells that are in objects, whichever tile counts those.
+    pub settled: u64,
+    /// The last that was counted though it sticks out of the tile.
+    pub straddler: Option<Shape>,
+}
+
+impl<'a> Tally<'a> {
+    pub fn new(window: &'a Window) -> Self {
+        Self { window, counts: Vec::new(), settled: 0, straddler: None }
+    }
+
+    #[inline]
+    fn count(&mut self, species: usize, place: impl FnOnce() -> Place) {
+        if species >= self.counts.len() {
+            self.counts.resize(species + 1, (0, Vec::new()));
+        }
+        let (count, places) = &mut self.counts[species];
+        *count += 1;
+        if places.len() < MOST_PLACES {
+            places.push(place());
+        }
+    }
+
+    #[inline]
+    fn add(&mut self, object: &Object, offset: Coord) {
+        let bounds = object.shape.bounds().shifted(offset);
+        match self.window.tile.intersect(bounds) {
+            Some(inside) if inside == bounds => {
+                self.settled += object.population;
+                self.count(object.species, || {
+                    let first = object.shape.first_cell();
+                    Place { at: Coord::new(first.x + offset.x, first.y + offset.y), bounds }
+                });
+            }
+            Some(_) => self.add_straddler(object.species, object.shape.clone().shifted(offset)),
+            None => {}
+        }
+    }
+
+    /// Its first cell on the board is the same from whichever side of a join it is seen.
+    #[cold]
+    fn add_straddler(&mut self, species: usize, shape: Shape) {
+        let own = shape.cropped(self.window.tile);
+        self.settled += own.population();
+        let mut cells: Vec<_> = shape.live().filter_map(|(place, _)| self.window.counted_cell(place)).collect();
+        cells.sort_unstable();
+        let first = cells.first().map(|cell| Coord::new(cell.column.into(), cell.row.into()));
+        if let Some(at) = first.filter(|&first| own.has(first)) {
+            // At a corner that is joined to itself, a cell can be its own neighbour.
+            let meets_itself = cells.windows(2).any(|pair| pair[0] == pair[1]);
+            self.count(if meets_itself { HELD_BY_EDGE } else { species }, || Place { at, bounds: shape.bounds() });
+            self.straddler = Some(shape);
+        }
+    }
+
+    pub fn add_orbit(&mut self, orbit: &Orbit, catalogue: &mut Catalogue) {
+        let bounds = orbit.first.bounds();
+        if self.window.tile.intersect(bounds).is_some() {
+            let objects = catalogue.objects_of(orbit, self.window.walls_near(bounds, orbit.period));
+            objects.iter().for_each(|object| self.add(object, Coord::default()));
+        }
+    }
+
+    /// For a small cluster that is the same two generations later.
+    #[inline]
+    pub fn add_quiet(&mut self, cluster: &Cluster, catalogue: &mut Catalogue) {
+        let bounds: Bounds = cluster.bounds_in(&self.window.cells);
+        if self.window.walls_near(bounds, 1).is_none() {
+            let objects = catalogue.objects_in(cluster, &self.window.cells).unwrap_or_default();
+            objects.iter().for_each(|object| self.add(object, bounds.corner()));
+        } else if let Some(orbit) =
+            Orbit::of(&cluster.of(&self.window.cells), 2, &catalogue.stepper.with_walls(self.window.walls))
+        {
+            self.add_orbit(&orbit, catalogue);
+        }
+    }
+
+    pub fn entries(self, catalogue: &Catalogue) -> Vec<Entry> {
+        let counted = self.counts.into_iter().zip(&catalogue.species).filter(|((count, _), _)| *count > 0);
+        counted.map(|((count, places), species)| Entry { species: species.clone(), count, places }).collect()
+    }
+}

@@ -1,0 +1,184 @@
+//! A tile with what lies around it. Beyond a joined side that is the board again, turned as the join has it.
+//!
+//! Coordinates here are the board's columns and rows, carried on past its sides.
+
+use teralife_core::{
+    engine::Cells,
+    grid::{Area, Bitmap, Blend, Bounds, Cell, Coord, Isometry, Side, Surface},
+    rule::Rule,
+};
+
+use crate::{
+    Result,
+    analysis::plane::{Shape, cells_without_trails, grown, longest_side, without_trails},
+};
+
+/// The longest side of an object that a tile can see whole, wherever it is.
+const LONGEST_SIDE: u64 = 200;
+/// Further than any window reaches.
+const FAR: i64 = 1 << 40;
+pub struct Window {
+    /// Untrimmed.
+    pub cells: Shape,
+    pub rule: Rule,
+    /// The cells at its rim, whose next two generations and whose neighbours' depend on what is not in it.
+    pub rim: i64,
+    pub surface: Surface,
+    pub tile: Bounds,
+    /// What the census is of.
+    pub area: Bounds,
+    /// Where the board has dead sides.
+    pub walls: Option<Bounds>,
+    /// Anything with a longer side is large.
+    pub longest_side: u64,
+}
+
+/// A part of a window, as a part of the board and the way from the window to that.
+struct Source {
+    bounds: Bounds,
+    from_window: Isometry,
+}
+
+const IDENTITY: Isometry = Isometry { across: [1, 0], down: [0, 1], offset: [0, 0] };
+
+fn rectangle(left: i64, top: i64, right: i64, bottom: i64) -> Bounds {
+    Bounds::between(Coord::new(left, top), Coord::new(right, bottom))
+}
+
+fn image(bounds: Bounds, isometry: &Isometry) -> Bounds {
+    let a = isometry.apply([bounds.x, bounds.y]);
+    let b = isometry.apply([bounds.end().x - 1, bounds.end().y - 1]);
+    rectangle(a[0].min(b[0]), a[1].min(b[1]), a[0].max(b[0]) + 1, a[1].max(b[1]) + 1)
+}
+
+fn inverse(isometry: &Isometry) -> Isometry {
+    let Isometry { across, down, offset } = *isometry;
+    let turn = Isometry { across: [across[0], down[0]], down: [across[1], down[1]], offset: [0, 0] };
+    Isometry { offset: turn.turn(offset).map(|way| -way), ..turn }
+}
+
+/// What [`Surface::cell_at`] does, for whole rectangles.
+fn sources(window: Bounds, board: Bounds, surface: &Surface) -> Vec<Source> {
+    let Coord { x: width, y: height } = board.end();
+    let beyond = |side| match side {
+        Side::Top => rectangle(-FAR, -FAR, FAR, 0),
+        Side::Bottom => rectangle(-FAR, height, FAR, FAR),
+        Side::Left => rectangle(-FAR, 0, 0, height),
+        Side::Right => rectangle(width, 0, FAR, height),
+    };
+    let mut found = Vec::new();
+    let mut pending = vec![Source { bounds: window, from_window: IDENTITY }];
+    while let Some(Source { bounds, from_window }) = pending.pop() {
+        found.extend(bounds.intersect(board).map(|bounds| Source { bounds, from_window }));
+        for side in Side::ALL {
+            if let Some((part, crossing)) = bounds.intersect(beyond(side)).zip(surface.crossings[side as usize]) {
+                let from_window = Isometry {
+                    across: crossing.turn(from_window.across),
+                    down: crossing.turn(from_window.down),
+                    offset: crossing.apply(from_window.offset),
+                };
+                pending.push(Source { bounds: image(part, &crossing), from_window });
+            }
+        }
+    }
+    found
+}
+
+/// Of bounds that are on the board.
+pub fn area_of(bounds: Bounds) -> Area {
+    Area::new(bounds.x as u32, bounds.y as u32, bounds.width as u32, bounds.height as u32)
+}
+
+/// A side that grows is no wall, however near to it the cells are for now.
+fn walls(board: Bounds, surface: &Surface, grows: [bool; 2]) -> Option<Bounds> {
+    let is_wall = |side: Side| {
+        surface.crossings[side as usize].is_none() && !grows[usize::from(matches!(side, Side::Top | Side::Bottom))]
+    };
+    let limit = |side: Side, wall: i64, open: i64| if is_wall(side) { wall } else { open };
+    let left = limit(Side::Left, 0, -FAR);
+    let top = limit(Side::Top, 0, -FAR);
+    let right = limit(Side::Right, board.end().x, FAR);
+    let bottom = limit(Side::Bottom, board.end().y, FAR);
+    Side::ALL.into_iter().any(is_wall).then(|| rectangle(left, top, right, bottom))
+}
+
+impl Window {
+    pub fn read(cells: &dyn Cells, tile: Area, area: Area) -> Result<Self> {
+        let spec = cells.spec();
+        let surface = spec.surface();
+        let board = Bounds::of_area(spec.area());
+        let longest_side = if spec.growth.is_some() { LONGEST_SIDE } else { LONGEST_SIDE.min(longest_side(board)) };
+        let rule = without_trails(spec.rule);
+        let rim = 4 * i64::from(rule.range());
+        let margin = longest_side + longest_side / 5 + 12 + rim as u64;
+        let bounds = grown(Bounds::of_area(tile), margin as i64);
+        let mut window = Self {
+            cells: Shape {
+                corner: bounds.corner(),
+                cells: Bitmap::new(bounds.width as u32, bounds.height as u32, rule.planes()),
+            },
+            rule,
+            rim,
+            surface,
+            tile: Bounds::of_area(tile),
+            area: Bounds::of_area(area),
+            walls: walls(board, &surface, spec.boundary().grows),
+            longest_side,
+        };
+        // A narrow board is in the window many times over, and is read once.
+        let whole = (board.width.min(board.height) < margin).then(|| cells.read(spec.area())).transpose()?;
+        for source in sources(bounds, board, &surface) {
+            let part = area_of(source.bounds);
+            let read = whole.as_ref().map_or_else(|| cells.read(part), |whole| Ok(whole.crop(part)))?;
+            window.put(
+                &Shape { corner: source.bounds.corner(), cells: cells_without_trails(spec.rule, read) },
+                &inverse(&source.from_window),
+            );
+        }
+        Ok(window)
+    }
+
+    fn put(&mut self, part: &Shape, to_window: &Isometry) {
+        let corner = self.cells.corner;
+        let place = |from: Coord| {
+            let [x, y] = to_window.apply([from.x, from.y]);
+            Cell::new((x - corner.x) as u32, (y - corner.y) as u32)
+        };
+        if (to_window.across, to_window.down) == (IDENTITY.across, IDENTITY.down) {
+            self.cells.cells.copy_from(&part.cells, part.cells.area(), place(part.corner), Blend::Replace);
+        } else {
+            part.live().for_each(|(from, state)| self.cells.cells.set(place(from), state));
+        }
+    }
+
+    /// The columns and rows of the window's own bitmaps that `bounds` covers.
+    pub fn part(&self, bounds: Bounds) -> Option<Area> {
+        let corner = self.cells.corner;
+        Some(area_of(self.cells.bounds().intersect(bounds)?.shifted(Coord::new(-corner.x, -corner.y))))
+    }
+
+    pub fn is_off_the_rim(&self, bounds: Bounds) -> bool {
+        grown(self.cells.bounds(), -self.rim).contains(bounds)
+    }
+
+    /// Whether every tile that it has a cell in sees all of it.
+    pub fn is_small(&self, bounds: Bounds) -> bool {
+        longest_side(bounds) <= self.longest_side && self.is_off_the_rim(bounds)
+    }
+
+    /// Whether no other tile has to do with it.
+    pub fn is_private(&self, bounds: Bounds) -> bool {
+        self.tile.contains(grown(bounds, self.rim / 2))
+    }
+
+    /// The walls, if something that lives here for so many generations could reach them.
+    pub fn walls_near(&self, bounds: Bounds, generations: u64) -> Option<Bounds> {
+        self.walls.filter(|walls| !walls.contains(grown(bounds, generations as i64 * i64::from(self.rule.range()))))
+    }
+
+    /// The cell that stands at a place, if that is one that the census is of.
+    pub fn counted_cell(&self, place: Coord) -> Option<Cell> {
+        let is_counted = |&cell: &Cell| self.area.contains(Bounds::of_area(Area::of_cell(cell)));
+        self.surface.cell_at(place.x, place.y).filter(is_counted)
+    }
+}

@@ -1,0 +1,92 @@
+//! A pattern as parts that are far apart, so that the space behind an escaping glider costs nothing.
+
+use teralife_core::grid::{Bounds, Coord};
+
+use crate::analysis::plane::{Shape, Stepper, close_pairs, groups, hull};
+
+/// Parts are made of squares of this side times the rule's range, with a whole empty square between any two of them.
+const SQUARE: i64 = 64;
+/// So they cannot act on each other for this long.
+const SAFE_GENERATIONS: u32 = SQUARE as u32 / 2 - 1;
+/// What a part costs to step apart from its words.
+const OVERHEAD: u64 = 16;
+
+#[derive(Clone)]
+pub struct Scatter {
+    parts: Vec<Shape>,
+    pub population: u64,
+    generations_left: u32,
+}
+
+impl Scatter {
+    pub fn new(shape: Shape) -> Self {
+        Self { population: shape.population(), parts: vec![shape], generations_left: 0 }
+    }
+
+    fn regroup(&mut self, side: i64) {
+        let mut squares = Vec::new();
+        for part in &self.parts {
+            let bounds = part.bounds();
+            let starts = |start: i64, end: i64| (start - start.rem_euclid(side)..end).step_by(side as usize);
+            for y in starts(bounds.y, bounds.end().y) {
+                for x in starts(bounds.x, bounds.end().x) {
+                    let square = Bounds::at(Coord::new(x, y), side as u64, side as u64);
+                    squares.extend(Some((square, part.cropped(square))).filter(|(_, cells)| !cells.is_empty()));
+                }
+            }
+        }
+        let touching = close_pairs(squares.iter().map(|&(square, _)| square), 1);
+        let part = |members: &Vec<usize>| Shape::union(members.iter().map(|&member| &squares[member].1));
+        self.parts = groups(squares.len(), touching).iter().map(part).collect();
+        self.generations_left = SAFE_GENERATIONS;
+    }
+
+    /// `visit` is shown each part before and after.
+    pub fn step_with(&mut self, stepper: &Stepper, mut visit: impl FnMut(&Shape, &Shape)) {
+        if self.generations_left == 0 {
+            self.regroup(SQUARE * i64::from(stepper.range()));
+        }
+        self.generations_left -= 1;
+        for part in &mut self.parts {
+            let next = stepper.step(part);
+            visit(part, &next);
+            *part = next;
+        }
+        self.population = self.parts.iter().map(Shape::population).sum();
+    }
+
+    pub fn step(&mut self, stepper: &Stepper) {
+        self.step_with(stepper, |_, _| {});
+    }
+
+    /// The cost of a step.
+    pub fn words(&self) -> u64 {
+        self.parts.iter().map(|part| part.cells.words().len() as u64 + OVERHEAD).sum()
+    }
+
+    pub fn bounds(&self) -> Option<Bounds> {
+        hull(self.parts.iter().map(Shape::bounds))
+    }
+
+    pub fn cropped(&self, bounds: Bounds) -> Shape {
+        Shape::union(&self.parts.iter().map(|part| part.cropped(bounds)).collect::<Vec<_>>())
+    }
+
+    pub fn islands(&self) -> Vec<Shape> {
+        self.parts.iter().flat_map(Shape::islands).collect()
+    }
+
+    pub fn contains(&self, shape: &Shape) -> bool {
+        let near = self.parts.iter().filter(|part| part.bounds().intersect(shape.bounds()).is_some());
+        shape.is_empty() || Shape::union(&near.map(|part| part.within(shape)).collect::<Vec<_>>()) == *shape
+    }
+
+    /// How far it has moved, if the other is the same pattern.
+    pub fn way_to(&self, other: &Self) -> Option<Coord> {
+        let (from, to) = self.bounds().zip(other.bounds()).filter(|_| self.population == other.population)?;
+        let way = Coord::new(to.x - from.x, to.y - from.y);
+        let is_same =
+            from.shifted(way) == to && self.parts.iter().all(|part| other.contains(&part.clone().shifted(way)));
+        is_same.then_some(way)
+    }
+}

@@ -1,0 +1,31 @@
+//! How a part of a board moves, if it is one spaceship.
+
+use teralife_core::{
+    engine::Cells,
+    grid::{Area, Bounds},
+    progress::Progress,
+};
+
+use super::identify::{Kind, check_size, identify};
+use crate::Result;
+
+/// A camera has to start soon, so a ship of a longer period is not found.
+const LONGEST_PERIOD: u64 = 2000;
+
+pub struct Motion {
+    pub bounds: Bounds,
+    /// Cells a generation, across and down.
+    pub velocity: [f64; 2],
+}
+
+pub fn of(cells: &dyn Cells, area: Area, progress: &Progress) -> Result<Option<Motion>> {
+    let spec = cells.spec();
+    let live = cells.stats(area)?.area.filter(|&live| check_size(Bounds::of_area(live)).is_ok());
+    let Some(live) = live else { return Ok(None) };
+    let found = identify(&cells.read(live)?, spec.extent.coord(live.corner()), spec.rule, LONGEST_PERIOD, progress)?;
+    let way = found.displacement.zip(found.period).filter(|_| found.kind == Kind::Spaceship);
+    Ok(way.map(|(way, period)| Motion {
+        bounds: spec.extent.bounds_of(live),
+        velocity: [way.x, way.y].map(|cells| cells as f64 / period as f64),
+    }))
+}

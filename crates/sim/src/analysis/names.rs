@@ -1,0 +1,48 @@
+//! What people call objects. `names.txt` has an apgcode and its name a line.
+
+use std::{collections::HashMap, sync::LazyLock};
+
+use teralife_core::{
+    grid::Coord,
+    rule::{Counts, Rule},
+};
+use teralife_formats::pattern::library::{ENTRIES, Entry};
+
+use super::{
+    apgcode::{Coder, phases},
+    plane::Shape,
+};
+
+/// Each apgcode that has a name, with the name.
+pub fn table() -> impl Iterator<Item = (&'static str, &'static str)> {
+    include_str!("names.txt").lines().filter_map(|line| line.split_once(' '))
+}
+
+fn is_life(rule: Rule) -> bool {
+    let plain = rule.with_marks(None).unwrap_or(rule);
+    plain.states() == 2 && plain.moore_counts() == Some(Counts::LIFE)
+}
+
+/// The names are Life's. Under another rule an object has its name if it goes through the same phases.
+pub fn of_object(apgcode: &str, rule: Rule) -> Option<&'static str> {
+    static NAMES: LazyLock<HashMap<&str, &str>> = LazyLock::new(|| table().collect());
+    let phases_under = |rule| phases(apgcode, rule).ok();
+    let is_as_in_life = || {
+        is_life(rule)
+            || (apgcode.starts_with("xs") && rule.ages())
+            || phases_under(rule) == phases_under(Rule::default())
+    };
+    NAMES.get(apgcode).copied().filter(|_| is_as_in_life())
+}
+
+/// The name of the built-in pattern that these cells are, turned any way. It is for those that have no apgcode.
+pub fn of_built_in(cells: &Shape, rule: Rule) -> Option<&'static str> {
+    let coder = Coder::new(rule);
+    let code = coder.least([cells.clone()])?;
+    let code_of = |entry: &Entry| {
+        let pattern = entry.open().ok()?;
+        let own = pattern.known_rule().filter(|&own| own == rule || (is_life(own) && is_life(rule)))?;
+        coder.least([Shape::new(Coord::default(), pattern.bitmap(pattern.bounds?, own.states()).ok()?)])
+    };
+    ENTRIES.iter().find(|entry| code_of(entry).as_ref() == Some(&code)).map(Entry::title)
+}

@@ -1,0 +1,38 @@
+//! A pattern that comes back to itself.
+
+use teralife_core::grid::Coord;
+
+use super::{Shape, Stepper};
+
+#[derive(Clone, Debug)]
+pub struct Orbit {
+    pub first: Shape,
+    pub period: u64,
+    /// In a period.
+    pub displacement: Coord,
+}
+
+impl Orbit {
+    /// If the shape is itself again, anywhere, within `longest` generations.
+    pub fn of(shape: &Shape, longest: u64, stepper: &Stepper) -> Option<Self> {
+        let (period, again) =
+            (0..=longest).zip(stepper.generations(shape)).skip(1).find(|(_, later)| later.cells == shape.cells)?;
+        Some(Self { first: shape.clone(), period, displacement: shape.way_to(&again) })
+    }
+
+    pub fn moves(&self) -> bool {
+        self.displacement != Coord::default()
+    }
+
+    pub fn phases(&self, stepper: &Stepper) -> impl Iterator<Item = Shape> {
+        stepper.generations(&self.first).take(self.period as usize)
+    }
+
+    /// Its cells so many generations later, or earlier.
+    pub fn after(&self, generations: i64, stepper: &Stepper) -> Shape {
+        let laps = generations.div_euclid(self.period as i64);
+        let phase =
+            (0..generations.rem_euclid(self.period as i64)).fold(self.first.clone(), |shape, _| stepper.step(&shape));
+        phase.shifted(Coord::new(laps * self.displacement.x, laps * self.displacement.y))
+    }
+}

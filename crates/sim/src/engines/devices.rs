@@ -1,0 +1,58 @@
+//! The device in use, which is replaced once it has failed or proved unfit.
+
+use std::sync::Arc;
+
+use parking_lot::Mutex;
+use teralife_gpu::device::{Gpu, OnDevice};
+
+use crate::Result;
+
+/// Opens a device on any adapter but those that it is given.
+type OpenDevice = dyn Fn(&[wgpu::AdapterInfo]) -> Result<Gpu> + Send + Sync;
+
+/// Clones share the device.
+#[derive(Clone)]
+pub struct Devices {
+    present: OnDevice<Gpu>,
+    /// The adapters on which no kernel is right. The list is locked while a device is opened.
+    unfit: Arc<Mutex<Vec<wgpu::AdapterInfo>>>,
+    open: Arc<OpenDevice>,
+}
+
+impl Devices {
+    pub fn new(first: Option<Gpu>, open: impl Fn(&[wgpu::AdapterInfo]) -> Result<Gpu> + Send + Sync + 'static) -> Self {
+        let present = first.map_or_else(OnDevice::default, |gpu| OnDevice::new(&gpu, gpu.clone()));
+        Self { present, unfit: Arc::default(), open: Arc::new(open) }
+    }
+
+    /// On the best adapter that works, of those whose titles contain `name`.
+    pub fn named(name: Option<String>) -> Self {
+        Self::new(None, move |unfit| Ok(Gpu::open_except(name.as_deref(), unfit)?))
+    }
+
+    pub fn get(&self) -> Result<Gpu> {
+        let unfit = self.unfit.lock();
+        match self.present.peek(|gpu| gpu.clone()) {
+            Some(gpu) if gpu.health().is_ok() => return Ok(gpu),
+            Some(failed) => failed.give_up(),
+            None => {}
+        }
+        let gpu = (self.open)(&unfit)?;
+        self.present.set(&gpu, gpu.clone());
+        Ok(gpu)
+    }
+
+    /// Goes on to the next adapter. If there is none, the present device stays, since it may still do for drawing.
+    pub fn pass_over(&self, gpu: &Gpu) -> Result<Gpu> {
+        let mut unfit = self.unfit.lock();
+        let with_this = [&unfit[..], &[(*gpu.info).clone()]].concat();
+        let next = (self.open)(&with_this)?;
+        *unfit = with_this;
+        self.present.set(&next, next.clone());
+        Ok(next)
+    }
+
+    pub fn is_open(&self) -> bool {
+        self.present.peek(|_| ()).is_some()
+    }
+}

@@ -1,0 +1,130 @@
+//! Chooses an engine and builds it.
+
+use std::{sync::Arc, time::Duration};
+
+use teralife_core::{
+    Error as CoreError,
+    engine::{Engine, EngineKind, Spec},
+};
+use teralife_cpu::{
+    dense::{Cpu, Simd, Threads},
+    host::HostEngine,
+    reference::Reference,
+};
+use teralife_gpu::{
+    AdapterError,
+    device::{self, Gpu},
+    engine::{Compiling, GpuEngine, GpuOptions, KernelConfig},
+};
+
+use super::{
+    Devices,
+    first_start::{self, Trial},
+};
+use crate::{Error, Result};
+
+/// The user's choices of engine, from which any number of boards can be built.
+#[derive(Clone)]
+pub struct EngineFactory {
+    pub kind: EngineKind,
+    pub threads: Option<usize>,
+    pub devices: Devices,
+    /// Step every cell, without skipping quiet regions.
+    pub dense: bool,
+    /// Have the device time its work.
+    pub timed: bool,
+    pub compiling: Compiling,
+    /// Leave the cores to a window that wants them.
+    pub in_background: bool,
+    /// A new card's check, which is going on behind a window. Until the card has passed, the CPU stands in for it.
+    pub trial: Option<Arc<Trial>>,
+}
+
+impl EngineFactory {
+    pub fn of(kind: EngineKind) -> Self {
+        Self {
+            kind,
+            threads: None,
+            devices: Devices::named(None),
+            dense: false,
+            timed: false,
+            compiling: Compiling::Blocking,
+            in_background: false,
+            trial: None,
+        }
+    }
+
+    /// The same choices for boards that a window shows, and that must never keep it waiting.
+    pub fn behind_window(self, devices: Devices) -> Self {
+        Self { devices, compiling: Compiling::InBackground(Duration::ZERO), in_background: true, ..self }
+    }
+
+    /// What `Auto` stands for on this machine.
+    pub fn resolved(&self) -> EngineKind {
+        if self.trial.as_ref().is_some_and(|trial| !trial.has_passed()) {
+            return EngineKind::Cpu;
+        }
+        if self.kind != EngineKind::Auto {
+            return self.kind;
+        }
+        // Opening a software adapter only to turn it down would slow every start.
+        let may_have_card = self.devices.is_open() || device::has_card();
+        let device = may_have_card.then(|| self.trusted_device().ok()).flatten();
+        if device.is_some_and(|(gpu, _)| !gpu.is_software() && first_start::beats_cpu(&gpu)) {
+            EngineKind::Gpu
+        } else {
+            EngineKind::Cpu
+        }
+    }
+
+    /// An empty board.
+    pub fn build(&self, spec: Spec) -> Result<Box<dyn Engine>> {
+        spec.check()?;
+        let engine = match self.resolved() {
+            EngineKind::Reference => Box::new(HostEngine::new(spec, Reference)?),
+            EngineKind::Gpu => match self.on_gpu(spec) {
+                // Main memory may hold what the card's cannot.
+                Err(
+                    error @ (Error::Core(CoreError::Memory { .. })
+                    | Error::Core(CoreError::TooWide { .. })
+                    | Error::Core(CoreError::TooIntricate)),
+                ) if self.kind == EngineKind::Auto => {
+                    tracing::info!(%error, "the CPU takes a board that the card cannot");
+                    self.on_cpu(spec).map_err(|_| error)?
+                }
+                built => built?,
+            },
+            _ => self.on_cpu(spec)?,
+        };
+        Ok(engine)
+    }
+
+    fn on_cpu(&self, spec: Spec) -> Result<Box<dyn Engine>> {
+        let threads = Threads { count: self.threads, in_background: self.in_background };
+        Ok(Box::new(HostEngine::new(spec, Cpu::new(Simd::best(), threads, !self.dense)?)?))
+    }
+
+    /// The first device that has a right kernel, and that kernel's shape.
+    pub fn trusted_device(&self) -> Result<(Gpu, KernelConfig)> {
+        let mut gpu = self.devices.get()?;
+        loop {
+            match first_start::trusted_config(&gpu) {
+                Err(error @ Error::Adapter(AdapterError::NoRightKernel { .. })) => {
+                    gpu = self.devices.pass_over(&gpu).map_err(|_| error)?
+                }
+                config => return Ok((gpu, config?)),
+            }
+        }
+    }
+
+    fn on_gpu(&self, spec: Spec) -> Result<Box<dyn Engine>> {
+        let (gpu, config) = self.trusted_device()?;
+        let options = GpuOptions {
+            skip_quiet: !self.dense,
+            timed: self.timed,
+            compiling: self.compiling,
+            ..GpuOptions::new(config)
+        };
+        Ok(Box::new(GpuEngine::new(&gpu, spec, options)?))
+    }
+}

@@ -1,0 +1,12 @@
+//! Chooses among the engines, and checks and times them on the user's machine.
+
+pub mod check;
+mod devices;
+mod factory;
+pub mod first_start;
+pub mod lost;
+pub mod timing;
+pub mod tuning;
+
+pub use devices::Devices;
+pub use factory::EngineFactory;

@@ -1,0 +1,102 @@
+//! Why a board cannot be run or examined. A message says what is wrong, and never what to type or click: each front
+//! end words its own advice.
+
+use std::io;
+
+use teralife_core::{
+    Error as CoreError,
+    grid::{Bounds, Generation, Size, SizeError},
+    rule::{Rule, RuleError},
+    text::{grouped, printable},
+};
+use teralife_formats::Error as FileError;
+use teralife_gpu::AdapterError;
+
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error(transparent)]
+    Core(#[from] CoreError),
+    /// Never `FileError::Core`, so that a cancellation or a lost device has one form.
+    #[error(transparent)]
+    File(FileError),
+    #[error(transparent)]
+    Adapter(#[from] AdapterError),
+    #[error("{}: {misfit}", printable(.name))]
+    Misfit { name: String, misfit: Box<Misfit> },
+    /// The rule or the pattern that is the `subject` is not one that can be identified or counted.
+    #[error("{subject}: {cause}")]
+    Unsuited { subject: String, cause: String },
+    #[error("a {patch} soup does not fit a {board} board")]
+    SoupTooLarge { patch: Size, board: Size },
+    #[error("the generation count has reached its limit, 2^64 - 1")]
+    LastGeneration,
+    #[error("stopped at generation {generation}, where the pattern has reached the {limit} that its board may grow to")]
+    MetLimit { generation: Generation, limit: Size },
+    #[error("stopped at generation {generation}, where the board cannot grow: {cause}")]
+    CannotGrow { generation: Generation, cause: CoreError },
+    #[error("{bounds} is beyond the {limit} that this board may grow to")]
+    GrowthLimit { bounds: Bounds, limit: Size },
+    #[error("that would cut off {} of the cells", grouped(*.cells))]
+    WouldCutOff { cells: u64 },
+    #[error("a {image} image is over the limits of {most_side} pixels a side and {most_pixels} in all")]
+    ImageTooLarge { image: Size, most_side: u32, most_pixels: u64 },
+    #[error("there is no folder for settings; set TERALIFE_HOME")]
+    NoSettingsFolder,
+}
+
+/// Why a pattern that has been read cannot go on the board that it would get.
+#[derive(Debug, thiserror::Error)]
+pub enum Misfit {
+    #[error("the pattern is {bounds}: {cause}")]
+    OverLimit { bounds: Bounds, cause: SizeError },
+    #[error("the pattern is {bounds} and does not fit a {board} board")]
+    OffBoard { bounds: Bounds, board: Size },
+    #[error("its rule cannot be run: {0}")]
+    Rule(RuleError),
+    #[error("no header gives its rule, and its text names {0}")]
+    RuleInDoubt(String),
+    #[error("its edges cannot be run: {0}")]
+    Edges(RuleError),
+    #[error("its cells go up to state {highest}, and {rule} has only {} states", .rule.states())]
+    States { highest: u8, rule: Rule },
+}
+
+impl Error {
+    /// Whether a run has stopped because its board cannot grow. The cells are then right as they stand.
+    pub fn is_out_of_room(&self) -> bool {
+        matches!(self, Self::MetLimit { .. } | Self::CannotGrow { .. })
+    }
+
+    pub fn is_cancelled(&self) -> bool {
+        matches!(self, Self::Core(CoreError::Cancelled))
+    }
+}
+
+impl From<FileError> for Error {
+    fn from(error: FileError) -> Self {
+        match error {
+            FileError::Core(cause) => Self::Core(cause),
+            other => Self::File(other),
+        }
+    }
+}
+
+impl From<io::Error> for Error {
+    fn from(cause: io::Error) -> Self {
+        Self::File(cause.into())
+    }
+}
+
+impl From<SizeError> for Error {
+    fn from(cause: SizeError) -> Self {
+        Self::Core(cause.into())
+    }
+}
+
+impl From<RuleError> for Error {
+    fn from(cause: RuleError) -> Self {
+        Self::Core(cause.into())
+    }
+}

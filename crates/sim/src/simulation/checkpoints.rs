@@ -1,0 +1,117 @@
+//! Copies of the board that shorten a replay. They are taken a strip at a time, so that no frame waits.
+
+use std::time::{Duration, Instant};
+
+use teralife_core::{
+    engine::{Cells, Spec},
+    grid::Bitmap,
+};
+
+use super::{journal::Moment, patch::Patch};
+use crate::Result;
+
+const MOST: usize = 64;
+/// Stepping goes on for at least so many times as long as a checkpoint takes.
+const THRIFT: f64 = 20.0;
+/// Bytes a second, for the first guess at how long one takes.
+const GUESSED_RATE: f64 = 2e8;
+/// A replay of fewer seconds is not worth shortening.
+const SHORT: f64 = 0.1;
+
+pub struct Checkpoint {
+    pub moment: Moment,
+    pub spec: Spec,
+    pub strips: Vec<Patch>,
+    /// Seconds of stepping since the checkpoint before.
+    saves: f64,
+}
+
+#[derive(Default)]
+pub struct Checkpoints {
+    /// In order of their moments.
+    kept: Vec<Checkpoint>,
+    unfinished: Option<Checkpoint>,
+    /// Seconds of stepping since the last was taken, or given up.
+    work: f64,
+}
+
+impl Checkpoints {
+    pub fn bytes(&self) -> u64 {
+        self.kept.iter().chain(&self.unfinished).map(|checkpoint| Patch::bytes(&checkpoint.strips)).sum()
+    }
+
+    pub fn latest(&self, up_to: Moment) -> Option<&Checkpoint> {
+        self.kept.iter().rev().find(|checkpoint| checkpoint.moment <= up_to)
+    }
+
+    pub fn at(&self, moment: Moment) -> Option<&Checkpoint> {
+        self.latest(moment).filter(|found| found.moment == moment)
+    }
+
+    /// For when the journal is rewritten from `moment` on.
+    pub fn forget_after(&mut self, moment: Moment) {
+        self.kept.retain(|checkpoint| checkpoint.moment <= moment);
+        self.unfinished = None;
+    }
+
+    /// For when one moment gets a new name.
+    pub fn rename(&mut self, old: Moment, new: Moment) {
+        self.kept
+            .iter_mut()
+            .filter(|checkpoint| checkpoint.moment == old)
+            .for_each(|checkpoint| checkpoint.moment = new);
+    }
+
+    pub fn add_work(&mut self, took: Duration) {
+        self.work += took.as_secs_f64();
+    }
+
+    pub fn is_busy(&self) -> bool {
+        self.unfinished.is_some()
+    }
+
+    /// Starts one if enough has been stepped to make it worth its cost.
+    pub fn consider(&mut self, spec: Spec, moment: Moment, room: u64) {
+        let bytes = Bitmap::bytes_for(spec.size().width(), spec.size().height(), spec.rule.planes());
+        // A settled soup packs to about a fifth.
+        if self.work >= SHORT.max(THRIFT * bytes as f64 / GUESSED_RATE) && bytes / 4 < room {
+            self.begin(spec, moment);
+        }
+    }
+
+    pub fn begin(&mut self, spec: Spec, moment: Moment) {
+        let saves = std::mem::take(&mut self.work);
+        self.kept.retain(|checkpoint| checkpoint.moment != moment);
+        self.unfinished = Some(Checkpoint { moment, spec, strips: Vec::new(), saves });
+    }
+
+    /// Copies strips for about `budget`. It gives up if the board has moved on, or is too large for `room`.
+    pub fn proceed(&mut self, cells: &dyn Cells, moment: Moment, room: u64, budget: Duration) -> Result<()> {
+        let Some(mut checkpoint) = self.unfinished.take().filter(|checkpoint| checkpoint.moment == moment) else {
+            return Ok(());
+        };
+        let start = Instant::now();
+        for strip in cells.area().strips().skip(checkpoint.strips.len()) {
+            checkpoint.strips.push(Patch::read(cells, strip)?);
+            let Some(left) = room.checked_sub(Patch::bytes(&checkpoint.strips)) else { return Ok(()) };
+            self.shrink_to(left);
+            if start.elapsed() > budget && strip.bottom() < cells.area().height {
+                self.unfinished = Some(checkpoint);
+                return Ok(());
+            }
+        }
+        self.kept.insert(self.kept.partition_point(|earlier| earlier.moment < moment), checkpoint);
+        Ok(())
+    }
+
+    /// Drops those that save the least.
+    pub fn shrink_to(&mut self, room: u64) {
+        while !self.kept.is_empty() && (self.kept.len() >= MOST || self.bytes() > room) {
+            let gap =
+                |index: usize| self.kept[index].saves + self.kept.get(index + 1).map_or(f64::MAX, |next| next.saves);
+            let least = (0..self.kept.len()).min_by(|&a, &b| gap(a).total_cmp(&gap(b))).unwrap_or(0);
+            let dropped = self.kept.remove(least);
+            self.kept.get_mut(least).into_iter().for_each(|next| next.saves += dropped.saves);
+        }
+    }
+}

@@ -1,0 +1,177 @@
+//! How options and a file's header settle into a board.
+
+use std::{fmt, path::PathBuf};
+
+use teralife_core::{
+    engine::Spec,
+    grid::{Area, Boundary, Edges, Size, Soup, Symmetry},
+    rule::{Rule, Suffix},
+    text::printable,
+};
+use teralife_formats::pattern::Pattern;
+
+use super::{InitialState, first_board::FirstBoard};
+use crate::{Error, Misfit, Result};
+
+/// What the user has asked for. Each of these wins over a file.
+#[derive(Clone, Debug, Default)]
+pub struct Overrides {
+    pub size: Option<Size>,
+    pub max_size: Option<Size>,
+    pub rule: Option<(Rule, Option<Suffix>)>,
+    /// Where a file's rule table is looked for, after its own folder.
+    pub rule_folders: Vec<PathBuf>,
+    pub edges: Option<Edges>,
+    pub density: Option<f64>,
+    pub seed: Option<u64>,
+    pub soup_size: Option<Size>,
+    pub symmetry: Symmetry,
+    pub crop: bool,
+}
+
+/// Something about a new board that the user may not expect.
+#[derive(Debug)]
+pub enum Notice {
+    WrapsForB0(Rule),
+    /// Under a rule that gives birth from nothing.
+    CannotGrow(Size),
+    /// A limit was given for a board that does not grow.
+    UnusedLimit,
+    /// A reader's warning about a file of this name.
+    InFile(String, String),
+    /// Cells are dropped rather than refused, as the user has asked or as Golly would.
+    Dropped(Misfit),
+}
+
+impl fmt::Display for Notice {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::WrapsForB0(rule) => write!(f, "{rule} gives birth from nothing, so the edges wrap"),
+            Self::CannotGrow(size) => write!(f, "the rule gives birth from nothing, so the board stays {size}"),
+            Self::UnusedLimit => f.write_str("the board has a fixed size, so its maximum size has no effect"),
+            Self::InFile(name, warning) => write!(f, "{}: {warning}", printable(name)),
+            Self::Dropped(misfit @ Misfit::States { .. }) => write!(f, "{misfit}, so any beyond those start dead"),
+            Self::Dropped(misfit) => write!(f, "{misfit}, so it is cropped"),
+        }
+    }
+}
+
+pub struct Plan {
+    pub initial: InitialState,
+    pub notices: Vec<Notice>,
+}
+
+/// A seed that is short enough to type, and exact in any JSON reader.
+pub fn fresh_seed() -> u64 {
+    fastrand::u64(..1_000_000_000)
+}
+
+/// The area in the middle of a board that a soup fills: the whole board if no `patch` is given.
+pub fn soup_area(board: Size, patch: Option<Size>, symmetry: Symmetry) -> Result<Area> {
+    let patch = patch.unwrap_or(board);
+    if patch.width() > board.width() || patch.height() > board.height() {
+        return Err(Error::SoupTooLarge { patch, board });
+    }
+    let sides = [patch.width(), patch.height()];
+    let [width, height] = if symmetry.needs_square() { [sides[0].min(sides[1]); 2] } else { sides };
+    Ok(Area::new(board.width() / 2 - width / 2, board.height() / 2 - height / 2, width, height))
+}
+
+impl Plan {
+    /// With no pattern it is a soup, of `soup_board`'s size unless another is asked for.
+    pub fn new(pattern: Option<Pattern>, overrides: &Overrides, soup_board: Size) -> Result<Self> {
+        let mut notices = Vec::new();
+        let (rule, suffix) = rule_and_suffix(pattern.as_ref(), overrides)?;
+        let has_soup = pattern.is_none() || overrides.density.is_some();
+        let is_fixed = overrides.size.is_some() || has_soup;
+        let boundary = match (overrides.edges, suffix) {
+            (Some(edges), _) => edges.into(),
+            (None, Some(suffix)) if overrides.size.is_some() => suffix.topology.into(),
+            (None, Some(suffix)) => suffix.boundary(),
+            (None, None) if pattern.is_some() && rule.births_from_nothing() => {
+                notices.push(Notice::WrapsForB0(rule));
+                Edges::Wrap.into()
+            }
+            (None, None) => Boundary::from(if is_fixed { Edges::Dead } else { Edges::Grow }),
+        };
+        let first = FirstBoard { pattern: pattern.as_ref(), overrides, suffix, boundary, rule, soup_board };
+        let spec = first.spec()?;
+        let size = spec.size();
+        if boundary.grows.contains(&true) && spec.growth.is_none() {
+            notices.push(Notice::CannotGrow(size));
+        } else if overrides.max_size.is_some() && spec.growth.is_none() {
+            notices.push(Notice::UnusedLimit);
+        }
+
+        let mut initial = InitialState::empty(spec);
+        if has_soup {
+            let soup = Soup::new(overrides.density.unwrap_or(0.5), overrides.seed.unwrap_or_else(fresh_seed));
+            let area = soup_area(size, overrides.soup_size, overrides.symmetry)?;
+            initial.soup = Some((soup.with_symmetry(overrides.symmetry), area));
+        }
+        if let Some(mut pattern) = pattern {
+            let warnings = pattern.header.warnings.iter().cloned();
+            notices.extend(warnings.map(|warning| Notice::InFile(pattern.name().into(), warning)));
+            notices.extend(check_fit(&pattern, &initial.spec, overrides)?);
+            pattern.note_board(spec.extent.bounds());
+            initial.generation = pattern.header.generation;
+            initial = initial.with_pattern(pattern);
+        }
+        Ok(Self { initial, notices })
+    }
+
+    /// For a pattern as its file has it.
+    pub fn of_pattern(pattern: Pattern) -> Result<Self> {
+        Self::with_rule_folders(pattern, &[])
+    }
+
+    pub fn with_rule_folders(pattern: Pattern, folders: &[PathBuf]) -> Result<Self> {
+        Self::new(Some(pattern), &Overrides { rule_folders: folders.into(), ..Overrides::default() }, Size::new(1, 1)?)
+    }
+}
+
+pub(super) fn refusal(pattern: &Pattern, misfit: Misfit) -> Error {
+    Error::Misfit { name: pattern.name().into(), misfit: Box::new(misfit) }
+}
+
+/// The rule and the suffix to use. An option wins over the file, whose fault then does not count.
+fn rule_and_suffix(pattern: Option<&Pattern>, overrides: &Overrides) -> Result<(Rule, Option<Suffix>)> {
+    let (asked_rule, asked_suffix) = overrides.rule.unwrap_or_default();
+    let asked_suffix = asked_suffix.map(|suffix| suffix.fitted_to(&asked_rule));
+    let Some(pattern) = pattern else { return Ok((asked_rule, asked_suffix)) };
+    let Some(text) = pattern.header.rule.as_deref() else {
+        return match pattern.header.mentioned_rule.as_deref().filter(|_| overrides.rule.is_none()) {
+            Some(mentioned) => Err(refusal(pattern, Misfit::RuleInDoubt(printable(mentioned)))),
+            None => Ok((asked_rule, asked_suffix)),
+        };
+    };
+    let rule = match overrides.rule {
+        Some((asked, _)) => asked,
+        None => {
+            pattern.rule_named(text, &overrides.rule_folders)?.map_err(|error| refusal(pattern, Misfit::Rule(error)))?
+        }
+    };
+    let suffix = match Suffix::of_rule(text) {
+        _ if asked_suffix.is_some() => asked_suffix,
+        // The size of a faulty surface still holds once its edges are replaced.
+        Err(_) if overrides.edges.is_some() || overrides.rule.is_some() => Suffix::size_of_any(text),
+        suffix => suffix.map_err(|error| refusal(pattern, Misfit::Edges(error)))?,
+    };
+    // A board of our own that grew one way goes on doing so.
+    Ok((rule, suffix.map(|suffix| if pattern.growth.is_some() { suffix } else { suffix.fitted_to(&rule) })))
+}
+
+/// Refuses a pattern that would lose cells unasked, and tells of those that it loses as asked.
+fn check_fit(pattern: &Pattern, spec: &Spec, overrides: &Overrides) -> Result<Vec<Notice>> {
+    let mut misfits = Vec::new();
+    if let Some(bounds) = pattern.bounds.filter(|&bounds| !spec.extent.bounds().contains(bounds)) {
+        let has_own_grid = pattern.header.rule.as_ref().is_some_and(|rule| rule.contains(':'));
+        let is_resized = overrides.size.is_some() || overrides.rule.is_some_and(|(_, suffix)| suffix.is_some());
+        misfits.push((Misfit::OffBoard { bounds, board: spec.size() }, overrides.crop || has_own_grid && !is_resized));
+    }
+    if u16::from(pattern.highest_state) >= spec.rule.states() && !pattern.loses_trails_in(spec.rule.states()) {
+        misfits.push((Misfit::States { highest: pattern.highest_state, rule: spec.rule }, overrides.rule.is_some()));
+    }
+    let judge = |(misfit, is_asked)| if is_asked { Ok(Notice::Dropped(misfit)) } else { Err(refusal(pattern, misfit)) };
+    misfits.into_iter().map(judge).collect()
+}

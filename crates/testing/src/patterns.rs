@@ -1,0 +1,38 @@
+//! Patterns as lists of cells.
+
+use std::io::Write;
+
+use teralife_core::grid::{Bitmap, Bounds};
+use teralife_formats::pattern::Pattern;
+
+/// A live cell: x, y and state.
+pub type Live = (i64, i64, u8);
+
+pub(crate) fn live(cells: &Bitmap, x: i64, y: i64) -> Vec<Live> {
+    let runs = (0..cells.height()).flat_map(|row| cells.runs(row).map(move |run| (row, run)));
+    runs.flat_map(|(row, run)| {
+        (run.column..run.column + run.length).map(move |column| (x + i64::from(column), y + i64::from(row), run.state))
+    })
+    .collect()
+}
+
+/// In reading order.
+pub fn cells_in(pattern: &Pattern) -> Vec<Live> {
+    let cells = |bounds: Bounds| live(&pattern.bitmap(bounds, 256).unwrap(), bounds.x, bounds.y);
+    pattern.bounds.map_or(Vec::new(), cells)
+}
+
+/// The cells counted from the corner of their box.
+pub fn normalised(cells: &[Live]) -> Vec<Live> {
+    let (left, top) = cells.iter().fold((i64::MAX, i64::MAX), |(left, top), cell| (left.min(cell.0), top.min(cell.1)));
+    cells.iter().map(|&(x, y, state)| (x - left, y - top, state)).collect()
+}
+
+pub fn read(bytes: impl Into<Vec<u8>>) -> Pattern {
+    Pattern::from_bytes("test", bytes).unwrap()
+}
+
+pub fn gzipped(bytes: &[u8]) -> Vec<u8> {
+    let mut encoder = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
+    encoder.write_all(bytes).and_then(|()| encoder.finish()).unwrap()
+}

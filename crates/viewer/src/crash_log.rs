@@ -1,0 +1,102 @@
+//! The viewer's log, which only outlasts it after a crash.
+//!
+//! It is written as things happen, since a driver's crash leaves no time to. Each viewer locks its own, so one that is
+//! there and not locked was left by a viewer that did not end in order.
+
+use std::{
+    fs::{self, File},
+    path::{Path, PathBuf},
+};
+
+use parking_lot::{Mutex, MutexGuard};
+use teralife_core::text::printable;
+use teralife_formats::folders;
+use teralife_gpu::device;
+
+const KEPT: &str = "crash.log";
+
+/// This viewer's log. A panic hook and a signal's handler have no other way to it.
+static PATH: Mutex<Option<PathBuf>> = Mutex::new(None);
+
+fn path() -> MutexGuard<'static, Option<PathBuf>> {
+    PATH.lock()
+}
+
+pub struct CrashLog {
+    file: Option<File>,
+    _lock: Option<File>,
+    /// The log of an earlier viewer that crashed without a word.
+    pub earlier_crash: Option<PathBuf>,
+}
+
+/// The lock is on a file of its own, since on Windows a lock keeps even its holder from writing.
+fn lock_of(log: &Path) -> PathBuf {
+    log.with_extension("lock")
+}
+
+fn keep_leftover(folder: &Path) -> Option<PathBuf> {
+    let is_log = |path: &PathBuf| path.extension().is_some_and(|extension| extension == "running");
+    let is_free = |log: &PathBuf| File::open(lock_of(log)).ok().is_none_or(|lock| lock.try_lock().is_ok());
+    let mut kept = None;
+    for log in fs::read_dir(folder).ok()?.flatten().map(|entry| entry.path()).filter(is_log).filter(is_free) {
+        let _ = fs::remove_file(lock_of(&log));
+        kept = fs::rename(&log, folder.join(KEPT)).ok().map(|()| folder.join(KEPT)).or(kept);
+    }
+    kept
+}
+
+/// The log and its lock.
+fn create(folder: &Path) -> Option<(File, File)> {
+    fs::create_dir_all(folder).ok()?;
+    let (lock, name) = tempfile::Builder::new().prefix("log-").suffix(".lock").tempfile_in(folder).ok()?.keep().ok()?;
+    lock.lock().ok()?;
+    let file = File::create(path().insert(name.with_extension("running"))).ok()?;
+    Some((file, lock))
+}
+
+impl CrashLog {
+    /// Where there is no folder for it, the viewer runs without.
+    pub fn begin() -> Self {
+        let folder = folders::data();
+        let earlier_crash = folder.as_deref().and_then(keep_leftover);
+        let report = std::panic::take_hook();
+        std::panic::set_hook(Box::new(move |panic| {
+            report(panic);
+            if !device::panic_is_expected() {
+                tracing::error!("{panic}");
+                let text = Self::keep()
+                    .map(|kept| format!("teralife: the log is in {}\n", printable(&kept.to_string_lossy())));
+                let _ = std::io::Write::write_all(&mut std::io::stderr(), text.unwrap_or_default().as_bytes());
+            }
+        }));
+        let (file, _lock) = folder.as_deref().and_then(create).unzip();
+        Self { file, _lock, earlier_crash }
+    }
+
+    pub fn file(&self) -> Option<File> {
+        self.file.as_ref()?.try_clone().ok()
+    }
+
+    /// Copies the log as it stands to where it lasts.
+    pub fn keep() -> Option<PathBuf> {
+        let own = path().clone()?;
+        let kept = own.with_file_name(KEPT);
+        fs::copy(own, &kept).ok().map(|_| kept)
+    }
+
+    pub fn discard() {
+        if let Some(log) = path().take() {
+            let _ = fs::remove_file(&log);
+            let _ = fs::remove_file(lock_of(&log));
+        }
+    }
+}
+
+impl Drop for CrashLog {
+    /// A viewer that was not started from a terminal has had nowhere to tell of its panic, so the next one does.
+    fn drop(&mut self) {
+        if !std::thread::panicking() {
+            Self::discard();
+        }
+    }
+}

@@ -1,0 +1,61 @@
+//! Stepping a part of the board, so that it can be timed against the rest. The generation count stays.
+
+use teralife_core::{
+    engine::{EngineKind, Spec},
+    grid::{Bitmap, Blend, Bounds, Cell, Edges, Extent, Generation},
+    progress::Progress,
+    rule::Rule,
+};
+use teralife_sim::{
+    engines::EngineFactory,
+    simulation::{Edit, InitialState, Simulation},
+};
+
+use super::Editor;
+use crate::Result;
+
+/// What the cells at `bounds` become by themselves on the plane, and where, unless they die.
+pub(super) fn next_generation(
+    bounds: Bounds,
+    cells: &Bitmap,
+    rule: Rule,
+    progress: &Progress,
+) -> Result<Option<(Bounds, Bitmap)>> {
+    let size = Extent::covering(bounds)?.size;
+    let spec = Spec::bounded(Extent::centred(size), Edges::Grow.into(), rule)?;
+    let factory = EngineFactory { threads: Some(1), ..EngineFactory::of(EngineKind::Cpu) };
+    let mut alone = Simulation::load(factory, InitialState::empty(spec), progress)?;
+    alone.write(Cell::default(), cells, Blend::Replace)?;
+    alone.run_until(Generation(1), progress)?;
+    let Some(live) = alone.stats()?.area else { return Ok(None) };
+    Ok(Some((alone.spec().extent.bounds_of(live).shifted(bounds.middle()), alone.read(live)?)))
+}
+
+impl Editor {
+    /// The selection grows to hold its cells.
+    pub(super) fn advance_selection(&mut self, progress: &Progress) -> Result<()> {
+        let Some(mut lifted) = self.lift(progress)? else { return Ok(()) };
+        let selection = self.selected()?;
+        let next = next_generation(lifted.bounds, &lifted.cells, self.spec().rule, progress)?;
+        let (bounds, cells) =
+            next.unwrap_or((Bounds::at(lifted.bounds.corner(), 1, 1), Bitmap::new(1, 1, lifted.cells.planes())));
+        // Only a dead side does to the cells beyond it what leaving them out would.
+        let spec = self.spec();
+        if !spec.reach().contains(bounds) && spec.edges() != Edges::Dead {
+            self.notify("the cells would leave the board");
+            return Ok(());
+        }
+        lifted.cells = cells.into();
+        self.put_down(lifted, bounds, selection.union(bounds), progress)
+    }
+
+    pub(super) fn advance_outside(&mut self, progress: &Progress) -> Result<()> {
+        let selection = self.selected()?;
+        let Some(live) = self.simulation.inspect(progress, |board| Ok(board.cells().live_bounds()?))? else {
+            return Ok(());
+        };
+        self.simulation.make_room(live.union(selection).widened(self.spec().rule.range().into()), progress)?;
+        let area = self.selected_room(progress)?;
+        self.edit(Edit::AdvanceOutside(area), progress)
+    }
+}

@@ -1,0 +1,190 @@
+//! Everything that a user can ask of the editor.
+
+use std::{path::PathBuf, sync::Arc};
+
+use teralife_core::{
+    grid::{Boundary, Bounds, Coord, Generation, Size, Soup, Transform},
+    rule::{Rule, Suffix},
+};
+use teralife_formats::pattern::{Encoding, Notes};
+
+use super::{
+    BoardCensus, Identified, PasteMode,
+    rules::{is_rule_file, rule_file_in},
+};
+
+/// What makes a run stop by itself.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+pub enum Until {
+    #[default]
+    Stopped,
+    Dead,
+    /// Dead or repeating.
+    Stable,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Command {
+    RunOrStop,
+    Stop,
+    /// Cancels a floating paste, or else ends a run, or else deselects.
+    Escape,
+    StepOne,
+    /// As many generations as the step size.
+    Step,
+    StepBack,
+    GoTo(Generation),
+    Reset,
+    /// Calls the present cells this generation, and makes them the start that Reset returns to.
+    SetGeneration(Generation),
+    Faster,
+    Slower,
+    /// An index into [`super::SPEEDS`].
+    SetSpeed(usize),
+    SetStep(u64),
+    SetUntil(Until),
+    Undo,
+    Redo,
+
+    Clear,
+    /// A soup in place of the board's cells, in a patch of this size or all over.
+    Randomise(Soup, Option<Size>),
+    AddCells {
+        count: u64,
+        seed: u64,
+        clear_first: bool,
+    },
+    SetRule(Rule, Option<Suffix>),
+    /// Between the rule and the same with History.
+    ToggleHistory,
+    /// The text of a `.rule` file, and the folder to keep it in.
+    InstallRule(String, PathBuf),
+    SetEdges(Boundary),
+    /// The most that a growing board grows to.
+    SetLimit(Size),
+    Resize(Size),
+    New(Size, Boundary),
+
+    /// Puts the pen down. It erases if the cell is in the drawing state already, and draws otherwise.
+    PenDown(Coord),
+    PenTo(Coord),
+    PenUp,
+    SetBrush(u32),
+    SetDrawingState(u8),
+    /// Draws with this cell's state from now on.
+    Pick(Coord),
+
+    Select(Option<Bounds>),
+    /// The box of the live cells, or the whole of an empty board.
+    SelectAll,
+    ShrinkSelection,
+    /// Reads the selected cells, so that they can be shown while they are dragged.
+    Lift,
+    /// Moves the floating paste, or else the selected cells, by so many cells.
+    Move(Coord),
+    /// Moves the selection with a copy of its cells.
+    Duplicate(Coord),
+    /// Steps the floating paste, or else the selection, by itself.
+    Advance,
+    AdvanceOutside,
+    Cut,
+    Copy,
+    /// Makes the pattern in this text float.
+    Paste(String),
+    /// Makes a built-in pattern float.
+    Stamp(&'static str),
+    PasteFile(PathBuf),
+    SetPasteMode(PasteMode),
+    NextPasteMode,
+    /// Switches to the rule that the floating paste names.
+    UsePastedRule,
+    /// Puts the floating paste down, with the pointer here.
+    Place(Coord),
+    ClearInside,
+    ClearOutside,
+    FillSelection(Soup),
+    /// Turns the floating paste, or else the selection.
+    Transform(Transform),
+    /// Finds the velocity of the selected spaceship.
+    TrackSelection,
+    /// Looks for a cell that still changes, other than near this one.
+    FindActivity(Coord),
+    /// These two are for the selection, or else the object near the pointer, or else the whole pattern.
+    Identify(Option<Coord>),
+    CopyApgcode(Option<Coord>),
+    /// Of the selection, or else the whole board.
+    TakeCensus,
+    SettleAndCount,
+
+    Open(PathBuf),
+    OpenBuiltIn(&'static str),
+    OpenText(String),
+    Save(PathBuf, Encoding),
+    SetNotes(Notes),
+
+    /// Carries out a command even if it cuts off cells.
+    Confirmed(Box<Command>),
+}
+
+impl Command {
+    /// Whether it puts another board in this one's place, beyond undoing.
+    pub fn replaces_board(&self) -> bool {
+        match self {
+            Self::Open(path) => !is_rule_file(path),
+            Self::OpenText(text) => rule_file_in(text).is_none(),
+            other => matches!(other, Self::New(..) | Self::OpenBuiltIn(_)),
+        }
+    }
+
+    /// What to call it while the user waits for it.
+    pub fn wait_label(&self) -> &'static str {
+        use Command::*;
+        match self {
+            StepBack | GoTo(_) | Reset | Undo | Redo => "Replaying",
+            Open(_) | OpenBuiltIn(_) | OpenText(_) | PasteFile(_) => "Opening",
+            Save(..) => "Saving",
+            FindActivity(_) => "Searching",
+            Identify(_) | CopyApgcode(_) | TrackSelection => "Identifying",
+            TakeCensus => "Counting",
+            SettleAndCount => "Settling",
+            Clear | ClearInside | ClearOutside => "Clearing",
+            Randomise(..) | FillSelection(_) | AddCells { .. } => "Filling",
+            Transform(_) => "Turning",
+            Move(_) | Duplicate(_) => "Moving",
+            Confirmed(command) => command.wait_label(),
+            _ => "Working",
+        }
+    }
+}
+
+/// What a command leaves for the front end to do.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Effect {
+    Notice(String),
+    Clipboard(String),
+    /// Fit the view to this part of a new board.
+    Show(Bounds),
+    /// Centre the view here.
+    Visit(Coord),
+    /// Follow a spaceship, which has these bounds at this generation and moves so many cells in each.
+    Track {
+        ship: Bounds,
+        generation: Generation,
+        velocity: [f64; 2],
+    },
+    Identified(Arc<Identified>),
+    Census(Arc<BoardCensus>),
+    /// A `.rule` file has been pasted or opened.
+    OfferRule {
+        name: String,
+        file: String,
+    },
+    /// This file has been opened or saved.
+    Used(PathBuf),
+    /// A growing board has met its limit, and the run has stopped just short of any harm.
+    MetLimit,
+    /// A command has been left undone, since it would cut off so many cells.
+    WouldCutOff(Command, u64),
+    /// The board is now that of a draft.
+    Restored,
+}

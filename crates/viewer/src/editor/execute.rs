@@ -1,0 +1,304 @@
+//! Carries out commands.
+
+use teralife_core::{
+    engine::Spec,
+    grid::{Boundary, Bounds, Extent, Generation},
+    progress::Progress,
+    rule::{Rule, Suffix},
+};
+use teralife_formats::pattern::{Pattern, library};
+use teralife_sim::{
+    Error as SimError,
+    analysis::{activity, stability::StabilityDetector},
+    simulation::{Edit, InitialState, Notice, Plan, Simulation, Task, soup_area},
+};
+
+use super::{
+    Command, Editor, Effect, MAX_BRUSH, SPEEDS, Trip, Until,
+    rules::{rule_file_at, rule_file_in},
+};
+use crate::{Error, Result};
+
+impl Editor {
+    /// A command that fails or is cancelled leaves the board as it was, though its cells may have to catch up.
+    pub fn execute(&mut self, command: Command, progress: &Progress) -> Result<()> {
+        match self.carry_out(command.clone(), progress) {
+            Err(Error::Sim(SimError::WouldCutOff { cells })) => {
+                self.pace.stop();
+                self.effects.push(Effect::WouldCutOff(command, cells));
+                Ok(())
+            }
+            outcome => self.offering_room(outcome),
+        }
+    }
+
+    /// Refuses to cut off any cells, unless the command has been confirmed.
+    pub(super) fn check_cut(&self, cells: u64) -> Result<()> {
+        if cells > 0 && !self.is_confirmed { Err(Error::Sim(SimError::WouldCutOff { cells })) } else { Ok(()) }
+    }
+
+    fn carry_out(&mut self, command: Command, progress: &Progress) -> Result<()> {
+        use Command::*;
+        let leaves_cells = matches!(command, Faster | Slower | SetSpeed(_) | SetStep(_) | Select(_) | SetBrush(_));
+        if !leaves_cells && !matches!(command, PenTo(_)) {
+            self.pen = None;
+            self.simulation.close_entry();
+        }
+        let spec = self.spec();
+        match command {
+            RunOrStop if self.pace.is_moving() => self.pace.stop(),
+            RunOrStop => self.start(progress)?,
+            Stop => self.pace.stop(),
+            Escape if self.floating.is_some() => self.floating = None,
+            Escape if self.pace.is_moving() => self.pace.stop(),
+            Escape => self.selection = None,
+            StepOne if self.is_rewound && self.generation() < self.simulation.history().span().1 => {
+                self.go_to(self.generation().plus(1), progress)?
+            }
+            StepOne => self.travel(1),
+            Step => self.travel(self.pace.step),
+            StepBack => self.go_to(Generation(self.generation().0.saturating_sub(1)), progress)?,
+            GoTo(generation) => self.go_to(generation, progress)?,
+            Reset => self.go_to(Generation(0), progress).map(|()| self.is_rewound = false)?,
+            SetGeneration(generation) => self.set_generation(generation, progress)?,
+            Faster => self.pace.speed = (self.pace.speed + 1).min(SPEEDS.len() - 1),
+            Slower => self.pace.speed = self.pace.speed.saturating_sub(1),
+            SetSpeed(speed) => self.pace.speed = speed.min(SPEEDS.len() - 1),
+            SetStep(step) => self.pace.step = step.max(1),
+            SetUntil(until) => (self.until, self.detector) = (until, StabilityDetector::default()),
+            Undo if self.simulation.history().can_undo() => self.undo_or_redo(Task::Undo, progress)?,
+            Redo if self.simulation.history().can_redo() => self.undo_or_redo(Task::Redo, progress)?,
+            Undo | Redo => {}
+
+            Clear => {
+                self.edit(Edit::Restart(InitialState::empty(spec.restarted())), progress)?;
+                self.pace.stop();
+            }
+            Randomise(soup, patch) => {
+                let spec = spec.restarted();
+                let area = soup_area(spec.size(), patch, soup.symmetry)?;
+                self.edit(Edit::Restart(InitialState::of_soup(spec, soup, area)), progress)?;
+            }
+            AddCells { count, seed, clear_first } => self.add_cells(count, seed, clear_first, progress)?,
+            SetRule(rule, suffix) => self.set_rule(rule, suffix, progress)?,
+            ToggleHistory => self.toggle_history(progress)?,
+            InstallRule(file, folder) => self.install_rule(&file, &folder, progress)?,
+            SetEdges(boundary) => self.set_edges(boundary, spec.rule, progress)?,
+            SetLimit(limit) => self.set_spec(self.simulation.spec_with_limit(limit), progress)?,
+            Resize(size) => self.set_spec(spec.resized(size)?, progress)?,
+            New(size, boundary) => {
+                let spec = Spec::bounded(Extent::centred(size), boundary, spec.rule)?;
+                self.replace(InitialState::empty(spec), progress)?;
+            }
+
+            // The window may not have heard of the paste yet.
+            PenDown(at) if self.floating.is_some() => self.place(at, progress)?,
+            PenDown(at) => self.pen_down(at)?,
+            PenTo(at) => self.pen_to(at)?,
+            PenUp => {}
+            SetBrush(side) => self.brush = side.clamp(1, MAX_BRUSH),
+            SetDrawingState(state) => self.drawing_state = state.max(1),
+            Pick(at) => self.pick(at)?,
+
+            Select(bounds) => self.selection = bounds.and_then(|bounds| bounds.intersect(spec.reach())),
+            SelectAll => {
+                let live = self.simulation.inspect(progress, |board| Ok(board.cells().live_bounds()?))?;
+                self.selection = live.or(Some(spec.restarted().extent.bounds()));
+            }
+            ShrinkSelection => self.shrink_selection(progress)?,
+            Lift => drop(self.lift(progress)?),
+            Move(by) => match &mut self.floating {
+                Some(floating) => floating.offset = Bounds::at(floating.offset, 1, 1).shifted(by).corner(),
+                None => self.move_selection(by, false, progress)?,
+            },
+            Duplicate(by) => self.move_selection(by, true, progress)?,
+            Advance => match self.floating.clone() {
+                Some(floating) => self.advance_floating(floating, progress)?,
+                None => self.advance_selection(progress)?,
+            },
+            AdvanceOutside => self.advance_outside(progress)?,
+            Copy => self.copy(progress)?,
+            Cut => self.copy(progress).and_then(|()| self.execute(ClearInside, progress))?,
+            Paste(ref text) | OpenText(ref text) if let Some(file) = rule_file_in(text) => self.offer_rule(file),
+            Paste(text) => self.float(&Pattern::from_text_under("the clipboard", &text, spec.rule)?)?,
+            Stamp(name) => self.float(&library::find(name)?)?,
+            PasteFile(path) => self.float(&Pattern::open(&path, progress)?)?,
+            SetPasteMode(mode) => self.paste_mode = mode,
+            NextPasteMode => {
+                self.paste_mode = self.paste_mode.next();
+                if self.floating.is_none() {
+                    self.notify(format!("paste mode: {}", self.paste_mode.name()));
+                }
+            }
+            UsePastedRule => {
+                if let Some(rule) = self.floating.as_ref().and_then(|floating| floating.rule) {
+                    self.set_rule(rule, None, progress)?;
+                }
+            }
+            Place(pointer) => self.place(pointer, progress)?,
+            ClearInside => self.selected_cells()?.map_or(Ok(()), |area| self.clear_inside(area, progress))?,
+            ClearOutside => match self.selected_cells()? {
+                Some(area) => self.clear_outside(area, progress)?,
+                None => self.clear_inside(spec.area(), progress)?,
+            },
+            FillSelection(soup) => {
+                let area = self.selected_room(progress)?;
+                self.edit(Edit::Fill(area, soup.with_symmetry(Default::default())), progress)?
+            }
+            Transform(transform) => self.transform(transform, progress)?,
+            Identify(pointer) => self.identify(pointer, progress)?,
+            TakeCensus => self.take_census(progress)?,
+            SettleAndCount => self.settle_and_count(progress)?,
+            CopyApgcode(pointer) => self.copy_apgcode(pointer, progress)?,
+            TrackSelection => self.track_selection(progress)?,
+            FindActivity(last) => {
+                match self.simulation.inspect(progress, |board| activity::find(board.cells(), last, progress))? {
+                    Some(coord) => self.effects.push(Effect::Visit(coord)),
+                    None => self.notify("nothing is changing, apart from any blinking"),
+                }
+            }
+
+            Open(path) if let Some(file) = rule_file_at(&path)? => self.offer_rule(&file),
+            Open(path) => {
+                let pattern = Pattern::open(&path, progress)?.private()?;
+                let format = pattern.format;
+                self.open(pattern, progress)?;
+                self.came_from(&path, format);
+            }
+            OpenBuiltIn(name) => self.open(library::find(name)?, progress)?,
+            OpenText(text) => {
+                self.open(Pattern::from_bytes("the clipboard", text)?, progress)?;
+                // No file stands to lose anything.
+                self.source = None;
+            }
+            Save(path, encoding) => self.save(path, encoding, progress)?,
+            SetNotes(notes) => self.set_notes(notes),
+            Confirmed(command) => {
+                self.is_confirmed = true;
+                let outcome = self.carry_out(*command, progress);
+                self.is_confirmed = false;
+                outcome?
+            }
+        }
+        if !self.is_drawing() && !leaves_cells {
+            self.simulation.close_entry();
+        }
+        Ok(())
+    }
+
+    fn start(&mut self, progress: &Progress) -> Result<()> {
+        self.pace.start();
+        self.detector = StabilityDetector::default();
+        if self.until == Until::Stable {
+            self.detector.observe(&mut self.simulation, progress)?;
+        }
+        Ok(())
+    }
+
+    /// Goes so many generations further than it is going already.
+    fn travel(&mut self, generations: u64) {
+        let now = self.generation();
+        let trip = self.pace.trip.unwrap_or(Trip { from: now, to: now });
+        self.pace.running = false;
+        self.pace.trip = Some(Trip { to: trip.to.plus(generations), ..trip });
+    }
+
+    fn go_to(&mut self, generation: Generation, progress: &Progress) -> Result<()> {
+        self.move_in_time(Task::Seek(generation), progress)?;
+        self.is_rewound = true;
+        if generation > self.generation() && generation > self.simulation.history().span().0 {
+            self.travel(self.generation().until(generation));
+        }
+        Ok(())
+    }
+
+    fn move_in_time(&mut self, task: Task, progress: &Progress) -> Result<()> {
+        self.pace.stop();
+        let generation = self.generation();
+        let span = self.simulation.history().span();
+        let seed = self.simulation.history().origin().seed();
+        self.simulation.finish(task, progress)?;
+        self.changed();
+        self.note_move_from(generation);
+        let history = self.simulation.history();
+        if (history.span().0, history.origin().seed()) != (span.0, seed) {
+            self.begin_era();
+        }
+        Ok(())
+    }
+
+    fn undo_or_redo(&mut self, task: Task, progress: &Progress) -> Result<()> {
+        self.move_in_time(task, progress)?;
+        self.last_edit = self.revision;
+        Ok(())
+    }
+
+    fn add_cells(&mut self, count: u64, seed: u64, clear_first: bool, progress: &Progress) -> Result<()> {
+        if clear_first {
+            self.edit(Edit::Restart(InitialState::empty(self.spec().restarted())), progress)?;
+        }
+        let added = self.edit(Edit::Scatter(count, seed), progress);
+        if added.is_err() && clear_first {
+            self.move_in_time(Task::Undo, &Progress::new())?;
+        }
+        added
+    }
+
+    fn set_spec(&mut self, spec: Spec, progress: &Progress) -> Result<()> {
+        let old = self.spec();
+        if spec != old {
+            let cut_off = self.simulation.cells_cut_off_by(spec, progress)?;
+            self.check_cut(cut_off)?;
+            self.edit(Edit::SetSpec(spec), progress)?;
+        }
+        self.selection.take_if(|_| spec.extent != old.extent);
+        Ok(())
+    }
+
+    fn set_edges(&mut self, boundary: Boundary, rule: Rule, progress: &Progress) -> Result<()> {
+        let spec = self.simulation.spec_with(boundary, rule)?;
+        if boundary.grows.contains(&true) && spec.growth.is_none() {
+            self.notify(Notice::CannotGrow(spec.size()).to_string());
+        }
+        self.set_spec(spec, progress)
+    }
+
+    pub(super) fn set_rule(&mut self, rule: Rule, suffix: Option<Suffix>, progress: &Progress) -> Result<()> {
+        let Some(suffix) = suffix.map(|suffix| suffix.fitted_to(&rule)) else {
+            return self.set_edges(self.spec().boundary(), rule, progress);
+        };
+        let mut spans = self.simulation.reported_bounds()?.spans();
+        let asked = Bounds::centred(suffix.width.min(1 << 62), suffix.height.min(1 << 62)).spans();
+        for axis in (0..2).filter(|&axis| asked[axis].length() > 0) {
+            spans[axis] = asked[axis];
+        }
+        self.set_spec(Spec::bounded(Extent::covering(Bounds::of_spans(spans))?, suffix.boundary(), rule)?, progress)
+    }
+
+    fn open(&mut self, pattern: Pattern, progress: &Progress) -> Result<()> {
+        let Plan { initial, notices } = Plan::with_rule_folders(pattern, &self.rule_folders)?;
+        self.replace(initial, progress)?;
+        notices.iter().for_each(|notice| self.notify(notice.to_string()));
+        Ok(())
+    }
+
+    /// The new board is built beside the old, which a failure therefore leaves alone.
+    fn replace(&mut self, initial: InitialState, progress: &Progress) -> Result<()> {
+        self.take_up(Simulation::load(self.simulation.config().clone(), initial, progress)?);
+        Ok(())
+    }
+
+    pub(super) fn take_up(&mut self, simulation: Simulation) {
+        self.pace.stop();
+        *self = Self {
+            pace: self.pace,
+            until: self.until,
+            brush: self.brush,
+            paste_mode: self.paste_mode,
+            rule_folders: self.rule_folders.clone(),
+            ..Self::new(simulation)
+        };
+        let origin = self.simulation.history().origin();
+        self.effects.push(Effect::Show(origin.spec.extent.bounds_of(origin.focus())));
+    }
+}

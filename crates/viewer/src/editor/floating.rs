@@ -1,0 +1,108 @@
+//! The paste that floats under the pointer until it is placed.
+
+use std::sync::Arc;
+
+use teralife_core::{
+    grid::{Area, Bitmap, Blend, Bounds, Coord},
+    progress::Progress,
+    rule::Rule,
+    text::printable,
+};
+use teralife_formats::pattern::Pattern;
+use teralife_sim::simulation::Edit;
+
+use super::{Editor, PasteMode, advance::next_generation};
+use crate::{Error, Result};
+
+/// The most cells in the box of a paste, or of a selection that is lifted.
+pub(super) const MOST_LIFTED: u64 = 1 << 30;
+
+#[derive(Clone)]
+pub struct Floating {
+    pub cells: Arc<Bitmap>,
+    /// From the pointer to its middle.
+    pub offset: Coord,
+    /// The one that its text names.
+    pub rule: Option<Rule>,
+}
+
+impl Floating {
+    /// Its cells as a board of this rule takes them. Where a trail has no state, what it marks is alive or dead.
+    pub fn cells_under(&self, rule: &Rule) -> Bitmap {
+        let loses_trails = self.rule.is_some_and(|own| own.leaves_trails() && own.states() > rule.states());
+        if !loses_trails {
+            return self.cells.fitted_to(rule.states());
+        }
+        let mut alive = Bitmap::new(self.cells.width(), self.cells.height(), rule.planes());
+        for row in 0..alive.height() {
+            alive.row_mut(row, 0).copy_from_slice(self.cells.row(row, 0));
+        }
+        alive
+    }
+
+    pub fn bounds(&self, pointer: Coord) -> Bounds {
+        Bounds::centred(self.cells.width().into(), self.cells.height().into()).shifted(self.offset).shifted(pointer)
+    }
+}
+
+impl Editor {
+    pub(super) fn float(&mut self, pattern: &Pattern) -> Result<()> {
+        let bounds = pattern.bounds.ok_or(Error::NothingToPaste)?;
+        let board = self.spec().growth.map_or(self.spec().size(), |growth| growth.limit);
+        if bounds.width > board.width().into() || bounds.height > board.height().into() {
+            return Err(Error::PasteLargerThanBoard { paste: bounds, board });
+        }
+        if bounds.width * bounds.height > MOST_LIFTED {
+            return Err(Error::PasteTooLarge { most: MOST_LIFTED });
+        }
+        let named = pattern.header.rule.as_deref();
+        let mut rule = None;
+        if let Some(text) = named.or(pattern.header.mentioned_rule.as_deref()) {
+            let mut search = pattern.rule_search(text, &self.rule_folders)?;
+            search.own = search.own.or(Some(self.spec().rule));
+            rule = search.split_suffix(text).0.ok();
+        }
+        pattern.header.rule_file.iter().for_each(|file| self.offer_rule(file));
+        if let Some(text) = named.filter(|_| rule.is_none()) {
+            self.notify(format!("the paste is for the rule {}, which cannot be run", printable(text)));
+        }
+        pattern.header.warnings.iter().for_each(|warning| self.notify(warning.clone()));
+        // All its states are kept, since the rule may change before it is placed.
+        let cells = Arc::new(pattern.bitmap(bounds, u16::from(pattern.highest_state) + 1)?);
+        self.floating = Some(Floating { cells, offset: Coord::default(), rule });
+        Ok(())
+    }
+
+    /// Its cells move as they would on the board, so that it need not be aimed again.
+    pub(super) fn advance_floating(&mut self, floating: Floating, progress: &Progress) -> Result<()> {
+        let rule = self.spec().rule;
+        let cells = floating.cells_under(&rule);
+        let Some((bounds, cells)) = next_generation(floating.bounds(Coord::default()), &cells, rule, progress)? else {
+            self.notify("the paste would die in the next generation");
+            return Ok(());
+        };
+        self.floating = Some(Floating { cells: Arc::new(cells), offset: bounds.middle(), ..floating });
+        Ok(())
+    }
+
+    pub(super) fn place(&mut self, pointer: Coord, progress: &Progress) -> Result<()> {
+        let is_on_board = self.spec().reach().contains(Bounds::at(pointer, 1, 1));
+        let Some(floating) = self.floating.clone().filter(|_| is_on_board) else { return Ok(()) };
+        let bounds = floating.bounds(pointer);
+        let Some(area) = self.simulation.make_room(bounds, progress)? else { return Ok(()) };
+        let spec = self.spec();
+        let corner = spec.extent.coord(area.corner());
+        let part = Area { left: (corner.x - bounds.x) as u32, top: (corner.y - bounds.y) as u32, ..area };
+        let cells = floating.cells_under(&spec.rule).crop(part);
+        let has_trails = floating.rule.is_some_and(|own| own.leaves_trails());
+        let whole = if has_trails { floating.cells_under(&spec.rule).stats() } else { floating.cells.stats() };
+        self.check_cut(whole.population - cells.stats().population)?;
+        let edit = match self.paste_mode {
+            PasteMode::Or => Edit::put(area.corner(), &cells, Blend::Over)?,
+            mode => Edit::put(area.corner(), &mode.combine(self.simulation.read(area)?, &cells), Blend::Replace)?,
+        };
+        self.edit(edit, progress)?;
+        self.floating = None;
+        Ok(())
+    }
+}

@@ -1,0 +1,127 @@
+//! Asking what one object is, and what all of them are.
+
+use std::sync::Arc;
+
+use teralife_core::{
+    grid::{Bitmap, Bounds, Coord, Generation},
+    progress::Progress,
+    rule::Rule,
+    text::grouped,
+};
+use teralife_sim::analysis::{
+    census::{Census, CensusTaker, Ending, SETTLE_LIMIT, object_near},
+    identify::{IDENTIFY_LIMIT, Identification, check_size, identify},
+};
+
+use super::{Editor, Effect};
+use crate::{Error, Result};
+
+/// How far from an object the pointer may be, in cells.
+const NEAR: u32 = 6;
+
+#[derive(Debug, PartialEq)]
+pub struct Identified {
+    pub identification: Identification,
+    pub bounds: Bounds,
+    /// Of the cells that it describes.
+    pub revision: u64,
+}
+
+/// A census, and what it is of.
+#[derive(Debug, PartialEq)]
+pub struct BoardCensus {
+    pub census: Census,
+    pub generation: Generation,
+    pub rule: Rule,
+    pub is_of_selection: bool,
+    /// All that makes this soup again, unless it has been edited.
+    pub source: Option<String>,
+}
+
+impl Editor {
+    /// The selected cells, or else the object near the pointer, or else all the cells.
+    fn chosen_cells(&mut self, pointer: Option<Coord>, progress: &Progress) -> Result<(Bounds, Bitmap)> {
+        if let Some(pointer) = pointer.filter(|_| self.selection.is_none()) {
+            let near =
+                self.simulation.inspect(progress, |board| object_near(board.cells(), pointer, NEAR, progress))?;
+            if let Some(shape) = near {
+                return Ok((shape.bounds(), shape.cells));
+            }
+        }
+        let whole = self.spec().area();
+        let area = if self.selection.is_some() { self.selected_cells()? } else { Some(whole) };
+        let live =
+            self.simulation.inspect(progress, |board| Ok(area.map(|area| board.cells().stats(area)).transpose()?))?;
+        let live = live.and_then(|stats| stats.area).ok_or(Error::NothingToIdentify)?;
+        if self.selection.is_none() && self.simulation.history().origin().soup.is_some_and(|(_, area)| area == whole) {
+            return Err(Error::NothingToIdentify);
+        }
+        let bounds = self.spec().extent.bounds_of(live);
+        check_size(bounds)?;
+        Ok((bounds, self.simulation.read(live)?))
+    }
+
+    fn identified(&mut self, pointer: Option<Coord>, progress: &Progress) -> Result<Identified> {
+        let (bounds, cells) = self.chosen_cells(pointer, progress)?;
+        Ok(Identified {
+            identification: identify(&cells, bounds.corner(), self.spec().rule, IDENTIFY_LIMIT, progress)?,
+            bounds,
+            revision: self.revision,
+        })
+    }
+
+    /// It stops the run, so that the object stays where it was found.
+    pub(super) fn identify(&mut self, pointer: Option<Coord>, progress: &Progress) -> Result<()> {
+        let identified = self.identified(pointer, progress)?;
+        self.pace.stop();
+        self.effects.push(Effect::Identified(Arc::new(identified)));
+        Ok(())
+    }
+
+    pub(super) fn copy_apgcode(&mut self, pointer: Option<Coord>, progress: &Progress) -> Result<()> {
+        let found = self.identified(pointer, progress)?.identification;
+        match found.apgcode.clone().filter(|code| code.starts_with('x')) {
+            Some(code) => {
+                self.notify(format!("copied {code:.60}"));
+                self.effects.push(Effect::Clipboard(code));
+            }
+            None => self.notify(format!("that has no apgcode: {found}")),
+        }
+        Ok(())
+    }
+
+    /// It stops the run, so that the objects stay where they were found.
+    pub(super) fn take_census(&mut self, progress: &Progress) -> Result<()> {
+        self.pace.stop();
+        let area = self.selection.map(|_| self.selected_room(progress)).transpose()?;
+        let census = self.simulation.inspect(progress, |board| Census::take(board.cells(), area, progress))?;
+        self.report_census(census, area.is_some());
+        Ok(())
+    }
+
+    pub(super) fn settle_and_count(&mut self, progress: &Progress) -> Result<()> {
+        self.pace.stop();
+        let first = self.generation();
+        let settled = CensusTaker::new(None)?.settle(&mut self.simulation, SETTLE_LIMIT, progress);
+        // A run that is cancelled keeps its generations.
+        self.changed();
+        self.note_move_from(first);
+        let settled = settled?;
+        if settled.ending != Ending::Settled {
+            self.notify(format!("the board has not settled by generation {}", grouped(self.generation().0)));
+        }
+        self.report_census(settled.census, false);
+        Ok(())
+    }
+
+    fn report_census(&mut self, census: Census, is_of_selection: bool) {
+        let census = BoardCensus {
+            census,
+            generation: self.generation(),
+            rule: self.spec().rule,
+            is_of_selection,
+            source: self.simulation.history().soup_description(),
+        };
+        self.effects.push(Effect::Census(Arc::new(census)));
+    }
+}

@@ -1,0 +1,95 @@
+//! One small soup running under many rules at once.
+
+use std::time::{Duration, Instant};
+
+use teralife_core::{
+    engine::{EngineKind, Spec},
+    grid::{Area, Bitmap, Edges, Size, Soup},
+    progress::Progress,
+    rule::Rule,
+};
+use teralife_sim::{
+    analysis::survey::{Outcome, Survey},
+    engines::EngineFactory,
+    simulation::{Edit, InitialState, Simulation, Task},
+};
+
+use crate::Result;
+
+const PREVIEWS: usize = 18;
+/// The generation at which a rule's outcome is judged.
+const JUDGED_AT: u32 = 200;
+/// Rules are judged in batches until there are enough with one outcome, or this long has passed.
+const PATIENCE: Duration = Duration::from_millis(400);
+
+/// Which rules are shown, and on what.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Query {
+    /// The rule whose neighbours are shown.
+    pub centre: Rule,
+    /// Random rules from this seed instead.
+    pub random: Option<u64>,
+    pub outcome: Option<Outcome>,
+    pub soup: Soup,
+}
+
+pub struct Preview {
+    pub simulation: Simulation,
+    pub cells: Bitmap,
+    pub outcome: Outcome,
+}
+
+pub struct Gallery {
+    pub query: Query,
+    pub previews: Vec<Preview>,
+}
+
+/// A board wide enough for the rule's range, and its soup, which leaves room since how a rule spreads says much.
+fn initial(query: &Query, rule: Rule) -> Result<InitialState> {
+    let side = (32 + 16 * query.centre.range()).min(160);
+    let patch = Area::new(side / 4, side / 4, side / 2, side / 2);
+    Ok(InitialState::of_soup(Spec::new(Size::new(side.into(), side.into())?, Edges::Wrap, rule), query.soup, patch))
+}
+
+impl Gallery {
+    pub fn new(query: Query) -> Result<Self> {
+        let start = Instant::now();
+        let progress = Progress::new();
+        let factory = EngineFactory { threads: Some(1), dense: true, ..EngineFactory::of(EngineKind::Cpu) };
+        let mut survey = Survey::new(factory.clone(), &initial(&query, Rule::default())?, JUDGED_AT)?;
+        let mut candidates: Box<dyn Iterator<Item = Rule>> = match query.random.map(fastrand::Rng::with_seed) {
+            Some(mut random) => Box::new(std::iter::repeat_with(move || query.centre.random_relative(&mut random))),
+            None => Box::new(query.centre.neighbours().into_iter()),
+        };
+        let mut previews = Vec::new();
+        loop {
+            let rules: Vec<_> = candidates.by_ref().take(PREVIEWS).collect();
+            let judged =
+                rules.iter().zip(survey.judge(&rules, &progress)?).map(|(&rule, verdict)| (rule, verdict.outcome()));
+            let wanted = judged.filter(|&(_, outcome)| query.outcome.is_none_or(|wanted| wanted == outcome));
+            for (rule, outcome) in wanted.take(PREVIEWS - previews.len()) {
+                let mut simulation = Simulation::new(factory.clone(), initial(&query, rule)?)?;
+                previews.push(Preview { cells: simulation.read(simulation.spec().area())?, simulation, outcome });
+            }
+            if previews.len() == PREVIEWS || rules.is_empty() || start.elapsed() > PATIENCE {
+                break;
+            }
+        }
+        Ok(Self { query, previews })
+    }
+
+    /// Steps every preview, and starts them over once they have been seen to their outcomes.
+    pub fn step(&mut self) -> Result<()> {
+        for Preview { simulation, cells, .. } in &mut self.previews {
+            let spec = simulation.spec();
+            // Two at a time keeps a B0 rule from strobing.
+            let count = 1 + u64::from(spec.rule.births_from_nothing());
+            let is_over = simulation.generation().0 > count * u64::from(JUDGED_AT);
+            let task =
+                if is_over { Task::Edit(Edit::Restart(initial(&self.query, spec.rule)?)) } else { Task::Run(count) };
+            simulation.finish(task, &Progress::new())?;
+            *cells = simulation.read(spec.area())?;
+        }
+        Ok(())
+    }
+}

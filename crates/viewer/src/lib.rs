@@ -1,0 +1,37 @@
+//! Teralife's viewer: the `editor`, which knows no window, and the window, which turns events into editor commands, and draws the board and its panels.
+//!
+//! `window` knows winit and `screen` the surface. `App` makes a frame with neither, and `Session` holds the panels.
+//! The editor is on the `worker`'s thread, so that no command can still the picture.
+
+mod action;
+mod advice;
+mod app;
+mod bindings;
+mod chooser;
+mod crash_log;
+pub mod editor;
+mod error;
+mod gallery;
+mod input;
+mod launch;
+mod meters;
+mod pacer;
+mod painter;
+mod perform;
+mod screen;
+mod session;
+mod settings;
+mod shelf;
+mod status;
+mod ui;
+mod window;
+mod worker;
+
+pub use action::Action;
+pub use app::App;
+pub use crash_log::CrashLog;
+pub use error::{Error, Result};
+pub use launch::Launch;
+pub use session::{Folders, Session};
+pub use status::Status;
+pub use window::run;

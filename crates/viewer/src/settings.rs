@@ -1,0 +1,79 @@
+//! The options that last from one run to the next.
+
+use std::{
+    fs, io,
+    path::{Path, PathBuf},
+};
+
+use serde::{Deserialize, Serialize};
+use teralife_core::text::printable;
+use teralife_gpu::render::Style;
+
+use crate::editor::Until;
+
+const MOST_RECENT: usize = 10;
+
+/// A field that a file lacks takes its default, so that fields can be added.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Settings {
+    version: u32,
+    pub style: Style,
+    pub minimap: bool,
+    pub timeline: bool,
+    pub plot: bool,
+    pub log_plot: bool,
+    pub until: Until,
+    pub follow_window: bool,
+    /// Points a cell, on a board that follows the window.
+    pub follow_scale: u8,
+    /// The latest first.
+    pub recent: Vec<PathBuf>,
+    /// The last that the Patterns page was given.
+    pub pattern_folder: Option<PathBuf>,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            version: 1,
+            style: Style::default(),
+            minimap: true,
+            timeline: true,
+            plot: false,
+            log_plot: false,
+            until: Until::Stopped,
+            follow_window: false,
+            follow_scale: 4,
+            recent: Vec::new(),
+            pattern_folder: None,
+        }
+    }
+}
+
+impl Settings {
+    /// # Errors
+    /// What to tell the user of a file that is damaged, which is set aside so that nothing overwrites it.
+    pub fn load(path: &Path) -> Result<Self, String> {
+        let parsed = match fs::read(path) {
+            Err(cause) if cause.kind() == io::ErrorKind::NotFound => return Ok(Self::default()),
+            text => text.and_then(|text| Ok(serde_json::from_slice::<Self>(&text)?)),
+        };
+        let mut settings = parsed.map_err(|cause| {
+            let _ = fs::rename(path, path.with_extension("damaged"));
+            printable(&format!("the options in {} are damaged ({cause}), so the defaults are used", path.display()))
+        })?;
+        settings.style.line_width = settings.style.line_width.clamp(0.5, 8.0);
+        settings.follow_scale = settings.follow_scale.clamp(1, 32);
+        Ok(settings)
+    }
+
+    pub fn remember(&mut self, path: &Path) {
+        // JSON cannot hold a name that is not Unicode.
+        if let Some(path) = std::path::absolute(path).ok().filter(|path| path.to_str().is_some()) {
+            self.recent.retain(|other| *other != path);
+            self.recent.insert(0, path);
+            self.recent.truncate(MOST_RECENT);
+        }
+    }
+}

@@ -1,0 +1,177 @@
+//! Every kind of object on the board, and the way to each.
+
+use std::{collections::HashMap, sync::Arc, time::Duration};
+
+use egui::{Button, Label, RichText, ScrollArea, Sense, Ui, UiBuilder};
+use teralife_core::{
+    grid::{Bitmap, Coord},
+    text::grouped,
+};
+use teralife_formats::pattern::rle_of;
+use teralife_sim::analysis::{apgcode::phases, census::Entry};
+
+use super::{
+    Scene,
+    canvas::Canvas,
+    images,
+    widgets::{counted, hint},
+};
+use crate::{
+    action::Action,
+    editor::{BoardCensus, Command},
+};
+
+const ROW_HEIGHT: f32 = 52.0;
+const PHASE: Duration = Duration::from_millis(160);
+
+#[derive(Default)]
+pub struct CensusPage {
+    pub census: Option<Arc<BoardCensus>>,
+    rarest_first: bool,
+    /// An entry, and which of its places is marked.
+    chosen: Option<(usize, usize)>,
+    /// By entry, as they come into view. There are none of an object that is too large for a code.
+    phases: HashMap<usize, Vec<Bitmap>>,
+}
+
+fn share(count: u64, total: u64) -> String {
+    match count as f64 / total as f64 {
+        share if share < 1e-3 => format!("1 in {}", grouped(total / count)),
+        share => format!("{:.2}%", 100.0 * share),
+    }
+}
+
+/// What someone else needs to see it for themselves.
+fn provenance(census: &BoardCensus, at: Coord) -> String {
+    let source = census.source.as_ref().map_or(String::new(), |source| format!(" of the soup of {source}"));
+    format!("At {}, {} in generation {}{source}", at.x, at.y, census.generation)
+}
+
+impl CensusPage {
+    pub fn take_up(&mut self, census: Option<Arc<BoardCensus>>) {
+        *self = Self { census, rarest_first: self.rarest_first, ..Self::default() };
+    }
+
+    fn choose(&mut self, entry: usize, place: usize, canvas: &mut Canvas) {
+        let Some(census) = &self.census else { return };
+        let places = &census.census.objects[entry].places;
+        self.chosen = Some((entry, place % places.len()));
+        canvas.fly_to_and_mark(places[place % places.len()].bounds);
+    }
+
+    /// Returns whether a kind has been chosen.
+    pub fn visit_next(&mut self, canvas: &mut Canvas) -> bool {
+        self.chosen.inspect(|&(entry, place)| self.choose(entry, place + 1, canvas)).is_some()
+    }
+
+    fn phases_of(&mut self, census: &BoardCensus, entry: usize) -> &[Bitmap] {
+        let code = &census.census.objects[entry].species.apgcode;
+        self.phases.entry(entry).or_insert_with(|| phases(code, census.rule).unwrap_or_default())
+    }
+
+    fn picture(&mut self, ui: &mut Ui, scene: &Scene, census: &BoardCensus, entry: usize) {
+        let palette = scene.settings.style.palette;
+        let phases = self.phases_of(census, entry);
+        let phase = (ui.input(|input| input.time) / PHASE.as_secs_f64()) as usize % phases.len().max(1);
+        if phases.len() > 1 {
+            ui.ctx().request_repaint_after(PHASE);
+        }
+        let key = (census.census.objects[entry].species.apgcode.clone(), census.rule, phase, palette);
+        let texture = phases.get(phase).map(|cells| {
+            let image = || images::of(cells, 128, &palette, &census.rule);
+            images::cached(ui.ctx(), &format!("species {entry}"), key, image)
+        });
+        images::thumbnail(ui, ROW_HEIGHT, texture.as_ref(), &palette);
+    }
+
+    /// Returns whether it was clicked.
+    fn row(&mut self, ui: &mut Ui, scene: &Scene, census: &BoardCensus, entry: usize) -> bool {
+        let Entry { species, count, .. } = &census.census.objects[entry];
+        let background = ui.painter().add(egui::Shape::Noop);
+        let contents = ui.scope_builder(UiBuilder::new(), |ui| {
+            ui.set_width(ui.available_width());
+            ui.horizontal(|ui| {
+                self.picture(ui, scene, census, entry);
+                ui.vertical(|ui| {
+                    ui.spacing_mut().item_spacing.y = 1.0;
+                    ui.add(Label::new(RichText::new(species.title()).strong()).truncate());
+                    ui.label(format!("{}   {}", grouped(*count), share(*count, census.census.total())));
+                    let code = species.name.map_or("", |_| &species.apgcode);
+                    ui.add(Label::new(RichText::new(code).weak().small()).truncate());
+                });
+            });
+        });
+        let rect = contents.response.rect;
+        let row = ui.interact(rect, ui.scope_id().with(entry), Sense::CLICK);
+        row.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Button, true, format!("Find {}", species.title())));
+        let is_chosen = self.chosen.is_some_and(|(chosen, _)| chosen == entry);
+        if is_chosen || row.hovered() {
+            let fill = ui.visuals().selection.bg_fill.gamma_multiply(if is_chosen { 0.6 } else { 0.25 });
+            ui.painter().set(background, egui::Shape::rect_filled(rect, 4.0, fill));
+        }
+        row.on_hover_cursor(egui::CursorIcon::PointingHand).clicked()
+    }
+
+    fn chosen_object(&mut self, ui: &mut Ui, scene: &mut Scene, census: &BoardCensus) {
+        let Some((entry, place)) = self.chosen else { return hint(ui, "Click a kind to fly to one.") };
+        let Entry { species, places, count } = &census.census.objects[entry];
+        let at = places[place].at;
+        ui.label(format!("{} of {}, at {}, {}", place + 1, grouped(*count), at.x, at.y));
+        ui.horizontal(|ui| {
+            scene.button(ui, Button::new("Next"), Action::NextOfKind);
+            let cells = self.phases_of(census, entry).first();
+            let notes = [species.title().to_owned(), provenance(census, at)];
+            if ui.add_enabled(cells.is_some(), Button::new("Copy RLE")).clicked() {
+                scene.ask(Action::CopyText(cells.map(|cells| rle_of(cells, census.rule, &notes)).unwrap_or_default()));
+            }
+            if ui.button("Copy apgcode").clicked() {
+                scene.ask(Action::CopyText(format!("{}\n#C {}\n", species.apgcode, notes[1])));
+            }
+        });
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, scene: &mut Scene, canvas: &mut Canvas) {
+        ui.horizontal(|ui| {
+            let label = if scene.status.selection.is_some() { "Count the selection" } else { "Count now" };
+            scene.button(ui, Button::new(label), Command::TakeCensus);
+            scene.button(ui, Button::new("Settle, then count"), Command::SettleAndCount);
+        });
+        let Some(census) = self.census.clone() else {
+            return hint(
+                ui,
+                "A census names every still life, oscillator and spaceship. Cells that still burn are left out.",
+            );
+        };
+        let kinds = census.census.objects.len();
+        let place = if census.is_of_selection { " in the selection" } else { "" };
+        ui.label(format!("{} of {}{place}", counted(census.census.total(), "object"), counted(kinds as u64, "kind")));
+        let unsettled = counted(census.census.unsettled, "cell");
+        hint(ui, format!("At generation {}, with {unsettled} unsettled", grouped(census.generation.0)));
+        if kinds == 0 {
+            return;
+        }
+        ui.horizontal(|ui| {
+            ui.selectable_value(&mut self.rarest_first, false, "Commonest first");
+            ui.selectable_value(&mut self.rarest_first, true, "Rarest first");
+        });
+        ui.allocate_ui(egui::vec2(ui.available_width(), 46.0), |ui| {
+            ui.set_min_height(46.0);
+            self.chosen_object(ui, scene, &census);
+        });
+        ui.separator();
+        ScrollArea::vertical().id_salt(self.rarest_first).auto_shrink(false).show_rows(
+            ui,
+            ROW_HEIGHT,
+            kinds,
+            |ui, rows| {
+                for row in rows {
+                    let entry = if self.rarest_first { kinds - 1 - row } else { row };
+                    if self.row(ui, scene, &census, entry) {
+                        let next = self.chosen.filter(|&(chosen, _)| chosen == entry).map_or(0, |(_, place)| place + 1);
+                        self.choose(entry, next, canvas);
+                    }
+                }
+            },
+        );
+    }
+}

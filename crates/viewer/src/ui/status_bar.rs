@@ -1,0 +1,90 @@
+//! The figures under the board.
+
+use egui::{Label, RichText, Sense, Sides, Ui};
+use teralife_core::{
+    grid::Bounds,
+    text::{grouped, rate},
+};
+
+use super::{Scene, canvas::Canvas};
+use crate::{action::Action, status::Status};
+
+/// Digits of one width keep the row from shaking.
+fn figure(ui: &mut Ui, name: &str, value: String) -> egui::Response {
+    let mut text = egui::text::LayoutJob::default();
+    for part in [RichText::new(format!("{name} ")).weak(), RichText::new(value).monospace()] {
+        part.append_to(&mut text, ui.style(), Default::default(), egui::Align::Center);
+    }
+    ui.add(Label::new(text).extend().sense(Sense::CLICK))
+}
+
+fn run(ui: &mut Ui, scene: &Scene) {
+    let status = scene.status;
+    let (frames, generations) = scene.meters.rates();
+    figure(ui, "Generation", grouped(status.generation.0));
+    if let Some(count) = scene.meters.count {
+        let mut text = grouped(count.population);
+        // Counting a large board takes longer than stepping it.
+        if count.generation != status.generation || scene.meters.count_lags {
+            text += &format!(" (gen {})", grouped(count.generation.0));
+        }
+        let is_before_edit = count.generation == status.generation && count.revision != status.revision;
+        let counted_at = format!("Counted at generation {}", grouped(count.generation.0));
+        ui.add_enabled_ui(!is_before_edit, |ui| figure(ui, "Population", text).on_hover_text(counted_at));
+    }
+    let generations = if status.pace.is_moving() { generations } else { 0.0 };
+    let updates = rate(generations * status.spec.size().cells() as f64);
+    figure(ui, "Speed", if generations > 0.0 { format!("{} gen/s", rate(generations)) } else { "0 gen/s".into() })
+        .on_hover_text(format!("{updates} cells a second on the {}", status.engine));
+    figure(ui, "Frames", format!("{frames:.0}/s"));
+}
+
+/// Those that come and go are last, so that they do not push the others about.
+fn place(status: &Status, canvas: &Canvas, roomy: bool) -> Vec<(&'static str, String)> {
+    let scale = canvas.camera.scale;
+    let [width, height] = [0, 1].map(|axis| match status.spec.growth {
+        Some(growth) if growth.grows[axis] => "∞".into(),
+        _ => status.spec.extent.bounds().spans()[axis].length().to_string(),
+    });
+    let ratio = |ratio: f64| {
+        if ratio < 9.95 { format!("{:.1}", ratio).trim_end_matches(".0").into() } else { format!("{ratio:.0}") }
+    };
+    let zoom = if scale >= 1.0 { format!("1:{}", ratio(scale)) } else { format!("{}:1", ratio(1.0 / scale)) };
+    let parts = [
+        ("Board", Some(if width == height && width == "∞" { "endless".into() } else { format!("{width}x{height}") })),
+        ("Seed", status.seed.filter(|_| roomy || status.selection.is_none()).map(|seed| seed.to_string())),
+        ("Zoom", Some(zoom)),
+        ("Following", canvas.followed_thing().map(String::from)),
+        ("Selection", status.selection.map(|bounds| format!("{}x{}", bounds.width, bounds.height))),
+        (
+            "Cursor",
+            canvas
+                .cursor
+                .filter(|&cell| status.spec.reach().contains(Bounds::at(cell, 1, 1)))
+                .map(|cell| format!("{}, {}", cell.x, cell.y)),
+        ),
+    ];
+    parts.into_iter().filter_map(|(name, value)| Some((name, value?))).collect()
+}
+
+pub fn show(ui: &mut Ui, scene: &mut Scene, canvas: &Canvas) {
+    let width = ui.available_width();
+    let view = &*scene;
+    ui.spacing_mut().item_spacing = egui::vec2(14.0, 0.0);
+    ui.spacing_mut().interact_size.y = 18.0;
+    let place = |ui: &mut Ui| {
+        let parts = place(view.status, canvas, width > 1400.0 || (760.0..1180.0).contains(&width));
+        let shown = parts.into_iter().map(|(name, value)| (name, figure(ui, name, value)));
+        let seed = shown.fold(None, |seed, (name, response)| if name == "Seed" { Some(response) } else { seed });
+        seed.is_some_and(|seed| seed.on_hover_text("Click to copy").clicked())
+    };
+    let copies_seed = if width >= 1180.0 {
+        Sides::new().show(ui, |ui| run(ui, view), place).1
+    } else {
+        ui.horizontal(|ui| run(ui, view));
+        ui.horizontal(place).inner
+    };
+    if copies_seed {
+        scene.ask(Action::CopySeed);
+    }
+}

@@ -1,0 +1,89 @@
+//! Small parts that several panels use.
+
+use egui::{
+    Button, Response, RichText, TextEdit, Ui,
+    text::{CCursor, CCursorRange},
+};
+
+use super::{Scene, typing};
+use crate::{action::Action, bindings, editor::Command, status::Status};
+
+pub fn is_possible(action: &Action, status: &Status) -> bool {
+    use Command::*;
+    match action {
+        Action::Do(Undo) => status.can_undo,
+        Action::Do(Redo) => status.can_redo,
+        Action::Do(StepBack | Reset) => status.generation > status.span.0,
+        Action::Do(Cut | Copy | ClearInside | ClearOutside | ShrinkSelection | AdvanceOutside)
+        | Action::FillSelection => status.selection.is_some(),
+        Action::Do(UsePastedRule) => status.rule_on_offer().is_some(),
+        Action::Do(Transform(_) | Advance) | Action::Nudge(..) => {
+            status.selection.is_some() || status.floating.is_some()
+        }
+        Action::CopySeed => status.seed.is_some(),
+        _ => true,
+    }
+}
+
+impl Scene<'_> {
+    /// A button that asks for the action, and tells its name and key when pointed at.
+    pub(super) fn button(&mut self, ui: &mut Ui, button: Button, action: impl Into<Action>) {
+        let action = action.into();
+        let mut response = ui.add_enabled(is_possible(&action, self.status), button);
+        if let Some(binding) = bindings::of(&action) {
+            response = response.on_hover_ui(|ui| {
+                ui.horizontal(|ui| (ui.label(binding.label), ui.weak(binding.key_text(ui.ctx()))));
+            });
+        }
+        if response.clicked() {
+            self.ask(action);
+        }
+    }
+}
+
+pub fn section(ui: &mut Ui, title: &str) {
+    ui.add_space(8.0);
+    ui.strong(title);
+}
+
+pub fn hint(ui: &mut Ui, text: impl Into<String>) {
+    ui.label(RichText::new(text).weak());
+}
+
+/// Says on one line what is wrong, if anything is and the user has finished typing.
+pub fn complain<T>(ui: &mut Ui, outcome: Result<T, impl ToString>) -> Option<T> {
+    if let Err(error) = &outcome
+        && !typing::is_under_way(ui.ctx())
+    {
+        ui.colored_label(ui.visuals().error_fg_color, error.to_string());
+    }
+    outcome.ok()
+}
+
+/// A label and its text box, as a row of a grid.
+pub fn field(ui: &mut Ui, label: &str, text: &mut String, example: &str) -> Response {
+    let label = ui.label(label);
+    let response = ui
+        .add_sized([150.0, 22.0], TextEdit::singleline(text).hint_text(example).align(egui::Align2::LEFT_CENTER))
+        .labelled_by(label.id);
+    ui.end_row();
+    response
+}
+
+/// Gives a text box the keyboard, so that typing replaces what it holds.
+pub fn take_over(response: &Response, text: &str) {
+    response.request_focus();
+    let mut state = TextEdit::load_state(&response.ctx, response.id).unwrap_or_default();
+    state.cursor.set_char_range(Some(CCursorRange::two(CCursor::new(0), CCursor::new(text.chars().count()))));
+    state.store(&response.ctx, response.id);
+}
+
+/// Whether the user has just ended a text box with Enter.
+pub fn is_entered(response: &Response) -> bool {
+    response.lost_focus() && response.ctx.input(|input| input.key_pressed(egui::Key::Enter))
+}
+
+/// Such as `1 cell` and `2,000 cells`.
+pub fn counted(count: u64, noun: &str) -> String {
+    format!("{} {noun}{}", teralife_core::text::grouped(count), if count == 1 { "" } else { "s" })
+}

@@ -1,0 +1,7 @@
+//! The panels, with no window.
+
+mod building;
+mod harness;
+mod honesty;
+mod objects;
+mod pages;

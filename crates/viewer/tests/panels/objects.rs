@@ -1,0 +1,96 @@
+//! Identify and the Census page.
+
+use teralife_core::grid::{Bounds, Coord, Soup};
+use teralife_viewer::{Action, editor::Command};
+
+use crate::harness::Viewer;
+
+impl Viewer {
+    pub fn paste(&mut self, text: &str, x: i64, y: i64) -> &mut Self {
+        self.order(Command::Paste(text.into())).order(Command::Place(Coord::new(x, y)))
+    }
+
+    fn landed_mark(&mut self) -> Bounds {
+        self.until(|viewer| viewer.0.state().panels.canvas.following.is_none());
+        let canvas = &self.0.state().panels.canvas;
+        let mark = canvas.mark.unwrap();
+        assert_eq!(canvas.camera.centre.x, mark.x as f64 + mark.width as f64 / 2.0);
+        mark
+    }
+
+    /// What a click on this button puts on the clipboard.
+    fn copied_by(&mut self, label: &str) -> String {
+        egui_kittest::kittest::Queryable::get_by_label(&self.0, label).click_accesskit();
+        self.0.step();
+        match &self.0.output().platform_output.commands[..] {
+            [egui::OutputCommand::CopyText(text)] => text.clone(),
+            other => panic!("{other:?}"),
+        }
+    }
+}
+
+#[test]
+fn a_click_in_the_census_flies_to_an_object_and_a_key_to_the_next() {
+    let mut viewer = Viewer::new();
+    viewer.paste("xs4_33", -20, 0).paste("xs4_33", 20, 9).paste("xq4_153", 0, 0).type_keys("c").click("Count now");
+    assert!(viewer.shows("3 objects of 2 kinds") && viewer.shows("66.67%"));
+    assert_eq!(viewer.click("Find block").landed_mark(), Bounds { x: -21, y: -1, width: 2, height: 2 });
+    assert_eq!(viewer.type_keys("k").landed_mark(), Bounds { x: 19, y: 8, width: 2, height: 2 });
+    assert!(viewer.shows("2 of 2, at 19, 8"));
+    assert_eq!(viewer.click("Next").landed_mark().x, -21);
+
+    viewer.order(Command::Select(Some(Bounds { x: -5, y: -5, width: 10, height: 10 }))).click("Count the selection");
+    assert!(viewer.shows("1 object of 1 kind in the selection"));
+}
+
+#[test]
+fn a_find_is_copied_with_its_seed_and_place_and_pastes_back() {
+    let mut viewer = Viewer::new();
+    viewer.order(Command::Randomise(Soup::new(0.5, 7), None)).type_keys("c").click("Settle, then count");
+    assert!(viewer.shows("with 0 cells unsettled"));
+    viewer.click("Find block").landed_mark();
+    for button in ["Copy RLE", "Copy apgcode"] {
+        let text = viewer.copied_by(button);
+        assert!(text.contains("seed 7, density 0.5") && text.contains("B3/S23:P64,64"), "{text}");
+        let pasted = teralife_testing::read(text);
+        assert_eq!(pasted.population, 4);
+    }
+}
+
+#[test]
+fn identify_names_the_object_under_the_pointer_until_escape() {
+    let mut viewer = Viewer::new();
+    viewer.paste("xq4_6frc", 10, 10).paste("xs4_33", -20, -20).order(Command::Identify(Some(Coord::new(11, 11))));
+    assert!(viewer.shows("LWSS") && viewer.shows("c/2 orthogonal") && viewer.shows("xq4_6frc"));
+    let context = viewer.0.ctx.clone();
+    viewer.0.state_mut().request(&context, Action::Do(Command::Escape));
+    assert!(!viewer.settle().shows("xq4_6frc"));
+}
+
+#[test]
+fn a_selected_spaceship_is_tracked_at_its_own_speed() {
+    let mut viewer = Viewer::new();
+    viewer.paste("bo$2bo$3o!", 0, 0).order(Command::SelectAll).order(Command::TrackSelection);
+    assert_eq!(viewer.0.state().panels.canvas.track().unwrap().velocity, [0.25, 0.25]);
+}
+
+#[test]
+fn identify_stops_the_run_and_its_card_goes_when_the_cells_change() {
+    let mut viewer = Viewer::new();
+    viewer.paste("xp2_7", 0, 0).order(Command::RunOrStop).order(Command::Identify(None));
+    assert!(viewer.shows("xp2_7") && !viewer.status().pace.running);
+    assert!(!viewer.order(Command::StepOne).shows("xp2_7") && viewer.0.state().panels.canvas.mark.is_none());
+}
+
+#[test]
+fn the_card_leaves_the_object_free_and_says_its_kind_once() {
+    for (x, y, scale) in [(-28, -16, 20.0), (0, 0, 400.0)] {
+        let mut viewer = Viewer::new();
+        viewer.paste("xs10_32qr", x, y).0.state_mut().panels.canvas.camera.scale = scale;
+        viewer.order(Command::Identify(None));
+        let canvas = &viewer.0.state().panels.canvas;
+        let card = viewer.0.ctx.memory(|memory| memory.area_rect(egui::Id::unique("identity"))).unwrap();
+        assert!(!card.intersects(canvas.rect_of(canvas.mark.unwrap())), "at {scale}");
+        assert_eq!(egui_kittest::kittest::Queryable::query_all_by_label_contains(&viewer.0, "still life").count(), 1);
+    }
+}

@@ -1,0 +1,46 @@
+//! A rule, as the library's users see it.
+
+use std::{fmt, str::FromStr};
+
+use teralife_formats::rule_search::RuleSearch;
+
+use crate::RuleError;
+
+/// A cellular automaton's rule, parsed from any of the usual notations and printed in Golly's. A name may also be that
+/// of a `.rule` file in the user's folder of rules, or in Golly's. The default is Conway's Life.
+///
+/// ```
+/// let rule: teralife::Rule = "23/36".parse()?;
+/// assert_eq!(rule.to_string(), "B36/S23");
+/// assert_eq!(rule, "HighLife".parse()?);
+/// # Ok::<(), teralife::RuleError>(())
+/// ```
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub struct Rule(pub(crate) teralife_core::rule::Rule);
+
+impl Rule {
+    /// The number of cell states, from 2 to 256.
+    pub fn states(&self) -> u16 {
+        self.0.states()
+    }
+}
+
+impl FromStr for Rule {
+    type Err = RuleError;
+
+    fn from_str(text: &str) -> Result<Self, RuleError> {
+        RuleSearch::default().parse(text).map(Self)
+    }
+}
+
+impl fmt::Display for Rule {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+impl fmt::Debug for Rule {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{self}")
+    }
+}

@@ -1,0 +1,30 @@
+//! The board that a file gets.
+
+use teralife_core::grid::Edges;
+use teralife_sim::simulation::Overrides;
+use teralife_testing::{self as common, cells_in, normalised, read};
+
+#[test]
+fn mcell_gives_its_generations_rule_board_and_edges() {
+    let pattern = read("#MCell 4.20\n#GAME Generations\n#RULE 345/2/4\n#BOARD 30x20\n#WRAP 1\n#L A2C\n");
+    assert_eq!(normalised(&cells_in(&pattern)), [(0, 0, 1), (1, 0, 3), (2, 0, 3)]);
+    assert_eq!(
+        common::initial(pattern, &Overrides::default()).unwrap().spec,
+        common::spec("30x20", "Star Wars", Edges::Wrap)
+    );
+}
+
+#[test]
+fn a_pattern_with_no_size_gets_512_cells_of_margin() {
+    let size =
+        common::initial(read("#CXRLE Pos=1000,-20\nx = 3, y = 1\n3o!"), &Overrides::default()).unwrap().spec.size();
+    assert_eq!(size.to_string(), "3030x1064");
+}
+
+#[test]
+fn a_rule_that_only_the_text_mentions_is_in_doubt() {
+    for text in ["This runs in B36/S23.\n3o!", "#C x = 3, y = 1, rule = b36s23\n3o!"] {
+        let refusal = common::initial(read(text), &Default::default()).err().unwrap();
+        assert!(refusal.to_string().contains("no header gives its rule"), "{text}");
+    }
+}
