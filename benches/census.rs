@@ -22,7 +22,7 @@ fn main() {
     let side = std::env::args().find(|word| word.parse::<u32>().is_ok()).unwrap_or("16384".into());
     let spec = spec(&side, "B3/S23", Edges::Wrap);
     let progress = &Progress::new();
-    let initial = InitialState::of_soup(spec, Soup::new(0.5, 1), spec.area());
+    let initial = InitialState::of_soup(spec, Soup::new(0.5, 1), spec.bounds());
     let mut board = Simulation::load(EngineFactory::of(EngineKind::Cpu), initial, progress).unwrap();
     let settled = CensusTaker::new(None).unwrap().settle(&mut board, SETTLE_LIMIT, progress).unwrap();
     assert_eq!(settled.ending, Ending::Settled);

@@ -5,10 +5,10 @@ mod common;
 use std::process::Command;
 
 use common::{Trial, at_least, engine_rate, medians, rate, spec};
-use teralife_core::grid::Edges;
+use teralife_core::{engine::dense::DenseEngine, grid::Edges};
 use teralife_cpu::{
     dense::{Cpu, Simd, Threads},
-    host::HostEngine,
+    host::HostGrid,
 };
 
 /// The best instruction set, or the one that `TERALIFE_SIMD` names.
@@ -19,7 +19,7 @@ fn simd() -> Simd {
 
 fn on_threads(threads: usize, size: &str, rule: &str) -> Trial<'static> {
     let stepper = Cpu::new(simd(), Threads { count: Some(threads), in_background: false }, false).unwrap();
-    engine_rate(Box::new(HostEngine::new(spec(size, rule, Edges::Dead), stepper).unwrap()))
+    engine_rate(Box::new(DenseEngine::new(spec(size, rule, Edges::Dead), |spec| HostGrid::new(spec, stepper)).unwrap()))
 }
 
 fn ours(size: &str, rule: &str) -> Trial<'static> {

@@ -42,9 +42,9 @@ fn main() {
         for (name, generations) in GROWING {
             let growing = Plan::of_pattern(library::find(name).unwrap()).unwrap().initial;
             let grown = run(&factory, &growing, generations).1;
-            let reached = grown.spec().extent.bounds_of(grown.cells().reported_area().unwrap());
+            let reached = grown.cells().reported_bounds().unwrap();
             let extent = Extent::covering(reached).unwrap();
-            let fixed = InitialState { spec: Spec { extent, ..growing.spec.fixed() }, ..growing.clone() };
+            let fixed = InitialState { bounds: reached, ..growing.clone() }.fixed();
             let time = |initial: &InitialState| run(&factory, initial, generations).0;
             let [on_growing, on_fixed] = medians(5, [Box::new(|| time(&growing)), Box::new(|| time(&fixed))]);
             at_most(&format!("{name} to {}: growing / fixed", extent.size), on_growing / on_fixed, 1.5);

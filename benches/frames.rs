@@ -45,9 +45,9 @@ struct FrameTime {
 impl Flight {
     fn new(gpu: &Gpu, kind: EngineKind, side: u32) -> Self {
         let spec = common::spec(&side.to_string(), "Life", Edges::Wrap);
-        let initial = InitialState::of_soup(spec, Soup::new(0.5, 1), spec.area());
+        let initial = InitialState::of_soup(spec, Soup::new(0.5, 1), spec.bounds());
         let factory = EngineFactory::of(kind).behind_window(Devices::new(Some(gpu.clone()), |_| Ok(Gpu::open(None)?)));
-        let config = Config { history_budget: Some(DEFAULT_BUDGET), ..factory.into() };
+        let config = Config { timeline_budget: Some(DEFAULT_BUDGET), ..factory.into() };
         let editor = Editor::new(Simulation::new(config, initial).unwrap());
         let session = Session::new(editor, Folders::default(), |text| eprintln!("{text}"), Arc::new(|| {})).unwrap();
         let target = ImageRenderer::target(gpu, "1280x800".parse().unwrap());
@@ -101,7 +101,7 @@ impl Flight {
     }
 
     fn generation(&self) -> u64 {
-        self.app.session.status.generation.0
+        self.app.session.status.board.generation.0
     }
 
     /// The frames, and the generations a second.

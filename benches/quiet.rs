@@ -5,7 +5,7 @@ mod common;
 use common::{Trial, at_least, at_most, medians, rate, seconds, soup, soup_rate, spec};
 use teralife_core::{
     engine::{EngineKind, Spec},
-    grid::{Bitmap, Blend, Cell, Edges},
+    grid::{Bitmap, Blend, Edges},
     progress::Progress,
 };
 use teralife_formats::pattern::library;
@@ -49,7 +49,7 @@ fn torus() -> Spec {
 fn aged_soup(generations: u64) -> Bitmap {
     let mut engine = soup(&EngineFactory::of(EngineKind::Cpu), torus());
     engine.step(generations).unwrap();
-    engine.read(engine.area()).unwrap()
+    engine.read(engine.spec().bounds()).unwrap()
 }
 
 /// Cell updates a second from these cells, once the first passes have found what is quiet.
@@ -58,7 +58,7 @@ fn rate_from(factory: EngineFactory, cells: &Bitmap) -> Trial<'_> {
     let mut engine = factory.build(torus()).unwrap();
     engine.prepare(TIMED).unwrap();
     Box::new(move || {
-        engine.write(Cell::new(0, 0), cells, Blend::Replace).unwrap();
+        engine.write(torus().extent.origin, cells, Blend::Replace).unwrap();
         engine.step(64).unwrap();
         (torus().size().cells() * TIMED) as f64 / seconds(|| engine.step(TIMED).unwrap())
     })

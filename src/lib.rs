@@ -1,4 +1,4 @@
-//! Conway's Life and its relatives on finite grids of billions of cells, stepped on the GPU or the CPU.
+//! Conway's Life and its relatives on grids of billions of cells, stepped on the GPU or the CPU.
 //!
 //! ```
 //! use teralife::{Board, Edges, EngineKind, Size, Soup};
@@ -12,25 +12,41 @@
 //! # Ok::<(), teralife::Error>(())
 //! ```
 //!
+//! A [`Board`] steps, edits, saves, counts and identifies. A [`Setup`] describes one with all the command line's
+//! options, and [`CensusJob`] and [`SurveyJob`] do the long jobs. A [`Progress`] follows and cancels any of them.
+//!
 //! With `default-features = false` the crate builds without winit and egui.
+
+#![warn(missing_docs)]
 
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]
 struct Readme;
 
 pub use board::{Board, Image};
+pub use census::{Census, CensusJob, Object};
 pub use error::{Error, Result};
+pub use identification::Identification;
 pub use rule::Rule;
+pub use setup::Setup;
+pub use survey::{SurveyJob, SurveyRow};
 pub use teralife_core::{
-    engine::EngineKind,
-    grid::{Bounds, Edges, Size, SizeError, Soup},
+    engine::{EngineKind, batch::Outcome},
+    grid::{Bounds, Edges, Size, SizeError, Soup, Symmetry},
+    progress::Progress,
     rule::RuleError,
 };
-pub use teralife_sim::analysis::stability::Stable;
+pub use teralife_sim::analysis::{identify::Kind, stability::Stable};
 
 mod board;
+mod census;
 /// The program, which this package's two binaries share. It is no part of the library's promise.
 #[doc(hidden)]
 pub mod cli;
 mod error;
+mod identification;
+mod job_files;
+mod notice;
 mod rule;
+mod setup;
+mod survey;

@@ -2,6 +2,7 @@
 
 use std::{fmt, str::FromStr};
 
+use teralife_core::rule::Counts;
 use teralife_formats::rule_search::RuleSearch;
 
 use crate::RuleError;
@@ -22,6 +23,16 @@ impl Rule {
     /// The number of cell states, from 2 to 256.
     pub fn states(&self) -> u16 {
         self.0.states()
+    }
+
+    /// The bits that a state takes in [packed rows](crate::Board::read_packed), from 1 to 8.
+    pub fn bits_per_cell(&self) -> u32 {
+        self.0.planes()
+    }
+
+    /// The 262,144 Life-like rules, as `teralife survey --rules all` has them.
+    pub fn all_life_like() -> impl Iterator<Item = Self> {
+        (0..1 << 18).map(|bits| Self(teralife_core::rule::Rule::life_like(Counts::from_bits(bits))))
     }
 }
 

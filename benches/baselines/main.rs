@@ -57,9 +57,9 @@ fn main() {
     let spec = common::spec("4096", "Life", Edges::Wrap);
     let gpu = factory.devices.get().unwrap();
     let mut engine = common::soup(&factory, spec);
-    let start = engine.read(engine.area()).unwrap();
+    let start = engine.read(engine.spec().bounds()).unwrap();
     engine.step(2).unwrap();
-    let expected = engine.read(engine.area()).unwrap();
+    let expected = engine.read(engine.spec().bounds()).unwrap();
     println!("{}, {}", gpu.info.name, engine.info().method);
 
     let plain = Baseline { wgsl: include_str!("plain.wgsl"), cells_in_word: 1, generations: 2 };

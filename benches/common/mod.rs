@@ -45,7 +45,7 @@ pub fn dense(kind: EngineKind) -> EngineFactory {
 
 pub fn soup(factory: &EngineFactory, spec: Spec) -> Box<dyn Engine> {
     let mut engine = factory.build(spec).unwrap();
-    engine.fill(engine.area(), Soup::new(0.5, 1)).unwrap();
+    engine.fill(engine.spec().bounds(), Soup::new(0.5, 1)).unwrap();
     engine
 }
 
@@ -56,10 +56,10 @@ pub fn soup_rate(factory: EngineFactory, spec: Spec) -> Trial<'static> {
 
 pub fn engine_rate(mut engine: Box<dyn Engine>) -> Trial<'static> {
     let spec = engine.spec();
-    engine.fill(engine.area(), Soup::new(0.5, 1)).unwrap();
+    engine.fill(engine.spec().bounds(), Soup::new(0.5, 1)).unwrap();
     let generations = timing::generations_for(&mut *engine, Duration::from_millis(150)).unwrap();
     Box::new(move || {
-        engine.fill(engine.area(), Soup::new(0.5, 1)).unwrap();
+        engine.fill(engine.spec().bounds(), Soup::new(0.5, 1)).unwrap();
         spec.size().cells() as f64 * generations as f64 / seconds(|| engine.step(generations).unwrap())
     })
 }

@@ -11,12 +11,12 @@ use teralife_core::rule::{
 /// `in_row` is the wires that are kept for each row.
 fn expression(node: Node, in_row: &[usize]) -> String {
     match node {
-        Node::Zero => "V::splat(0)".into(),
+        Node::Zero => "any.splat(0)".into(),
         Node::Input { plane, line } => format!("cells[{plane}][{line}]"),
         Node::Beside { wire, place } => {
             format!("rows[{place}][{}]", in_row.iter().position(|&known| known == wire).expect("it is in a row"))
         }
-        Node::Not(a) => format!("w{a}.xor(V::splat(!0))"),
+        Node::Not(a) => format!("w{a}.xor(w{a}.splat(!0))"),
         Node::Gate(op, a, b) => format!("w{a}.gate(Op::{op:?}, w{b})"),
     }
 }
@@ -25,7 +25,11 @@ fn expression(node: Node, in_row: &[usize]) -> String {
 fn function(table: u8) -> String {
     let Circuit { nodes, outputs } = Circuit::of_three(table);
     let wires = nodes.iter().enumerate().map(|(wire, &node)| format!("let w{wire} = {};", expression(node, &[])));
-    format!("{table} => each_row!({table}, cells => {{ {} w{} }}),\n", wires.collect::<String>(), outputs[0])
+    format!(
+        "{table} => each_row!({table}, cells => {{ let any = cells[0][0]; {} w{} }}),\n",
+        wires.collect::<String>(),
+        outputs[0]
+    )
 }
 
 /// An implementation of `Gates`, from `src/dense/named.rs`.
@@ -56,9 +60,9 @@ fn gates(name: &str, circuit: &Circuit) -> String {
         #[allow(unused_variables, reason = \"only some wires are read from other rows\")]
         impl Gates<{wires}, {planes}> for {name} {{
             #[inline(always)]
-            fn row<V: Lanes>(cells: [[V; 3]; {planes}]) -> [V; {wires}] {{ {row} [{kept}] }}
+            fn row<V: Lanes>(cells: [[V; 3]; {planes}]) -> [V; {wires}] {{ let any = cells[0][0]; {row} [{kept}] }}
             #[inline(always)]
-            fn next<V: Lanes>(rows: [&[V; {wires}]; 3]) -> [V; {planes}] {{ {next} [{outputs}] }}
+            fn next<V: Lanes>(rows: [&[V; {wires}]; 3]) -> [V; {planes}] {{ let any = rows[0][0]; {next} [{outputs}] }}
         }}\n"
     )
 }

@@ -1,9 +1,6 @@
 //! Reading and writing a [`Board`]'s cells.
 
-use teralife_core::{
-    grid::{Bitmap, Blend, Cell, Coord},
-    progress::Progress,
-};
+use teralife_core::grid::{Bitmap, Blend};
 use teralife_sim::simulation::{Edit, InitialState};
 
 use super::Board;
@@ -13,11 +10,11 @@ impl Board {
     /// Replaces every cell with the soup's. On a growing board, the soup has the board's first size.
     pub fn fill(&mut self, soup: Soup) -> Result<()> {
         let simulation = self.simulation.get_mut();
-        let spec = simulation.spec().restarted();
+        let spec = simulation.spec();
         let initial = InitialState {
             generation: simulation.generation(),
-            notes: simulation.history().origin().notes.clone(),
-            ..InitialState::of_soup(spec, soup, spec.area())
+            notes: simulation.timeline().origin().notes.clone(),
+            ..InitialState::of_soup(spec, soup, spec.bounds())
         };
         self.edit(Edit::Restart(initial))
     }
@@ -40,20 +37,44 @@ impl Board {
     /// # Errors
     /// If there is no memory for a byte a cell.
     pub fn read(&self, bounds: Bounds) -> Result<Vec<u8>> {
-        let count = bounds.width.checked_mul(bounds.height).and_then(|count| usize::try_from(count).ok());
-        let states = count.and_then(|count| bytemuck::try_zeroed_vec(count).ok());
-        let mut states =
-            states.ok_or_else(|| Error::Refused(format!("there is no memory for the cells of {bounds}")))?;
-        let extent = self.spec().extent;
-        for strip in extent.clip(bounds).into_iter().flat_map(|area| area.strips()) {
-            let cells = self.simulation.borrow_mut().read(strip)?;
-            let Coord { x, y } = extent.coord(strip.corner());
-            for row in 0..strip.height {
-                let start = (y.abs_diff(bounds.y) + u64::from(row)) * bounds.width + x.abs_diff(bounds.x);
+        let mut states = zeros(bounds, bounds.width.checked_mul(bounds.height))?;
+        self.visit_strips(bounds, |strip, cells| {
+            for row in 0..cells.height() {
+                let start = (strip.y.abs_diff(bounds.y) + u64::from(row)) * bounds.width + strip.x.abs_diff(bounds.x);
                 cells.states_row(0, row, &mut states[start as usize..][..strip.width as usize]);
             }
-        }
+        })?;
         Ok(states)
+    }
+
+    /// Like [`Self::read`], at a bit a cell, which is how the engines hold them.
+    ///
+    /// Each row is a line of `width.div_ceil(64)` words for each of the rule's [bits](crate::Rule::bits_per_cell), the
+    /// lowest bit's line first. A line's leftmost cell is the lowest bit of its first word.
+    ///
+    /// ```
+    /// let glider = teralife::Setup::text("bo$2bo$3o!").build()?;
+    /// assert_eq!(glider.read_packed(glider.bounding_box()?.unwrap())?, [0b010, 0b100, 0b111]);
+    /// # Ok::<(), teralife::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If there is no memory for the words.
+    pub fn read_packed(&self, bounds: Bounds) -> Result<Vec<u64>> {
+        let mut packed = empty_bitmap(bounds, self.spec().rule.planes())?;
+        self.visit_strips(bounds, |strip, cells| {
+            packed.copy_from(cells, cells.area(), strip.within(bounds).corner(), Blend::Replace);
+        })?;
+        Ok(packed.into_words())
+    }
+
+    /// Reads the part of a rectangle that can hold cells, a strip at a time.
+    fn visit_strips(&self, bounds: Bounds, mut visit: impl FnMut(Bounds, &Bitmap)) -> Result<()> {
+        let mut simulation = self.simulation.lock();
+        for strip in bounds.intersect(simulation.spec().reach()).into_iter().flat_map(Bounds::strips) {
+            visit(strip, &simulation.read(strip)?);
+        }
+        Ok(())
     }
 
     /// Replaces the cells of a rectangle with `states`, row by row from the top.
@@ -61,25 +82,63 @@ impl Board {
     /// # Errors
     /// If the rectangle leaves a board that cannot grow round it, the states do not just fill it, or the rule lacks one of them.
     pub fn write(&mut self, bounds: Bounds, states: &[u8]) -> Result<()> {
-        let spec = self.spec();
+        let rule = self.spec().rule;
         if bounds.width.checked_mul(bounds.height) != Some(states.len() as u64) {
             return Err(Error::Refused(format!("{} states do not fill {bounds}", states.len())));
         }
-        let Some(&highest) = states.iter().max() else { return Ok(()) };
-        let simulation = self.simulation.get_mut();
-        let area = spec.reach().contains(bounds).then(|| simulation.make_room(bounds, &Progress::new())).transpose()?;
-        let Some(area) = area.flatten() else {
-            return Err(Error::Refused(format!("{bounds} is outside a {} board", spec.size())));
-        };
-        if u16::from(highest) >= spec.rule.states() {
-            return Err(Error::Refused(format!("{} has no state {highest}", spec.rule)));
+        let Some(highest) = states.iter().copied().max() else { return Ok(()) };
+        self.check_writable(bounds)?;
+        if u16::from(highest) >= rule.states() {
+            return Err(Error::Refused(format!("{rule} has no state {highest}")));
         }
-        let mut cells = Bitmap::new(area.width, area.height, spec.rule.planes());
-        for (row, states) in (0..).zip(states.chunks(area.width as usize)) {
-            for (column, &state) in (0..).zip(states).filter(|&(_, &state)| state != 0) {
-                cells.set(Cell::new(column, row), state);
-            }
-        }
-        Ok(simulation.write(area.corner(), &cells, Blend::Replace)?)
+        self.put(bounds, &Bitmap::from_states(bounds.width as u32, rule.planes(), states))
     }
+
+    /// Like [`Self::write`], from words as [`Self::read_packed`] gives them. Bits past the width are ignored.
+    pub fn write_packed(&mut self, bounds: Bounds, words: &[u64]) -> Result<()> {
+        let rule = self.spec().rule;
+        if bounds.width.div_ceil(64).saturating_mul(bounds.height).saturating_mul(rule.planes().into())
+            != words.len() as u64
+        {
+            return Err(Error::Refused(format!("{} words do not fill {bounds}", words.len())));
+        }
+        if words.is_empty() {
+            return Ok(());
+        }
+        self.check_writable(bounds)?;
+        let mut cells = empty_bitmap(bounds, rule.planes())?;
+        cells.words_mut().copy_from_slice(words);
+        cells.trim();
+        if !rule.states().is_power_of_two() && cells.fitted_to(rule.states()) != cells {
+            return Err(Error::Refused(format!("{rule} has no state above {}", rule.states() - 1)));
+        }
+        self.put(bounds, &cells)
+    }
+
+    fn check_writable(&self, bounds: Bounds) -> Result<()> {
+        let spec = self.spec();
+        if spec.reach().contains(bounds) {
+            return Ok(());
+        }
+        Err(Error::Refused(format!("{bounds} is outside a {} board", spec.limit.unwrap_or(spec.size()))))
+    }
+
+    fn put(&mut self, bounds: Bounds, cells: &Bitmap) -> Result<()> {
+        self.out_of_room_at = None;
+        Ok(self.simulation.get_mut().write(bounds.corner(), cells, Blend::Replace)?)
+    }
+}
+
+fn no_memory_for(bounds: Bounds) -> Error {
+    Error::Refused(format!("there is no memory for the cells of {bounds}"))
+}
+
+fn zeros(bounds: Bounds, count: Option<u64>) -> Result<Vec<u8>> {
+    let count = count.and_then(|count| usize::try_from(count).ok());
+    count.and_then(|count| bytemuck::try_zeroed_vec(count).ok()).ok_or_else(|| no_memory_for(bounds))
+}
+
+fn empty_bitmap(bounds: Bounds, planes: u32) -> Result<Bitmap> {
+    let sides = u32::try_from(bounds.width).ok().zip(u32::try_from(bounds.height).ok());
+    sides.and_then(|(width, height)| Bitmap::try_new(width, height, planes)).ok_or_else(|| no_memory_for(bounds))
 }

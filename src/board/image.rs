@@ -38,7 +38,7 @@ impl Board {
         camera.hexagonal = style.draws_hexagons(&self.spec().rule);
         camera.centre = Point::middle_of(region);
         camera.scale = camera.scale_to_fit(region);
-        let mut simulation = self.simulation.borrow_mut();
+        let mut simulation = self.simulation.lock();
         Ok(Image(ImageRenderer::new(&simulation.device()?, pixels)?.take(&mut simulation, 0, &camera, &style)?))
     }
 }

@@ -2,25 +2,26 @@
 
 mod cells;
 mod image;
+mod objects;
 mod running;
 
 use std::{
-    cell::RefCell,
     path::{self, Path, PathBuf},
     sync::Arc,
 };
 
+use parking_lot::Mutex;
 use teralife_core::{engine::Spec, grid::Extent, progress::Progress};
 use teralife_formats::{
     pattern::{Encoding, Pattern},
     safe_file,
 };
-use teralife_sim::{
-    engines::EngineFactory,
-    simulation::{Edit, InitialState, Plan, Simulation},
-};
+use teralife_sim::simulation::{Edit, InitialState, Plan, Simulation};
 
-use crate::{Bounds, Edges, EngineKind, Result, Rule, Size};
+use crate::{
+    Bounds, Edges, EngineKind, Result, Rule, Setup, Size,
+    setup::{SOUP_SIDE, Source},
+};
 
 pub use self::image::Image;
 
@@ -31,11 +32,13 @@ pub use self::image::Image;
 /// If its GPU fails, the board is rebuilt on a new device, and after a second failure on the CPU. Any method that
 /// returns a [`Result`] may do that, and fails if the board cannot be rebuilt.
 pub struct Board {
-    /// Even reading may have to rebuild it.
-    simulation: RefCell<Simulation>,
+    /// Even reading may have to rebuild the cells, so threads that share a board take turns.
+    simulation: Mutex<Simulation>,
     /// The file that it was opened from, and what that holds.
-    source: RefCell<Option<(PathBuf, Arc<Pattern>)>>,
+    source: Mutex<Option<(PathBuf, Arc<Pattern>)>>,
     notices: Vec<String>,
+    progress: Progress,
+    threads: Option<usize>,
     /// The generation at which the last run stopped for want of room, until the board is changed.
     out_of_room_at: Option<u64>,
 }
@@ -46,7 +49,8 @@ impl Board {
     /// # Errors
     /// If it does not fit in memory, a sphere is not square, or a GPU is asked for and there is none.
     pub fn new(size: Size, rule: Rule, edges: Edges, engine: EngineKind) -> Result<Self> {
-        Self::load(InitialState::empty(Spec::bounded(Extent::centred(size), edges.into(), rule.0)?), engine)
+        let initial = InitialState::empty(Spec::bounded(Extent::centred(size), edges.into(), rule.0)?);
+        Self::load(Plan { initial, notices: Vec::new() }, Setup::default().engine(engine))
     }
 
     /// The board in a pattern file, with the size, rule and edges that `teralife run` would give it. Unless
@@ -56,12 +60,7 @@ impl Board {
     /// As [`Self::new`], and if the file is unreadable, no pattern, cut short, or for a rule that is in doubt or not
     /// supported.
     pub fn open(path: impl AsRef<Path>, engine: EngineKind) -> Result<Self> {
-        let pattern = Pattern::open(path.as_ref(), &Progress::new())?;
-        // Rebuilding reads it again, and by then the file may be another.
-        let is_on_gpu = EngineFactory::of(engine).resolved() == EngineKind::Gpu;
-        let plan = Plan::of_pattern(if is_on_gpu { pattern.private()? } else { pattern })?;
-        let source = Some(path::absolute(path)?).zip(plan.initial.pattern.clone());
-        Ok(Self { source: source.into(), ..Self::of_plan(plan, engine)? })
+        Setup::file(path).engine(engine).build()
     }
 
     /// Like [`Self::open`], for a pattern's text in any format.
@@ -72,16 +71,50 @@ impl Board {
     /// # Ok::<(), teralife::Error>(())
     /// ```
     pub fn from_text(text: &str, engine: EngineKind) -> Result<Self> {
-        Self::of_plan(Plan::of_pattern(Pattern::from_bytes("the text", text)?)?, engine)
+        Setup::text(text).engine(engine).build()
     }
 
-    fn of_plan(Plan { initial, notices }: Plan, engine: EngineKind) -> Result<Self> {
-        Ok(Self { notices: notices.iter().map(ToString::to_string).collect(), ..Self::load(initial, engine)? })
+    pub(crate) fn of(mut setup: Setup) -> Result<Self> {
+        setup.read()?;
+        if setup.pattern.is_some() && setup.factory().resolved() == EngineKind::Gpu {
+            // A board that is rebuilt reads its pattern again, and by then the file may be another.
+            setup.pattern = setup.pattern.map(Pattern::private).transpose()?;
+        }
+        Self::load(setup.plan(Size::new(SOUP_SIDE, SOUP_SIDE)?)?, setup)
     }
 
-    fn load(initial: InitialState, engine: EngineKind) -> Result<Self> {
-        let simulation = Simulation::load(EngineFactory::of(engine), initial, &Progress::new())?;
-        Ok(Self { simulation: simulation.into(), source: None.into(), notices: Vec::new(), out_of_room_at: None })
+    fn load(Plan { initial, notices }: Plan, setup: Setup) -> Result<Self> {
+        let path = if let Source::File(path) = &setup.source { Some(path::absolute(path)?) } else { None };
+        Ok(Self {
+            source: path.zip(initial.pattern.clone()).into(),
+            simulation: Simulation::load(setup.config(setup.factory()), initial, &setup.progress)?.into(),
+            notices: notices.iter().map(ToString::to_string).collect(),
+            progress: setup.progress,
+            threads: setup.threads,
+            out_of_room_at: None,
+        })
+    }
+
+    /// Lets `progress` follow and cancel the board's long calls from now on. A run that is cancelled ends with
+    /// [`Error::Cancelled`](crate::Error::Cancelled) at a whole generation, and goes on once there is a new progress.
+    ///
+    /// ```
+    /// use teralife::{Error, Progress, Setup};
+    ///
+    /// let mut board = Setup::soup().size("256".parse()?).rule("Seeds").build()?;
+    /// let progress = Progress::new();
+    /// board.set_progress(&progress);
+    /// std::thread::spawn(move || progress.cancel());
+    /// assert!(matches!(board.step(u64::MAX), Err(Error::Cancelled)));
+    /// # Ok::<(), teralife::Error>(())
+    /// ```
+    pub fn set_progress(&mut self, progress: &Progress) {
+        self.progress = progress.clone();
+    }
+
+    /// The seed of the soup that the board started from, if it did.
+    pub fn seed(&self) -> Option<u64> {
+        self.simulation.lock().timeline().origin().seed()
     }
 
     /// What a user may not expect about how the board's file or text was read, a sentence each.
@@ -96,7 +129,8 @@ impl Board {
     /// the board was opened from, and something that the file holds would be lost. An old file is then left whole.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
         let path = path.as_ref();
-        if let Some((source_path, source)) = &*self.source.borrow() {
+        let source = self.source.lock().clone();
+        if let Some((source_path, source)) = &source {
             Encoding::for_path(path, None)?.check_replacing(path, &self.spec().rule, source, source_path)?;
         }
         self.force_save(path)
@@ -106,12 +140,12 @@ impl Board {
     pub fn force_save(&self, path: impl AsRef<Path>) -> Result<()> {
         let path = path.as_ref();
         let encoding = Encoding::for_path(path, None)?;
-        let progress = Progress::new();
-        let mut simulation = self.simulation.borrow_mut();
-        let is_replaced = self.source.borrow().as_ref().is_some_and(|(source, _)| safe_file::is_same(source, path));
-        simulation.with_contents(None, &progress, |contents| contents.save(path, encoding, &progress))?;
-        if is_replaced && let Some((_, source)) = &mut *self.source.borrow_mut() {
-            *source = Arc::new(Pattern::open(path, &progress)?);
+        let progress = &self.progress;
+        let mut simulation = self.simulation.lock();
+        let is_replaced = self.source.lock().as_ref().is_some_and(|(source, _)| safe_file::is_same(source, path));
+        simulation.with_contents(None, progress, |contents| contents.save(path, encoding, progress))?;
+        if is_replaced && let Some((_, source)) = &mut *self.source.lock() {
+            *source = Arc::new(Pattern::open(path, &Progress::new())?);
         }
         Ok(())
     }
@@ -122,7 +156,7 @@ impl Board {
     /// If there are cells in a state that the rule lacks, other than trails. The board is then as it was.
     pub fn set_rule(&mut self, rule: Rule) -> Result<()> {
         let spec = self.spec_under(rule)?;
-        match self.simulation.get_mut().cells_cut_off_by(spec, &Progress::new())? {
+        match self.simulation.get_mut().cells_cut_off_by(spec, &self.progress)? {
             0 => self.edit(Edit::SetSpec(spec)),
             cells => Err(teralife_sim::Error::WouldCutOff { cells }.into()),
         }
@@ -135,13 +169,13 @@ impl Board {
     }
 
     fn spec_under(&mut self, rule: Rule) -> Result<Spec> {
-        let boundary = self.spec().boundary();
-        Ok(self.simulation.get_mut().spec_with(boundary, rule.0)?)
+        let topology = self.spec().topology;
+        Ok(self.simulation.get_mut().spec_with(topology, rule.0)?)
     }
 
     /// Limits a growing board, which by default grows to 32768 cells a side. It has no effect on a fixed one.
     pub fn set_max_size(&mut self, limit: Size) -> Result<()> {
-        let spec = self.simulation.get_mut().spec_with_limit(limit);
+        let spec = self.simulation.get_mut().spec_with_limit(limit)?;
         self.edit(Edit::SetSpec(spec))
     }
 
@@ -152,37 +186,37 @@ impl Board {
 
     fn edit(&mut self, edit: Edit) -> Result<()> {
         self.out_of_room_at = None;
+        // A board on the CPU keeps no past, so an edit that was cancelled part way could not be taken back.
         Ok(self.simulation.get_mut().edit(edit, &Progress::new())?)
     }
 
     fn spec(&self) -> Spec {
-        self.simulation.borrow().spec()
+        self.simulation.lock().spec()
     }
 
     /// The number of cells that are not dead.
     pub fn population(&self) -> Result<u64> {
-        Ok(self.simulation.borrow_mut().stats()?.population)
+        Ok(self.simulation.lock().count_all()?.population)
     }
 
     /// The smallest rectangle that holds them, if there are any.
     pub fn bounding_box(&self) -> Result<Option<Bounds>> {
-        let stats = self.simulation.borrow_mut().stats()?;
-        Ok(stats.area.map(|area| self.spec().extent.bounds_of(area)))
+        Ok(self.simulation.lock().count_all()?.bounds)
     }
 
     /// A hash of the size and the cells, equal on every engine. `teralife run` prints the same.
     pub fn digest(&self) -> Result<String> {
-        Ok(self.simulation.borrow_mut().digest(&Progress::new())?)
+        Ok(self.simulation.lock().digest(&Progress::new())?)
     }
 
     /// The generation that the cells are at.
     pub fn generation(&self) -> u64 {
-        self.simulation.borrow().generation().0
+        self.simulation.lock().generation().0
     }
 
     /// The width and height. A growing board's are those of the least rectangle round its first size and its cells.
     pub fn size(&self) -> Size {
-        let bounds = self.spec().growth.and_then(|_| self.simulation.borrow_mut().reported_bounds().ok());
+        let bounds = self.simulation.lock().reported_bounds().ok();
         bounds.and_then(|bounds| Size::new(bounds.width, bounds.height).ok()).unwrap_or(self.spec().size())
     }
 
@@ -193,6 +227,6 @@ impl Board {
 
     /// The engine that steps it, which is never [`EngineKind::Auto`].
     pub fn engine(&self) -> EngineKind {
-        self.simulation.borrow().engine_info().kind
+        self.simulation.lock().engine_info().kind
     }
 }

@@ -2,14 +2,13 @@
 
 use std::ops::ControlFlow;
 
-use teralife_core::progress::Progress;
-use teralife_sim::{analysis::stability, simulation::Task};
+use teralife_sim::analysis::stability;
 
 use super::Board;
 use crate::{Result, Stable};
 
 impl Board {
-    fn note_ending<T>(&mut self, outcome: teralife_sim::Result<T>) -> Result<T> {
+    pub(super) fn note_ending<T>(&mut self, outcome: teralife_sim::Result<T>) -> Result<T> {
         self.out_of_room_at = outcome.as_ref().is_err_and(|error| error.is_out_of_room()).then(|| self.generation());
         Ok(outcome?)
     }
@@ -20,7 +19,7 @@ impl Board {
     /// [`Error::OutOfRoom`](crate::Error::OutOfRoom) if a growing board cannot grow. It is then at the last generation
     /// that is sure to be right, and goes on from there once [`Self::set_max_size`] has given it more room.
     pub fn step(&mut self, generations: u64) -> Result<()> {
-        let outcome = self.simulation.get_mut().finish(Task::Run(generations), &Progress::new());
+        let outcome = self.simulation.get_mut().run(generations, &self.progress);
         self.note_ending(outcome)
     }
 
@@ -59,7 +58,7 @@ impl Board {
     pub fn run_until_stable(&mut self, limit: u64) -> Result<Option<Stable>> {
         let simulation = self.simulation.get_mut();
         let last = simulation.generation().plus(limit);
-        let outcome = stability::run_until_stable(simulation, last, &Progress::new());
+        let outcome = stability::run_until_stable(simulation, last, &self.progress);
         self.note_ending(outcome)
     }
 }

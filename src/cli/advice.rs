@@ -3,7 +3,9 @@
 use teralife_core::Error as CoreError;
 use teralife_formats::Error as FileError;
 use teralife_gpu::AdapterError;
-use teralife_sim::{Error, Misfit, simulation::Notice};
+use teralife_sim::{Conflict, Error, Misfit, analysis::census::Ending, simulation};
+
+use crate::notice::Notice;
 
 pub fn with_advice(error: &Error) -> String {
     let advice = match error {
@@ -32,9 +34,21 @@ pub fn with_advice(error: &Error) -> String {
     format!("{error}{advice}")
 }
 
-pub fn notice_with_advice(notice: &Notice) -> String {
-    match notice {
-        Notice::WrapsForB0(_) => format!("{notice}; --edges dead overrides that"),
-        _ => notice.to_string(),
+pub fn notice_with_advice(notice: Notice) -> String {
+    let advice = match notice {
+        Notice::Board(simulation::Notice::WrapsForB0(_)) => "; --edges dead overrides that",
+        Notice::AlreadyDone { .. } => "; --force runs it again",
+        Notice::Unsettled { ending: Ending::ReachedLimit, .. } => "; --settle-limit gives it longer",
+        _ => "",
+    };
+    format!("{notice}{advice}")
+}
+
+pub fn in_options(conflict: &Conflict) -> String {
+    match conflict {
+        Conflict::OutputIsInput => "-o names one of the input files".into(),
+        Conflict::SeedsNeedSoup => "--seeds needs a soup; --soup puts one under a pattern".into(),
+        Conflict::ShardNeedsSeed => "--shard needs --seed, so that every part has the same soup".into(),
+        Conflict::NoSuchShard(..) => conflict.to_string(),
     }
 }

@@ -5,17 +5,12 @@ use std::{path::PathBuf, sync::Arc, time::Duration};
 use teralife_core::{
     engine::EngineKind,
     grid::{Edges, Size, SizeError, Symmetry},
-    rule::{Rule, Suffix},
 };
-use teralife_formats::{
-    pattern::{Pattern, is_code, library},
-    rule_search::RuleSearch,
-};
-use teralife_gpu::engine::Compiling;
+use teralife_formats::pattern::{is_code, library};
 use teralife_sim::{
     Result,
-    engines::{Devices, EngineFactory},
-    simulation::{Config, InitialState, Overrides, Plan},
+    engines::EngineFactory,
+    simulation::{Config, InitialState, Overrides},
 };
 
 use super::{
@@ -24,9 +19,7 @@ use super::{
     file_args::{FileArgs, read_pattern},
     output::notice,
 };
-
-/// How long a command waits for a kernel to compile before it steps with a simpler one meanwhile.
-const COMPILING_PATIENCE: Duration = Duration::from_secs(10);
+use crate::setup::{Setup, Source};
 
 /// A well-formed size. One that is too large is a failure like any board that does not fit, not a wrong call.
 #[derive(Clone, Copy)]
@@ -106,80 +99,69 @@ pub struct BoardArgs {
 }
 
 impl BoardArgs {
-    pub fn factory(&self) -> EngineFactory {
-        // Naming an adapter asks for it.
-        let kind =
-            if self.engine == EngineKind::Auto && self.adapter.is_some() { EngineKind::Gpu } else { self.engine };
-        let devices = Devices::named(self.adapter.clone());
-        let compiling = Compiling::InBackground(COMPILING_PATIENCE);
-        EngineFactory { threads: self.threads.map(usize::from), devices, compiling, ..EngineFactory::of(kind) }
+    fn source(&self) -> Source {
+        let named = || self.pattern.clone().map(Source::Named).or(self.hashsoup.clone().map(Source::Hashsoup));
+        self.file.clone().map(Source::File).or_else(named).unwrap_or_default()
     }
 
-    fn rule(&self, pattern: Option<&Pattern>) -> Result<Option<(Rule, Option<Suffix>)>> {
-        let Some(text) = &self.rule else { return Ok(None) };
-        let folders = &self.reading.rule_path;
-        let search =
-            pattern.map_or(Ok(RuleSearch::in_folders(folders)), |pattern| pattern.rule_search(text, folders))?;
-        let (rule, suffix) = search.split_suffix(text);
-        Ok(Some((rule?, suffix?)))
+    /// The setup of the engine alone.
+    fn engine_setup(&self) -> Setup {
+        Setup {
+            engine: self.engine,
+            threads: self.threads.map(usize::from),
+            adapter: self.adapter.clone(),
+            compiling_patience: Some(Duration::from_secs(10)),
+            listener: Some(Arc::new(|told| notice(notice_with_advice(told)))),
+            ..Setup::default()
+        }
+    }
+
+    pub fn factory(&self) -> EngineFactory {
+        self.engine_setup().factory()
+    }
+
+    pub fn config(&self, factory: EngineFactory) -> Config {
+        self.engine_setup().config(factory)
     }
 
     pub fn has_pattern(&self) -> bool {
-        self.file.is_some() || self.pattern.is_some() || self.hashsoup.is_some()
+        !matches!(self.source(), Source::Soup)
     }
 
-    pub fn open(&self) -> Result<Option<Pattern>> {
+    /// The setup, with its pattern and its rule read.
+    pub fn read(&self) -> Result<Setup> {
         if let Some(name) = self.file.as_ref().filter(|path| !path.exists()).and_then(|path| path.to_str())
             && name != "-"
             && (library::find(name).is_ok() || is_code(name))
         {
             notice("a built-in pattern or an apgcode is opened with --pattern NAME");
         }
-        let pattern = match (&self.file, &self.pattern, &self.hashsoup) {
-            (Some(path), ..) => read_pattern(path),
-            (_, Some(code), _) if is_code(code) => Ok(match self.rule(None)? {
-                Some((rule, _)) => Pattern::from_text_under(code, code, rule),
-                None => Pattern::from_bytes(code, code.as_str()),
-            }?),
-            (_, Some(name), _) => Ok(library::find(name)?),
-            (.., Some(id)) => Ok(Pattern::hashsoup(id)?),
-            _ => return Ok(None),
-        };
-        pattern.map(Some)
-    }
-
-    pub fn overrides(&self, pattern: Option<&Pattern>) -> Result<Overrides> {
         let Self { max_size, edges, soup: density, seed, soup_size, symmetry, crop, .. } = *self;
-        Ok(Overrides {
-            size: self.size.map(Sides::size).transpose()?,
-            max_size,
-            rule: self.rule(pattern)?,
-            rule_folders: self.reading.rule_path.clone(),
-            edges,
-            density,
-            seed,
-            soup_size,
-            symmetry,
-            crop,
-        })
+        let size = self.size.map(Sides::size).transpose()?;
+        let rule_folders = self.reading.rule_path.clone();
+        let mut setup = Setup {
+            source: self.source(),
+            pattern: self.file.as_deref().map(read_pattern).transpose()?,
+            overrides: Overrides {
+                size,
+                max_size,
+                rule: None,
+                rule_folders,
+                edges,
+                density,
+                seed,
+                soup_size,
+                symmetry,
+                crop,
+            },
+            rule: self.rule.clone(),
+            ..self.engine_setup()
+        };
+        setup.read().map(|()| setup)
     }
 
     /// The board, with its notices printed. A soup is `side` cells square unless the options say otherwise.
     pub fn initial(&self, side: u64) -> Result<InitialState> {
-        let pattern = self.open()?;
-        let overrides = self.overrides(pattern.as_ref())?;
-        plan(pattern, &overrides, Size::new(side, side)?)
+        self.read()?.initial(side)
     }
-}
-
-/// With no going back, and with a lost device told of.
-pub fn config(factory: EngineFactory) -> Config {
-    Config { report_loss: Some(Arc::new(|loss| notice(loss))), ..factory.into() }
-}
-
-/// [`Plan::new`], with its notices printed.
-pub fn plan(pattern: Option<Pattern>, overrides: &Overrides, soup_board: Size) -> Result<InitialState> {
-    let plan = Plan::new(pattern, overrides, soup_board)?;
-    plan.notices.iter().map(notice_with_advice).for_each(notice);
-    Ok(plan.initial)
 }

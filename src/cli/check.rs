@@ -1,5 +1,6 @@
 //! `teralife check`.
 
+use teralife_core::text::fields;
 use teralife_cpu::dense::Simd;
 use teralife_gpu::{
     device::{self, Gpu},
@@ -10,11 +11,7 @@ use teralife_sim::engines::{
     first_start::trusted_config,
 };
 
-use super::{
-    Failure, Outcome,
-    output::{fields, print},
-    system,
-};
+use super::{Failure, Outcome, output::print, system};
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -1,12 +1,15 @@
 //! `teralife devices`.
 
-use teralife_core::{grid::Size, text::bytes};
+use teralife_core::{
+    grid::Size,
+    text::{bytes, fields},
+};
 use teralife_cpu::{dense::Simd, memory::host_memory};
 use teralife_gpu::device::{self, Gpu};
 
 use super::{
     Outcome,
-    output::{fields, notice, print},
+    output::{notice, print},
 };
 
 pub fn describe(info: &wgpu::AdapterInfo, limits: &wgpu::Limits, has_subgroups: bool) -> String {

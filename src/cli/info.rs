@@ -5,14 +5,14 @@ use std::path::PathBuf;
 use serde::Serialize;
 use teralife_core::{
     rule::{Rule, Suffix},
-    text::printable,
+    text::{fields, printable},
 };
 use teralife_sim::Misfit;
 
 use super::{
     Outcome,
     file_args::{FileArgs, read_pattern},
-    output::{JsonBox, fields, json_box, notice, print, print_json},
+    output::{JsonBox, json_box, notice, print, print_json},
     watch::watch,
 };
 

@@ -11,12 +11,12 @@ mod devices;
 mod file_args;
 mod identify;
 mod info;
-mod job_files;
 mod logging;
 mod manual;
 mod output;
 mod populations;
 mod render;
+mod rule_list;
 mod run;
 mod shader;
 mod shard;
@@ -98,7 +98,21 @@ enum Failure {
 
 impl<T: Into<Error>> From<T> for Failure {
     fn from(error: T) -> Self {
-        Self::Error(error.into())
+        match error.into() {
+            Error::Conflict(conflict) => Self::WrongCall(advice::in_options(&conflict)),
+            other => Self::Error(other),
+        }
+    }
+}
+
+impl Failure {
+    /// For a job whose output keeps what it has done.
+    fn of_resumable(error: Error) -> Self {
+        if error.is_cancelled() {
+            Self::Failed("interrupted; the same command goes on from here".into())
+        } else {
+            error.into()
+        }
     }
 }
 

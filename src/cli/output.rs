@@ -10,7 +10,7 @@ use teralife_core::{
     engine::{Cells, EngineInfo},
     grid::{Bounds, Generation},
     progress::Progress,
-    text::{grouped, printable},
+    text::{fields, grouped},
 };
 use teralife_sim::Result;
 
@@ -27,12 +27,6 @@ pub fn print_json(value: &impl Serialize) -> Result<()> {
     print(serde_json::to_string(value).map_err(io::Error::from)?)
 }
 
-/// A line for each label and value, leaving out those with no value.
-pub fn fields<'a>(fields: impl IntoIterator<Item = (&'a str, Option<String>)>) -> String {
-    let lines = fields.into_iter().filter_map(|(label, value)| Some(format!("{label:13} {}", printable(&value?))));
-    lines.collect::<Vec<_>>().join("\n")
-}
-
 pub type JsonBox = (i64, i64, u64, u64);
 
 pub fn json_box(bounds: Bounds) -> JsonBox {
@@ -44,8 +38,8 @@ pub fn json_box(bounds: Bounds) -> JsonBox {
 pub struct Summary {
     pub generation: u64,
     pub population: u64,
-    pub width: u32,
-    pub height: u32,
+    pub width: u64,
+    pub height: u64,
     pub rule: String,
     pub edges: String,
     pub grows: bool,
@@ -63,14 +57,14 @@ impl Summary {
     /// With no seed, no time and no stop.
     pub fn of(cells: &dyn Cells, engine: EngineInfo, generation: Generation, progress: &Progress) -> Result<Self> {
         let spec = cells.spec();
-        let stats = cells.stats(spec.area())?;
-        let board = cells.reported_area()?;
+        let stats = cells.count_all()?;
+        let board = cells.reported_bounds()?;
         Ok(Self {
             generation: generation.0,
             population: stats.population,
             width: board.width,
             height: board.height,
-            grows: spec.growth.is_some(),
+            grows: spec.grows(),
             touched_edge_at: None,
             density: stats.population as f64 / board.cells() as f64,
             rule: spec.rule.to_string(),
@@ -78,7 +72,7 @@ impl Summary {
             seed: None,
             engine: engine.kind.to_string(),
             adapter: engine.adapter,
-            bounding_box: stats.area.map(|area| json_box(spec.extent.bounds_of(area))),
+            bounding_box: stats.bounds.map(json_box),
             digest: cells.digest(progress)?,
             seconds: 0.0,
         })

@@ -19,7 +19,8 @@ use teralife_sim::{
     simulation::{Edit, Simulation},
 };
 
-use super::{job_files, output::notice};
+use super::output::notice;
+use crate::job_files;
 
 const HEADER: &[&str] = &["generation", "population", "density"];
 
@@ -47,7 +48,7 @@ fn last_row_from(found: &Found, first: Generation) -> Result<Option<(Generation,
 }
 
 fn row_of(simulation: &mut Simulation) -> Result<[String; 3]> {
-    let population = simulation.stats()?.population;
+    let population = simulation.count_all()?.population;
     let board = simulation.reported_bounds()?;
     let density = population as f64 / (board.width * board.height) as f64;
     Ok([simulation.generation().to_string(), population.to_string(), density.to_string()])
@@ -60,7 +61,7 @@ fn comes_to(
     fields: &[String],
     progress: &Progress,
 ) -> Result<bool> {
-    let start = simulation.history().origin().clone();
+    let start = simulation.timeline().origin().clone();
     let is_same = match simulation.run_until(generation, progress) {
         Err(error) if error.is_out_of_room() => false,
         stepped => stepped.and_then(|()| row_of(simulation))?[1..] == *fields,

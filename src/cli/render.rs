@@ -20,7 +20,7 @@ use teralife_sim::{
 
 use super::{
     Failure, Outcome,
-    board_args::{self, BoardArgs, number_between},
+    board_args::{BoardArgs, number_between},
     choices,
     output::notice,
     watch::{catch_interrupts, watch},
@@ -124,8 +124,7 @@ struct Frames<'a> {
 impl Frames<'_> {
     /// The box of the cells in every frame up to `last`. A rehearsal finds it, unless the board is full from the start.
     fn action(&self, simulation: &mut Simulation, last: Generation, progress: &Progress) -> Result<Option<Bounds>> {
-        let live =
-            |simulation: &mut Simulation| simulation.inspect(progress, |board| Ok(board.cells().live_bounds()?));
+        let live = |simulation: &mut Simulation| simulation.count_all().map(|live| live.bounds);
         let mut action = live(simulation)?;
         let spec = simulation.spec();
         let is_full =
@@ -133,7 +132,7 @@ impl Frames<'_> {
         if simulation.generation() == last || is_full(action) {
             return Ok(action);
         }
-        let start = simulation.history().origin().clone();
+        let start = simulation.timeline().origin().clone();
         let mut rehearsal = Simulation::new(simulation.config().clone(), start)?;
         as_far_as_there_is_room(rehearsal.run_with_pauses(last, progress, |rehearsal| {
             action = action.into_iter().chain(live(rehearsal)?).reduce(Bounds::union);
@@ -148,8 +147,8 @@ impl Frames<'_> {
         let spec = simulation.spec();
         let mut camera = Camera::new(self.view_size.width().into(), self.view_size.height().into());
         camera.hexagonal = self.style.draws_hexagons(&spec.rule);
-        let is_sized = args.board.size.is_some() || args.zoom_out || simulation.history().origin().soup.is_some();
-        let shows_board = is_sized && spec.growth.is_none() && !args.follow;
+        let is_sized = args.board.size.is_some() || args.zoom_out || simulation.timeline().origin().soup.is_some();
+        let shows_board = is_sized && !spec.grows() && !args.follow;
         let region = match args.region {
             None if !shows_board => {
                 let action = self.action(simulation, last, progress)?;
@@ -157,7 +156,7 @@ impl Frames<'_> {
             }
             region => region,
         };
-        let region = region.unwrap_or(spec.extent.bounds());
+        let region = region.unwrap_or(spec.bounds());
         camera.centre = Point::middle_of(region);
         camera.scale = camera.scale_to_fit(region);
         Ok(camera)
@@ -165,7 +164,7 @@ impl Frames<'_> {
 
     /// The whole pattern's, if it is a spaceship.
     fn track(simulation: &mut Simulation, progress: &Progress) -> Result<Option<Track>> {
-        let motion = simulation.inspect(progress, |board| motion::of(board.cells(), board.spec().area(), progress))?;
+        let motion = simulation.inspect(progress, |board| motion::of(board.cells(), board.spec().reach(), progress))?;
         let generation = simulation.generation();
         Ok(motion.map(|motion| Track { start: Point::middle_of(motion.bounds), generation, velocity: motion.velocity }))
     }
@@ -178,7 +177,7 @@ impl Frames<'_> {
     fn captioned(&self, image: RgbaImage, simulation: &mut Simulation, camera: &Camera) -> Result<RgbaImage> {
         let Some(caption) = &self.caption else { return Ok(image) };
         let key = ColourKey::new(&self.style, camera, &simulation.spec().rule, true);
-        Ok(caption.under(&image, simulation.generation(), simulation.stats()?.population, &key))
+        Ok(caption.under(&image, simulation.generation(), simulation.count_all()?.population, &key))
     }
 
     /// Runs the board to the first generation that is `shown`, and learns its activity there from the generations
@@ -190,7 +189,7 @@ impl Frames<'_> {
         progress: &Progress,
     ) -> Result<()> {
         if self.style.colouring == Colouring::Activity {
-            let start = simulation.history().origin().clone();
+            let start = simulation.timeline().origin().clone();
             simulation.run_until(Generation(shown.0.saturating_sub(LOOKS_TO_SETTLE)), progress)?;
             let last = simulation.generation().plus(LOOKS_TO_SETTLE);
             as_far_as_there_is_room(simulation.run_with_pauses(last, progress, |simulation| {
@@ -244,7 +243,7 @@ impl Frames<'_> {
                 camera.scale = args.zoom.unwrap_or(whole.scale * 0.7);
             } else if !args.follow {
                 camera.scale = self.scale(&whole, film.frames as f64 / steps as f64);
-            } else if let Some(cells) = simulation.inspect(progress, |board| Ok(board.cells().live_bounds()?))? {
+            } else if let Some(cells) = simulation.count_all()?.bounds {
                 let seconds = if film.frames == 0 { f64::INFINITY } else { 1.0 / args.fps };
                 auto_fit.follow(&mut camera, cells, seconds, ZOOM_START);
                 camera.scale = args.zoom.unwrap_or(camera.scale);
@@ -312,7 +311,7 @@ pub fn main(args: Args) -> Outcome {
     catch_interrupts();
     let mut frames = Frames { args: &args, renderer, style, view_size, caption };
     watch("rendering", |progress| {
-        let mut simulation = Simulation::load(board_args::config(factory), initial, progress)?;
+        let mut simulation = Simulation::load(args.board.config(factory), initial, progress)?;
         match kind {
             Some(kind) => frames.film(&mut simulation, kind, last, progress),
             None => frames.picture(&mut simulation, last, progress),

@@ -10,7 +10,7 @@ use teralife_core::{
     Error as CoreError,
     grid::Generation,
     progress::Progress,
-    text::{parse_count, printable},
+    text::{fields, parse_count, printable},
 };
 use teralife_formats::{
     Error as FileError,
@@ -26,12 +26,12 @@ use teralife_sim::{
 
 use super::{
     Failure, Outcome,
-    board_args::{self, BoardArgs},
-    job_files,
-    output::{Summary, fields, notice, print, print_json},
+    board_args::BoardArgs,
+    output::{Summary, notice, print, print_json},
     populations::PopulationLog,
     watch::{catch_interrupts, interrupted, watch, watch_patiently},
 };
+use crate::job_files;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -124,7 +124,7 @@ impl Args {
     fn check_save(&self, path: &Path, encoding: Encoding, initial: &InitialState) -> Outcome {
         let rule = &initial.spec.rule;
         let source = initial.pattern.as_deref();
-        encoding.check(rule, initial.spec.size())?;
+        encoding.check(rule, initial.size())?;
         if !self.force && job_files::holds_results(path) {
             return Err(Error::File(FileError::OtherJob { path: path.into(), job: "run" }).into());
         }
@@ -234,7 +234,7 @@ pub fn main(args: Args) -> Outcome {
     };
 
     catch_interrupts();
-    let config = board_args::config(EngineFactory { dense: args.no_skip, ..args.board.factory() });
+    let config = args.board.config(EngineFactory { dense: args.no_skip, ..args.board.factory() });
     let mut simulation = watch_patiently("loading", |progress| Simulation::load(config, initial, progress))?;
     let csv = args.csv.as_deref().map(|path| {
         watch("checking", |progress| {

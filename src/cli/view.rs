@@ -21,11 +21,11 @@ pub fn main(Args { paused, board }: Args, verbosity: u8) -> Outcome {
         CrashLog::discard();
         teralife_formats::safe_file::exit_leaving_no_parts(1);
     });
-    let pattern = board.open()?.map(teralife_formats::pattern::Pattern::private).transpose()?;
+    let setup = board.read()?;
     let launch = Launch {
-        factory: board.factory(),
-        overrides: board.overrides(pattern.as_ref())?,
-        pattern,
+        factory: setup.factory(),
+        overrides: setup.overrides,
+        pattern: setup.pattern.map(teralife_formats::pattern::Pattern::private).transpose()?,
         file: board.file,
         adapter: board.adapter,
         paused,

@@ -56,7 +56,7 @@ pub fn appearances(code: &str, rule: Rule) -> Vec<Bitmap> {
 
 /// Cells that are being put together, on any surface.
 pub struct Sheet {
-    spec: Spec,
+    pub spec: Spec,
     cells: Bitmap,
 }
 
@@ -97,7 +97,7 @@ impl Sheet {
 
     pub fn engine(&self, kind: EngineKind) -> Box<dyn Engine> {
         let mut engine = factory(kind).build(self.spec).unwrap();
-        engine.write(Cell::default(), &self.cells, Blend::Replace).unwrap();
+        engine.write(self.spec.extent.origin, &self.cells, Blend::Replace).unwrap();
         engine
     }
 

@@ -139,10 +139,10 @@ fn other_families_of_rules_have_their_objects_too() {
 fn every_engine_and_any_number_of_threads_give_the_same_census_with_the_same_places() {
     let spec = spec("4200x150", "B3/S23", Edges::Wrap);
     let mut source = factory(EngineKind::Cpu).build(spec).unwrap();
-    source.fill(spec.area(), Soup::new(0.5, 3)).unwrap();
+    source.fill(spec.bounds(), Soup::new(0.5, 3)).unwrap();
     source.step(2000).unwrap();
     let mut sheet = Sheet::new("4200x150", Topology::TORUS);
-    sheet.put(&source.read(spec.area()).unwrap(), 0, 0);
+    sheet.put(&source.read(spec.bounds()).unwrap(), 0, 0);
     let expected = sheet.census();
     assert!(expected.unsettled > 0 && expected.objects[0].places.len() == MOST_PLACES);
     for (kind, threads) in [(EngineKind::Cpu, 1), (EngineKind::Gpu, 5)] {
@@ -164,7 +164,12 @@ fn an_area_has_the_objects_that_reach_into_it_and_its_own_unsettled_cells() {
     let mut sheet = Sheet::new("200", Topology::PLANE);
     sheet.put(&first_phase(PULSAR), 40, 40).put(&first_phase(BLOCK), 70, 70).put(&first_phase(BLOCK), 150, 70);
     sheet.put(&life("b2o$2o$bo!"), 99, 120);
-    let census = Census::take(&*sheet.engine(EngineKind::Cpu), Some(Area::new(50, 50, 51, 100)), &QUIETLY).unwrap();
+    let census = Census::take(
+        &*sheet.engine(EngineKind::Cpu),
+        Some(sheet.spec.bounds().part(Area::new(50, 50, 51, 100))),
+        &QUIETLY,
+    )
+    .unwrap();
     assert_eq!((counts_in(&census), census.unsettled), (counts(&[(BLOCK, 1), (PULSAR, 1)]), 4));
 }
 

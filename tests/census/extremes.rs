@@ -18,9 +18,9 @@ fn barge(length: u32) -> impl Fn(u32, u32) -> bool {
 fn a_full_board_and_a_fresh_soup_are_all_unsettled() {
     for (density, edges) in [(1.0, Edges::Wrap), (1.0, Edges::Dead), (0.5, Edges::Wrap), (0.5, Edges::Dead)] {
         let mut engine = factory(EngineKind::Cpu).build(spec("2500x600", "B3/S23", edges)).unwrap();
-        engine.fill(engine.area(), Soup::new(density, 1)).unwrap();
+        engine.fill(engine.spec().bounds(), Soup::new(density, 1)).unwrap();
         let census = Census::take(&*engine, None, &QUIETLY).unwrap();
-        assert_eq!((census.total(), census.unsettled), (0, engine.stats(engine.area()).unwrap().population));
+        assert_eq!((census.total(), census.unsettled), (0, engine.count(engine.spec().bounds()).unwrap().population));
     }
 }
 
@@ -48,9 +48,9 @@ fn a_giant_with_a_flaw_is_unsettled_from_end_to_end() {
 #[test]
 fn a_giant_that_leaves_the_area_is_not_taken_for_a_smaller_one() {
     let engine = Sheet::new("600", Topology::PLANE).fill(barge(500)).engine(EngineKind::Cpu);
-    let area = Area::new(0, 0, 300, 300);
+    let area = engine.spec().bounds().part(Area::new(0, 0, 300, 300));
     let census = Census::take(&*engine, Some(area), &QUIETLY).unwrap();
-    assert_eq!((census.total(), census.unsettled), (0, engine.stats(area).unwrap().population));
+    assert_eq!((census.total(), census.unsettled), (0, engine.count(area).unwrap().population));
 }
 
 #[test]

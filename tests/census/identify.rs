@@ -12,7 +12,7 @@ use teralife_sim::{
     Error,
     analysis::{
         identify::{IDENTIFY_LIMIT, Identification, Kind, identify},
-        plane::Stepper,
+        plane::ShapeStepper,
     },
 };
 use teralife_testing::{QUIETLY, factory, spec};
@@ -50,12 +50,12 @@ fn the_small_stepper_agrees_with_the_reference_under_every_family() {
     ] {
         let spec = spec("200x70", rule, Edges::Dead);
         let mut engine = factory(EngineKind::Reference).build(spec).unwrap();
-        engine.fill(Area::new(5, 5, 190, 60), Soup::new(0.4, 1)).unwrap();
-        let stepper = Stepper::new(spec.rule).unwrap();
+        engine.fill(spec.bounds().part(Area::new(5, 5, 190, 60)), Soup::new(0.4, 1)).unwrap();
+        let stepper = ShapeStepper::new(spec.rule).unwrap();
         for _ in 0..4 {
-            let stepped = stepper.step_block(spec.extent.origin, &engine.read(spec.area()).unwrap());
+            let stepped = stepper.step_block(spec.extent.origin, &engine.read(spec.bounds()).unwrap());
             engine.step(1).unwrap();
-            assert!(stepped == engine.read(spec.area()).unwrap(), "{rule}");
+            assert!(stepped == engine.read(spec.bounds()).unwrap(), "{rule}");
         }
     }
 }

@@ -22,7 +22,7 @@ fn settle(board: &mut Simulation, limit: u64) -> Settled {
 
 fn soup(size: &str, rule: &str, edges: Edges, seed: u64) -> Simulation {
     let spec = spec(size, rule, edges);
-    board(EngineKind::Cpu, &InitialState::of_soup(spec, Soup::new(0.5, seed), spec.area()))
+    board(EngineKind::Cpu, &InitialState::of_soup(spec, Soup::new(0.5, seed), spec.bounds()))
 }
 
 fn pattern(name: &str) -> Simulation {
@@ -60,7 +60,7 @@ fn catagolues_soup_holds_its_twin_bees() {
     assert_eq!(counts_in(&settled.census), counts(&[(TWIN_BEES, 1), (BLINKER, 1), ("xs6_696", 1)]));
     // Both the parts and the code of the whole are lifelib's.
     let whole =
-        identify(&board.read(board.spec().area()).unwrap(), Default::default(), board.spec().rule, 100, &QUIETLY)
+        identify(&board.read(board.spec().bounds()).unwrap(), Default::default(), board.spec().rule, 100, &QUIETLY)
             .unwrap();
     assert_eq!(whole.apgcode.unwrap(), "xp46_033y133zzzckgsxsgkczydciczy4ccy0222");
 }
@@ -70,7 +70,7 @@ fn a_rule_that_never_settles_is_given_up_long_before_the_limit() {
     let mut board = soup("600", "B2/S", Edges::Wrap, 1);
     let settled = settle(&mut board, SETTLE_LIMIT);
     assert_eq!((settled.ending, settled.census.total()), (Ending::KeepsBurning, 0));
-    assert_eq!(settled.census.unsettled, board.stats().unwrap().population);
+    assert_eq!(settled.census.unsettled, board.count_all().unwrap().population);
     assert!(board.generation().0 < 10_000);
 }
 

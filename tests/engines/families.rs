@@ -39,7 +39,7 @@ pub fn spec_of(text: &str) -> Spec {
 
 pub fn mixed_board(spec: Spec) -> Simulation {
     let mut board = common::board(EngineKind::Cpu, &InitialState::empty(spec));
-    board.write(Cell::default(), &mixed_cells(&spec), Blend::Replace).unwrap();
+    board.write(spec.extent.origin, &mixed_cells(&spec), Blend::Replace).unwrap();
     board
 }
 
@@ -47,8 +47,9 @@ fn assert_agree(text: &str, variants: &[Variant], runs: &[u64]) {
     let spec = spec_of(text);
     let cells = mixed_cells(&spec);
     let outcomes = |mut engine: Box<dyn teralife_core::engine::Engine>| {
-        engine.write(Cell::default(), &cells, Blend::Replace).unwrap();
-        let mut after = |&generations: &u64| engine.step(generations).and_then(|()| engine.read(spec.area())).unwrap();
+        engine.write(spec.extent.origin, &cells, Blend::Replace).unwrap();
+        let mut after =
+            |&generations: &u64| engine.step(generations).and_then(|()| engine.read(spec.bounds())).unwrap();
         runs.iter().map(&mut after).collect::<Vec<_>>()
     };
     let expected = outcomes(factory(EngineKind::Reference).build(spec).unwrap());
@@ -154,10 +155,10 @@ fn marked_rules_and_tables_equal_the_reference_on_every_kind_of_edge() {
 #[test]
 fn a_range_rule_grows_its_board_before_it_is_reached() {
     let rule: Rule = "R20,C0,S1-9,B1-9".parse().unwrap();
-    let patch = |spec: Spec| spec.extent.clip(teralife::Bounds { x: 0, y: 0, width: 1, height: 1 }).unwrap();
+    let patch = teralife::Bounds { x: 0, y: 0, width: 1, height: 1 };
     let cells = |kind, size: &str, edges: Edges| {
         let spec = Spec::bounded(Extent::centred(size.parse().unwrap()), edges.into(), rule).unwrap();
-        let mut board = common::board(kind, &InitialState::of_soup(spec, Soup::new(1.0, 1), patch(spec)));
+        let mut board = common::board(kind, &InitialState::of_soup(spec, Soup::new(1.0, 1), patch));
         common::run(&mut board, 32);
         cells_on(board.cells())
     };

@@ -5,7 +5,7 @@ use std::{fs, path::Path, process::Command};
 use fastrand::Rng;
 use teralife_core::{
     engine::{EngineKind, Spec},
-    grid::{Area, Bitmap, Blend, Cell, Edges, Size},
+    grid::{Bitmap, Blend, Edges, Size},
     rule::{Rule, named},
 };
 use teralife_formats::pattern::{Notes, Pattern};
@@ -45,8 +45,8 @@ pub fn hashing_algorithm(rule: Rule) -> &'static str {
 
 fn soup(random: &mut Rng, rule: Rule, edges: Edges) -> InitialState {
     let size = Size::new(random.u64(4..140), random.u64(4..50)).unwrap();
-    let soup = Some((random::soup(random), Area::new(0, 0, size.width(), size.height())));
-    InitialState { soup, ..InitialState::empty(Spec::new(size, edges, rule)) }
+    let spec = Spec::new(size, edges, rule);
+    InitialState::of_soup(spec, random::soup(random), spec.bounds())
 }
 
 fn stepped(kind: EngineKind, initial: &InitialState, generations: u64) -> Simulation {
@@ -87,7 +87,7 @@ fn all_engines_equal_bgolly_in_every_family_on_twisted_and_shifted_boards() {
         for size in [Size::new(side, side).unwrap(), Size::new(2 * random.u64(2..70), 2 * random.u64(2..20)).unwrap()] {
             for (index, suffix) in random::suffixes(&mut random, size).into_iter().enumerate() {
                 let spec = Spec::new(size, random::topology_of(&suffix, size), rule);
-                let initial = InitialState::of_soup(spec, random::soup(&mut random), spec.area());
+                let initial = InitialState::of_soup(spec, random::soup(&mut random), spec.bounds());
                 let generations = random.u64(1..70);
                 let mut start = common::board(EngineKind::Cpu, &initial);
                 let theirs = bgolly_on(&mut start, "rle", hashing_algorithm(rule), generations, "mc");
@@ -127,10 +127,10 @@ fn tubes_strips_and_the_plane_grow_as_in_bgolly_and_are_written_so() {
 }
 
 fn invert(board: &mut Simulation) {
-    let mut cells: Bitmap = board.read(board.spec().area()).unwrap();
+    let mut cells: Bitmap = board.read(board.spec().bounds()).unwrap();
     cells.words_mut().iter_mut().for_each(|word| *word = !*word);
     cells.trim();
-    board.write(Cell::default(), &cells, Blend::Replace).unwrap();
+    board.write(board.spec().extent.origin, &cells, Blend::Replace).unwrap();
 }
 
 #[test]

@@ -18,7 +18,7 @@ fn the_r_pentomino_has_116_cells_at_generation_1103() {
     for kind in [EngineKind::Cpu, EngineKind::Gpu] {
         let mut board = common::board(kind, &initial);
         common::run(&mut board, 1103);
-        assert_eq!(board.stats().unwrap().population, 116, "{kind}");
+        assert_eq!(board.count_all().unwrap().population, 116, "{kind}");
     }
 }
 
@@ -37,8 +37,8 @@ fn a_seed_gives_the_same_soup_on_every_engine_and_in_every_release() {
     for kind in KINDS {
         let found = Symmetry::ALL.map(|symmetry| {
             let soup = Soup::new(0.37, 0x1234_5678_9abc).with_symmetry(symmetry);
-            let initial =
-                InitialState::of_soup(spec("300x200", "Life", Edges::Dead), soup, Area::new(20, 10, 171, 171));
+            let spec = spec("300x200", "Life", Edges::Dead);
+            let initial = InitialState::of_soup(spec, soup, spec.bounds().part(Area::new(20, 10, 171, 171)));
             digest(common::board(kind, &initial).cells())
         });
         assert_eq!(found, expected, "{kind}");

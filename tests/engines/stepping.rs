@@ -34,13 +34,13 @@ fn agrees(variant: &Variant, rule: Rule, edges: Edges, boards: usize, random: &m
 
 fn agrees_on(variant: &Variant, spec: Spec, random: &mut Rng) {
     let mut engines = [variant.build(spec).unwrap(), factory(EngineKind::Reference).build(spec).unwrap()];
-    let board = engines[0].area();
+    let board = engines[0].spec().bounds();
     let soup = random::soup(random);
     engines.iter_mut().for_each(|engine| engine.fill(board, soup).unwrap());
     for generations in [0, 1, random.u64(2..20), random.choice([16, 33, 48, 64, 71]).unwrap()] {
         let [fast, plain] = engines.each_mut().map(|engine| {
             engine.step(generations).unwrap();
-            (engine.read(board).unwrap(), engine.stats(board).unwrap())
+            (engine.read(board).unwrap(), engine.count(board).unwrap())
         });
         assert!(fast == plain, "{}: {spec:?}, {soup:?}, in a run of {generations}", variant.name());
     }
@@ -120,9 +120,9 @@ fn every_cpu_path_equals_the_reference_on_life_at_every_count_of_words() {
         let height = if words % 8 < 2 { 230 } else { random.u64(1..12) };
         let spec = Spec::new(Size::new(width, height).unwrap(), random::edges(&mut random), Rule::default());
         let outcome = |mut engine: Box<dyn Engine>| {
-            engine.fill(engine.area(), Soup::new(0.4, words)).unwrap();
+            engine.fill(engine.spec().bounds(), Soup::new(0.4, words)).unwrap();
             engine.step(if height > 12 { 8 } else { 68 }).unwrap();
-            engine.read(engine.area()).unwrap()
+            engine.read(engine.spec().bounds()).unwrap()
         };
         let expected = outcome(factory(EngineKind::Reference).build(spec).unwrap());
         for variant in Simd::available().map(Variant::Cpu) {

@@ -3,7 +3,7 @@
 use fastrand::Rng;
 use teralife_core::{
     engine::EngineKind,
-    grid::{Area, Edges, Soup},
+    grid::{Edges, Soup},
     rule::Rule,
 };
 use teralife_sim::{
@@ -18,7 +18,7 @@ use teralife_testing::{
 
 fn survey(kind: EngineKind, size: &str, edges: Edges) -> Survey {
     let spec = spec(size, "Life", edges);
-    let soup = Some((Soup::new(0.4, 5), Area::new(0, 0, spec.size().width(), spec.size().height())));
+    let soup = Some((Soup::new(0.4, 5), spec.bounds()));
     Survey::new(factory(kind), &InitialState { soup, ..InitialState::empty(spec) }, 37).unwrap()
 }
 

@@ -5,7 +5,7 @@ use std::time::Duration;
 use fastrand::Rng;
 use teralife_core::{
     engine::{Engine, EngineKind, Spec},
-    grid::{Area, Blend, Cell, Edges, Size, Soup, Topology},
+    grid::{Blend, Bounds, Cell, Coord, Edges, Extent, Size, Soup, Topology},
 };
 use teralife_cpu::dense::Simd;
 use teralife_formats::pattern::library;
@@ -14,30 +14,33 @@ use teralife_sim::engines::check::Variant;
 use teralife_testing::{QUIETLY, cells_on, digest, factory, gpu, normalised, random, spec};
 
 /// Does one random thing, the same for the same seed.
-fn act(engine: &mut Box<dyn Engine>, seed: u64, rules: &[&str]) {
+fn act(engine: &mut dyn Engine, seed: u64, rules: &[&str]) {
     let random = &mut Rng::with_seed(seed);
-    let board = engine.area();
+    let board = engine.spec().bounds();
     let spec = engine.spec();
-    let area = random::area(random, board, 24);
+    let area = random::part(random, board, 24);
     match random.u32(..24) {
         0..5 => engine.step(1),
         5..8 => engine.step(random.u64(2..9)),
         8..13 => engine.step(random.choice([12, 16, 48, 64, 70, 128]).unwrap()),
         13 => engine.fill(area, random::soup(random).with_symmetry(random::symmetry(random))),
-        14 => engine.fill(random::area(random, board, u32::MAX), Soup::new(0.0, 0)),
+        14 => engine.fill(random::part(random, board, u32::MAX), Soup::new(0.0, 0)),
         15..18 => {
             let blend = if random.bool() { Blend::Over } else { Blend::Replace };
             engine.write(area.corner(), &random::cells(random, area, spec.rule.states()), blend)
         }
-        18 => engine.scatter(&area.columns().map(|column| Cell::new(column, area.top)).collect::<Vec<_>>()).map(drop),
+        18 => engine.scatter(&(area.x..area.end().x).map(|x| Coord::new(x, area.y)).collect::<Vec<_>>()).map(drop),
         19 => {
-            let area = random::area(random, board, board.width.min(board.height));
+            let area = random::part(random, board, board.width.min(board.height) as u32);
             let transform = random::transform(random);
             let (width, height) = transform.extent(area.width, area.height);
             engine.transform(
                 area,
                 transform,
-                Cell::new(random.u32(..=board.width - width), random.u32(..=board.height - height)),
+                spec.extent.coord(Cell::new(
+                    random.u32(..=(board.width - width) as u32),
+                    random.u32(..=(board.height - height) as u32),
+                )),
                 &QUIETLY,
             )
         }
@@ -45,24 +48,22 @@ fn act(engine: &mut Box<dyn Engine>, seed: u64, rules: &[&str]) {
             // A pass is left in flight, and an edit abandons it.
             let done = engine.advance(64, Duration::ZERO).unwrap();
 
-            let corner = engine.read(Area::new(0, 0, 1, 1)).unwrap();
-            engine.write(Cell::default(), &corner, Blend::Replace).unwrap();
+            let corner = engine.read(Bounds::at(board.corner(), 1, 1)).unwrap();
+            engine.write(board.corner(), &corner, Blend::Replace).unwrap();
             engine.step(64 - done)
         }
         21 | 22 => {
             let rule = random.choice(rules).unwrap().parse().unwrap();
             let topology = random::topology(random, spec.size());
-            match (Spec { rule, topology, ..spec }) {
-                new if rule.states() == spec.rule.states() => engine.set_spec(new),
-                new => engine.copied(new, &QUIETLY).map(|new| *engine = new),
-            }
+            engine.set_spec(Spec { rule, topology, ..spec }, &QUIETLY)
         }
         _ => {
             let mut near = |side: u32| u64::from((side + random.u32(..9)).saturating_sub(4).max(1));
-            let size = Size::new(near(board.width), near(board.height)).unwrap();
-            engine
-                .copied(Spec::new(size, spec.topology.fitted_to(size).unwrap_or(Topology::PLANE), spec.rule), &QUIETLY)
-                .map(|new| *engine = new)
+            let size = Size::new(near(spec.size().width()), near(spec.size().height())).unwrap();
+            engine.set_spec(
+                Spec::new(size, spec.topology.fitted_to(size).unwrap_or(Topology::PLANE), spec.rule),
+                &QUIETLY,
+            )
         }
     }
     .unwrap();
@@ -73,9 +74,9 @@ fn walk(mut engines: Vec<Box<dyn Engine>>, seed: u64, rules: &[&str]) {
     let mut random = Rng::with_seed(seed);
     for step in 0..70 {
         let action = random.u64(..);
-        let part = engines.iter_mut().map(|engine| act(engine, action, rules)).count();
-        let part = random::area(&mut Rng::with_seed(action ^ part as u64), engines[0].area(), u32::MAX);
-        let look = |engine: &dyn Engine| (digest(engine), engine.stats(part).unwrap(), engine.read(part).unwrap());
+        let part = engines.iter_mut().map(|engine| act(&mut **engine, action, rules)).count();
+        let part = random::part(&mut Rng::with_seed(action ^ part as u64), engines[0].spec().bounds(), u32::MAX);
+        let look = |engine: &dyn Engine| (digest(engine), engine.count(part).unwrap(), engine.read(part).unwrap());
         let expected = look(&*engines[0]);
         for engine in &engines[1..] {
             assert!(
@@ -119,7 +120,7 @@ fn a_glider_wakes_tiles_across_seams_and_wrapped_edges() {
     let cells = glider.bitmap(glider.bounds.unwrap(), 2).unwrap();
     for variant in Variant::all_on(&gpu()).into_iter().chain(Simd::available().map(Variant::Cpu)) {
         let mut engine = variant.build(spec("363x121", "Life", Edges::Wrap)).unwrap();
-        engine.write(Cell::new(355, 3), &cells, Blend::Replace).unwrap();
+        engine.write(Coord::new(174, -57), &cells, Blend::Replace).unwrap();
         let start = cells_on(&*engine);
         engine.step(4 * 100).unwrap();
         assert_eq!(normalised(&cells_on(&*engine)), normalised(&start), "{}", variant.name());
@@ -132,10 +133,36 @@ fn a_glider_wakes_tiles_across_seams_and_wrapped_edges() {
 fn still_and_blinking_regions_go_to_sleep() {
     for kind in [EngineKind::Gpu, EngineKind::Cpu] {
         let mut engine = factory(kind).build(spec("2048", "Life", Edges::Dead)).unwrap();
-        engine.fill(Area::new(100, 100, 3, 1), Soup::new(1.0, 0)).unwrap();
-        engine.fill(Area::new(1000, 1500, 2, 2), Soup::new(1.0, 0)).unwrap();
+        engine.fill(Bounds { x: -924, y: -924, width: 3, height: 1 }, Soup::new(1.0, 0)).unwrap();
+        engine.fill(Bounds { x: -24, y: 476, width: 2, height: 2 }, Soup::new(1.0, 0)).unwrap();
         assert_ne!(engine.awake().unwrap(), []);
         engine.step(192).unwrap();
         assert_eq!(engine.awake().unwrap(), [], "{kind}");
+    }
+}
+
+#[test]
+fn a_growing_engine_takes_edits_anywhere_and_equals_a_board_that_was_large_from_the_start() {
+    let large = spec("4000", "Life", Edges::Dead);
+    let growing = Spec::bounded(Extent::centred(Size::new(9, 9).unwrap()), Edges::Grow.into(), large.rule).unwrap();
+    for kind in [EngineKind::Cpu, EngineKind::Gpu] {
+        let mut engines = [factory(kind).build(growing).unwrap(), factory(EngineKind::Cpu).build(large).unwrap()];
+        for seed in 0..24 {
+            let [grown, expected] = engines.each_mut().map(|engine| {
+                let random = &mut Rng::with_seed(seed);
+                let part = random::part(random, Bounds::centred(100 * seed + 40, 50 * seed + 40), 40);
+                match seed % 4 {
+                    0 => engine.fill(part, random::soup(random)),
+                    1 => engine.write(part.corner(), &random::cells(random, part, 2), Blend::Over),
+                    2 => engine.scatter(&[part.corner(), part.end()]).map(drop),
+                    _ => engine.transform(Bounds::centred(60, 70), random::transform(random), part.corner(), &QUIETLY),
+                }
+                .unwrap();
+                engine.step(random.u64(..40)).unwrap();
+                (cells_on(&**engine), engine.read(part.widened(300)).unwrap(), engine.count(part).unwrap())
+            });
+            assert!(grown == expected, "{kind}, seed {seed}");
+        }
+        assert_eq!(engines[0].spec(), growing);
     }
 }

@@ -53,7 +53,7 @@ const KNOWN: [(&str, Known); 31] = [
 
 fn population_after(board: &mut Simulation, generations: u64) -> u64 {
     common::run(board, generations);
-    board.stats().unwrap().population
+    board.count_all().unwrap().population
 }
 
 #[test]

@@ -46,7 +46,7 @@ fn each_thing_that_a_save_drops_is_named() {
 #[test]
 fn every_format_keeps_a_soups_seed() {
     let spec = common::spec("9", "Life", Edges::Dead);
-    let mut board = common::board(EngineKind::Cpu, &InitialState::of_soup(spec, Soup::new(0.5, 7), spec.area()));
+    let mut board = common::board(EngineKind::Cpu, &InitialState::of_soup(spec, Soup::new(0.5, 7), spec.bounds()));
     for format in ["rle", "mc", "lif", "cells", "png", "tlife"] {
         let header = read(written(&mut board, &Notes::default(), format)).header;
         assert_eq!((header.seed, header.notes), (Some(7), Notes::default()), "{format}");

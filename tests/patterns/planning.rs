@@ -28,3 +28,11 @@ fn a_rule_that_only_the_text_mentions_is_in_doubt() {
         assert!(refusal.to_string().contains("no header gives its rule"), "{text}");
     }
 }
+
+#[test]
+fn a_vote_rule_that_is_no_list_of_totals_is_refused() {
+    let pattern = read("#MCell 4\n#GAME Vote for Life\n#RULE 23/3\n#L A");
+    assert!(
+        common::initial(pattern, &Overrides::default()).err().unwrap().to_string().contains("its rule cannot be run")
+    );
+}

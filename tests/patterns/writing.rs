@@ -28,7 +28,7 @@ fn every_writer_round_trips() {
             InitialState { generation: Generation(random.u64(..) >> random.u32(..64)), ..InitialState::empty(spec) };
         let mut board = common::board(EngineKind::Cpu, &initial);
         for _ in 0..random.u32(..4) {
-            let area = random::area(random, board.spec().area(), 70);
+            let area = random::part(random, board.spec().bounds(), 70);
             board.write(area.corner(), &random::cells(random, area, spec.rule.states()), Blend::Over).unwrap();
         }
         let formats = ["rle", "mc", "tlife", "lif", "png", "cells"];

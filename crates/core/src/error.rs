@@ -1,7 +1,7 @@
 //! Why a board cannot be made, or an engine cannot do its work.
 
 use crate::{
-    grid::{Size, SizeError},
+    grid::{Bounds, Size, SizeError},
     rule::RuleError,
     text::bytes,
 };
@@ -18,6 +18,14 @@ pub enum Error {
     NotSquare { size: Size },
     #[error("a Larger than Life rule runs only on a plane or a torus, with no twist or shift")]
     RangeOnTwist,
+    /// The next generation might not fit the limit. The cells are right as they stand.
+    #[error("the pattern has reached the {limit} that its board may grow to")]
+    MetLimit { limit: Size },
+    /// The next generation needs more memory. The cells are right as they stand.
+    #[error("the board cannot grow: {0}")]
+    CannotGrow(Box<Error>),
+    #[error("{bounds} is beyond the {limit} that this board may grow to")]
+    GrowthLimit { bounds: Bounds, limit: Size },
     #[error("cancelled")]
     Cancelled,
     #[error("a {size} board needs {}, and {place} has {}", bytes(*.needed), bytes(*.available))]

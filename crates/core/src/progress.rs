@@ -5,20 +5,44 @@ use std::sync::{
     atomic::{AtomicBool, AtomicU64, Ordering::Relaxed},
 };
 
-use crate::{Error, Result, grid::Area};
+use crate::{
+    Error, Result,
+    grid::{Area, Bounds},
+};
 
-#[derive(Debug, Default)]
+/// Tells how far long work has come, and stops it. Clones share their state, so another thread can hold one.
+#[derive(Clone, Debug, Default)]
 pub struct Progress {
-    done: AtomicU64,
-    total: AtomicU64,
+    /// The work that is done, and all of it.
+    amounts: Arc<[AtomicU64; 2]>,
     cancelled: Arc<AtomicBool>,
 }
 
 impl Progress {
+    /// A progress of 0 that has not been cancelled.
     pub fn new() -> Self {
         Self::default()
     }
 
+    /// The share of the work in hand that is done, from 0 to 1.
+    pub fn fraction(&self) -> f64 {
+        let [done, total] = self.amounts.each_ref().map(|amount| amount.load(Relaxed));
+        (done as f64 / total.max(1) as f64).min(1.0)
+    }
+
+    /// Has the work stop soon with an error, and any later work that is given this progress too.
+    pub fn cancel(&self) {
+        self.cancelled.store(true, Relaxed);
+    }
+
+    /// Whether [`Self::cancel`] has been called.
+    pub fn is_cancelled(&self) -> bool {
+        self.cancelled.load(Relaxed)
+    }
+}
+
+#[doc(hidden)]
+impl Progress {
     /// For a step of the work. It is cancelled with the whole, and its reports go nowhere.
     pub fn part(&self) -> Self {
         Self { cancelled: self.cancelled.clone(), ..Self::default() }
@@ -27,8 +51,8 @@ impl Progress {
     /// # Errors
     /// [`Error::Cancelled`] once [`Self::cancel`] has been called.
     pub fn report(&self, done: u64, total: u64) -> Result<()> {
-        self.done.store(done, Relaxed);
-        self.total.store(total, Relaxed);
+        self.amounts[0].store(done, Relaxed);
+        self.amounts[1].store(total, Relaxed);
         self.check()
     }
 
@@ -37,25 +61,17 @@ impl Progress {
         self.report((part.top - whole.top).into(), whole.height.into())
     }
 
+    /// As [`Self::report_rows`], in world coordinates.
+    pub fn report_strip(&self, strip: Bounds, whole: Bounds) -> Result<()> {
+        self.report(strip.y.abs_diff(whole.y), whole.height)
+    }
+
     /// Like [`Self::report`], for work that is a part of something larger.
     pub fn check(&self) -> Result<()> {
         if self.is_cancelled() { Err(Error::Cancelled) } else { Ok(()) }
     }
 
     pub fn has_reported(&self) -> bool {
-        self.total.load(Relaxed) > 0
-    }
-
-    /// Between 0 and 1.
-    pub fn fraction(&self) -> f64 {
-        (self.done.load(Relaxed) as f64 / self.total.load(Relaxed).max(1) as f64).min(1.0)
-    }
-
-    pub fn cancel(&self) {
-        self.cancelled.store(true, Relaxed);
-    }
-
-    pub fn is_cancelled(&self) -> bool {
-        self.cancelled.load(Relaxed)
+        self.amounts[1].load(Relaxed) > 0
     }
 }

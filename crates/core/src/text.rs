@@ -58,6 +58,12 @@ pub fn rate(value: f64) -> String {
     format!("{scaled:.decimals$}{}", ["", " k", " M", " G", " T"][thousands as usize])
 }
 
+/// A line for each label and value, leaving out those with no value.
+pub fn fields<'a>(fields: impl IntoIterator<Item = (&'a str, Option<String>)>) -> String {
+    let lines = fields.into_iter().filter_map(|(label, value)| Some(format!("{label:13} {}", printable(&value?))));
+    lines.collect::<Vec<_>>().join("\n")
+}
+
 /// `, seed 7` for the end of a board's description, or nothing if it has no seed.
 pub fn seed_clause(seed: Option<u64>) -> String {
     seed.map_or(String::new(), |seed| format!(", seed {seed}"))

@@ -5,7 +5,7 @@ use std::time::Duration;
 use rayon::prelude::*;
 use teralife_core::{
     Error, Result,
-    engine::{Cells, Engine, EngineInfo, EngineKind, Spec},
+    engine::{EngineInfo, EngineKind, Spec, dense::Grid},
     grid::{Area, Bitmap, Blend, Blocks, Cell, Measure, Soup, Stats, Transform},
     progress::Progress,
 };
@@ -23,8 +23,8 @@ impl Buffers {
     }
 }
 
-/// The part of a host engine that steps. Its methods are [`Engine`]'s of the same name.
-pub trait Stepper: Clone + Send + 'static {
+/// The part of a host engine that steps. Its methods are [`Grid`]'s of the same name.
+pub trait GridStepper: Clone + Send + 'static {
     const KIND: EngineKind;
 
     fn method(&self) -> String;
@@ -51,14 +51,14 @@ pub trait Stepper: Clone + Send + 'static {
     }
 }
 
-pub struct HostEngine<S> {
+pub struct HostGrid<S> {
     spec: Spec,
     buffers: Buffers,
     stepper: S,
     tallies: Tallies,
 }
 
-impl<S: Stepper> HostEngine<S> {
+impl<S: GridStepper> HostGrid<S> {
     pub fn new(spec: Spec, mut stepper: S) -> Result<Self> {
         let width = spec.size().width();
         let height = spec.size().height();
@@ -82,7 +82,7 @@ impl<S: Stepper> HostEngine<S> {
     }
 }
 
-impl<S: Stepper> Cells for HostEngine<S> {
+impl<S: GridStepper> Grid for HostGrid<S> {
     fn spec(&self) -> Spec {
         self.spec
     }
@@ -113,9 +113,7 @@ impl<S: Stepper> Cells for HostEngine<S> {
     fn awake(&self) -> Result<Vec<Area>> {
         Ok(self.stepper.awake(&self.spec))
     }
-}
 
-impl<S: Stepper> Engine for HostEngine<S> {
     fn info(&self) -> EngineInfo {
         EngineInfo {
             kind: S::KIND,
@@ -135,7 +133,7 @@ impl<S: Stepper> Engine for HostEngine<S> {
         Ok(())
     }
 
-    fn copied(&self, spec: Spec, progress: &Progress) -> Result<Box<dyn Engine>> {
+    fn copied(&self, spec: Spec, progress: &Progress) -> Result<Box<dyn Grid>> {
         let mut new = Self::new(spec, self.stepper.clone())?;
         let Some((shared, to)) = self.spec.extent.overlap(spec.extent) else { return Ok(Box::new(new)) };
         // What is not written stays asleep, and takes no memory.
@@ -184,7 +182,7 @@ impl<S: Stepper> Engine for HostEngine<S> {
     fn transform(&mut self, area: Area, transform: Transform, to: Cell, progress: &Progress) -> Result<()> {
         // The spare buffer is free between passes, and filling the area wakes the part that this spoils.
         self.buffers.spare.copy_from(&self.buffers.current, area, area.corner(), Blend::Replace);
-        self.fill(area, Soup::EMPTY)?;
+        self.fill_part(area, area, Soup::EMPTY)?;
         for strip in area.strips() {
             progress.report_rows(strip, area)?;
             let cells = self.buffers.spare.crop(strip).transformed(transform);

@@ -7,7 +7,7 @@ use teralife_core::{
     grid::{Bitmap, Cell, Surface},
 };
 
-use crate::host::{Buffers, Stepper};
+use crate::host::{Buffers, GridStepper};
 
 #[derive(Clone)]
 pub struct Reference;
@@ -21,7 +21,7 @@ fn next_state(spec: &Spec, surface: &Surface, cells: &Bitmap, cell: Cell) -> u8 
     })
 }
 
-impl Stepper for Reference {
+impl GridStepper for Reference {
     const KIND: EngineKind = EngineKind::Reference;
 
     fn method(&self) -> String {

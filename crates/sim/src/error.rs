@@ -28,6 +28,8 @@ pub enum Error {
     /// The rule or the pattern that is the `subject` is not one that can be identified or counted.
     #[error("{subject}: {cause}")]
     Unsuited { subject: String, cause: String },
+    #[error(transparent)]
+    Conflict(#[from] Conflict),
     #[error("a {patch} soup does not fit a {board} board")]
     SoupTooLarge { patch: Size, board: Size },
     #[error("the generation count has reached its limit, 2^64 - 1")]
@@ -36,14 +38,25 @@ pub enum Error {
     MetLimit { generation: Generation, limit: Size },
     #[error("stopped at generation {generation}, where the board cannot grow: {cause}")]
     CannotGrow { generation: Generation, cause: CoreError },
-    #[error("{bounds} is beyond the {limit} that this board may grow to")]
-    GrowthLimit { bounds: Bounds, limit: Size },
     #[error("that would cut off {} of the cells", grouped(*.cells))]
     WouldCutOff { cells: u64 },
     #[error("a {image} image is over the limits of {most_side} pixels a side and {most_pixels} in all")]
     ImageTooLarge { image: Size, most_side: u32, most_pixels: u64 },
     #[error("there is no folder for settings; set TERALIFE_HOME")]
     NoSettingsFolder,
+}
+
+/// Choices for a census or a survey that make no sense together.
+#[derive(Debug, thiserror::Error)]
+pub enum Conflict {
+    #[error("the output is one of the input files")]
+    OutputIsInput,
+    #[error("a range of seeds needs a soup")]
+    SeedsNeedSoup,
+    #[error("a shard needs a seed, so that every part has the same soup")]
+    ShardNeedsSeed,
+    #[error("shard {0} is not one of 1 to {1}")]
+    NoSuchShard(usize, usize),
 }
 
 /// Why a pattern that has been read cannot go on the board that it would get.
@@ -67,6 +80,15 @@ impl Error {
     /// Whether a run has stopped because its board cannot grow. The cells are then right as they stand.
     pub fn is_out_of_room(&self) -> bool {
         matches!(self, Self::MetLimit { .. } | Self::CannotGrow { .. })
+    }
+
+    /// Names the generation in an engine's report that it has no room.
+    pub(crate) fn at(self, generation: Generation) -> Self {
+        match self {
+            Self::Core(CoreError::MetLimit { limit }) => Self::MetLimit { generation, limit },
+            Self::Core(CoreError::CannotGrow(cause)) => Self::CannotGrow { generation, cause: *cause },
+            other => other,
+        }
     }
 
     pub fn is_cancelled(&self) -> bool {

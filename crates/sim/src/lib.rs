@@ -7,4 +7,4 @@ mod error;
 pub mod pictures;
 pub mod simulation;
 
-pub use error::{Error, Misfit, Result};
+pub use error::{Conflict, Error, Misfit, Result};

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use teralife_core::{
     engine::{Cells, EngineKind, Spec},
-    grid::{Edges, Size},
+    grid::{Bounds, Edges, Size},
     progress::Progress,
 };
 use teralife_formats::pattern::{Contents, Encoding, Notes, Pattern};
@@ -54,9 +54,8 @@ pub fn digest(engine: &dyn Cells) -> String {
 
 /// In reading order.
 pub fn cells_on(board: &dyn Cells) -> Vec<Live> {
-    let Some(area) = board.stats(board.area()).unwrap().area else { return Vec::new() };
-    let corner = board.spec().extent.coord(area.corner());
-    live(&board.read(area).unwrap(), corner.x, corner.y)
+    let cells = |bounds: Bounds| live(&board.read(bounds).unwrap(), bounds.x, bounds.y);
+    board.count_all().unwrap().bounds.map_or(Vec::new(), cells)
 }
 
 pub fn plan(pattern: Pattern, overrides: &Overrides) -> Result<Plan> {

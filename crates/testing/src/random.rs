@@ -3,7 +3,7 @@
 use base64::Engine;
 use fastrand::Rng;
 use teralife_core::{
-    grid::{Area, Bitmap, Cell, Edges, Size, Soup, Symmetry, Topology, Transform},
+    grid::{Area, Bitmap, Bounds, Cell, Edges, Size, Soup, Symmetry, Topology, Transform},
     rule::Rule,
 };
 use teralife_formats::rule_search::split_suffix;
@@ -126,17 +126,18 @@ pub fn symmetry(random: &mut Rng) -> Symmetry {
 }
 
 /// A part of `board`, at most `longest` a side, and often at its edge.
-pub fn area(random: &mut Rng, board: Area, longest: u32) -> Area {
-    let [columns, rows] = [board.width, board.height].map(|side| {
+pub fn part(random: &mut Rng, board: Bounds, longest: u32) -> Bounds {
+    let [columns, rows] = [board.width as u32, board.height as u32].map(|side| {
         let length = random.u32(1..=side.min(longest));
         let start = [0, side - length].get(random.usize(..6)).copied().unwrap_or(random.u32(..=side - length));
         start..start + length
     });
-    Area::spanning(columns, rows)
+    board.part(Area::spanning(columns, rows))
 }
 
 /// Half are dead, and the rest are in any state.
-pub fn cells(random: &mut Rng, area: Area, states: u16) -> Bitmap {
+pub fn cells(random: &mut Rng, bounds: Bounds, states: u16) -> Bitmap {
+    let area = bounds.within(bounds);
     let mut cells = Bitmap::new(area.width, area.height, Bitmap::planes_for(states));
     for (column, row) in (0..area.height).flat_map(|row| (0..area.width).map(move |column| (column, row))) {
         cells.set(Cell::new(column, row), [0, 0, 1, random.u16(..states) as u8][random.usize(..4)]);

@@ -1,4 +1,4 @@
-//! What keys, menus and panels ask for.
+//! What keys, menus and panels ask for: a command for the worker, or something that the window does itself.
 
 use std::{path::PathBuf, time::SystemTime};
 
@@ -50,9 +50,9 @@ pub enum Dialog {
     Keys,
     About,
     /// Unsaved edits stand in the way of this.
-    Unsaved(Box<Action>),
+    Unsaved(Command),
     /// This save would drop these things.
-    Lossy(Box<Action>, Vec<String>),
+    Lossy(Command, Vec<String>),
     /// A rule's name, and its file.
     InstallRule(String, String),
     /// This command would cut off so many cells.
@@ -88,7 +88,6 @@ pub enum Action {
     FindActivity,
     Paste,
     OpenClipboard,
-    CopySeed,
     CopyText(String),
     /// These two look under the pointer.
     Identify,
@@ -118,56 +117,10 @@ pub enum Action {
 
     Choose(Purpose),
     Chosen(Purpose, PathBuf),
-    Save,
+    /// Saves the board, and if that goes well carries out the command.
+    SaveBefore(Command),
     SaveAs,
     RecordOrStop,
-    Restore,
-    DiscardAutosave,
-    Quit,
-    /// Does it although something will be lost.
-    Anyway(Box<Action>),
-    /// Does it only if the save before it went well.
-    IfSaved(Box<Action>),
-}
-
-impl Action {
-    /// Whether it leaves the board alone, and so waits for no command.
-    pub fn is_of_the_view(&self) -> bool {
-        use Action::*;
-        matches!(
-            self,
-            NextOfKind
-                | CopyText(_)
-                | Use(_)
-                | Zoom(_)
-                | Pan(..)
-                | FitPattern
-                | FitBoard
-                | Middle
-                | Flip(_)
-                | SwapColouring
-                | Toggle(_)
-                | Ask(_)
-                | TypeRule
-        )
-    }
-
-    /// Whether what it does depends on the outcome of the commands before it.
-    pub fn needs_status(&self) -> bool {
-        self.loses_edits()
-            || self.replaces_cells()
-            || matches!(self, Self::Do(Command::Save(..)) | Self::Follow | Self::Nudge(..))
-            || matches!(self, Self::Save | Self::SaveAs | Self::IfSaved(_) | Self::RecordOrStop | Self::CopySeed)
-    }
-
-    /// Whether it keeps the rule and the edges, and puts other cells in place of the user's.
-    pub fn replaces_cells(&self) -> bool {
-        matches!(self, Self::Do(Command::Randomise(..) | Command::AddCells { clear_first: true, .. }))
-    }
-
-    pub fn loses_edits(&self) -> bool {
-        matches!(self, Self::Quit) || matches!(self, Self::Do(command) if command.replaces_board())
-    }
 }
 
 impl From<Command> for Action {

@@ -10,8 +10,8 @@ use teralife_gpu::{
 
 use crate::{
     Session,
+    editor::Command,
     painter::{Painter, Slot},
-    worker::Request,
 };
 
 /// No command waits longer than this for stepping to make way.
@@ -100,7 +100,7 @@ impl App {
         let Self { mut session, gpu, renderer, painter, .. } = self;
         let shades = session.shades.take();
         let _ = teralife_gpu::device::quietly(|| drop((shades, painter, renderer, gpu)));
-        session.worker.send(Request::LeaveFailedDevice);
+        session.worker.send(Command::LeaveFailedDevice);
         session
     }
 }

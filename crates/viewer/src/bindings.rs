@@ -48,13 +48,13 @@ pub static MENUS: LazyLock<[Menu; 7]> = LazyLock::new(|| {
             bind("Browse patterns",      [key(Key::P)],        Toggle(Page::Patterns)),
             bind("Pattern notes",        [key(Key::I)],        Toggle(Page::Notes)),
         ], vec![
-            bind("Save",                 [ctrl(Key::S)],       Save),
+            bind("Save",                 [ctrl(Key::S)],       Do(Command::SaveAgain)),
             bind("Save as…",             [ctrl_shift(Key::S)], SaveAs),
         ], vec![
             bind("Screenshot…",          [key(Key::F12)],      Choose(Purpose::Screenshot)),
             bind("Record a film…",       [shift(Key::F12)],    RecordOrStop),
         ], vec![
-            bind("Quit",                 [ctrl(Key::Q)],       Quit),
+            bind("Quit",                 [ctrl(Key::Q)],       Do(Command::Quit)),
         ]] },
         Menu { title: "Edit", groups: vec![vec![
             bind("Undo",                 [ctrl(Key::Z)],       Command::Undo),
@@ -109,7 +109,7 @@ pub static MENUS: LazyLock<[Menu; 7]> = LazyLock::new(|| {
         Menu { title: "Board", groups: vec![vec![
             bind("New soup",             [key(Key::N)],        NewSoup),
             bind("Soups and random cells", [shift(Key::N)],    Toggle(Page::Soup)),
-            bind("Copy the seed",        [],                   CopySeed),
+            bind("Copy the seed",        [],                   Do(Command::CopySeed)),
             bind("Clear the board",      [ctrl(Key::Delete)],  Command::Clear),
         ], vec![
             bind("Type a rule",          [key(Key::R)],        TypeRule),

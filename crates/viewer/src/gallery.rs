@@ -47,8 +47,8 @@ pub struct Gallery {
 /// A board wide enough for the rule's range, and its soup, which leaves room since how a rule spreads says much.
 fn initial(query: &Query, rule: Rule) -> Result<InitialState> {
     let side = (32 + 16 * query.centre.range()).min(160);
-    let patch = Area::new(side / 4, side / 4, side / 2, side / 2);
-    Ok(InitialState::of_soup(Spec::new(Size::new(side.into(), side.into())?, Edges::Wrap, rule), query.soup, patch))
+    let spec = Spec::new(Size::new(side.into(), side.into())?, Edges::Wrap, rule);
+    Ok(InitialState::of_soup(spec, query.soup, spec.bounds().part(Area::new(side / 4, side / 4, side / 2, side / 2))))
 }
 
 impl Gallery {
@@ -69,7 +69,7 @@ impl Gallery {
             let wanted = judged.filter(|&(_, outcome)| query.outcome.is_none_or(|wanted| wanted == outcome));
             for (rule, outcome) in wanted.take(PREVIEWS - previews.len()) {
                 let mut simulation = Simulation::new(factory.clone(), initial(&query, rule)?)?;
-                previews.push(Preview { cells: simulation.read(simulation.spec().area())?, simulation, outcome });
+                previews.push(Preview { cells: simulation.read(simulation.spec().bounds())?, simulation, outcome });
             }
             if previews.len() == PREVIEWS || rules.is_empty() || start.elapsed() > PATIENCE {
                 break;
@@ -85,10 +85,12 @@ impl Gallery {
             // Two at a time keeps a B0 rule from strobing.
             let count = 1 + u64::from(spec.rule.births_from_nothing());
             let is_over = simulation.generation().0 > count * u64::from(JUDGED_AT);
-            let task =
-                if is_over { Task::Edit(Edit::Restart(initial(&self.query, spec.rule)?)) } else { Task::Run(count) };
-            simulation.finish(task, &Progress::new())?;
-            *cells = simulation.read(spec.area())?;
+            if is_over {
+                simulation.edit(Edit::Restart(initial(&self.query, spec.rule)?), &Progress::new())?;
+            } else {
+                simulation.finish(Task::Run(count), &Progress::new())?;
+            }
+            *cells = simulation.read(spec.bounds())?;
         }
         Ok(())
     }

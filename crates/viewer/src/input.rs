@@ -9,7 +9,7 @@ impl Session {
     fn with_macs_delete(&self, context: &Context, mut event: Event) -> Event {
         if let Event::Key { key: key @ Key::Backspace, modifiers, .. } = &mut event
             && context.os().is_mac()
-            && (self.status.selection.is_some() || modifiers.command)
+            && (self.status.tools.selection.is_some() || modifiers.command)
         {
             *key = Key::Delete;
         }

@@ -53,14 +53,14 @@ impl Launch {
         let format = self.pattern.as_ref().map(|pattern| pattern.format);
         let default_size = Size::new(side, side)?;
         let Plan { initial, notices } = Plan::new(self.pattern, &self.overrides, default_size)?;
-        let focus = initial.spec.extent.bounds_of(initial.focus());
-        let size = initial.spec.size();
+        let focus = initial.focus();
+        let size = initial.size();
         let seed = seed_clause(initial.seed());
 
-        // Until there is a worker, a loss can only be told to the terminal.
+        // Until there is a worker, a failure can only be told to the terminal.
         let notify = self.notify;
-        let report_loss = Some(Arc::new(move |loss: &_| notify(&format!("{loss}"))) as _);
-        let config = Config { factory, history_budget: Some(DEFAULT_BUDGET), report_loss };
+        let report_failure = Some(Arc::new(move |failure: &_| notify(&format!("{failure}"))) as _);
+        let config = Config { factory, timeline_budget: Some(DEFAULT_BUDGET), report_failure };
         let simulation = match (Simulation::new(config.clone(), initial.clone()), trial) {
             // The card may hold a board that main memory cannot.
             (Err(SimError::Core(CoreError::Memory { .. })), Some(trial)) => {
@@ -73,7 +73,7 @@ impl Launch {
         notify(&format!("{size}{seed}, on the {} engine ({})", engine.kind, engine.method));
 
         let mut editor = Editor::new(simulation);
-        editor.rule_folders = self.overrides.rule_folders.clone();
+        editor.document.rule_folders = self.overrides.rule_folders.clone();
         editor.effects.extend(notices.iter().map(|notice| Effect::Notice(notice.to_string())));
         if let Some(log) = self.earlier_crash {
             let log = printable(&log.to_string_lossy());

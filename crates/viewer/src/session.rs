@@ -1,7 +1,6 @@
 //! The panels, and their side of the talk with the worker. It needs no window.
 
 use std::{
-    collections::VecDeque,
     path::PathBuf,
     sync::Arc,
     time::{Duration, Instant},
@@ -61,8 +60,8 @@ pub struct Session {
     pub wants_clipboard: Option<fn(String) -> Command>,
     pub has_quit: bool,
     pub(super) worker: WorkerHandle,
-    /// What waits for the outcome of earlier commands, or for a file to be chosen.
-    queue: VecDeque<Action>,
+    /// A command that waits for the save in hand, and is given up if that leaves the board unsaved.
+    pub(super) after_save: Option<Command>,
     pub(super) chooser: Option<Chooser>,
     rules_folder: Option<PathBuf>,
     settings_file: Option<PathBuf>,
@@ -76,12 +75,12 @@ impl Session {
         let settings_file = folders.config.map(|folder| folder.join("settings.json"));
         let loaded = settings_file.as_deref().map_or(Ok(Settings::default()), Settings::load);
         let settings = loaded.map_err(|notice| editor.effects.push(Effect::Notice(notice))).unwrap_or_default();
-        editor.until = settings.until;
+        editor.pace.until = settings.until;
         Ok(Self {
             status: Status::of(&editor),
             shades: None,
             shown: editor.generation(),
-            panels: Panels::new(editor.simulation.history().origin()),
+            panels: Panels::new(editor.simulation.timeline().origin()),
             stored_settings: settings.clone(),
             settings,
             meters: Meters::default(),
@@ -91,7 +90,7 @@ impl Session {
             wants_clipboard: None,
             has_quit: false,
             worker: worker::spawn(editor, folders.data.map(|folder| folder.join("autosave")), wake)?,
-            queue: VecDeque::new(),
+            after_save: None,
             chooser: None,
             rules_folder,
             settings_file,
@@ -106,15 +105,15 @@ impl Session {
 
     /// Whether the status shows the outcome of all that has been asked.
     pub fn is_settled(&self) -> bool {
-        self.worker.is_settled() && self.queue.is_empty()
+        self.worker.is_settled() && (self.after_save.is_none() || self.is_modal())
     }
 
     /// Whether the count is that of the present cells.
     pub fn is_counted(&self) -> bool {
-        self.meters.count.is_some_and(|count| count.revision == self.status.revision)
+        self.meters.count.is_some_and(|count| count.revision == self.status.document.revision)
     }
 
-    fn long_job(&self) -> Option<Job> {
+    pub(super) fn long_job(&self) -> Option<Job> {
         self.worker.job().filter(|job| job.started.elapsed() > NOTICEABLE)
     }
 
@@ -168,56 +167,41 @@ impl Session {
         let job = self.long_job().filter(|job| job.interruption != Interruption::Never);
         match action {
             Action::Do(Command::Escape) if job.is_some() => self.cancel(),
-            Action::Do(Command::Escape) if self.status.floating.is_none() && self.panels.close_topmost() => {}
-            Action::Cancel => self.cancel(),
-            Action::Nudge(across, down) if self.long_job().is_some() => {
-                self.request(context, Action::Pan(across, down))
-            }
-            Action::Chosen(..) | Action::Anyway(_) => self.queue.push_front(action),
-            Action::Quit if job.is_some_and(|job| job.interruption == Interruption::CancelOrQuit) => {
-                self.cancel();
-                self.queue.push_back(action);
-            }
-            _ if action.is_of_the_view() => {
+            Action::Do(Command::Escape) if self.status.tools.floating.is_none() && self.panels.close_topmost() => {}
+            _ => {
+                let is_in_the_way = |job: Job| job.interruption == Interruption::CancelOrQuit;
+                if action == Action::Do(Command::Quit) && job.is_some_and(is_in_the_way) {
+                    self.cancel();
+                }
                 let outcome = self.perform(context, action);
                 self.report(outcome);
             }
-            _ => self.queue.push_back(action),
         }
-        self.catch_up(context);
         context.request_repaint();
     }
 
-    fn cancel(&mut self) {
-        self.queue.clear();
+    pub(super) fn cancel(&mut self) {
+        self.after_save = None;
         if self.chooser.take().is_none() && self.long_job().is_some() {
             self.worker.cancel();
         }
     }
 
-    /// Takes up what other threads have finished, and works off the queue.
+    /// Takes up what other threads have finished.
     pub(super) fn catch_up(&mut self, context: &Context) {
         self.take_report(context);
         if let Some(chooser) = self.chooser.take_if(|chooser| chooser.is_answered()) {
             let purpose = chooser.purpose;
             match chooser.answer() {
-                Answer::Chosen(path) => self.queue.push_front(Action::Chosen(purpose, path)),
+                Answer::Chosen(path) => self.request(context, Action::Chosen(purpose, path)),
                 Answer::NoDialog => self.panels.ask(Dialog::Path(purpose), self.suggestion(purpose).to_string_lossy()),
                 Answer::Cancelled => {}
             }
         }
-        while self.chooser.is_none()
-            && !matches!(self.panels.dialog, Some(Dialog::Path(_) | Dialog::Lossy(..)))
-            && let Some(action) = self.queue.pop_front_if(|action| self.worker.is_settled() || !action.needs_status())
-        {
-            let outcome = self.perform(context, action);
-            self.report(outcome);
+        let is_save_over = self.worker.is_settled() && !self.is_modal();
+        if let Some(command) = self.after_save.take_if(|_| is_save_over).filter(|_| !self.status.is_unsaved()) {
+            self.worker.send(command);
         }
-    }
-
-    /// Puts actions at the head of the queue.
-    pub(super) fn next(&mut self, action: impl Into<Action>) {
-        self.queue.push_front(action.into());
     }
 
     fn take_report(&mut self, context: &Context) {
@@ -227,12 +211,14 @@ impl Session {
             self.shown = generation;
         }
         if let Some(status) = report.status {
-            let origin = |status: &Status| (status.seed, status.pattern.as_ref().map(|pattern| pattern.id));
+            let origin = |status: &Status| {
+                (status.board.origin.seed(), status.board.origin.pattern.as_ref().map(|pattern| pattern.id))
+            };
             if origin(&status) != origin(&self.status) {
                 self.meters.populations.clear();
                 self.panels.forget_objects();
             }
-            self.settings.until = status.until;
+            self.settings.until = status.pace.until;
             self.status = status;
         }
         for event in report.events {
@@ -244,6 +230,10 @@ impl Session {
                     self.settings.follow_window = false;
                 }
                 Event::Effect(Effect::Visit(coord)) => self.panels.canvas.visit(coord),
+                Event::Effect(Effect::Pan(across, down)) => self.request(context, Action::Pan(across, down)),
+                Event::Effect(Effect::FollowPattern) => {
+                    self.panels.canvas.following = Some(Following::Pattern(Default::default()))
+                }
                 Event::Effect(Effect::Used(path)) => self.settings.remember(&path),
                 Event::Effect(Effect::OfferRule { name, file }) => self.panels.ask(Dialog::InstallRule(name, file), ""),
                 Event::Effect(Effect::WouldCutOff(command, cells)) => {
@@ -264,12 +254,13 @@ impl Session {
                 }
                 Event::Effect(Effect::Restored) => {}
                 Event::Failed(error) => self.report(Err(error)),
-                Event::Counted(count) => self.meters.add_count(count, self.status.span.1),
-                Event::DraftFound(written) => self.panels.ask(Dialog::Restore(written), ""),
+                Event::Counted(count) => self.meters.add_count(count, self.status.board.span.1),
+                Event::Ask(dialog) => self.panels.ask(dialog, ""),
+                Event::NeedsFileName => self.request(context, Action::SaveAs),
                 Event::Quit => self.has_quit = true,
             }
         }
-        if self.panels.identified.take_if(|card| card.identified.revision != self.status.revision).is_some() {
+        if self.panels.identified.take_if(|card| card.identified.revision != self.status.document.revision).is_some() {
             self.panels.canvas.mark = None;
         }
         self.meters.count_lags = self.status.pace.is_moving() && (self.meters.count_lags || !self.is_counted());

@@ -1,56 +1,21 @@
-//! What the panels know of the editor, which is on another thread.
+//! The one state that the worker publishes. It is all that the panels know of the editor.
 
-use std::{
-    path::{Path, PathBuf},
-    sync::Arc,
-};
+use std::path::Path;
 
-use teralife_core::{
-    engine::Spec,
-    grid::{Bounds, Generation},
-    rule::Rule,
-    text::printable,
-};
-use teralife_formats::{
-    pattern::{Encoding, Notes, Pattern},
-    rule_search::RuleSearch,
-};
+use teralife_core::{rule::Rule, text::printable};
+use teralife_formats::rule_search::RuleSearch;
+use teralife_sim::simulation::Summary;
 
-use crate::editor::{Editor, Floating, Lifted, Pace, PasteMode, Until};
+use crate::editor::{Document, Editor, Lifted, Pace, Tools, short_name};
 
 #[derive(Clone)]
 pub struct Status {
-    pub spec: Spec,
-    pub generation: Generation,
-    /// It changes with the cells.
-    pub revision: u64,
-    /// The generations that can be rewound to.
-    pub span: (Generation, Generation),
+    pub board: Summary,
+    pub document: Document,
+    pub tools: Tools,
     pub pace: Pace,
-    pub until: Until,
-    pub selection: Option<Bounds>,
-    pub floating: Option<Floating>,
-    pub lifted: Option<Lifted>,
-    pub paste_mode: PasteMode,
-    pub brush: u32,
-    pub drawing_state: u8,
-    pub can_undo: bool,
-    pub can_redo: bool,
-    pub unsaved: bool,
-    /// Whether more than the rule and the edges is unsaved.
-    pub has_unsaved_edits: bool,
-    pub notes: Arc<Notes>,
-    pub file: Option<(PathBuf, Encoding)>,
-    pub seed: Option<u64>,
-    pub pattern: Option<Arc<Pattern>>,
-    /// The file as it was opened, if it has not been saved since.
-    pub source: Option<Arc<Pattern>>,
-    pub rule_search: RuleSearch,
-    pub engine: String,
-    pub is_on_gpu: bool,
     /// The CPU steps the board while a new card is checked.
     pub is_checking_card: bool,
-    pub history_bytes: u64,
     /// A running total of generations, for the speed.
     pub stepped: u64,
     pub recorded_frames: Option<u64>,
@@ -58,61 +23,67 @@ pub struct Status {
 
 impl Status {
     pub fn of(editor: &Editor) -> Self {
-        let history = editor.simulation.history();
-        let origin = history.origin();
-        let engine = editor.simulation.engine_info();
         Self {
-            spec: editor.spec(),
-            generation: editor.generation(),
-            revision: editor.revision,
-            span: history.span(),
+            board: editor.simulation.summary(),
+            document: editor.document.clone(),
+            tools: editor.tools.clone(),
             pace: editor.pace,
-            until: editor.until,
-            selection: editor.selection,
-            floating: editor.floating.clone(),
-            lifted: editor.lifted().cloned(),
-            paste_mode: editor.paste_mode,
-            brush: editor.brush,
-            drawing_state: editor.drawing_state(),
-            can_undo: history.can_undo(),
-            can_redo: history.can_redo(),
-            unsaved: editor.is_unsaved(),
-            has_unsaved_edits: editor.has_unsaved_edits(),
-            notes: origin.notes.clone(),
-            file: editor.file.clone(),
-            seed: origin.seed(),
-            pattern: origin.pattern.clone(),
-            source: editor.source.clone(),
-            rule_search: editor.rule_search(),
-            engine: format!("{}: {}", engine.kind, engine.method),
-            is_on_gpu: engine.adapter.is_some(),
             is_checking_card: false,
-            history_bytes: history.bytes(),
             stepped: 0,
             recorded_frames: None,
         }
     }
 
+    pub fn is_unsaved(&self) -> bool {
+        self.document.is_unsaved(self.board.edits, &self.board.spec)
+    }
+
+    /// Whether more than the rule and the edges is unsaved.
+    pub fn has_unsaved_edits(&self) -> bool {
+        self.document.has_unsaved(self.board.edits)
+    }
+
+    pub fn rule_search(&self) -> RuleSearch {
+        self.document.rule_search(self.board.spec.rule)
+    }
+
+    pub fn drawing_state(&self) -> u8 {
+        self.tools.drawing_state(&self.board.spec.rule)
+    }
+
+    pub fn lifted(&self) -> Option<&Lifted> {
+        self.tools.lifted_at(self.document.revision)
+    }
+
+    pub fn engine_name(&self) -> String {
+        format!("{}: {}", self.board.engine.kind, self.board.engine.method)
+    }
+
     /// Whether a graphics device has generations waiting to be stepped.
     pub fn keeps_device_busy(&self) -> bool {
-        self.is_on_gpu && self.pace.wait().is_some_and(|wait| wait.is_zero())
+        self.board.engine.adapter.is_some() && self.pace.wait().is_some_and(|wait| wait.is_zero())
     }
 
     /// Whether the board is a soup that comes back from its seed.
     pub fn is_plain_soup(&self) -> bool {
-        self.seed.is_some() && self.pattern.is_none() && !self.has_unsaved_edits
+        self.board.origin.seed().is_some() && self.board.origin.pattern.is_none() && !self.has_unsaved_edits()
     }
 
     /// The rule that the floating paste is meant for, if the board runs another.
     pub fn rule_on_offer(&self) -> Option<Rule> {
-        self.floating.as_ref()?.rule.filter(|&rule| rule != self.spec.rule)
+        self.tools.floating.as_ref()?.rule.filter(|&rule| rule != self.board.spec.rule)
     }
 
     pub fn title(&self) -> String {
-        let file = self.file.as_ref().and_then(|(path, _)| Some(printable(&path.file_name()?.to_string_lossy())));
-        let name = file.or_else(|| self.notes.name.clone());
-        let name = name.or_else(|| Some(printable(Path::new(self.source.as_ref()?.name()).file_name()?.to_str()?)));
-        let name = name.unwrap_or_else(|| if self.seed.is_some() { "Soup" } else { "Untitled" }.into());
-        format!("{}{name:.80} [{:.40}] - Teralife", if self.unsaved { "*" } else { "" }, self.spec.rule.to_string())
+        let file = self.document.file.as_ref().map(|(path, _)| short_name(path));
+        let name = file.or_else(|| self.board.origin.notes.name.clone());
+        let name =
+            name.or_else(|| Some(printable(Path::new(self.document.source.as_ref()?.name()).file_name()?.to_str()?)));
+        let name = name.unwrap_or_else(|| if self.board.origin.seed().is_some() { "Soup" } else { "Untitled" }.into());
+        format!(
+            "{}{name:.80} [{:.40}] - Teralife",
+            if self.is_unsaved() { "*" } else { "" },
+            self.board.spec.rule.to_string()
+        )
     }
 }

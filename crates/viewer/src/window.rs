@@ -234,7 +234,7 @@ impl ApplicationHandler for Handler {
         match event {
             WindowEvent::RedrawRequested => return viewer.redraw(),
             WindowEvent::Destroyed => return event_loop.exit(),
-            WindowEvent::CloseRequested => session.request(context, Action::Quit),
+            WindowEvent::CloseRequested => session.request(context, Action::Do(Command::Quit)),
             WindowEvent::DroppedFile(path) => session.request(context, Command::Open(path).into()),
             _ if !viewer.egui.on_window_event(&viewer.window, &event).repaint => return,
             _ => {}

@@ -138,7 +138,7 @@ pub fn main(args: Args) -> Outcome {
     for size in sizes {
         board.size = size;
         let initial = board.initial(if args.compare { COMPARED_SIDE } else { workload::SIDE })?;
-        let initial = InitialState { spec: initial.spec.fixed(), ..initial };
+        let initial = initial.fixed();
         for &kind in &kinds {
             factory.kind = kind;
             rows.push(watch("timing", |progress| measure(&args, &factory, &initial, progress))?);

@@ -1,13 +1,10 @@
 //! A benchmark's result, as JSON and as text that can be pasted into a forum.
 
 use serde::Serialize;
-use teralife_core::text::{bytes, grouped, printable, rate, seed_clause};
+use teralife_core::text::{bytes, fields, grouped, printable, rate, seed_clause};
 use teralife_gpu::device::Gpu;
 
-use crate::cli::{
-    output::{Summary, fields},
-    system,
-};
+use crate::cli::{output::Summary, system};
 
 type Field = (&'static str, Option<String>);
 

@@ -2,13 +2,14 @@
 
 use serde::Serialize;
 use teralife_core::{
+    engine::dense::DenseEngine,
     progress::Progress,
     text::{printable, rate},
 };
 use teralife_gpu::{
     AdapterError,
     device::Gpu,
-    engine::{GpuEngine, GpuOptions, KernelConfig},
+    engine::{GpuGrid, GpuOptions, KernelConfig},
 };
 use teralife_sim::{
     Error, Result,
@@ -37,7 +38,7 @@ struct Candidate {
 
 fn time(gpu: &Gpu, config: KernelConfig, initial: &InitialState, generations: Option<u64>) -> Result<f64> {
     let options = GpuOptions { skip_quiet: false, may_be_resident: false, ..GpuOptions::new(config) };
-    let mut engine = GpuEngine::new(gpu, initial.spec, options)?;
+    let mut engine = DenseEngine::new(initial.spec, |spec| GpuGrid::new(gpu, spec, options))?;
     initial.load(&mut engine, &Progress::new())?;
     Ok(Timing::of_runs(&mut engine, generations, |_| Ok(()), &Progress::new())?.cell_updates_per_second())
 }

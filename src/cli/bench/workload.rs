@@ -35,7 +35,7 @@ const DIGESTS: [&str; 19] = [
 
 fn standard() -> Option<InitialState> {
     let spec = Spec::new(Size::new(SIDE, SIDE).ok()?, Edges::Dead, Rule::default());
-    Some(InitialState::of_soup(spec, Soup::new(0.5, SEED), spec.area()))
+    Some(InitialState::of_soup(spec, Soup::new(0.5, SEED), spec.bounds()))
 }
 
 /// The digest of a board so many generations after `initial`, if that is the standard workload.

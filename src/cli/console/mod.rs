@@ -17,13 +17,13 @@ use teralife_core::{
 };
 use teralife_sim::{
     Result,
-    simulation::{Edit, InitialState, Overrides, Simulation, Task, fresh_seed, soup_area},
+    simulation::{Edit, InitialState, Overrides, Simulation, Task, fresh_seed, soup_patch},
 };
 use typing::{LONGEST_SIDE, ask_for_cells, symbol};
 
 use super::{
     Failure, Outcome,
-    board_args::{BoardArgs, config, plan},
+    board_args::BoardArgs,
     output::{notice, print},
 };
 
@@ -58,7 +58,7 @@ struct Console {
 
 impl Console {
     fn figures(&mut self) -> Result<String> {
-        let population = self.simulation.stats()?.population;
+        let population = self.simulation.count_all()?.population;
         let seed = self.seed.map_or(String::new(), |seed| format!("  Seed {seed}"));
         Ok(format!("Generation {}  Population {population}{seed}", self.simulation.generation()))
     }
@@ -67,11 +67,10 @@ impl Console {
     fn print(&mut self) -> Result<()> {
         let board = self.simulation.reported_bounds()?;
         let size = Extent::covering(board)?.size;
-        let extent = self.simulation.spec().extent;
         let large = size.width().max(size.height()) > LONGEST_SIDE;
         let shown = Bounds::centred(DEFAULT_SIDES[0], DEFAULT_SIDES[1]).shifted(self.middle);
         let window = board.intersect(shown).filter(|_| large);
-        let cells = self.simulation.read(extent.clip(window.unwrap_or(board)).unwrap_or(extent.size.area()))?;
+        let cells = self.simulation.read(window.unwrap_or(board))?;
         let mut text = String::new();
         for row in 0..cells.height() {
             text.extend((0..cells.width()).map(|column| symbol(cells.get(Cell::new(column, row)))).chain(['\n']));
@@ -92,10 +91,11 @@ impl Console {
 
     fn randomise(&mut self) -> Outcome {
         let Overrides { symmetry, soup_size, .. } = self.overrides;
-        let spec = self.simulation.spec().restarted();
+        let spec = self.simulation.spec();
         let soup = Soup::new(self.density, self.seeds.u64(..1_000_000_000)).with_symmetry(symmetry);
-        let area = soup_area(spec.size(), soup_size, symmetry).or_else(|_| soup_area(spec.size(), None, symmetry))?;
-        Ok(self.restart(InitialState::of_soup(spec, soup, area))?)
+        let patch =
+            soup_patch(spec.extent, soup_size, symmetry).or_else(|_| soup_patch(spec.extent, None, symmetry))?;
+        Ok(self.restart(InitialState::of_soup(spec, soup, patch))?)
     }
 
     /// Returns what was wrong with the typing, if anything.
@@ -106,7 +106,7 @@ impl Console {
             typed => typed?,
         };
         self.restart(InitialState::empty(spec.resized(Size::new(cells.width().into(), cells.height().into())?)?))?;
-        self.simulation.write(Cell::default(), &cells, Blend::Replace)?;
+        self.simulation.write(self.simulation.spec().extent.origin, &cells, Blend::Replace)?;
         Ok(None)
     }
 
@@ -129,7 +129,7 @@ impl Console {
     }
 
     fn fitted(&mut self) -> Result<Screen> {
-        let live = self.simulation.inspect(&Progress::new(), |board| Ok(board.cells().live_bounds()?))?;
+        let live = self.simulation.count_all()?.bounds;
         Ok(Screen::showing(live.map_or_else(|| self.simulation.reported_bounds(), Ok)?))
     }
 
@@ -177,17 +177,18 @@ impl Console {
 }
 
 pub fn main(Args { board: args }: Args) -> Outcome {
-    let pattern = args.open()?;
-    let mut overrides = args.overrides(pattern.as_ref())?;
-    overrides.density = overrides.density.or(pattern.is_none().then_some(DENSITY));
-    let initial = plan(pattern, &overrides, Size::new(DEFAULT_SIDES[0], DEFAULT_SIDES[1])?)?;
+    let mut setup = args.read()?;
+    let is_soup = setup.pattern.is_none();
+    let overrides = &mut setup.overrides;
+    overrides.density = overrides.density.or(is_soup.then_some(DENSITY));
+    let initial = setup.plan(Size::new(DEFAULT_SIDES[0], DEFAULT_SIDES[1])?)?.initial;
     let mut console = Console {
-        overrides,
+        overrides: setup.overrides,
         density: args.soup.unwrap_or(DENSITY),
         seeds: fastrand::Rng::with_seed(args.seed.unwrap_or_else(fresh_seed)),
-        middle: initial.spec.extent.bounds_of(initial.focus()).middle(),
+        middle: initial.focus().middle(),
         seed: initial.seed(),
-        simulation: Simulation::load(config(args.factory()), initial, &Progress::new())?,
+        simulation: Simulation::load(args.config(args.factory()), initial, &Progress::new())?,
     };
     super::watch::on_interrupt(|| {
         drop(RawMode);

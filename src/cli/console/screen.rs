@@ -8,7 +8,7 @@ use crossterm::{
     style::Print,
     terminal::{self, Clear, ClearType},
 };
-use teralife_core::grid::{Area, Bitmap, Blend, Bounds, Cell, Coord};
+use teralife_core::grid::{Bitmap, Blend, Bounds, Cell, Coord};
 use teralife_sim::{Result, simulation::Simulation};
 
 use super::typing::symbol;
@@ -85,12 +85,10 @@ impl Screen {
         let side = self.dot_side();
         let mut dots =
             Bitmap::new(view.width.div_ceil(side) as u32, view.height.div_ceil(side) as u32, spec.rule.planes());
-        let Some(area) = spec.extent.clip(view) else { return Ok(dots) };
-        for top in area.rows().step_by(STRIP_ROWS as usize) {
-            let part = Area::spanning(area.columns(), top..area.bottom().min(top + STRIP_ROWS));
+        let Some(live) = simulation.count(view)?.bounds else { return Ok(dots) };
+        for part in live.within(live).strips_of(STRIP_ROWS).map(|strip| live.part(strip)) {
             let strip = simulation.read(part)?;
-            let corner = spec.extent.coord(part.corner());
-            let from = [corner.x.abs_diff(view.x), corner.y.abs_diff(view.y)];
+            let from = [part.x.abs_diff(view.x), part.y.abs_diff(view.y)];
             if side == 1 {
                 dots.copy_from(&strip, strip.area(), Cell::new(from[0] as u32, from[1] as u32), Blend::Replace);
             } else {

@@ -27,6 +27,7 @@ pub struct Verdict {
     pub grown_to: Option<u64>,
 }
 
+/// What has become of a whole board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Outcome {
     Dies,
@@ -35,6 +36,7 @@ pub enum Outcome {
     StaysActive,
 }
 
+#[doc(hidden)]
 impl Outcome {
     pub const ALL: [Self; 4] = [Self::Dies, Self::Freezes, Self::Oscillates, Self::StaysActive];
 }

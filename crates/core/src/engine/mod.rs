@@ -1,19 +1,21 @@
 //! The interface of an engine, which holds a board's cells, moves them and steps them. All engines give the same cells.
+//!
+//! An engine speaks world coordinates. What it has allocated, and when that grows, is its own business.
 
 pub mod batch;
+pub mod dense;
 mod spec;
 
 use std::{any::Any, fmt, time::Duration};
 
+pub use spec::Spec;
 use xxhash_rust::xxh3::Xxh3;
 
 use crate::{
     Result,
-    grid::{Area, Bitmap, Blend, Blocks, Bounds, Cell, Soup, Stats, Transform},
+    grid::{Bitmap, Blend, Blocks, Bounds, Coord, Extent, Soup, Transform},
     progress::Progress,
 };
-
-pub use spec::Spec;
 
 /// How long to work between looks at the user, where no window waits. Far below any driver's watchdog.
 pub const SLICE: Duration = Duration::from_millis(80);
@@ -53,55 +55,72 @@ pub struct EngineInfo {
     pub device_time: Duration,
 }
 
-/// What can be seen of a board. Areas lie on it, and only whole generations are seen.
+/// How many cells are not dead, and the smallest rectangle that holds them.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct LiveCells {
+    pub population: u64,
+    pub bounds: Option<Bounds>,
+}
+
+impl LiveCells {
+    /// The live cells of two parts of a board together.
+    pub fn plus(self, other: Self) -> Self {
+        let bounds = self.bounds.into_iter().chain(other.bounds).reduce(Bounds::union);
+        Self { population: self.population + other.population, bounds }
+    }
+}
+
+/// What can be seen of a board. Only whole generations are seen, and every cell beyond the board is dead.
 pub trait Cells: Any {
     fn spec(&self) -> Spec;
 
-    fn read(&self, area: Area) -> Result<Bitmap>;
+    /// The rectangle has to be small enough for a bitmap.
+    fn read(&self, bounds: Bounds) -> Result<Bitmap>;
 
-    fn stats(&self, area: Area) -> Result<Stats>;
+    fn count(&self, bounds: Bounds) -> Result<LiveCells>;
 
-    /// A quick hash of the cells, 0 if there are none. Only comparable with the same engine's.
-    fn fingerprint(&self) -> Result<u64>;
+    /// Rectangles that do not overlap, each small enough to read, outside which every cell is dead.
+    fn occupied(&self) -> Result<Vec<Bounds>>;
 
-    /// A byte for each of the blocks, row by row.
+    /// Rectangles outside which nothing changes, or not from one even generation to the next.
+    fn awake(&self) -> Result<Vec<Bounds>>;
+
+    /// A rectangle round all the cells that seldom changes, which gives pictures a steady grid of blocks.
+    fn frame(&self) -> Extent;
+
+    /// A byte for each of the blocks, row by row. The blocks are counted from the frame's corner.
     fn shade(&self, blocks: Blocks) -> Result<Vec<u8>>;
 
-    /// Areas outside which nothing changes, or not from one even generation to the next.
-    fn awake(&self) -> Result<Vec<Area>>;
+    /// A quick hash of the cells, 0 if there are none. It is only comparable on the same engine in the same frame.
+    fn fingerprint(&self) -> Result<u64>;
 
-    fn area(&self) -> Area {
-        self.spec().area()
+    fn count_all(&self) -> Result<LiveCells> {
+        self.count(self.spec().reach())
     }
 
-    /// The box of the cells that are not dead.
-    fn live_bounds(&self) -> Result<Option<Bounds>> {
-        Ok(self.stats(self.area())?.area.map(|area| self.spec().extent.bounds_of(area)))
-    }
-
-    /// The board as users are told of it, which of a growing one is less than is allocated.
-    fn reported_area(&self) -> Result<Area> {
-        let Some(growth) = self.spec().growth else { return Ok(self.area()) };
-        Ok(self.spec().extent.clip(growth.reported(self.live_bounds()?)).unwrap_or(self.area()))
+    /// The board as users are told of it.
+    fn reported_bounds(&self) -> Result<Bounds> {
+        let spec = self.spec();
+        Ok(spec.reported(if spec.grows() { self.count_all()?.bounds } else { None }))
     }
 
     /// A hash of the size and the cells' states, the same on every engine and for any number of planes.
     fn digest(&self, progress: &Progress) -> Result<String> {
-        let board = self.reported_area()?;
+        let board = self.reported_bounds()?;
         let planes = self.spec().rule.planes();
         let mut hashes = vec![(Xxh3::new(), false); planes as usize];
         for strip in board.strips() {
-            progress.report_rows(strip, board)?;
+            progress.report_strip(strip, board)?;
             let cells = self.read(strip)?;
             for (plane, (hash, used)) in (0..).zip(&mut hashes) {
-                for words in (0..strip.height).map(|row| cells.row(row, plane)) {
+                for words in (0..cells.height()).map(|row| cells.row(row, plane)) {
                     hash.update(bytemuck::cast_slice(words));
                     *used = *used || words.iter().any(|&word| word != 0);
                 }
             }
         }
         let mut whole = Xxh3::new();
-        whole.update(bytemuck::cast_slice(&[board.width, board.height]));
+        whole.update(bytemuck::cast_slice(&[board.width as u32, board.height as u32]));
         for (plane, (hash, _)) in (0u64..).zip(&hashes).filter(|(_, (_, used))| *used) {
             whole.update(bytemuck::cast_slice(&[plane, hash.digest()]));
         }
@@ -109,30 +128,37 @@ pub trait Cells: Any {
     }
 }
 
-/// Bitmaps have the rule's planes. Any change abandons a pass in flight.
+/// Bitmaps have the rule's planes, and edits lie within the board's reach. Any change abandons a pass in flight.
 pub trait Engine: Cells + Send {
     fn info(&self) -> EngineInfo;
 
-    /// Takes up a spec that [has the layout](Spec::has_layout_of) of its own.
-    fn set_spec(&mut self, spec: Spec) -> Result<()>;
+    /// Becomes another board, with those of its cells that fit it at their coordinates. Unless the new spec
+    /// [has the layout](Spec::has_layout_of) of the old, a failure leaves the board as it was.
+    fn set_spec(&mut self, spec: Spec, progress: &Progress) -> Result<()>;
 
-    /// Another board, with those of these cells that fit it at their coordinates.
-    fn copied(&self, spec: Spec, progress: &Progress) -> Result<Box<dyn Engine>>;
+    /// Another engine of the same kind, with the same cells.
+    fn snapshot(&self, progress: &Progress) -> Result<Box<dyn Engine>>;
 
-    /// Makes a part of the soup that fills `whole`.
-    fn fill_part(&mut self, part: Area, whole: Area, soup: Soup) -> Result<()>;
+    /// Gets ready for edits within `bounds`, so that none of them fails part way for want of room.
+    fn reserve(&mut self, bounds: Bounds, progress: &Progress) -> Result<()>;
 
-    fn write(&mut self, at: Cell, cells: &Bitmap, blend: Blend) -> Result<()>;
+    /// Makes a part of the soup that fills `whole`. The part is as wide as the whole.
+    fn fill_part(&mut self, part: Bounds, whole: Bounds, soup: Soup) -> Result<()>;
+
+    fn write(&mut self, at: Coord, cells: &Bitmap, blend: Blend) -> Result<()>;
 
     /// Brings those of `cells` that are dead to life, and counts them.
-    fn scatter(&mut self, cells: &[Cell]) -> Result<u64>;
+    fn scatter(&mut self, cells: &[Coord]) -> Result<u64>;
 
-    /// Lifts the cells out of `area` and puts them down transformed, with their corner at `to`.
-    fn transform(&mut self, area: Area, transform: Transform, to: Cell, progress: &Progress) -> Result<()>;
+    /// Lifts the cells out of `bounds` and puts them down transformed, with their corner at `to`.
+    fn transform(&mut self, bounds: Bounds, transform: Transform, to: Coord, progress: &Progress) -> Result<()>;
 
     /// Works for about `budget` on at most `limit` generations, and returns how many it finished.
     /// That is none while a long pass is in flight; the next call goes on with it. Short of `limit`, a device may
     /// still be at work on the last of them, and whatever reads the cells waits for it.
+    ///
+    /// # Errors
+    /// `MetLimit` or `CannotGrow`, if the next generation has no room.
     fn advance(&mut self, limit: u64, budget: Duration) -> Result<u64>;
 
     /// Gets the fastest code ready for a run of so many generations, so that stepping can be timed.
@@ -140,8 +166,8 @@ pub trait Engine: Cells + Send {
         Ok(())
     }
 
-    fn fill(&mut self, area: Area, soup: Soup) -> Result<()> {
-        self.fill_part(area, area, soup)
+    fn fill(&mut self, bounds: Bounds, soup: Soup) -> Result<()> {
+        self.fill_part(bounds, bounds, soup)
     }
 
     /// Steps exactly so many generations, with no history and no recovery: for checks and timings of an engine.

@@ -2,35 +2,47 @@
 
 use crate::{
     Error, Result,
-    grid::{Area, Boundary, Bounds, Coord, Edges, Extent, Growth, Side, Size, Surface, Topology},
+    grid::{Area, Bounds, Coord, Edges, Extent, Size, Surface, Topology},
     rule::{Rule, Suffix},
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Spec {
-    /// What is allocated.
+    /// The whole of a fixed board, or the rectangle that a growing one starts as.
     pub extent: Extent,
     pub topology: Topology,
     pub rule: Rule,
-    /// Engines only carry it: `Simulation` does the growing.
-    pub growth: Option<Growth>,
+    /// Only a growing board has one. A run stops in the first generation in which the extent, the cells and one cell
+    /// round them would not fit a rectangle of this size. That depends on the cells alone, however a run is split.
+    pub limit: Option<Size>,
 }
 
 impl Spec {
+    pub const DEFAULT_LIMIT: u64 = 32768;
+
     /// A fixed board round (0, 0).
     pub fn new(size: Size, topology: impl Into<Topology>, rule: Rule) -> Self {
-        Self { extent: Extent::centred(size), topology: topology.into(), rule, growth: None }
+        Self { extent: Extent::centred(size), topology: topology.into().fixed(), rule, limit: None }
     }
 
     /// A board with any edges. Under a rule that gives birth from nothing, none grows.
-    pub fn bounded(extent: Extent, Boundary { topology, grows }: Boundary, rule: Rule) -> Result<Self> {
-        if grows == [false; 2] || rule.births_from_nothing() {
+    pub fn bounded(extent: Extent, topology: Topology, rule: Rule) -> Result<Self> {
+        if topology.grows == [false; 2] || rule.births_from_nothing() {
             let size = extent.size;
-            return Ok(Self::new(size, topology.fitted_to(size).ok_or(Error::NotSquare { size })?, rule));
+            return Ok(Self::new(size, topology.fixed().fitted_to(size).ok_or(Error::NotSquare { size })?, rule));
         }
-        let open_sides = [Side::Left, Side::Top].into_iter().zip(grows).filter(|&(_, grows)| grows);
-        let topology = open_sides.fold(topology, |topology, (side, _)| topology.parted(side));
-        Ok(Self { extent, topology, rule, growth: Some(Growth::new(extent, grows)) })
+        let joins = if topology.has_joins() { Topology::TORUS } else { Topology::PLANE };
+        let spec = Self { extent, topology: joins.growing(topology.grows), rule, limit: Some(extent.size) };
+        Ok(spec.with_limit([Self::DEFAULT_LIMIT; 2], None))
+    }
+
+    /// The same board with the limit that is `asked` for, or else the least that holds these `cells`.
+    pub fn with_limit(self, asked: [u64; 2], cells: Option<Bounds>) -> Self {
+        let least = self.reported(cells).spans().map(|span| span.length());
+        let [width, height] =
+            [0, 1].map(|axis| least[axis].max(if self.topology.grows[axis] { asked[axis] } else { 0 }));
+        let limit = Size::new(width, height).or(Size::new(least[0], least[1]));
+        Self { limit: self.limit.map(|old| limit.unwrap_or(old)), ..self }
     }
 
     /// Refuses edges that the rule does not allow.
@@ -38,44 +50,45 @@ impl Spec {
         if self.topology.is_straight() || self.rule.allows_twists() { Ok(()) } else { Err(Error::RangeOnTwist) }
     }
 
-    pub fn boundary(&self) -> Boundary {
-        let Some(growth) = self.growth else { return self.topology.into() };
-        Boundary { topology: self.topology.edges().into(), grows: growth.grows }
+    pub fn grows(&self) -> bool {
+        self.limit.is_some()
     }
 
-    /// The kind that users know it by. A tube's are those of a torus.
     pub fn edges(&self) -> Edges {
-        if self.growth.is_some() && self.topology == Topology::PLANE { Edges::Grow } else { self.topology.edges() }
+        self.topology.edges()
     }
 
     pub fn suffix(&self) -> Suffix {
-        Suffix::new(self.size(), self.boundary())
-    }
-
-    /// The same board, which no longer grows. A tube closes up into a torus.
-    pub fn fixed(self) -> Self {
-        Self { topology: self.boundary().topology, growth: None, ..self }
+        Suffix::new(self.size(), self.topology)
     }
 
     /// A fixed board of this size.
     pub fn resized(self, size: Size) -> Result<Self> {
-        Self::bounded(Extent::centred(size), self.boundary().topology.into(), self.rule)
+        Self::bounded(Extent::centred(size), self.topology.fixed(), self.rule)
     }
 
-    /// As it was before it grew.
-    pub fn restarted(self) -> Self {
-        self.growth.map_or(self, |growth| Self { extent: growth.first, ..self })
+    pub fn bounds(&self) -> Bounds {
+        self.extent.bounds()
     }
 
-    /// Every cell that it has or could come to have.
+    /// The board as users are told of it: its extent, and on a growing board the box of its `cells` too.
+    pub fn reported(&self, cells: Option<Bounds>) -> Bounds {
+        cells.filter(|_| self.grows()).into_iter().fold(self.bounds(), Bounds::union)
+    }
+
+    /// Every cell that the board has or could come to have.
     pub fn reach(&self) -> Bounds {
-        self.growth.map_or(self.extent.bounds(), |growth| growth.reach(self.extent))
+        let limit = self.limit.unwrap_or(self.size()).sides();
+        let spans = self.bounds().spans();
+        let spare =
+            |axis: usize| if self.topology.grows[axis] { limit[axis].saturating_sub(spans[axis].length()) } else { 0 };
+        Bounds::of_spans([0, 1].map(|axis| spans[axis].widened(spare(axis))))
     }
 
     /// The place of the top-left cell on a triangular grid, where cells whose x and y add up to an odd number are
     /// upside down. Golly counts a bounded grid's from its corner.
     pub fn corner_among_triangles(&self) -> Coord {
-        if self.growth.is_some() { self.extent.origin } else { Coord::default() }
+        if self.grows() { self.extent.origin } else { Coord::default() }
     }
 
     pub fn size(&self) -> Size {
@@ -93,13 +106,14 @@ impl Spec {
     /// Whether an engine can go from one to the other in the same memory.
     pub fn has_layout_of(&self, other: &Self) -> bool {
         self.extent == other.extent
+            && self.topology.grows == other.topology.grows
             && self.rule.states() == other.rule.states()
             && self.rule.leaves_trails() == other.rule.leaves_trails()
     }
 
     /// Whether a kernel for one is a kernel for the other.
     pub fn steps_like(&self, other: &Self) -> bool {
-        let has_same_triangles = !self.rule.is_triangular() || self.growth.is_some() == other.growth.is_some();
+        let has_same_triangles = !self.rule.is_triangular() || self.grows() == other.grows();
         self.rule == other.rule && self.topology == other.topology && has_same_triangles
     }
 

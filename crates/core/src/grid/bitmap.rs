@@ -41,6 +41,21 @@ impl Bitmap {
         Some(Self { width, height, planes, words })
     }
 
+    /// The cells whose `states` are given row by row, a byte each.
+    pub fn from_states(width: u32, planes: u32, states: &[u8]) -> Self {
+        let mut cells = Self::new(width, (states.len() / width as usize) as u32, planes);
+        for (row, states) in (0..).zip(states.chunks(width as usize)) {
+            for (index, states) in states.chunks(64).enumerate() {
+                let mut padded = [0; 64];
+                padded[..states.len()].copy_from_slice(states);
+                (0..planes).for_each(|plane| {
+                    cells.row_mut(row, plane)[index] = bits::gather_from_bytes(&padded, plane as usize)
+                });
+            }
+        }
+        cells
+    }
+
     pub fn bytes_for(width: u32, height: u32, planes: u32) -> u64 {
         u64::from(width.div_ceil(64)) * 8 * u64::from(height) * u64::from(planes)
     }
@@ -68,6 +83,10 @@ impl Bitmap {
 
     pub fn words(&self) -> &[u64] {
         &self.words
+    }
+
+    pub fn into_words(self) -> Vec<u64> {
+        self.words
     }
 
     /// The words, for filling whole. Call [`Self::trim`] afterwards unless the padding is known to be zero.

@@ -46,12 +46,13 @@ impl fmt::Display for Edges {
 }
 
 impl Topology {
-    /// The kind that users know it by. Shifts and tubes have no names of their own.
+    /// The kind that users know it by. A shifted torus and a tube go by the torus's name.
     pub fn edges(self) -> Edges {
         let twists =
             [Side::Top, Side::Left].into_iter().filter_map(|side| self.beyond(side)).filter(|join| join.reversed);
         match twists.count() {
             _ if self == Self::PLANE => Edges::Dead,
+            _ if self.grows != [false; 2] && !self.has_joins() => Edges::Grow,
             _ if self == Self::SPHERE => Edges::Sphere,
             0 => Edges::Wrap,
             1 => Edges::Klein,
@@ -76,35 +77,15 @@ impl Topology {
     }
 }
 
-/// All that can be said of a board's edges.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Boundary {
-    /// As it would be if neither axis grew.
-    pub topology: Topology,
-    /// Across and down.
-    pub grows: [bool; 2],
-}
-
-impl From<Topology> for Boundary {
-    fn from(topology: Topology) -> Self {
-        Self { topology, grows: [false; 2] }
-    }
-}
-
 impl From<Edges> for Topology {
     fn from(edges: Edges) -> Self {
         match edges {
-            Edges::Dead | Edges::Grow => Self::PLANE,
+            Edges::Dead => Self::PLANE,
+            Edges::Grow => Self::PLANE.growing([true; 2]),
             Edges::Wrap => Self::TORUS,
             Edges::Klein => Self::TORUS.twisted(Side::Left, 0),
             Edges::Cross => Self::CROSS_SURFACE,
             Edges::Sphere => Self::SPHERE,
         }
-    }
-}
-
-impl From<Edges> for Boundary {
-    fn from(edges: Edges) -> Self {
-        Self { topology: edges.into(), grows: [edges == Edges::Grow; 2] }
     }
 }

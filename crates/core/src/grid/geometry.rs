@@ -239,6 +239,25 @@ impl Bounds {
         (corner.x < end.x && corner.y < end.y).then(|| Self::between(corner, end))
     }
 
+    pub fn cells(self) -> u64 {
+        self.width.saturating_mul(self.height)
+    }
+
+    /// The columns and rows of this rectangle within `whole`, which holds it and is no larger than a bitmap.
+    pub fn within(self, whole: Self) -> Area {
+        Area::new((self.x - whole.x) as u32, (self.y - whole.y) as u32, self.width as u32, self.height as u32)
+    }
+
+    /// The rectangle of an area that is counted from this one's corner.
+    pub fn part(self, area: Area) -> Self {
+        Self::of_area(area).shifted(self.corner())
+    }
+
+    /// As [`Area::strips`].
+    pub fn strips(self) -> impl Iterator<Item = Self> {
+        self.within(self).strips().map(move |strip| self.part(strip))
+    }
+
     pub fn contains(self, other: Self) -> bool {
         self.intersect(other) == Some(other)
     }

@@ -5,7 +5,6 @@ pub mod bits;
 mod edges;
 mod extent;
 mod geometry;
-mod growth;
 mod shade;
 mod size;
 mod soup;
@@ -13,17 +12,16 @@ mod topology;
 mod transform;
 
 pub use bitmap::{Bitmap, Blend, Run};
-pub use edges::{Boundary, Edges};
+pub use edges::Edges;
 pub use extent::Extent;
 pub use geometry::{Area, Bounds, Cell, Coord, Generation, Span};
-pub use growth::{Growth, GrowthRecord};
 pub use shade::{Blocks, Measure};
 pub use size::{Size, SizeError};
 pub use soup::{Soup, Symmetry};
 pub use topology::{Isometry, Join, Side, Surface, Topology};
 pub use transform::Transform;
 
-/// How many cells are not dead, and the smallest rectangle that holds them.
+/// How many cells of a bitmap are not dead, and the smallest area that holds them.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Stats {
     pub population: u64,
@@ -31,7 +29,7 @@ pub struct Stats {
 }
 
 impl Stats {
-    /// Those of two parts of a board together.
+    /// The stats of two parts together.
     pub fn plus(self, other: Self) -> Self {
         Self {
             population: self.population + other.population,

@@ -98,12 +98,13 @@ impl Bitmap {
 
     /// Fills `states` with those of a row, from column `first` on.
     pub fn states_row(&self, first: i64, row: u32, states: &mut [u8]) {
-        states.fill(0);
-        for plane in 0..self.planes() {
-            for (column, states) in (first..).step_by(64).zip(states.chunks_mut(64)) {
-                let word = bits::window(self.row(row, plane), column);
-                states.iter_mut().enumerate().for_each(|(bit, state)| *state |= ((word >> bit & 1) as u8) << plane);
+        for (column, states) in (first..).step_by(64).zip(states.chunks_mut(64)) {
+            let mut eights = [0u64; 8];
+            for plane in 0..self.planes() {
+                let bytes = bits::window(self.row(row, plane), column).to_le_bytes();
+                eights.iter_mut().zip(bytes).for_each(|(eight, byte)| *eight |= bits::spread_to_bytes(byte) << plane);
             }
+            states.copy_from_slice(&bytemuck::bytes_of(&eights)[..states.len()]);
         }
     }
 }

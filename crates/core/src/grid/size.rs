@@ -73,6 +73,11 @@ impl Size {
     }
 
     #[doc(hidden)]
+    pub fn sides(self) -> [u64; 2] {
+        [self.width.into(), self.height.into()]
+    }
+
+    #[doc(hidden)]
     pub fn area(self) -> Area {
         Area::new(0, 0, self.width, self.height)
     }

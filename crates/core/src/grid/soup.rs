@@ -14,8 +14,10 @@ pub struct Soup {
     pub symmetry: Symmetry,
 }
 
-/// How a soup repeats itself. The discriminants are shared with the shader.
+/// How a soup repeats itself.
+// The discriminants are shared with the shader.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[non_exhaustive]
 pub enum Symmetry {
     #[default]
     None = 0,
@@ -27,6 +29,7 @@ pub enum Symmetry {
     Full = 6,
 }
 
+#[doc(hidden)]
 impl Symmetry {
     pub const ALL: [Self; 7] = [
         Self::None,

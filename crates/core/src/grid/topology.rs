@@ -13,6 +13,11 @@ pub enum Side {
 impl Side {
     pub const ALL: [Self; 4] = [Self::Top, Self::Bottom, Self::Left, Self::Right];
 
+    /// The axis that runs into this side: 0 is across, and 1 is down.
+    pub fn axis(self) -> usize {
+        matches!(self, Self::Top | Self::Bottom).into()
+    }
+
     const fn opposite(self) -> Self {
         [Self::Bottom, Self::Top, Self::Right, Self::Left][self as usize]
     }
@@ -71,12 +76,18 @@ impl Isometry {
     }
 }
 
-/// For each side, what it is joined to. Beyond a side that has no join, everything is dead.
+/// All that can be said of a board's edges: which sides are joined, and along which axes the board has no end.
+/// Beyond any other side, everything is dead.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Topology([Option<Join>; 4]);
+pub struct Topology {
+    /// By [`Side`]. The joins of an axis that grows count only once the board is [fixed](Self::fixed).
+    joins: [Option<Join>; 4],
+    /// Across and down.
+    pub grows: [bool; 2],
+}
 
 impl Topology {
-    pub const PLANE: Self = Self([None; 4]);
+    pub const PLANE: Self = Self { joins: [None; 4], grows: [false; 2] };
     pub const TORUS: Self =
         Self::PLANE.joined(Side::Top, Join::straight(Side::Bottom)).joined(Side::Left, Join::straight(Side::Right));
 
@@ -97,13 +108,31 @@ impl Topology {
     /// The same with one more pair of sides joined, both ways.
     pub const fn joined(mut self, side: Side, join: Join) -> Self {
         let shift = if join.reversed { join.shift } else { -join.shift };
-        self.0[side as usize] = Some(join);
-        self.0[join.side as usize] = Some(Join { side, reversed: join.reversed, shift });
+        self.joins[side as usize] = Some(join);
+        self.joins[join.side as usize] = Some(Join { side, reversed: join.reversed, shift });
         self
     }
 
     pub fn beyond(self, side: Side) -> Option<Join> {
-        self.0[side as usize]
+        self.joins[side as usize].filter(|_| !self.grows[side.axis()])
+    }
+
+    pub const fn growing(self, grows: [bool; 2]) -> Self {
+        Self { grows, ..self }
+    }
+
+    /// The same joins on a board that does not grow, so that a tube closes up into a torus.
+    pub const fn fixed(self) -> Self {
+        self.growing([false; 2])
+    }
+
+    /// The edges of a finite part of the board, which has dead sides wherever the board goes on.
+    pub fn cut_off(self) -> Self {
+        Self { joins: Side::ALL.map(|side| self.beyond(side)), grows: [false; 2] }
+    }
+
+    pub fn has_joins(self) -> bool {
+        self.cut_off() != Self::PLANE
     }
 
     /// Whether there are cells beyond the left and right sides.
@@ -118,14 +147,6 @@ impl Topology {
     /// Whether every join is to the opposite side, as on a torus. Engines copy such ghosts a word at a time.
     pub fn is_straight(self) -> bool {
         Side::ALL.into_iter().all(|side| self.beyond(side).is_none_or(|join| join == Join::straight(side.opposite())))
-    }
-
-    /// The same with nothing beyond a side or the one that it is joined to.
-    pub fn parted(mut self, side: Side) -> Self {
-        if let Some(join) = self.0[side as usize].take() {
-            self.0[join.side as usize] = None;
-        }
-        self
     }
 
     /// The joins worked out for a board of this size.

@@ -1,6 +1,6 @@
 //! Flips and quarter turns of a rectangle of cells.
 
-use super::{Area, Bitmap, Cell, bits};
+use super::{Area, Bitmap, Bounds, Cell, Coord, bits};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub enum Transform {
@@ -17,6 +17,12 @@ impl Transform {
             Self::FlipLeftRight | Self::FlipTopBottom => (width, height),
             Self::Clockwise | Self::Anticlockwise => (height, width),
         }
+    }
+
+    /// The rectangle that `bounds` becomes when it is put down with its corner at `to`.
+    pub fn landing(self, bounds: Bounds, to: Coord) -> Bounds {
+        let (width, height) = self.extent(bounds.width, bounds.height);
+        Bounds::at(to, width, height)
     }
 
     /// Where a cell of a `width` by `height` rectangle lands in the turned one.

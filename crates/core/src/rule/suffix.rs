@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::{Rule, RuleError, scanner::Scanner};
-use crate::grid::{Boundary, Edges, Side, Size, Topology};
+use crate::grid::{Edges, Side, Size, Topology};
 
 /// The edges and size that a suffix asks for. A side of 0 is infinite.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -56,10 +56,11 @@ const LETTERS: [(char, Edges); 5] =
     [('P', Edges::Dead), ('T', Edges::Wrap), ('K', Edges::Klein), ('C', Edges::Cross), ('S', Edges::Sphere)];
 
 impl Suffix {
-    pub fn new(size: Size, boundary: impl Into<Boundary>) -> Self {
-        let Boundary { topology, grows } = boundary.into();
+    pub fn new(size: Size, topology: impl Into<Topology>) -> Self {
+        let topology = topology.into();
+        let grows = topology.grows;
         let side = |length: u32, grows: bool| if grows { 0 } else { length.into() };
-        Self { topology, width: side(size.width(), grows[0]), height: side(size.height(), grows[1]) }
+        Self { topology: topology.fixed(), width: side(size.width(), grows[0]), height: side(size.height(), grows[1]) }
     }
 
     /// Golly makes a range rule's grid at least twice as wide as the range, so there a side of 0 is not infinite.
@@ -68,8 +69,9 @@ impl Suffix {
         Self { width: self.width.max(least), height: self.height.max(least), ..self }
     }
 
-    pub fn boundary(&self) -> Boundary {
-        Boundary { topology: self.topology, grows: [self.width == 0, self.height == 0] }
+    /// The topology, with each axis of no length growing.
+    pub fn with_growth(&self) -> Topology {
+        self.topology.growing([self.width == 0, self.height == 0])
     }
 
     /// That of a rule's text, if it has one, whatever the rule.

@@ -4,9 +4,9 @@
 use teralife_core::rule::{Counts, table::circuit::Op};
 
 use super::{
+    chunk::{BATCH, Chunk},
     lanes::Lanes,
     simd::VectorKernel,
-    window::{BATCH, Window},
 };
 
 /// The function `table` of each row's three bits.
@@ -55,23 +55,23 @@ impl<V: Lanes> Row<V> {
 
 impl VectorKernel for Counts {
     #[inline(always)]
-    fn step<V: Lanes>(&self, mut window: Window) {
+    fn step<V: Lanes>(&self, zero: V, mut chunk: Chunk) {
         let birth = self.birth;
         let differs = self.birth ^ self.survival;
         // In three bits eight looks like none, so the result is flipped where the rule tells them apart.
         let flips = |counts: u16| 0u64.wrapping_sub(u64::from((counts >> 8 ^ counts) & 1));
-        let birth_flips = V::splat(flips(birth));
-        let differs_flips = V::splat(flips(differs));
-        for column in window.columns::<V>(1) {
-            // SAFETY: the column is the window's, and rows run from 0 to `rows() + 1`.
+        let birth_flips = zero.splat(flips(birth));
+        let differs_flips = zero.splat(flips(differs));
+        for column in chunk.columns::<V>(1) {
+            // SAFETY: the column is the chunk's, and rows run from 0 to `rows() + 1`.
             unsafe {
-                let mut above = Row::<V>::new(window.load(0, column));
-                let mut own = Row::new(window.load(1, column));
-                for batch in 0..window.rows() / BATCH {
+                let mut above = Row::<V>::new(chunk.load(0, column));
+                let mut own = Row::new(chunk.load(1, column));
+                for batch in 0..chunk.rows() / BATCH {
                     let mut count = [[own.cells; BATCH]; 3];
                     let mut next = [own.cells; BATCH];
                     for row in 0..BATCH {
-                        let below = Row::new(window.load(batch * BATCH + row + 2, column));
+                        let below = Row::new(chunk.load(batch * BATCH + row + 2, column));
                         let (one, carry) = add(above.three.0, below.three.0, own.beside.0);
                         let (twos, four) = add(above.three.1, below.three.1, own.beside.1);
                         let high = flip_where(four, carry, twos);
@@ -90,8 +90,8 @@ impl VectorKernel for Counts {
                     let changed = jump(differs as u8, count);
                     for row in 0..BATCH {
                         let line = batch * BATCH + row + 1;
-                        let [_, cells, _] = window.load(line, column);
-                        window.store(line, column, flip_where(next[row], cells, changed[row]));
+                        let [_, cells, _] = chunk.load(line, column);
+                        chunk.store(line, column, flip_where(next[row], cells, changed[row]));
                     }
                 }
             }

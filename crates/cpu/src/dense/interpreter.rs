@@ -5,12 +5,12 @@ use std::cell::RefCell;
 use teralife_core::rule::table::circuit::{Circuit, Node, Op};
 
 use super::{
+    chunk::{Chunk, ROWS},
     lanes::Lanes,
     simd::VectorKernel,
-    window::{ROWS, Window},
 };
 
-/// Vectors in a register: a window's rows and the two around them.
+/// Vectors in a register: a chunk's rows and the two around them.
 const HEIGHT: usize = ROWS + 2;
 
 /// Room for one of the widest vectors.
@@ -27,7 +27,7 @@ struct Instruction {
     op: Op,
     to: usize,
     from: [usize; 2],
-    /// Whether the rows around the window are needed too.
+    /// Whether the rows around the chunk are needed too.
     whole: bool,
 }
 
@@ -55,7 +55,7 @@ impl Program {
 
         let mut program =
             Self { instructions: Vec::new(), outputs: Vec::new(), registers: 2 + 3 * circuit.outputs.len() };
-        // Where each wire's value for the window's first row is.
+        // Where each wire's value for the chunk's first row is.
         let mut places = Vec::<usize>::new();
         let mut free = Vec::new();
         for (wire, &node) in nodes.iter().enumerate() {
@@ -109,24 +109,24 @@ unsafe fn run<V: Lanes>(op: Op, instruction: &Instruction, registers: *mut V) {
 
 impl VectorKernel for Program {
     #[inline(always)]
-    fn step<V: Lanes>(&self, mut window: Window) {
+    fn step<V: Lanes>(&self, zero: V, mut chunk: Chunk) {
         let mut slots = REGISTERS.take();
         slots.resize(self.registers * HEIGHT, Slot::default());
         let registers = slots.as_mut_ptr().cast::<V>();
         let planes = self.outputs.len();
         // SAFETY: a slot is as large and as aligned as any vector, and `new` made every index from a
-        // register below `self.registers` and a row within it. Columns and lines are the window's.
+        // register below `self.registers` and a row within it. Columns and lines are the chunk's.
         unsafe {
             for row in 0..HEIGHT {
-                *registers.add(row) = V::splat(0);
-                *registers.add(HEIGHT + row) = V::splat(!0);
+                *registers.add(row) = zero;
+                *registers.add(HEIGHT + row) = zero.splat(!0);
             }
-            for column in window.columns::<V>(planes) {
+            for column in chunk.columns::<V>(planes) {
                 for plane in 0..planes {
                     let inputs = registers.add((2 + 3 * plane) * HEIGHT);
-                    for row in 0..window.rows() + 2 {
+                    for row in 0..chunk.rows() + 2 {
                         [*inputs.add(row), *inputs.add(HEIGHT + row), *inputs.add(2 * HEIGHT + row)] =
-                            window.load(row * planes + plane, column);
+                            chunk.load(row * planes + plane, column);
                     }
                 }
                 for instruction in &self.instructions {
@@ -138,8 +138,8 @@ impl VectorKernel for Program {
                     }
                 }
                 for (plane, &output) in self.outputs.iter().enumerate() {
-                    for row in 0..window.rows() {
-                        window.store((row + 1) * planes + plane, column, *registers.add(output + row));
+                    for row in 0..chunk.rows() {
+                        chunk.store((row + 1) * planes + plane, column, *registers.add(output + row));
                     }
                 }
             }

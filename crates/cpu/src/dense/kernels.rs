@@ -24,7 +24,7 @@ use super::{
 #[derive(Clone)]
 pub enum Kernel {
     /// For rules of range 1.
-    Windowed(Kernels),
+    InChunks(Kernels),
     Range(&'static RangeRule, Simd),
 }
 
@@ -54,11 +54,11 @@ impl Kernel {
                     Some(simd.compile(OneQuestion { question: for_table(simd, question), counted, next }))
                 }
                 Some(None) => None,
-                None => Some(Arc::new(|window: super::window::Window| tree::step(&rule.lookup, window)) as Compiled),
+                None => Some(Arc::new(|chunk: super::chunk::Chunk| tree::step(&rule.lookup, chunk)) as Compiled),
             },
         };
         let is_paired = *rule == Rule::default() && !simd.has_three_input_logic();
-        Self::Windowed(Kernels {
+        Self::InChunks(Kernels {
             plain: plain.or_else(interpreted).expect("a rule with no kernel of its own has a circuit"),
             paired: is_paired.then(|| simd.compile(PairedLife)),
         })

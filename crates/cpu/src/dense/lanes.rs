@@ -2,12 +2,13 @@
 
 use teralife_core::rule::table::circuit::Op;
 
-/// A vector of 64-bit words. Its methods are only ever inlined into a function that `Simd::compile` has
-/// found the processor able to run.
+/// A vector of 64-bit words. A value is its own token: one can only be made where the processor is known to have its
+/// instructions, or from another, and so its methods are safe.
 pub trait Lanes: Copy {
     const WORDS: usize = size_of::<Self>() / 8;
 
-    fn splat(word: u64) -> Self;
+    /// A vector of this kind with `word` in every lane.
+    fn splat(self, word: u64) -> Self;
 
     fn gate(self, op: Op, other: Self) -> Self;
 
@@ -41,8 +42,8 @@ pub trait Lanes: Copy {
 
 impl Lanes for wide::u64x2 {
     #[inline(always)]
-    fn splat(word: u64) -> Self {
-        Self::splat(word)
+    fn splat(self, word: u64) -> Self {
+        Self::new([word; 2])
     }
 
     #[inline(always)]
@@ -83,50 +84,69 @@ pub fn prefetch(word: &u64) {
 }
 
 #[cfg(target_arch = "x86_64")]
-mod x86 {
+pub mod x86 {
     use std::arch::x86_64::*;
 
     use super::{Lanes, Op};
 
-    // SAFETY, for each intrinsic below: these two types are used only by the three functions that `Simd::compile` calls.
+    // SAFETY, for each intrinsic below: `self` exists, and `new` can only be called where the feature is enabled.
     macro_rules! lanes {
-        ($type:ty: $splat:ident $and:ident $or:ident $xor:ident $not_and:ident $up:ident $down:ident $($more:item)?) => {
+        ($type:ident($raw:ty) $feature:literal: $splat:ident $and:ident $or:ident $xor:ident $not_and:ident $up:ident $down:ident $($more:item)?) => {
+            #[derive(Clone, Copy)]
+            #[repr(transparent)]
+            pub struct $type($raw);
+
+            impl $type {
+                #[inline]
+                #[target_feature(enable = $feature)]
+                pub fn new(words: $raw) -> Self {
+                    Self(words)
+                }
+            }
+
+            impl From<$type> for $raw {
+                #[inline(always)]
+                fn from(vector: $type) -> Self {
+                    vector.0
+                }
+            }
+
             impl Lanes for $type {
                 #[inline(always)]
-                fn splat(word: u64) -> Self {
-                    unsafe { $splat(word as i64) }
+                fn splat(self, word: u64) -> Self {
+                    Self(unsafe { $splat(word as i64) })
                 }
 
                 #[inline(always)]
                 fn gate(self, op: Op, other: Self) -> Self {
-                    unsafe {
+                    Self(unsafe {
                         match op {
-                            Op::And => $and(self, other),
-                            Op::Or => $or(self, other),
-                            Op::Xor => $xor(self, other),
-                            Op::AndNot => $not_and(other, self),
+                            Op::And => $and(self.0, other.0),
+                            Op::Or => $or(self.0, other.0),
+                            Op::Xor => $xor(self.0, other.0),
+                            Op::AndNot => $not_and(other.0, self.0),
                         }
-                    }
+                    })
                 }
 
                 #[inline(always)]
                 fn west(self, before: Self) -> Self {
-                    unsafe { $or($up::<1>(self), $down::<63>(before)) }
+                    Self(unsafe { $or($up::<1>(self.0), $down::<63>(before.0)) })
                 }
 
                 #[inline(always)]
                 fn east(self, after: Self) -> Self {
-                    unsafe { $or($down::<1>(self), $up::<63>(after)) }
+                    Self(unsafe { $or($down::<1>(self.0), $up::<63>(after.0)) })
                 }
 
                 #[inline(always)]
                 fn two_west(self, before: Self) -> Self {
-                    unsafe { $or($up::<2>(self), $down::<62>(before)) }
+                    Self(unsafe { $or($up::<2>(self.0), $down::<62>(before.0)) })
                 }
 
                 #[inline(always)]
                 fn two_east(self, after: Self) -> Self {
-                    unsafe { $or($down::<2>(self), $up::<62>(after)) }
+                    Self(unsafe { $or($down::<2>(self.0), $up::<62>(after.0)) })
                 }
 
                 $($more)?
@@ -134,14 +154,14 @@ mod x86 {
         };
     }
 
-    lanes!(__m256i: _mm256_set1_epi64x _mm256_and_si256 _mm256_or_si256 _mm256_xor_si256 _mm256_andnot_si256
+    lanes!(Avx2(__m256i) "avx2": _mm256_set1_epi64x _mm256_and_si256 _mm256_or_si256 _mm256_xor_si256 _mm256_andnot_si256
         _mm256_slli_epi64 _mm256_srli_epi64);
 
-    lanes!(__m512i: _mm512_set1_epi64 _mm512_and_si512 _mm512_or_si512 _mm512_xor_si512 _mm512_andnot_si512
+    lanes!(Avx512(__m512i) "avx512f": _mm512_set1_epi64 _mm512_and_si512 _mm512_or_si512 _mm512_xor_si512 _mm512_andnot_si512
         _mm512_slli_epi64 _mm512_srli_epi64
         #[inline(always)]
         fn or_fused<const TABLE: i32>(self, a: Self, b: Self, c: Self) -> Self {
-            unsafe { _mm512_ternarylogic_epi64::<TABLE>(c, b, a) }
+            Self(unsafe { _mm512_ternarylogic_epi64::<TABLE>(c.0, b.0, a.0) })
         }
     );
 }

@@ -6,10 +6,10 @@ use std::cell::Cell;
 use teralife_core::rule::table::circuit::Op;
 
 use super::{
+    chunk::{BATCH, Chunk, MARGIN, PITCH, ROWS},
     counting::jump,
     lanes::Lanes,
     simd::{Compiled, VectorKernel},
-    window::{BATCH, MARGIN, PITCH, ROWS, Window},
 };
 
 const WORDS: usize = (ROWS + 2) * PITCH + MARGIN;
@@ -22,23 +22,23 @@ thread_local! {
     static SCRATCH: Cell<Option<Box<[Lines; 2]>>> = const { Cell::new(None) };
 }
 
-/// Steps the cells that `count` writes for each row, and hands `finish` a window whose lines are the answers.
+/// Steps the cells that `count` writes for each row, and hands `finish` a chunk whose lines are the answers.
 #[inline(always)]
 fn with_answers(
     kernel: &Compiled,
-    mut window: Window,
-    count: impl Fn(&Window, usize, &mut [u64]),
-    finish: impl FnOnce(&mut Window, &Window),
+    mut chunk: Chunk,
+    count: impl Fn(&Chunk, usize, &mut [u64]),
+    finish: impl FnOnce(&mut Chunk, &Chunk),
 ) {
-    let rows = window.rows();
-    let words = window.line(0).len() - 2;
+    let rows = chunk.rows();
+    let words = chunk.line(0).len() - 2;
     let mut scratch = SCRATCH.take().unwrap_or_else(|| Box::new([Lines([0; WORDS]), Lines([0; WORDS])]));
     let [counted, answers] = &mut *scratch;
     for row in 0..rows + 2 {
-        count(&window, row, &mut counted.0[row * PITCH + MARGIN - 1..][..words + 2]);
+        count(&chunk, row, &mut counted.0[row * PITCH + MARGIN - 1..][..words + 2]);
     }
-    kernel(Window::new(&counted.0, &mut answers.0, 1, rows, words));
-    finish(&mut window, &Window::new(&answers.0, &mut counted.0, 1, rows, words));
+    kernel(Chunk::new(&counted.0, &mut answers.0, 1, rows, words));
+    finish(&mut chunk, &Chunk::new(&answers.0, &mut counted.0, 1, rows, words));
     SCRATCH.set(Some(scratch));
 }
 
@@ -48,34 +48,34 @@ pub struct History(pub Compiled);
 /// The walls of a row, each with the cells beside it.
 ///
 /// # Safety
-/// As for [`Window::load`].
+/// As for [`Chunk::load`].
 #[inline(always)]
-unsafe fn near_walls<V: Lanes>(window: &Window, row: usize, column: usize) -> V {
+unsafe fn near_walls<V: Lanes>(chunk: &Chunk, row: usize, column: usize) -> V {
     // SAFETY: the caller's.
-    let [two, four] = unsafe { [window.load::<V>(3 * row + 1, column), window.load(3 * row + 2, column)] };
+    let [two, four] = unsafe { [chunk.load::<V>(3 * row + 1, column), chunk.load(3 * row + 2, column)] };
     two[0].and(four[0]).gate(Op::Or, two[1].and(four[1])).gate(Op::Or, two[2].and(four[2]))
 }
 
 impl VectorKernel for History {
     #[inline(always)]
-    fn step<V: Lanes>(&self, window: Window) {
+    fn step<V: Lanes>(&self, _: V, chunk: Chunk) {
         with_answers(
             &self.0,
-            window,
+            chunk,
             #[inline(always)]
-            |window, row, odd| odd.copy_from_slice(window.line(3 * row)),
+            |chunk, row, odd| odd.copy_from_slice(chunk.line(3 * row)),
             #[inline(always)]
-            |window, answers| {
-                for column in window.columns::<V>(3) {
-                    // SAFETY: both windows have this column, and rows run from 0 to `rows() + 1`.
+            |chunk, answers| {
+                for column in chunk.columns::<V>(3) {
+                    // SAFETY: both chunks have this column, and rows run from 0 to `rows() + 1`.
                     unsafe {
-                        let mut above = near_walls::<V>(window, 0, column);
-                        let mut own = near_walls(window, 1, column);
-                        for row in 1..=window.rows() {
-                            let below = near_walls(window, row + 1, column);
-                            let [_, one, _] = window.load::<V>(3 * row, column);
-                            let [_, two, _] = window.load::<V>(3 * row + 1, column);
-                            let [_, four, _] = window.load::<V>(3 * row + 2, column);
+                        let mut above = near_walls::<V>(chunk, 0, column);
+                        let mut own = near_walls(chunk, 1, column);
+                        for row in 1..=chunk.rows() {
+                            let below = near_walls(chunk, row + 1, column);
+                            let [_, one, _] = chunk.load::<V>(3 * row, column);
+                            let [_, two, _] = chunk.load::<V>(3 * row + 1, column);
+                            let [_, four, _] = chunk.load::<V>(3 * row + 2, column);
                             let [_, lives, _] = answers.load::<V>(row, column);
                             let wall = two.and(four);
                             let is_killed = one.and(above.gate(Op::Or, own).gate(Op::Or, below));
@@ -83,13 +83,13 @@ impl VectorKernel for History {
                             let is_marked = four.gate(Op::Or, one.and(two));
                             let becomes_three = is_marked.and(lives.gate(Op::AndNot, one.and(four)));
                             let becomes_two = one.gate(Op::Or, two).gate(Op::AndNot, is_marked.gate(Op::Or, lives));
-                            window.store(3 * row, column, lives);
-                            window.store(
+                            chunk.store(3 * row, column, lives);
+                            chunk.store(
                                 3 * row + 1,
                                 column,
                                 wall.gate(Op::Or, becomes_three).gate(Op::Or, becomes_two),
                             );
-                            window.store(3 * row + 2, column, is_marked.gate(Op::AndNot, becomes_three));
+                            chunk.store(3 * row + 2, column, is_marked.gate(Op::AndNot, becomes_three));
                             above = own;
                             own = below;
                         }
@@ -111,33 +111,32 @@ pub struct OneQuestion {
 
 impl VectorKernel for OneQuestion {
     #[inline(always)]
-    fn step<V: Lanes>(&self, window: Window) {
+    fn step<V: Lanes>(&self, zero: V, chunk: Chunk) {
         let [one, two, three] = [1, 2, 3].map(|state| 0u64.wrapping_sub(u64::from(self.counted >> state & 1)));
         with_answers(
             &self.question,
-            window,
+            chunk,
             #[inline(always)]
-            |window, row, counted| {
-                for ((counted, low), high) in counted.iter_mut().zip(window.line(2 * row)).zip(window.line(2 * row + 1))
-                {
+            |chunk, row, counted| {
+                for ((counted, low), high) in counted.iter_mut().zip(chunk.line(2 * row)).zip(chunk.line(2 * row + 1)) {
                     *counted = low & (!high & one | high & three) | !low & high & two;
                 }
             },
             #[inline(always)]
-            |window, answers| {
-                for column in window.columns::<V>(2) {
-                    for first in (1..=window.rows()).step_by(BATCH) {
-                        let mut inputs = [[V::splat(0); BATCH]; 3];
-                        // SAFETY: both windows have this column and these rows.
+            |chunk, answers| {
+                for column in chunk.columns::<V>(2) {
+                    for first in (1..=chunk.rows()).step_by(BATCH) {
+                        let mut inputs = [[zero; BATCH]; 3];
+                        // SAFETY: both chunks have this column and these rows.
                         unsafe {
                             for (offset, row) in (first..first + BATCH).enumerate() {
-                                inputs[0][offset] = window.load(2 * row, column)[1];
-                                inputs[1][offset] = window.load(2 * row + 1, column)[1];
+                                inputs[0][offset] = chunk.load(2 * row, column)[1];
+                                inputs[1][offset] = chunk.load(2 * row + 1, column)[1];
                                 inputs[2][offset] = answers.load(row, column)[1];
                             }
                             for (plane, &function) in self.next.iter().enumerate() {
                                 for (row, cells) in (first..).zip(jump(function, inputs)) {
-                                    window.store(2 * row + plane, column, cells);
+                                    chunk.store(2 * row + plane, column, cells);
                                 }
                             }
                         }

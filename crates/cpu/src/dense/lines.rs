@@ -5,8 +5,8 @@
 use teralife_core::grid::bits;
 
 use super::{
+    chunk::{MARGIN, PITCH},
     paired,
-    window::{MARGIN, PITCH},
 };
 
 #[derive(Clone, Copy)]

@@ -1,6 +1,7 @@
 //! The CPU engine: a rule's circuit on vectors of cells, many generations while they are in cache, on all cores.
 
 mod block;
+mod chunk;
 mod counting;
 mod ghosts;
 mod interpreter;
@@ -19,7 +20,6 @@ mod sharing;
 mod simd;
 mod tile;
 mod tree;
-mod window;
 
 use std::{
     sync::Arc,
@@ -40,7 +40,7 @@ use teralife_core::{
 use tile::{Pass, Strip, Tile};
 
 use crate::{
-    host::{Buffers, Stepper},
+    host::{Buffers, GridStepper},
     priority::yield_to_window,
 };
 
@@ -188,7 +188,7 @@ fn step_strip(pass: &Pass, blocks: &QuietBlocks, awake: &[bool], mut strip: Stri
     }
 }
 
-impl Stepper for Cpu {
+impl GridStepper for Cpu {
     const KIND: EngineKind = EngineKind::Cpu;
 
     fn method(&self) -> String {

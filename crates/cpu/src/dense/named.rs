@@ -3,9 +3,9 @@
 use teralife_core::rule::table::circuit::Op;
 
 use super::{
+    chunk::{BATCH, Chunk},
     lanes::Lanes,
     simd::{Compiled, Simd, VectorKernel},
-    window::{BATCH, Window},
 };
 
 /// A circuit in two halves, so that what it computes from one row serves three.
@@ -21,13 +21,13 @@ struct Built<G, const WIRES: usize, const PLANES: usize>(G);
 
 impl<G: Gates<WIRES, PLANES>, const WIRES: usize, const PLANES: usize> Built<G, WIRES, PLANES> {
     /// # Safety
-    /// As for [`Window::load`].
+    /// As for [`Chunk::load`].
     #[inline(always)]
-    unsafe fn row<V: Lanes>(window: &Window, row: usize, column: usize) -> [V; WIRES] {
-        let mut cells = [[V::splat(0); 3]; PLANES];
+    unsafe fn row<V: Lanes>(zero: V, chunk: &Chunk, row: usize, column: usize) -> [V; WIRES] {
+        let mut cells = [[zero; 3]; PLANES];
         for (plane, cells) in cells.iter_mut().enumerate() {
             // SAFETY: the caller's.
-            *cells = unsafe { window.load(row * PLANES + plane, column) };
+            *cells = unsafe { chunk.load(row * PLANES + plane, column) };
         }
         G::row(cells)
     }
@@ -35,18 +35,18 @@ impl<G: Gates<WIRES, PLANES>, const WIRES: usize, const PLANES: usize> Built<G, 
 
 impl<G: Gates<WIRES, PLANES>, const WIRES: usize, const PLANES: usize> VectorKernel for Built<G, WIRES, PLANES> {
     #[inline(always)]
-    fn step<V: Lanes>(&self, mut window: Window) {
-        for column in window.columns::<V>(PLANES) {
-            // SAFETY: the column is the window's, and rows run from 0 to `rows() + 1`.
+    fn step<V: Lanes>(&self, zero: V, mut chunk: Chunk) {
+        for column in chunk.columns::<V>(PLANES) {
+            // SAFETY: the column is the chunk's, and rows run from 0 to `rows() + 1`.
             unsafe {
-                let mut above = Self::row::<V>(&window, 0, column);
-                let mut own = Self::row(&window, 1, column);
-                for batch in 0..window.rows() / BATCH {
+                let mut above = Self::row(zero, &chunk, 0, column);
+                let mut own = Self::row(zero, &chunk, 1, column);
+                for batch in 0..chunk.rows() / BATCH {
                     for offset in 0..BATCH {
                         let row = 1 + batch * BATCH + offset;
-                        let below = Self::row(&window, row + 1, column);
+                        let below = Self::row(zero, &chunk, row + 1, column);
                         for (plane, &cells) in G::next([&above, &own, &below]).iter().enumerate() {
-                            window.store(row * PLANES + plane, column, cells);
+                            chunk.store(row * PLANES + plane, column, cells);
                         }
                         above = own;
                         own = below;

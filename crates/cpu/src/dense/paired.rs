@@ -11,9 +11,9 @@
 use teralife_core::rule::table::circuit::Op;
 
 use super::{
+    chunk::{BATCH, Chunk, MARGIN},
     lanes::Lanes,
     simd::VectorKernel,
-    window::{BATCH, MARGIN, Window},
 };
 
 const EVEN_BITS: u64 = 0x5555_5555_5555_5555;
@@ -108,21 +108,21 @@ pub struct PairedLife;
 
 impl VectorKernel for PairedLife {
     #[inline(always)]
-    fn step<V: Lanes>(&self, mut window: Window) {
-        for columns in window.paired_columns::<V>() {
-            // SAFETY: the columns are the window's, and rows run from 0 to `rows() + 1`.
+    fn step<V: Lanes>(&self, _: V, mut chunk: Chunk) {
+        for columns in chunk.paired_columns::<V>() {
+            // SAFETY: the columns are the chunk's, and rows run from 0 to `rows() + 1`.
             unsafe {
-                let mut above = Row::<V>::odd_and_even(window.load_paired(0, columns));
-                let mut upper = Row::odd_and_even(window.load_paired(1, columns));
-                for batch in 0..window.rows() / BATCH {
+                let mut above = Row::<V>::odd_and_even(chunk.load_paired(0, columns));
+                let mut upper = Row::odd_and_even(chunk.load_paired(1, columns));
+                for batch in 0..chunk.rows() / BATCH {
                     for pair in 0..BATCH / 2 {
                         let row = 1 + batch * BATCH + 2 * pair;
-                        let lower = Row::odd_and_even(window.load_paired(row + 1, columns));
-                        let below = Row::odd_and_even(window.load_paired(row + 2, columns));
+                        let lower = Row::odd_and_even(chunk.load_paired(row + 1, columns));
+                        let below = Row::odd_and_even(chunk.load_paired(row + 2, columns));
                         for (index, column) in columns.into_iter().enumerate() {
                             let [first, second] = step_two(above[index], upper[index], lower[index], below[index]);
-                            window.store(row, column, first);
-                            window.store(row + 1, column, second);
+                            chunk.store(row, column, first);
+                            chunk.store(row + 1, column, second);
                         }
                         above = lower;
                         upper = below;

@@ -4,11 +4,11 @@ use std::ops::Range;
 
 use teralife_core::{engine::Spec, grid::Area};
 
-use super::{PASS, window};
+use super::{PASS, chunk};
 
 pub const BLOCK_ROWS: u32 = 64;
-/// What a window holds, less a word of halo each side.
-const BLOCK_WORDS: u32 = (window::PITCH - window::MARGIN - 2) as u32;
+/// What a chunk holds, less a word of halo each side.
+const BLOCK_WORDS: u32 = (chunk::PITCH - chunk::MARGIN - 2) as u32;
 
 /// Where a pass changed a block.
 #[derive(Clone, Copy, Default)]

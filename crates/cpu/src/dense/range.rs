@@ -5,10 +5,10 @@ use std::num::Wrapping;
 use teralife_core::rule::range::{RangeRule, Sums};
 
 use super::{
+    chunk::PITCH,
     range_counts::{Count, Counter, RowTotals},
     simd::Simd,
     tile::{Strip, Tile},
-    window::PITCH,
 };
 
 /// Makes a word's planes those of the next generation. A state goes up by one at a birth, at a death and while dying.

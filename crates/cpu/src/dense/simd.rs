@@ -2,14 +2,15 @@
 
 use std::{fmt, sync::Arc};
 
-use super::{lanes::Lanes, window::Window};
+use super::{chunk::Chunk, lanes::Lanes};
 
-/// Code that steps a window a generation, with vectors of any width.
+/// Code that steps a chunk a generation, with vectors of any width.
 pub trait VectorKernel: Send + Sync + 'static {
-    fn step<V: Lanes>(&self, window: Window);
+    /// `zero` says which vectors to use, and proves that the processor has them.
+    fn step<V: Lanes>(&self, zero: V, chunk: Chunk);
 }
 
-pub type Compiled = Arc<dyn Fn(Window) + Send + Sync>;
+pub type Compiled = Arc<dyn Fn(Chunk) + Send + Sync>;
 
 /// An instruction set that this processor has: there is no other way to get one than [`Simd::available`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -59,7 +60,7 @@ impl Simd {
     #[cfg(target_arch = "x86_64")]
     pub(super) fn lookup(self, rule: &teralife_core::rule::table::TableRule) -> Option<Compiled> {
         use super::lookup::Lookup;
-        let step: unsafe fn(&Lookup, Window) = match (self.0, rule.states) {
+        let step: unsafe fn(&Lookup, Chunk) = match (self.0, rule.states) {
             (Set::Avx512Vbmi2, 2) => Lookup::with_vbmi2::<true>,
             (Set::Avx512Vbmi2, _) => Lookup::with_vbmi2::<false>,
             // Four neighbours make so small a circuit that the interpreter is faster.
@@ -70,7 +71,7 @@ impl Simd {
         };
         let kernel = Lookup::new(rule);
         // SAFETY: `available` detected the features that it enables. AVX-512 includes AVX2.
-        Some(Arc::new(move |window| unsafe { step(&kernel, window) }))
+        Some(Arc::new(move |chunk| unsafe { step(&kernel, chunk) }))
     }
 
     /// Does work whose loops the compiler turns into vectors, as wide as it finds worth while here.
@@ -88,12 +89,12 @@ impl Simd {
         match self.0 {
             // SAFETY: `available` detected the features that each of these three enables.
             #[cfg(target_arch = "x86_64")]
-            Set::Avx512Vbmi2 => Arc::new(move |window| unsafe { x86::with_vbmi2(&kernel, window) }),
+            Set::Avx512Vbmi2 => Arc::new(move |chunk| unsafe { x86::with_vbmi2(&kernel, chunk) }),
             #[cfg(target_arch = "x86_64")]
-            Set::Avx512 => Arc::new(move |window| unsafe { x86::with_avx512(&kernel, window) }),
+            Set::Avx512 => Arc::new(move |chunk| unsafe { x86::with_avx512(&kernel, chunk) }),
             #[cfg(target_arch = "x86_64")]
-            Set::Avx2 => Arc::new(move |window| unsafe { x86::with_avx2(&kernel, window) }),
-            Set::Baseline => Arc::new(move |window| kernel.step::<wide::u64x2>(window)),
+            Set::Avx2 => Arc::new(move |chunk| unsafe { x86::with_avx2(&kernel, chunk) }),
+            Set::Baseline => Arc::new(move |chunk| kernel.step(wide::u64x2::ZERO, chunk)),
         }
     }
 }
@@ -115,9 +116,10 @@ impl fmt::Display for Simd {
 
 #[cfg(target_arch = "x86_64")]
 mod x86 {
-    use std::arch::x86_64::{__m256i, __m512i};
+    use std::arch::x86_64::{_mm256_setzero_si256, _mm512_setzero_si512};
 
-    use super::{VectorKernel, Window};
+    use super::{Chunk, VectorKernel};
+    use crate::dense::lanes::x86::{Avx2, Avx512};
 
     pub fn has_vbmi2() -> bool {
         is_x86_feature_detected!("avx512f")
@@ -127,13 +129,13 @@ mod x86 {
     }
 
     #[target_feature(enable = "avx512f,avx512vbmi2")]
-    pub fn with_vbmi2(kernel: &impl VectorKernel, window: Window) {
-        kernel.step::<__m512i>(window);
+    pub fn with_vbmi2(kernel: &impl VectorKernel, chunk: Chunk) {
+        kernel.step(Avx512::new(_mm512_setzero_si512()), chunk);
     }
 
     #[target_feature(enable = "avx512f")]
-    pub fn with_avx512(kernel: &impl VectorKernel, window: Window) {
-        kernel.step::<__m512i>(window);
+    pub fn with_avx512(kernel: &impl VectorKernel, chunk: Chunk) {
+        kernel.step(Avx512::new(_mm512_setzero_si512()), chunk);
     }
 
     #[target_feature(enable = "avx2")]
@@ -142,7 +144,7 @@ mod x86 {
     }
 
     #[target_feature(enable = "avx2")]
-    pub fn with_avx2(kernel: &impl VectorKernel, window: Window) {
-        kernel.step::<__m256i>(window);
+    pub fn with_avx2(kernel: &impl VectorKernel, chunk: Chunk) {
+        kernel.step(Avx2::new(_mm256_setzero_si256()), chunk);
     }
 }

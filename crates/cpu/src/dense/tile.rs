@@ -14,6 +14,7 @@ use std::{cell::RefCell, ops::Range};
 use teralife_core::grid::{Coord, bits};
 
 use super::{
+    chunk::{BATCH, Chunk, MARGIN, PITCH, ROWS},
     ghosts::Surrounded,
     kernels::{Kernel, Kernels},
     lanes::prefetch,
@@ -22,7 +23,6 @@ use super::{
     quiet::{BLOCK_ROWS, Change},
     range,
     simd::Compiled,
-    window::{BATCH, MARGIN, PITCH, ROWS, Window},
 };
 
 /// Chunks after which the rows still needed are moved back to the top of the scratch buffers.
@@ -119,12 +119,12 @@ impl Tile<'_> {
 
     pub fn step(&self, strip: &mut Strip) {
         match self.pass.kernel {
-            Kernel::Windowed(kernels) => self.step_in_windows(kernels, strip),
+            Kernel::InChunks(kernels) => self.step_in_chunks(kernels, strip),
             &Kernel::Range(rule, simd) => range::step(rule, simd, self, strip),
         }
     }
 
-    fn step_in_windows(&self, kernels: &Kernels, strip: &mut Strip) {
+    fn step_in_chunks(&self, kernels: &Kernels, strip: &mut Strip) {
         let source = self.pass.source.cells;
         let goes_on = self.pass.source.topology.joins_top_and_bottom();
         let first_word = self.words.start as i64 - self.halo().0 as i64;
@@ -188,7 +188,7 @@ impl Tile<'_> {
                 let [even, odd] = &mut buffers;
                 let start = start + skipped as i64;
                 let (from, to) = if generation % 2 == 1 { (even, odd) } else { (odd, even) };
-                kernel(Window::new(&from[at(start - 1)..], &mut to[at(start - 1)..], planes, rows, lines.words));
+                kernel(Chunk::new(&from[at(start - 1)..], &mut to[at(start - 1)..], planes, rows, lines.words));
                 lines.mend(&mut to[at(start)..], rows * planes);
                 for outside in [-1, height] {
                     if !goes_on && (start..start + rows as i64).contains(&outside) {

@@ -7,7 +7,7 @@ use teralife_core::{
     rule::tree::{Lookup, Place},
 };
 
-use super::window::{PITCH, ROWS, Window};
+use super::chunk::{Chunk, PITCH, ROWS};
 
 const ROW_BYTES: usize = 64 * PITCH;
 
@@ -16,11 +16,11 @@ thread_local! {
 }
 
 /// Fills a row of `states`, and says which of its words have any cell.
-fn unpack(window: &Window, planes: usize, row: usize, states: &mut [u8]) -> [bool; PITCH] {
+fn unpack(chunk: &Chunk, planes: usize, row: usize, states: &mut [u8]) -> [bool; PITCH] {
     let mut is_occupied = [false; PITCH];
     states.fill(0);
     for plane in 0..planes {
-        let words = window.line(row * planes + plane).iter().zip(&mut is_occupied);
+        let words = chunk.line(row * planes + plane).iter().zip(&mut is_occupied);
         for ((&word, is_occupied), states) in
             words.zip(states.as_chunks_mut::<64>().0).filter(|((word, _), _)| **word != 0)
         {
@@ -56,7 +56,7 @@ fn walk<const PLACES: usize>(lookup: &Lookup, states: &[u8], first: usize) -> [u
     next
 }
 
-pub fn step(lookup: &Lookup, mut window: Window) {
+pub fn step(lookup: &Lookup, mut chunk: Chunk) {
     let planes = Bitmap::planes_for(lookup.states()) as usize;
     let births_from_nothing = lookup.next_state(|_, _| 0) != 0;
     // With the count known, a cell's whole walk stays in registers.
@@ -67,19 +67,19 @@ pub fn step(lookup: &Lookup, mut window: Window) {
         _ => walk::<9>,
     };
     STATES.with_borrow_mut(|states| {
-        let words = window.line(0).len();
+        let words = chunk.line(0).len();
         let mut occupied = [[false; PITCH]; ROWS + 2];
-        for row in 0..window.rows() + 2 {
-            occupied[row] = unpack(&window, planes, row, &mut states[row * ROW_BYTES..][..64 * words]);
+        for row in 0..chunk.rows() + 2 {
+            occupied[row] = unpack(&chunk, planes, row, &mut states[row * ROW_BYTES..][..64 * words]);
         }
-        for row in 1..=window.rows() {
+        for row in 1..=chunk.rows() {
             for word in 1..words - 1 {
                 let is_near_cells =
                     occupied[row - 1..=row + 1].iter().any(|row| row[word - 1..=word + 1].contains(&true));
                 let next =
                     (is_near_cells || births_from_nothing).then(|| walk(lookup, states, row * ROW_BYTES + 64 * word));
                 for plane in 0..planes {
-                    window.line_mut(row * planes + plane)[word] =
+                    chunk.line_mut(row * planes + plane)[word] =
                         next.map_or(0, |next| bits::gather_from_bytes(&next, plane));
                 }
             }

@@ -7,6 +7,7 @@ pub mod apgcode;
 mod cells;
 mod code;
 mod format;
+mod growth_record;
 mod header;
 pub mod library;
 mod life;
@@ -28,7 +29,7 @@ use std::path::{Path, PathBuf};
 use sink::{Placer, Scan, Sink};
 use source::Source;
 use teralife_core::{
-    grid::{Bitmap, Bounds, Cell, Coord, GrowthRecord},
+    grid::{Bitmap, Bounds, Cell, Coord},
     progress::Progress,
     rule::{Rule, RuleError, tree::name_in},
 };
@@ -37,6 +38,7 @@ use crate::{Error, Result, rule_search::RuleSearch};
 
 pub use code::is_code;
 pub use format::{Encoding, Format};
+pub use growth_record::GrowthRecord;
 pub use header::Header;
 pub use notes::Notes;
 pub use rle::is_header as is_rle_header;

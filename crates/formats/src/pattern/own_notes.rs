@@ -1,8 +1,6 @@
 //! The comments in which a file keeps what Golly has no place for: how its board grows, and its soup's seed.
 
-use teralife_core::grid::GrowthRecord;
-
-use super::{Header, Notes, notes::Kind};
+use super::{GrowthRecord, Header, Notes, notes::Kind};
 
 /// How each of them starts. They come first, and do not count towards the limit on comments.
 pub const PREFIX: &str = "Teralife ";

@@ -3,12 +3,12 @@
 use std::{io::Write, path::Path};
 
 use teralife_core::{
-    grid::{Area, Bitmap, Bounds, Extent, Generation, GrowthRecord, Stats},
+    grid::{Area, Bitmap, Bounds, Extent, Generation, Stats},
     progress::Progress,
     rule::{Rule, Suffix},
 };
 
-use super::{Encoding, Format, Notes, cells, life, macrocell, own_notes, picture, rle, snapshot};
+use super::{Encoding, Format, GrowthRecord, Notes, cells, life, macrocell, own_notes, picture, rle, snapshot};
 use crate::{Error, Result, safe_file};
 
 /// A board, or a part of one, to be written.

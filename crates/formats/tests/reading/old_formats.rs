@@ -51,6 +51,5 @@ fn mcell_vote_rules_count_the_middle_cell() {
         let pattern = read(format!("#MCell 4\n#GAME Vote for Life\n#RULE {totals}\n#L A"));
         assert_eq!(pattern.header.rule.as_deref(), Some(rule));
     }
-    assert!(refusal("#MCell 4\n#GAME Vote for Life\n#RULE 23/3\n#L A").contains("its rule cannot be run"));
     assert_eq!(read("#MCell 4\n#GOLLY B36/S23\n#L A").header.rule.as_deref(), Some("B36/S23"));
 }

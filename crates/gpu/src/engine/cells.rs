@@ -9,10 +9,10 @@ use teralife_core::{
     progress::Progress,
 };
 
-use super::{GpuEngine, Utility, bands::Band, uniforms};
+use super::{GpuGrid, Utility, bands::Band, uniforms};
 use crate::device::{DeviceBytes, Dispatch};
 
-impl GpuEngine {
+impl GpuGrid {
     /// An area in parts that each lie in one band, and are small enough to bind and to finish long before
     /// a driver's watchdog wakes.
     fn parts(&self, area: Area) -> impl Iterator<Item = (&Band, Area)> {

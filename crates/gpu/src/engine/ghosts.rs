@@ -2,10 +2,10 @@
 
 use teralife_core::grid::Topology;
 
-use super::{GpuEngine, Utility, bands::Band, uniforms};
+use super::{GpuGrid, Utility, bands::Band, uniforms};
 use crate::device::Dispatch;
 
-impl GpuEngine {
+impl GpuGrid {
     /// Whether a pass leaves the ghosts behind.
     pub(super) fn has_live_ghosts(&self) -> bool {
         self.spec.topology != Topology::PLANE || self.bands.len() > 1

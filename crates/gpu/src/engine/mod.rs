@@ -23,7 +23,10 @@ use std::{any::Any, collections::VecDeque, ops::Range, time::Duration};
 
 use teralife_core::{
     Error, Result,
-    engine::{Cells, Engine, EngineInfo, EngineKind, Spec},
+    engine::{
+        Cells, EngineInfo, EngineKind, Spec,
+        dense::{DenseEngine, Grid},
+    },
     grid::{Area, Bitmap, Blend, Blocks, Cell, Soup, Stats, Topology, Transform},
     progress::Progress,
     rule::tree::Lookup,
@@ -89,7 +92,7 @@ impl GpuOptions {
     }
 }
 
-pub struct GpuEngine {
+pub struct GpuGrid {
     gpu: Gpu,
     spec: Spec,
     options: GpuOptions,
@@ -114,7 +117,7 @@ pub struct GpuEngine {
     device_time: Duration,
 }
 
-impl GpuEngine {
+impl GpuGrid {
     pub fn new(gpu: &Gpu, spec: Spec, options: GpuOptions) -> Result<Self> {
         if matches!(spec.rule.lookup(), Some(Lookup::Masks(masks)) if !masks.has_few_transitions()) {
             return Err(Error::TooIntricate);
@@ -161,9 +164,8 @@ impl GpuEngine {
     fn copy_as(&self, spec: Spec, progress: &Progress) -> Result<Self> {
         let mut new = Self::new(&self.gpu, spec, self.options)?;
         new.kernels.inherit(&self.kernels);
-        let Some(kept) = self.live_bounds()?.and_then(|live| live.intersect(spec.extent.bounds())) else {
-            return Ok(new);
-        };
+        let live = self.stats(self.spec.area())?.area.map(|area| self.spec.extent.bounds_of(area));
+        let Some(kept) = live.and_then(|live| live.intersect(spec.bounds())) else { return Ok(new) };
         let Some((shared, landing)) = self.spec.extent.clip(kept).zip(spec.extent.clip(kept)) else { return Ok(new) };
         let to = landing.corner();
         new.touch(landing)?;
@@ -185,7 +187,7 @@ impl GpuEngine {
     }
 }
 
-impl Cells for GpuEngine {
+impl Grid for GpuGrid {
     fn spec(&self) -> Spec {
         self.spec
     }
@@ -212,9 +214,7 @@ impl Cells for GpuEngine {
     fn awake(&self) -> Result<Vec<Area>> {
         self.awake_tiles()
     }
-}
 
-impl Engine for GpuEngine {
     fn info(&self) -> EngineInfo {
         EngineInfo {
             kind: EngineKind::Gpu,
@@ -249,7 +249,7 @@ impl Engine for GpuEngine {
         self.gpu.wait()
     }
 
-    fn copied(&self, spec: Spec, progress: &Progress) -> Result<Box<dyn Engine>> {
+    fn copied(&self, spec: Spec, progress: &Progress) -> Result<Box<dyn Grid>> {
         Ok(Box::new(self.copy_as(spec, progress)?))
     }
 
@@ -309,7 +309,7 @@ pub trait DeviceCells {
     fn release(&self);
 }
 
-impl DeviceCells for GpuEngine {
+impl DeviceCells for GpuGrid {
     fn gpu(&self) -> &Gpu {
         &self.gpu
     }
@@ -325,7 +325,8 @@ impl DeviceCells for GpuEngine {
 
 /// Gives nothing for cells that are in main memory.
 pub fn on_device(cells: &dyn Cells) -> Option<&dyn DeviceCells> {
-    Some((cells as &dyn Any).downcast_ref::<GpuEngine>()?)
+    let grid: &dyn Any = (cells as &dyn Any).downcast_ref::<DenseEngine>()?.grid();
+    Some(grid.downcast_ref::<GpuGrid>()?)
 }
 
 /// Makes these `rows` of any engine's blocks in `target`, which starts with the blocks' first row.

@@ -5,7 +5,7 @@ use std::ops::Range;
 use teralife_core::Result;
 
 use super::{
-    GpuEngine, Utility,
+    GpuGrid, Utility,
     bands::Band,
     config::Sides,
     kernels::StepPipeline,
@@ -15,7 +15,7 @@ use super::{
 };
 use crate::device::{Dispatch, DispatchSize, Pending, Work};
 
-impl GpuEngine {
+impl GpuGrid {
     /// The places among a band's slots that a slice steps.
     pub(super) fn places(&self, band: &Band, slice: &Slice, is_listed: bool) -> Range<u32> {
         let rows = self.tiling.rows_of(band.geometry.area());

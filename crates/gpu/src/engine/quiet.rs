@@ -2,9 +2,9 @@
 
 use teralife_core::{Result, grid::Area};
 
-use super::{GpuEngine, tiles::REPEATS};
+use super::{GpuGrid, tiles::REPEATS};
 
-impl GpuEngine {
+impl GpuGrid {
     /// Wakes the rows of tiles that `area` touches.
     pub(super) fn wake(&mut self, area: Area) {
         if !self.skips {

@@ -3,7 +3,7 @@
 use teralife_core::{Error, Result, engine::Spec, grid::Area, rule::Family};
 
 use super::{
-    GpuEngine, GpuOptions, Utility,
+    GpuGrid, GpuOptions, Utility,
     bands::Band,
     range_kernel::{RangeKernel, margin},
     slices::Slice,
@@ -84,7 +84,7 @@ impl RangeStepper {
         gpu.shielded(|| self.counters.iter().for_each(|counter| drop(counter.pipeline(gpu))))
     }
 
-    fn step_slab(&self, engine: &GpuEngine, band: &Band, area: Area, from: usize) -> Vec<Dispatch> {
+    fn step_slab(&self, engine: &GpuGrid, band: &Band, area: Area, from: usize) -> Vec<Dispatch> {
         let gpu = &engine.gpu;
         let slab = Slab { band: band.geometry, top: area.top, rows: area.height, ..self.slab };
         let mut dispatches = Vec::new();
@@ -117,7 +117,7 @@ impl RangeStepper {
     }
 
     /// The dispatches that step the slice's rows out of the buffers of one side.
-    pub fn pass(&self, engine: &GpuEngine, slice: &Slice, from: usize) -> Vec<Dispatch> {
+    pub fn pass(&self, engine: &GpuGrid, slice: &Slice, from: usize) -> Vec<Dispatch> {
         let rows = slice.rows.start * engine.tiling.height..slice.rows.end * engine.tiling.height;
         let stepped = Area::spanning(engine.spec.area().columns(), rows);
         let mut dispatches = Vec::new();

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use teralife_core::Result;
 
 use super::{
-    GpuEngine,
+    GpuGrid,
     slices::{Report, Slice},
 };
 use crate::device::{Gpu, Pending};
@@ -43,7 +43,7 @@ impl Stopwatch {
     }
 }
 
-impl GpuEngine {
+impl GpuGrid {
     /// Generations count as done once they are submitted, as whatever looks at the cells queues behind them.
     pub(super) fn step_for(&mut self, limit: u64, budget: Duration) -> Result<u64> {
         let start = Instant::now();

@@ -1,13 +1,14 @@
 use std::time::Duration;
 
 use teralife_core::{
-    engine::{Cells, Engine, Spec},
+    Result,
+    engine::{SLICE, Spec, dense::Grid},
     grid::{Area, Blend, Cell, Edges, Size, Soup},
 };
-use teralife_cpu::{host::HostEngine, reference::Reference};
+use teralife_cpu::{host::HostGrid, reference::Reference};
 
 use super::{
-    GpuEngine, GpuOptions, KernelConfig, RuleKernel, Sides, Utility,
+    GpuGrid, GpuOptions, KernelConfig, RuleKernel, Sides, Utility,
     kernels::{Lazy, Length, StepPipeline},
     uniforms,
     wgsl::KernelSpec,
@@ -16,6 +17,26 @@ use crate::device::{
     Gpu, Maker,
     testing::{self, translates},
 };
+
+/// What `Engine` has for its callers, on a bare grid.
+trait Driven: Grid {
+    fn area(&self) -> Area {
+        self.spec().area()
+    }
+
+    fn fill(&mut self, area: Area, soup: Soup) -> Result<()> {
+        self.fill_part(area, area, soup)
+    }
+
+    fn step(&mut self, mut generations: u64) -> Result<()> {
+        while generations > 0 {
+            generations -= self.advance(generations, SLICE)?;
+        }
+        Ok(())
+    }
+}
+
+impl<G: Grid> Driven for G {}
 
 fn spec(size: &str, rule: &str, edges: Edges) -> Spec {
     Spec::new(size.parse().unwrap(), edges, rule.parse().unwrap())
@@ -31,9 +52,9 @@ fn resident_step(rule: &str) -> KernelSpec {
 }
 
 /// On a device of its own, so that its submissions can be counted.
-fn engine(size: &str, config: KernelConfig) -> (Gpu, GpuEngine) {
+fn engine(size: &str, config: KernelConfig) -> (Gpu, GpuGrid) {
     let gpu = Gpu::open(None).unwrap();
-    let mut engine = GpuEngine::new(&gpu, spec(size, "Life", Edges::Dead), GpuOptions::new(config)).unwrap();
+    let mut engine = GpuGrid::new(&gpu, spec(size, "Life", Edges::Dead), GpuOptions::new(config)).unwrap();
     engine.prepare(10).unwrap();
     (gpu, engine)
 }
@@ -153,13 +174,13 @@ fn subgroups_of_any_size_and_order_give_the_same_cells() {
     let gpu = Gpu::open(None).unwrap();
     let spec = spec("9000x30", "Life", Edges::Wrap);
     let config = KernelConfig { generations: 2, unroll: 1, ..KernelConfig::for_maker(Maker::Nvidia) };
-    let outcome = |engine: &mut dyn Engine| {
+    let outcome = |engine: &mut dyn Driven| {
         engine.fill(Area::new(0, 0, 8500, 9), Soup::new(0.4, 1)).unwrap();
         engine.fill(Area::new(4000, 20, 30, 5), Soup::new(0.4, 2)).unwrap();
         engine.step(24).unwrap();
         engine.read(engine.area()).unwrap()
     };
-    let expected = outcome(&mut HostEngine::new(spec, Reference).unwrap());
+    let expected = outcome(&mut HostGrid::new(spec, Reference).unwrap());
     let RuleKernel { step, circuit } = design(config, spec);
     let wgsl = step.specialised(circuit.as_ref().unwrap()).unwrap();
     let real = include_str!("../../../../shaders/step/subgroup.wgsl");
@@ -168,7 +189,7 @@ fn subgroups_of_any_size_and_order_give_the_same_cells() {
         let wgsl = wgsl.replace(real, &format!("const LANES = {lanes}u;{STAND_IN}"));
         let kernel = StepPipeline { slots_in_workgroup: lanes - 2, ..StepPipeline::new(&gpu, &wgsl, config, None) };
         let mut engine =
-            GpuEngine::new(&gpu, spec, GpuOptions { tiles_in_band: Some(5), ..GpuOptions::new(config) }).unwrap();
+            GpuGrid::new(&gpu, spec, GpuOptions { tiles_in_band: Some(5), ..GpuOptions::new(config) }).unwrap();
         engine.kernels.own[Length::Whole as usize] = Lazy::Ready(kernel);
         assert!(outcome(&mut engine) == expected, "{lanes} lanes");
     }
@@ -231,7 +252,7 @@ fn a_tile_that_has_only_just_emptied_keeps_its_neighbour_awake() {
     let top = 3 * engine.tiling.height;
     let cells = [(1, top - 3), (2, top - 3), (1, top - 2), (0, top), (0, top + 1), (0, top + 2)];
     engine.scatter(&cells.map(|(column, row)| Cell::new(500 + column, row))).unwrap();
-    let mut reference = HostEngine::new(engine.spec(), Reference).unwrap();
+    let mut reference = HostGrid::new(engine.spec(), Reference).unwrap();
     reference.write(Cell::default(), &engine.read(engine.area()).unwrap(), Blend::Replace).unwrap();
     for generations in [2, 4, 4, 4] {
         engine.step(generations).unwrap();

@@ -29,14 +29,12 @@ const LOOKS_TO_SHOW: u32 = 3;
 pub const LOOKS_TO_SETTLE: u64 = LEARNING as u64 + 3;
 
 fn levels_of(size: Size) -> impl Iterator<Item = Blocks> + Clone {
-    let all = (4..=30).map(move |level| Blocks::covering(size.area(), level));
-    let is_needed = move |blocks: &Blocks| blocks.level < 6 || size.width().max(size.height()) >> blocks.level >= 8;
-    all.skip_while(|blocks| blocks.area.cells() > MOST_BLOCKS).take_while(is_needed)
+    pyramid::levels(size, |blocks| blocks.level < 4 || blocks.area.cells() > MOST_BLOCKS)
 }
 
 pub struct Activity {
     gpu: Gpu,
-    extent: Extent,
+    frame: Extent,
     blocks: Blocks,
     signatures: DeviceBytes,
     memories: wgpu::Buffer,
@@ -47,7 +45,7 @@ pub struct Activity {
 
 /// All that an [`Activity`] has learnt, in main memory, where it outlives the device.
 pub struct ActivityMemory {
-    extent: Extent,
+    frame: Extent,
     words: Vec<u64>,
     seen: Option<(Generation, u32)>,
 }
@@ -56,20 +54,20 @@ impl Activity {
     pub fn saved(&self) -> Result<ActivityMemory> {
         let mut words = vec![0; self.blocks.area.cells() as usize];
         self.gpu.read(&self.memories, &mut words)?;
-        Ok(ActivityMemory { extent: self.extent, words, seen: self.seen })
+        Ok(ActivityMemory { frame: self.frame, words, seen: self.seen })
     }
 
     pub fn restored(gpu: &Gpu, memory: &ActivityMemory) -> Self {
-        let activity = Self { seen: memory.seen, ..Self::new(gpu, memory.extent) };
+        let activity = Self { seen: memory.seen, ..Self::new(gpu, memory.frame) };
         gpu.write(&activity.memories, 0, &memory.words);
         activity
     }
 
-    pub fn new(gpu: &Gpu, extent: Extent) -> Self {
-        let finest = levels_of(extent.size).next().unwrap_or(Blocks::covering(extent.size.area(), 30));
+    pub fn new(gpu: &Gpu, frame: Extent) -> Self {
+        let finest = levels_of(frame.size).next().unwrap_or(Blocks::covering(frame.size.area(), 30));
         Self {
             gpu: gpu.clone(),
-            extent,
+            frame,
             blocks: Blocks { measure: Measure::Signature, ..finest },
             signatures: DeviceBytes::new(gpu, "signatures", finest.area.cells()),
             memories: gpu.storage("past signatures", 8 * finest.area.cells()),
@@ -78,8 +76,8 @@ impl Activity {
         }
     }
 
-    pub fn fits(&self, extent: Extent) -> bool {
-        self.extent == extent
+    pub fn fits(&self, frame: Extent) -> bool {
+        self.frame == frame
     }
 
     /// Reads the blocks that start in these rows of cells.
@@ -103,7 +101,7 @@ impl Activity {
         let words = self.blocks.area.cells() / 4;
         let look = self.gpu.uniform(&[words as u32, weight, before.is_none().into(), (elapsed % 2) as u32]);
 
-        let levels = pyramid::allocate(&mut self.buffers, spec, levels_of(self.extent.size));
+        let levels = pyramid::allocate(&mut self.buffers, spec, self.frame, levels_of(self.frame.size));
         let finest = levels.first()?;
         let pipeline = self.gpu.lasting_pipeline("activity", teralife_shaders::ACTIVITY);
         let buffers = [&look, &self.signatures.buffer, &self.memories, &finest.bytes.buffer];

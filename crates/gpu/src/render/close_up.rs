@@ -51,7 +51,7 @@ impl CloseUp {
     pub fn update(&mut self, cells: &dyn Cells, revision: u64, blocks: Blocks, trails: bool) -> Result<()> {
         let bytes = self.shade_buffers.take(blocks.area.cells().next_power_of_two());
         shade_into(cells, blocks, blocks.area.rows(), &bytes)?;
-        let mut shades = Shades { spec: cells.spec(), blocks, bytes, offset: 0, trails: None };
+        let mut shades = Shades { spec: cells.spec(), frame: cells.frame(), blocks, bytes, offset: 0, trails: None };
         shades.trails = trails.then(|| self.trails_of(&shades, revision));
         self.latest = Some((revision, shades));
         Ok(())
@@ -64,7 +64,7 @@ impl CloseUp {
         let mut job = [in_words(area), [0; 4], [COOLING; 4]];
         let mut before = &shades.bytes;
         if let Some((of, old @ Shades { trails: Some(old_trails), .. })) = &self.latest
-            && old.spec.extent == shades.spec.extent
+            && old.frame == shades.frame
         {
             job[1] = in_words(old.blocks.area);
             job[2] = [if *of == revision { 256 } else { COOLING }; 4];

@@ -39,12 +39,12 @@ impl Downsampler {
         margin: f64,
         trails: bool,
     ) -> Result<bool> {
-        let extent = cells.spec().extent;
+        let extent = cells.frame();
         let spare = 2 * (margin / camera.scale) as u64;
         let seen = camera.visible();
         let around = Bounds::centred(seen.width + spare, seen.height + spare).shifted(seen.middle());
         // Any close-up will do to draw the empty plane round a growing board.
-        let corner = cells.spec().growth.map(|_| Area::new(0, 0, 1, 1));
+        let corner = cells.spec().limit.map(|_| Area::new(0, 0, 1, 1));
         let areas = extent.clip(seen).or(corner).zip(extent.clip(around).or(corner));
         let Some((seen, around)) = areas.filter(|_| !Self::is_far(extent.size, camera)) else {
             return Ok(self.close_up.clear());

@@ -12,7 +12,7 @@ pub fn meter(gpu: &Gpu, shades: &Shades, camera: &Camera) -> wgpu::Buffer {
     let level = shades.blocks.level;
     let area = shades.blocks.area;
     let side = f64::from(1u32 << level);
-    let corner = shades.spec.extent.origin;
+    let corner = shades.frame.origin;
     let seen = camera.visible().intersect(shades.spec.reach()).unwrap_or(camera.visible());
     let view = [
         (seen.x - corner.x) as f64 / side - f64::from(area.left),

@@ -5,8 +5,8 @@ use std::time::{Duration, Instant};
 
 use teralife_core::{
     Result,
-    engine::{Cells, Spec},
-    grid::{Area, Blocks, Generation, Size, Stats},
+    engine::{Cells, LiveCells},
+    grid::{Area, Blocks, Bounds, Generation, Size},
 };
 
 use super::{
@@ -19,7 +19,7 @@ use crate::{device::Gpu, engine::shade_into};
 /// The most bytes in the finest level.
 const MOST_BLOCKS: u64 = 1 << 26;
 /// The side of the square in which states are counted.
-const SAMPLE_SIDE: u32 = 128;
+const SAMPLE_SIDE: u64 = 128;
 
 /// The overview of one revision of the board.
 struct Pyramid {
@@ -31,7 +31,7 @@ struct Pyramid {
     tracks_activity: bool,
     /// The rows of the finest level that have been made, and their count.
     rows: u32,
-    stats: Stats,
+    stats: LiveCells,
     state_counts: Vec<u32>,
 }
 
@@ -47,21 +47,18 @@ pub struct Overview {
 }
 
 fn levels_of(size: Size) -> impl Iterator<Item = Blocks> + Clone {
-    let all = (1..=30).map(move |level| Blocks::covering(size.area(), level));
     // Below level 4 only small boards need one, for their minimap.
-    let is_too_large = |blocks: &Blocks| blocks.area.cells() > if blocks.level < 4 { 1 << 16 } else { MOST_BLOCKS };
-    let is_needed = move |blocks: &Blocks| blocks.level < 6 || size.width().max(size.height()) >> blocks.level >= 8;
-    all.skip_while(is_too_large).take_while(is_needed)
+    pyramid::levels(size, |blocks| blocks.area.cells() > if blocks.level < 4 { 1 << 16 } else { MOST_BLOCKS })
 }
 
 /// The cells of each state in the middle of `live`.
-fn sample_states(cells: &dyn Cells, live: Area) -> Result<Vec<u32>> {
+fn sample_states(cells: &dyn Cells, live: Bounds) -> Result<Vec<u32>> {
     let width = live.width.min(SAMPLE_SIDE);
     let height = live.height.min(SAMPLE_SIDE);
-    let middle = Area::new(live.left + (live.width - width) / 2, live.top + (live.height - height) / 2, width, height);
-    let sample = cells.read(middle)?;
+    let corner = [(live.width - width) / 2, (live.height - height) / 2].map(|offset| offset as u32);
+    let sample = cells.read(live.part(Area::new(corner[0], corner[1], width as u32, height as u32)))?;
     let mut counts = vec![0; 1 << sample.planes()];
-    (0..height).flat_map(|row| sample.runs(row)).for_each(|run| counts[usize::from(run.state)] += run.length);
+    (0..sample.height()).flat_map(|row| sample.runs(row)).for_each(|run| counts[usize::from(run.state)] += run.length);
     Ok(counts)
 }
 
@@ -128,10 +125,10 @@ impl Overview {
         revision: u64,
         generation: Generation,
         budget: Duration,
-    ) -> Result<Option<Stats>> {
+    ) -> Result<Option<LiveCells>> {
         let resumed = self.unfinished.take().filter(|pyramid| pyramid.revision == revision);
-        let mut pyramid = resumed.unwrap_or_else(|| self.begin(cells.spec(), revision));
-        let board = cells.area();
+        let mut pyramid = resumed.unwrap_or_else(|| self.begin(cells, revision));
+        let board = cells.frame().size.area();
         let blocks = pyramid.levels[0].blocks;
         let cells_in_row = f64::from(board.width) * f64::from(1u32 << blocks.level);
         let least_rows = (board.strip_rows() >> (blocks.level + 2)).max(1);
@@ -143,7 +140,7 @@ impl Overview {
             let rows = pyramid.rows..pyramid.rows + count;
             shade_into(cells, blocks, rows.clone(), &pyramid.levels[0].bytes)?;
             if let Some(part) = (Blocks { area: Area::spanning(blocks.area.columns(), rows), ..blocks }).cells(board) {
-                pyramid.stats = pyramid.stats.plus(cells.stats(part)?);
+                pyramid.stats = pyramid.stats.plus(cells.count(cells.frame().bounds_of(part))?);
                 if let Some(activity) = self.activity.as_ref().filter(|_| pyramid.tracks_activity) {
                     activity.read(cells, part.rows())?;
                 }
@@ -160,7 +157,7 @@ impl Overview {
                     let judged = activity.judge(cells.spec(), generation);
                     pyramid.activity = judged.unwrap_or_else(|| self.activity().to_vec());
                 }
-                if let Some(live) = pyramid.stats.area.filter(|_| cells.spec().rule.states() > 2) {
+                if let Some(live) = pyramid.stats.bounds.filter(|_| cells.spec().rule.states() > 2) {
                     pyramid.state_counts = sample_states(cells, live)?;
                 }
                 return Ok(Some(self.shown.insert(pyramid).stats));
@@ -173,20 +170,21 @@ impl Overview {
         }
     }
 
-    fn begin(&mut self, spec: Spec, revision: u64) -> Pyramid {
+    fn begin(&mut self, cells: &dyn Cells, revision: u64) -> Pyramid {
+        let frame = cells.frame();
         let tracks_activity = self.tracks_activity;
-        self.activity.take_if(|activity| !tracks_activity || !activity.fits(spec.extent));
+        self.activity.take_if(|activity| !tracks_activity || !activity.fits(frame));
         if tracks_activity {
-            self.activity.get_or_insert_with(|| Activity::new(&self.gpu, spec.extent));
+            self.activity.get_or_insert_with(|| Activity::new(&self.gpu, frame));
         }
-        let levels = pyramid::allocate(&mut self.buffers, spec, levels_of(spec.size()));
+        let levels = pyramid::allocate(&mut self.buffers, cells.spec(), frame, levels_of(frame.size));
         Pyramid {
             revision,
             levels,
             activity: Vec::new(),
             tracks_activity,
             rows: 0,
-            stats: Stats::default(),
+            stats: LiveCells::default(),
             state_counts: Vec::new(),
         }
     }

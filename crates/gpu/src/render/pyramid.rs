@@ -1,17 +1,32 @@
 //! Blocks at several levels in one buffer, each level the means of the one below.
 
-use teralife_core::{engine::Spec, grid::Blocks};
+use teralife_core::{
+    engine::Spec,
+    grid::{Blocks, Extent, Size},
+};
 
 use super::shades::{BufferPool, Shades};
 use crate::device::Gpu;
 
+/// The levels that cover a frame of this size, from the first that is not too fine to the last that is worth drawing.
+pub fn levels(size: Size, is_too_fine: fn(&Blocks) -> bool) -> impl Iterator<Item = Blocks> + Clone {
+    let all = (1..=30).map(move |level| Blocks::covering(size.area(), level));
+    let is_needed = move |blocks: &Blocks| blocks.level < 6 || size.width().max(size.height()) >> blocks.level >= 8;
+    all.skip_while(is_too_fine).take_while(is_needed)
+}
+
 /// Room for these levels, the finest first, with anything in it.
-pub fn allocate(buffers: &mut BufferPool, spec: Spec, levels: impl Iterator<Item = Blocks> + Clone) -> Vec<Shades> {
+pub fn allocate(
+    buffers: &mut BufferPool,
+    spec: Spec,
+    frame: Extent,
+    levels: impl Iterator<Item = Blocks> + Clone,
+) -> Vec<Shades> {
     let bytes = buffers.take(levels.clone().map(|blocks| blocks.area.cells()).sum());
     let mut pyramid = Vec::new();
     let mut offset = 0;
     for blocks in levels {
-        pyramid.push(Shades { spec, blocks, bytes: bytes.clone(), offset, trails: None });
+        pyramid.push(Shades { spec, frame, blocks, bytes: bytes.clone(), offset, trails: None });
         offset += (blocks.area.cells() / 4) as u32;
     }
     pyramid

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use teralife_core::{
     engine::Spec,
-    grid::{Blocks, Bounds},
+    grid::{Blocks, Bounds, Extent},
 };
 
 use super::{Colour, Palette};
@@ -14,6 +14,8 @@ use crate::device::{DeviceBytes, Gpu};
 #[derive(Clone)]
 pub struct Shades {
     pub spec: Spec,
+    /// The blocks are counted from its corner.
+    pub frame: Extent,
     pub blocks: Blocks,
     pub bytes: Arc<DeviceBytes>,
     /// The word that they start at.
@@ -24,7 +26,7 @@ pub struct Shades {
 impl Shades {
     /// The cells that they show.
     pub fn bounds(&self) -> Option<Bounds> {
-        self.blocks.cells(self.spec.area()).map(|area| self.spec.extent.bounds_of(area))
+        self.blocks.cells(self.frame.size.area()).map(|area| self.frame.bounds_of(area))
     }
 }
 

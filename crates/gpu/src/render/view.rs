@@ -35,7 +35,7 @@ impl View {
         let spec = shades.spec;
         let area = shades.blocks.area;
         let side = f64::from(1u32 << shades.blocks.level);
-        let [first, ..] = Point::corners_of(spec.extent.bounds());
+        let [first, ..] = Point::corners_of(shades.frame.bounds());
         let reach = Point::corners_of(spec.reach());
         let in_blocks = |point: Point| {
             [(point.x - first.x) / side - f64::from(area.left), (point.y - first.y) / side - f64::from(area.top)]
@@ -46,7 +46,7 @@ impl View {
         let origin_cell =
             [first.x + (origin[0] + f64::from(area.left)) * side, first.y + (origin[1] + f64::from(area.top)) * side];
         let activity_side = activity.map_or(f64::INFINITY, |activity| f64::from(1u32 << activity.blocks.level));
-        let activity_corner = activity.map_or(spec.extent.origin, |activity| activity.spec.extent.origin);
+        let activity_corner = activity.map_or(shades.frame.origin, |activity| activity.frame.origin);
         let from_activity = [origin_cell[0] - activity_corner.x as f64, origin_cell[1] - activity_corner.y as f64];
 
         let palette = &style.palette;

@@ -7,7 +7,7 @@ use teralife_core::{
 };
 use teralife_formats::pattern::apgcode::{decode, encode};
 
-use super::plane::{Shape, Stepper, without_trails};
+use super::plane::{Shape, ShapeStepper, without_trails};
 use crate::{Error, Result};
 
 /// Catagolue writes no code for a phase whose box, with a margin of a cell, is larger, nor one that is longer.
@@ -100,7 +100,7 @@ pub fn phases(code: &str, rule: Rule) -> Result<Vec<Bitmap>> {
 
     let first = Shape::new(Coord::default(), cells);
     let mut phases = Vec::new();
-    for phase in Stepper::new(rule)?.generations(&first) {
+    for phase in ShapeStepper::new(rule)?.generations(&first) {
         if phases.len() as u64 == period {
             if period == 0 || phase.cells != first.cells {
                 return Err(refusal(format!("it does not have period {period} under {rule}")));

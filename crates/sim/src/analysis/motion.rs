@@ -1,10 +1,6 @@
 //! How a part of a board moves, if it is one spaceship.
 
-use teralife_core::{
-    engine::Cells,
-    grid::{Area, Bounds},
-    progress::Progress,
-};
+use teralife_core::{engine::Cells, grid::Bounds, progress::Progress};
 
 use super::identify::{Kind, check_size, identify};
 use crate::Result;
@@ -18,14 +14,12 @@ pub struct Motion {
     pub velocity: [f64; 2],
 }
 
-pub fn of(cells: &dyn Cells, area: Area, progress: &Progress) -> Result<Option<Motion>> {
-    let spec = cells.spec();
-    let live = cells.stats(area)?.area.filter(|&live| check_size(Bounds::of_area(live)).is_ok());
-    let Some(live) = live else { return Ok(None) };
-    let found = identify(&cells.read(live)?, spec.extent.coord(live.corner()), spec.rule, LONGEST_PERIOD, progress)?;
+pub fn of(cells: &dyn Cells, bounds: Bounds, progress: &Progress) -> Result<Option<Motion>> {
+    let Some(live) = cells.count(bounds)?.bounds.filter(|&live| check_size(live).is_ok()) else { return Ok(None) };
+    let found = identify(&cells.read(live)?, live.corner(), cells.spec().rule, LONGEST_PERIOD, progress)?;
     let way = found.displacement.zip(found.period).filter(|_| found.kind == Kind::Spaceship);
     Ok(way.map(|(way, period)| Motion {
-        bounds: spec.extent.bounds_of(live),
+        bounds: live,
         velocity: [way.x, way.y].map(|cells| cells as f64 / period as f64),
     }))
 }

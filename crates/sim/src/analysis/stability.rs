@@ -4,13 +4,13 @@ use std::{collections::HashMap, fmt};
 
 use teralife_core::{
     engine::Spec,
-    grid::{Blend, Bounds, Extent, Generation, Growth},
+    grid::{Blend, Bounds, Extent, Generation},
     progress::Progress,
 };
 
 use crate::{
     Result,
-    simulation::{InitialState, Next, Patch, Simulation},
+    simulation::{Edit, InitialState, Next, Patch, Simulation},
 };
 
 /// The longest period that is sure to be found.
@@ -40,7 +40,7 @@ impl fmt::Display for Stable {
 
 /// Whether nothing lives, or ever will.
 pub fn death(simulation: &mut Simulation) -> Result<Option<Stable>> {
-    let is_dead = !simulation.spec().rule.births_from_nothing() && simulation.stats()?.population == 0;
+    let is_dead = !simulation.spec().rule.births_from_nothing() && simulation.count_all()?.population == 0;
     Ok(is_dead.then_some(Stable { since: simulation.generation().0, period: 1, died: true }))
 }
 
@@ -66,53 +66,47 @@ pub struct StabilityDetector {
 /// Fingerprints cannot be compared across a board's growth, and a cycle may begin before the last growth.
 struct GrowingBoard {
     first_cells: Vec<Patch>,
-    first_extent: Extent,
     first_generation: Generation,
-    extent: Extent,
-    /// The first generation that was seen in the present extent, unless that is the first.
+    frame: Extent,
+    /// The first generation that was seen in the present frame, unless that is the first frame.
     grew_at: Option<Generation>,
-    /// Round all the extents.
+    /// The rectangle round all the frames.
     covered: Bounds,
 }
 
 impl GrowingBoard {
     fn of(simulation: &Simulation) -> Result<Self> {
-        let cells = simulation.cells();
-        let extent = cells.spec().extent;
+        let frame = simulation.cells().frame();
+        let first_cells = Patch::read_occupied(simulation.cells())?;
         Ok(Self {
-            first_cells: cells.stats(cells.area())?.area.map_or(Ok(Vec::new()), |live| Patch::read_all(cells, live))?,
-            first_extent: extent,
+            first_cells,
             first_generation: simulation.generation(),
-            extent,
+            frame,
             grew_at: None,
-            covered: extent.bounds(),
+            covered: frame.bounds(),
         })
     }
 
     /// Runs the same generations again on a board that is large enough from the start.
     fn run_again(&self, simulation: &Simulation, progress: &Progress) -> Result<Option<Stable>> {
-        let extent = Extent::covering(self.covered)?;
         let spec = simulation.spec();
-        let spec = Spec { extent, growth: spec.growth.map(|growth| Growth::new(extent, growth.grows)), ..spec };
+        let spec = Spec::bounded(Extent::covering(self.covered)?, spec.topology, spec.rule)?;
         let initial = InitialState { generation: self.first_generation, ..InitialState::empty(spec) };
         let mut again = Simulation::load(simulation.config().factory.clone(), initial, progress)?;
-        for patch in &self.first_cells {
-            let corner = extent.cell(self.first_extent.coord(patch.area.corner())).unwrap_or_default();
-            again.write(corner, &patch.cells()?, Blend::Replace)?;
-        }
+        again.edit(Edit::Put(self.first_cells.clone(), Blend::Replace), progress)?;
         run_until_stable(&mut again, simulation.generation(), &progress.part())
     }
 }
 
 impl StabilityDetector {
     fn follow_growth(&mut self, simulation: &mut Simulation, progress: &Progress) -> Result<()> {
-        let spec = simulation.spec();
+        let frame = simulation.cells().frame();
         match &mut self.growing {
-            None if spec.growth.is_some() => self.growing = Some(simulation.inspect(progress, GrowingBoard::of)?),
-            Some(board) if board.extent != spec.extent => {
-                board.extent = spec.extent;
+            None if simulation.spec().grows() => self.growing = Some(simulation.inspect(progress, GrowingBoard::of)?),
+            Some(board) if board.frame != frame => {
+                board.frame = frame;
                 board.grew_at = Some(simulation.generation());
-                board.covered = board.covered.union(spec.extent.bounds());
+                board.covered = board.covered.union(frame.bounds());
                 self.seen = Default::default();
             }
             _ => {}

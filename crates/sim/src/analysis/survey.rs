@@ -8,7 +8,7 @@ use teralife_core::{
         EngineKind, Spec,
         batch::{self, Batch},
     },
-    grid::{Bitmap, Blend, Bounds, Cell, Edges, Extent, Generation},
+    grid::{Bitmap, Blend, Generation, Topology},
     progress::Progress,
     rule::{Counts, Rule},
 };
@@ -19,18 +19,6 @@ use crate::{
 };
 
 pub use teralife_core::engine::batch::{LONGEST_PERIOD, Outcome, Verdict};
-
-/// Those beyond what is allocated are dead.
-fn cells_within(simulation: &mut Simulation, bounds: Bounds) -> Result<Bitmap> {
-    let spec = simulation.spec();
-    let wanted = Extent::covering(bounds)?;
-    let mut cells = Bitmap::new(wanted.size.width(), wanted.size.height(), spec.rule.planes());
-    if let Some((area, corner)) = spec.extent.overlap(wanted) {
-        let shared = simulation.read(area)?;
-        cells.copy_from(&shared, shared.area(), corner, Blend::Replace);
-    }
-    Ok(cells)
-}
 
 pub struct Survey {
     /// It stays at the soup. Batches run where it does, so they follow it when its device is lost.
@@ -45,9 +33,9 @@ pub struct Survey {
 impl Survey {
     /// The initial state's own rule is ignored.
     pub fn new(config: impl Into<Config>, initial: &InitialState, generations: u32) -> Result<Self> {
-        let spec = Spec { rule: Rule::default(), ..initial.spec.fixed() };
+        let spec = Spec { rule: Rule::default(), ..initial.fixed().spec };
         let mut start = Simulation::new(config, InitialState { spec, ..initial.clone() })?;
-        let soup = start.read(spec.area())?;
+        let soup = start.read(spec.bounds())?;
         let count = start.config().factory.threads.unwrap_or(0);
         let pool = rayon::ThreadPoolBuilder::new().num_threads(count).build();
         Ok(Self {
@@ -66,7 +54,7 @@ impl Survey {
     fn batch_capacity(&self) -> Option<usize> {
         let on_card = self.engine() == EngineKind::Gpu && self.start.device().is_ok_and(|gpu| !gpu.is_software());
         batch::capacity(&self.start.spec(), on_card)
-            .filter(|_| self.engine() != EngineKind::Reference && self.spec.growth.is_none())
+            .filter(|_| self.engine() != EngineKind::Reference && !self.spec.grows())
     }
 
     /// How many rules to give [`Self::judge`] at once.
@@ -101,28 +89,28 @@ impl Survey {
     }
 
     fn judge_one(&self, rule: Rule, progress: &Progress) -> Result<Verdict> {
-        let spec = match self.spec.growth {
+        let spec = match self.spec.limit {
             // As in a run, a board that cannot grow under this rule wraps.
-            Some(_) if rule.births_from_nothing() => Spec::new(self.spec.size(), Edges::Wrap, rule),
+            Some(_) if rule.births_from_nothing() => Spec { topology: Topology::TORUS, rule, ..self.start.spec() },
             _ => Spec { rule, ..self.spec },
         };
         let mut config = self.start.config().clone();
         // A small board is done before a kernel for its rule would have compiled.
         config.factory.kind = if self.batch_capacity().is_some() { EngineKind::Cpu } else { self.engine() };
         let mut simulation = Simulation::load(config, InitialState::empty(spec), &Progress::new())?;
-        simulation.write(Cell::default(), &self.soup.fitted_to(rule.states()), Blend::Replace)?;
+        simulation.write(self.start.spec().extent.origin, &self.soup.fitted_to(rule.states()), Blend::Replace)?;
         simulation.finish(Task::Run(self.generations.into()), progress)?;
 
         let judged_at = Generation(self.generations.into());
         let board = simulation.reported_bounds()?;
-        let watched = if spec.growth.is_some() { board.widened(rule.range().into()) } else { board };
-        let judged = cells_within(&mut simulation, watched)?;
-        let grown_to = spec.growth.map(|_| board.width * board.height);
+        let watched = if spec.grows() { board.widened(rule.range().into()) } else { board };
+        let judged = simulation.read(watched)?;
+        let grown_to = spec.grows().then(|| board.cells());
         let mut verdict = Verdict { population: judged.stats().population, grown_to, ..Verdict::default() };
         simulation.run_with_pauses(judged_at.plus(LONGEST_PERIOD.into()), &Progress::new(), |simulation| {
             let period = judged_at.until(simulation.generation()) as u32;
-            let mut cells = cells_within(simulation, watched)?;
-            if period > 0 && cells == judged && simulation.stats()?.population == verdict.population {
+            let mut cells = simulation.read(watched)?;
+            if period > 0 && cells == judged && simulation.count_all()?.population == verdict.population {
                 verdict.period = Some(period);
                 return Ok(Next::Stop);
             }

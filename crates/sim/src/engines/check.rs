@@ -3,18 +3,18 @@
 use std::time::Duration;
 
 use teralife_core::{
-    engine::{Engine, EngineKind, Spec},
-    grid::{Area, Size, Soup, Topology},
+    engine::{Engine, EngineKind, Spec, dense::DenseEngine},
+    grid::{Bounds, Size, Soup, Topology},
     progress::Progress,
     rule::Rule,
 };
 use teralife_cpu::{
     dense::{Cpu, Simd},
-    host::HostEngine,
+    host::HostGrid,
 };
 use teralife_gpu::{
     device::{Background, Gpu},
-    engine::{Compiling, GpuEngine, GpuOptions, KernelConfig},
+    engine::{Compiling, GpuGrid, GpuOptions, KernelConfig},
 };
 
 use super::EngineFactory;
@@ -69,10 +69,12 @@ impl Variant {
     }
 
     pub fn build(&self, spec: Spec) -> Result<Box<dyn Engine>> {
-        Ok(match self {
-            Self::Gpu(gpu, options) => Box::new(GpuEngine::new(gpu, spec, *options)?),
-            Self::Cpu(simd) => Box::new(HostEngine::new(spec, Cpu::new(*simd, Default::default(), true)?)?),
-        })
+        Ok(Box::new(match self {
+            Self::Gpu(gpu, options) => DenseEngine::new(spec, |spec| GpuGrid::new(gpu, spec, *options))?,
+            Self::Cpu(simd) => {
+                DenseEngine::new(spec, |spec| HostGrid::new(spec, Cpu::new(*simd, Default::default(), true)?))?
+            }
+        }))
     }
 }
 
@@ -91,8 +93,8 @@ const RUNS: [u64; 2] = [1, 55];
 
 fn outcome(engine: &mut dyn Engine) -> Result<String> {
     // Half is left empty, so that quiet tiles have to wake.
-    let board = engine.area();
-    engine.fill(Area { height: board.height / 2, ..board }, Soup::new(0.4, 1))?;
+    let board = engine.spec().bounds();
+    engine.fill(Bounds { height: board.height / 2, ..board }, Soup::new(0.4, 1))?;
     RUNS.into_iter().try_for_each(|generations| engine.step(generations))?;
     Ok(engine.digest(&Progress::new())?)
 }

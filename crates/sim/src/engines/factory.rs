@@ -4,17 +4,17 @@ use std::{sync::Arc, time::Duration};
 
 use teralife_core::{
     Error as CoreError,
-    engine::{Engine, EngineKind, Spec},
+    engine::{Engine, EngineKind, Spec, dense::DenseEngine},
 };
 use teralife_cpu::{
     dense::{Cpu, Simd, Threads},
-    host::HostEngine,
+    host::HostGrid,
     reference::Reference,
 };
 use teralife_gpu::{
     AdapterError,
     device::{self, Gpu},
-    engine::{Compiling, GpuEngine, GpuOptions, KernelConfig},
+    engine::{Compiling, GpuGrid, GpuOptions, KernelConfig},
 };
 
 use super::{
@@ -81,7 +81,7 @@ impl EngineFactory {
     pub fn build(&self, spec: Spec) -> Result<Box<dyn Engine>> {
         spec.check()?;
         let engine = match self.resolved() {
-            EngineKind::Reference => Box::new(HostEngine::new(spec, Reference)?),
+            EngineKind::Reference => Box::new(DenseEngine::new(spec, |spec| HostGrid::new(spec, Reference))?),
             EngineKind::Gpu => match self.on_gpu(spec) {
                 // Main memory may hold what the card's cannot.
                 Err(
@@ -101,7 +101,8 @@ impl EngineFactory {
 
     fn on_cpu(&self, spec: Spec) -> Result<Box<dyn Engine>> {
         let threads = Threads { count: self.threads, in_background: self.in_background };
-        Ok(Box::new(HostEngine::new(spec, Cpu::new(Simd::best(), threads, !self.dense)?)?))
+        let cpu = Cpu::new(Simd::best(), threads, !self.dense)?;
+        Ok(Box::new(DenseEngine::new(spec, |spec| HostGrid::new(spec, cpu))?))
     }
 
     /// The first device that has a right kernel, and that kernel's shape.
@@ -125,6 +126,6 @@ impl EngineFactory {
             compiling: self.compiling,
             ..GpuOptions::new(config)
         };
-        Ok(Box::new(GpuEngine::new(&gpu, spec, options)?))
+        Ok(Box::new(DenseEngine::new(spec, |spec| GpuGrid::new(&gpu, spec, options))?))
     }
 }

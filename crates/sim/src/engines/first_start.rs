@@ -14,17 +14,14 @@ use teralife_core::{
     grid::{Edges, Size, Soup},
     rule::Rule,
 };
-use teralife_cpu::{
-    dense::{Cpu, Simd},
-    host::HostEngine,
-};
 use teralife_gpu::{
     AdapterError,
     device::{Background, Gpu},
-    engine::{GpuEngine, GpuOptions, KernelConfig},
+    engine::{GpuOptions, KernelConfig},
 };
 
 use super::{
+    EngineFactory,
     check::{Case, Variant},
     timing::{Timing, WHOLE_PASSES, generations_for},
     tuning::{Findings, Record, config_named, time_in},
@@ -120,14 +117,14 @@ fn compare_once(record: &Record, measure: impl FnOnce() -> Result<(f64, f64)>) -
 fn measure(gpu: &Gpu, before_timing: impl FnOnce()) -> Result<(f64, f64)> {
     let spec = Spec::new(Size::new(8192, 8192)?, Edges::Dead, Rule::default());
     let options = GpuOptions { skip_quiet: false, ..GpuOptions::new(trusted_config(gpu)?) };
-    let mut on_gpu = GpuEngine::new(&gpu.reopened()?, spec, options)?;
-    let mut on_cpu = HostEngine::new(spec, Cpu::new(Simd::best(), Default::default(), false)?)?;
-    for engine in [&mut on_gpu as &mut dyn Engine, &mut on_cpu] {
-        engine.fill(spec.area(), Soup::new(0.5, 1))?;
+    let mut on_gpu = Variant::Gpu(gpu.reopened()?, options).build(spec)?;
+    let mut on_cpu = EngineFactory { dense: true, ..EngineFactory::of(EngineKind::Cpu) }.build(spec)?;
+    for engine in [&mut on_gpu, &mut on_cpu] {
+        engine.fill(spec.bounds(), Soup::new(0.5, 1))?;
         engine.prepare(WHOLE_PASSES)?;
     }
     before_timing();
-    Ok((rate(&mut on_gpu)?, rate(&mut on_cpu)?))
+    Ok((rate(&mut *on_gpu)?, rate(&mut *on_cpu)?))
 }
 
 fn rate(engine: &mut dyn Engine) -> Result<f64> {

@@ -4,20 +4,21 @@ use std::time::Duration;
 
 use teralife_core::{
     Error, Result,
-    engine::{Cells, Engine, EngineInfo, Spec},
-    grid::{Area, Bitmap, Blend, Blocks, Cell, Soup, Stats, Transform},
+    engine::{Cells, Engine, EngineInfo, LiveCells, Spec},
+    grid::{Bitmap, Blend, Blocks, Bounds, Coord, Extent, Soup, Transform},
     progress::Progress,
 };
 
 /// It remembers what the board was, and has no cells.
 pub struct LostEngine {
     spec: Spec,
+    frame: Extent,
     info: EngineInfo,
 }
 
 impl LostEngine {
     pub fn in_place_of(engine: &dyn Engine) -> Self {
-        Self { spec: engine.spec(), info: engine.info() }
+        Self { spec: engine.spec(), frame: engine.frame(), info: engine.info() }
     }
 }
 
@@ -30,15 +31,19 @@ impl Cells for LostEngine {
         self.spec
     }
 
-    fn read(&self, _: Area) -> Result<Bitmap> {
+    fn read(&self, _: Bounds) -> Result<Bitmap> {
         lost()
     }
 
-    fn stats(&self, _: Area) -> Result<Stats> {
+    fn count(&self, _: Bounds) -> Result<LiveCells> {
         lost()
     }
 
-    fn fingerprint(&self) -> Result<u64> {
+    fn occupied(&self) -> Result<Vec<Bounds>> {
+        lost()
+    }
+
+    fn awake(&self) -> Result<Vec<Bounds>> {
         lost()
     }
 
@@ -46,8 +51,12 @@ impl Cells for LostEngine {
         lost()
     }
 
-    fn awake(&self) -> Result<Vec<Area>> {
+    fn fingerprint(&self) -> Result<u64> {
         lost()
+    }
+
+    fn frame(&self) -> Extent {
+        self.frame
     }
 }
 
@@ -56,27 +65,31 @@ impl Engine for LostEngine {
         self.info.clone()
     }
 
-    fn set_spec(&mut self, _: Spec) -> Result<()> {
+    fn set_spec(&mut self, _: Spec, _: &Progress) -> Result<()> {
         lost()
     }
 
-    fn copied(&self, _: Spec, _: &Progress) -> Result<Box<dyn Engine>> {
+    fn snapshot(&self, _: &Progress) -> Result<Box<dyn Engine>> {
         lost()
     }
 
-    fn fill_part(&mut self, _: Area, _: Area, _: Soup) -> Result<()> {
+    fn reserve(&mut self, _: Bounds, _: &Progress) -> Result<()> {
         lost()
     }
 
-    fn write(&mut self, _: Cell, _: &Bitmap, _: Blend) -> Result<()> {
+    fn fill_part(&mut self, _: Bounds, _: Bounds, _: Soup) -> Result<()> {
         lost()
     }
 
-    fn scatter(&mut self, _: &[Cell]) -> Result<u64> {
+    fn write(&mut self, _: Coord, _: &Bitmap, _: Blend) -> Result<()> {
         lost()
     }
 
-    fn transform(&mut self, _: Area, _: Transform, _: Cell, _: &Progress) -> Result<()> {
+    fn scatter(&mut self, _: &[Coord]) -> Result<u64> {
+        lost()
+    }
+
+    fn transform(&mut self, _: Bounds, _: Transform, _: Coord, _: &Progress) -> Result<()> {
         lost()
     }
 

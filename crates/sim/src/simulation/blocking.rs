@@ -3,13 +3,14 @@
 use std::time::Duration;
 
 use teralife_core::{
-    engine::{SLICE, Spec},
-    grid::{Area, Bitmap, Blend, Cell, Generation, Stats},
+    Error as CoreError,
+    engine::{LiveCells, SLICE},
+    grid::{Bitmap, Blend, Bounds, Generation, Soup},
     progress::Progress,
 };
 use teralife_formats::pattern::Contents;
 
-use super::{Config, Edit, Held, InitialState, Patch, Simulation, Task};
+use super::{Config, Held, InitialState, Patch, Simulation, Task};
 use crate::Result;
 
 /// When a run is to pause again.
@@ -33,10 +34,6 @@ impl Simulation {
         self.wait(progress, |_| Ok(progress.check()?))
     }
 
-    pub fn edit(&mut self, edit: Edit, progress: &Progress) -> Result<()> {
-        self.finish(Task::Edit(edit), progress)
-    }
-
     /// Brings the cells to the present generation, if they are behind.
     pub fn catch_up(&mut self, progress: &Progress) -> Result<()> {
         self.cancel();
@@ -51,6 +48,14 @@ impl Simulation {
                 return Ok(());
             }
         }
+    }
+
+    /// Runs so many generations. Any that lie past the last generation that there is are refused.
+    pub fn run(&mut self, generations: u64, progress: &Progress) -> Result<()> {
+        let last = self.generation().plus(generations);
+        let beyond = generations - self.generation().until(last);
+        self.run_until(last, progress)?;
+        self.finish(Task::Run(beyond), progress)
     }
 
     pub fn run_until(&mut self, last: Generation, progress: &Progress) -> Result<()> {
@@ -94,58 +99,35 @@ impl Simulation {
         })
     }
 
-    /// As [`Edit::Put`], but the cells are only packed if the journal needs them.
-    pub fn write(&mut self, at: Cell, cells: &Bitmap, blend: Blend) -> Result<()> {
-        if self.needs_journal() || self.is_behind() {
-            return self.edit(Edit::put(at, cells, blend)?, &Progress::new());
-        }
-        self.room = 0;
-        Ok(self.engine.write(at, cells, blend)?)
-    }
-
-    pub fn read(&mut self, area: Area) -> Result<Bitmap> {
-        self.inspect(&Progress::new(), |simulation| Ok(simulation.cells().read(area)?))
+    pub fn read(&mut self, bounds: Bounds) -> Result<Bitmap> {
+        self.inspect(&Progress::new(), |simulation| Ok(simulation.cells().read(bounds)?))
     }
 
     /// Lends the board, or a `clipping` of it, to a writer.
     pub fn with_contents<T>(
         &mut self,
-        clipping: Option<Area>,
+        clipping: Option<Bounds>,
         progress: &Progress,
         mut write: impl FnMut(&Contents) -> teralife_formats::Result<T>,
     ) -> Result<T> {
         self.inspect(progress, |simulation| simulation.lend_contents(clipping, &mut write))
     }
 
-    /// Of the whole board.
-    pub fn stats(&mut self) -> Result<Stats> {
-        self.inspect(&Progress::new(), |simulation| Ok(simulation.cells().stats(simulation.spec().area())?))
+    pub fn count(&mut self, bounds: Bounds) -> Result<LiveCells> {
+        self.inspect(&Progress::new(), |simulation| Ok(simulation.cells().count(bounds)?))
+    }
+
+    pub fn count_all(&mut self) -> Result<LiveCells> {
+        self.count(self.spec().reach())
+    }
+
+    /// The board as users are told of it.
+    pub fn reported_bounds(&mut self) -> Result<Bounds> {
+        self.inspect(&Progress::new(), |simulation| Ok(simulation.cells().reported_bounds()?))
     }
 
     pub fn digest(&mut self, progress: &Progress) -> Result<String> {
         self.inspect(progress, |simulation| Ok(simulation.cells().digest(progress)?))
-    }
-
-    /// The cells that a board of this spec has no place or no state for. Trails are not counted.
-    pub fn cells_cut_off_by(&mut self, new: Spec, progress: &Progress) -> Result<u64> {
-        self.inspect(progress, |simulation| {
-            let cells = simulation.cells();
-            let old = cells.spec();
-            let lacks_states = new.rule.states() < old.rule.states() || old.rule.loses_trails_under(&new.rule);
-            if !lacks_states && new.extent.bounds().contains(old.extent.bounds()) {
-                return Ok(0);
-            }
-            let shared =
-                old.extent.overlap(new.extent).map(|(area, _)| cells.stats(area)).transpose()?.unwrap_or_default();
-            let mut cut_off = cells.stats(cells.area())?.population - shared.population;
-            if let Some(live) = shared.area.filter(|_| lacks_states) {
-                for strip in live.strips() {
-                    progress.report_rows(strip, live)?;
-                    cut_off += old.rule.cells_lost_under(&new.rule, &cells.read(strip)?);
-                }
-            }
-            Ok(cut_off)
-        })
     }
 
     /// Gets the fastest code ready for a run of so many generations, so that stepping can be timed.
@@ -159,9 +141,11 @@ impl Simulation {
             let old = &simulation.engine;
             let mut new = simulation.config.factory.build(old.spec())?;
             if new.info().kind != old.info().kind {
-                for strip in old.stats(old.area())?.area.iter().flat_map(|live| live.strips()) {
-                    progress.report_rows(strip, old.area())?;
-                    new.write(strip.corner(), &old.read(strip)?, Blend::Replace)?;
+                let whole = old.reported_bounds()?;
+                new.reserve(whole, progress)?;
+                for part in old.occupied()? {
+                    progress.report_strip(part, whole)?;
+                    new.write(part.corner(), &old.read(part)?, Blend::Replace)?;
                 }
                 simulation.engine = new;
             }
@@ -172,8 +156,8 @@ impl Simulation {
     /// Takes a checkpoint now, if the budget has room for it.
     pub fn checkpoint(&mut self) -> Result<()> {
         self.with_present_cells(&Progress::new(), |simulation| {
-            simulation.history.begin_checkpoint(&*simulation.engine);
-            simulation.history.proceed_with_checkpoint(&*simulation.engine, Duration::MAX)
+            simulation.timeline.begin_checkpoint(&*simulation.engine);
+            simulation.timeline.proceed_with_checkpoint(&*simulation.engine, Duration::MAX)
         })
     }
 
@@ -181,17 +165,21 @@ impl Simulation {
     pub fn repeats_after(&mut self, period: u64) -> Result<bool> {
         self.with_present_cells(&Progress::new(), |simulation| {
             let engine = &mut *simulation.engine;
-            let before = Patch::read_all(engine, engine.area())?;
+            let live = engine.count_all()?;
+            let before = Patch::read_occupied(engine)?;
             simulation.held = Held::Spoilt;
-            engine.step(period)?;
-            let mut repeats = true;
-            for strip in &before {
-                if strip.cells()? != engine.read(strip.area)? {
-                    repeats = false;
-                    strip.write(engine, Blend::Replace)?;
-                }
+            let mut repeats = match engine.step(period) {
+                Err(CoreError::MetLimit { .. } | CoreError::CannotGrow(_)) => false,
+                stepped => stepped.and_then(|()| engine.count_all())? == live,
+            };
+            for patch in &before {
+                repeats = repeats && patch.cells()? == engine.read(patch.bounds)?;
             }
-            simulation.held = Held::At(simulation.history.now);
+            if !repeats {
+                engine.fill(engine.spec().reach(), Soup::EMPTY)?;
+                Patch::write_all(&before, engine, Blend::Replace, &Progress::new())?;
+            }
+            simulation.held = Held::At(simulation.timeline.now);
             Ok(repeats)
         })
     }

@@ -71,8 +71,10 @@ impl Checkpoints {
     }
 
     /// Starts one if enough has been stepped to make it worth its cost.
-    pub fn consider(&mut self, spec: Spec, moment: Moment, room: u64) {
-        let bytes = Bitmap::bytes_for(spec.size().width(), spec.size().height(), spec.rule.planes());
+    pub fn consider(&mut self, cells: &dyn Cells, moment: Moment, room: u64) {
+        let spec = cells.spec();
+        let size = cells.frame().size;
+        let bytes = Bitmap::bytes_for(size.width(), size.height(), spec.rule.planes());
         // A settled soup packs to about a fifth.
         if self.work >= SHORT.max(THRIFT * bytes as f64 / GUESSED_RATE) && bytes / 4 < room {
             self.begin(spec, moment);
@@ -91,11 +93,12 @@ impl Checkpoints {
             return Ok(());
         };
         let start = Instant::now();
-        for strip in cells.area().strips().skip(checkpoint.strips.len()) {
+        let parts = cells.occupied()?;
+        for &strip in parts.iter().skip(checkpoint.strips.len()) {
             checkpoint.strips.push(Patch::read(cells, strip)?);
             let Some(left) = room.checked_sub(Patch::bytes(&checkpoint.strips)) else { return Ok(()) };
             self.shrink_to(left);
-            if start.elapsed() > budget && strip.bottom() < cells.area().height {
+            if start.elapsed() > budget && checkpoint.strips.len() < parts.len() {
                 self.unfinished = Some(checkpoint);
                 return Ok(());
             }

@@ -1,8 +1,8 @@
 //! Changes to a board. Each is deterministic, so that a journal of them can be replayed.
 
 use teralife_core::{
-    engine::{Engine, Spec},
-    grid::{Area, Bitmap, Blend, Cell, Soup, Transform},
+    engine::{Cells, Engine, Spec},
+    grid::{Bitmap, Blend, Bounds, Coord, Soup, Span, Transform},
     progress::Progress,
 };
 
@@ -14,30 +14,36 @@ const WORTH_KEEPING: u64 = 1 << 22;
 
 #[derive(Clone)]
 pub enum Edit {
-    /// In order.
+    /// The patches are written in order.
     Put(Vec<Patch>, Blend),
-    Fill(Area, Soup),
-    ClearOutside(Area),
-    /// All but this area goes on a generation, as if the area were empty.
-    AdvanceOutside(Area),
-    /// The area, and the corner of where it lands.
-    Transform(Area, Transform, Cell),
-    /// So many dead cells, chosen by a seed, come to life.
-    Scatter(u64, u64),
+    Fill(Bounds, Soup),
+    ClearOutside(Bounds),
+    /// All but this rectangle goes on a generation, as if the rectangle were empty.
+    AdvanceOutside(Bounds),
+    /// The rectangle, and the corner of where it lands.
+    Transform(Bounds, Transform, Coord),
+    /// So many dead cells of a rectangle, chosen by a seed, come to life.
+    Scatter {
+        within: Bounds,
+        count: u64,
+        seed: u64,
+    },
     /// The cells that still fit are kept.
     SetSpec(Spec),
     Restart(InitialState),
 }
 
 impl Edit {
-    pub fn put(at: Cell, cells: &Bitmap, blend: Blend) -> Result<Self> {
+    pub fn put(at: Coord, cells: &Bitmap, blend: Blend) -> Result<Self> {
         Ok(Self::Put(vec![Patch::new(at, cells)?], blend))
     }
 
-    /// Otherwise a new engine is built beside the old, which a failure therefore leaves alone.
-    pub(super) fn works_in_place(&self, old: &Spec) -> bool {
+    /// Whether a failure part way spoils the cells. Otherwise a new board is built beside the old.
+    pub(super) fn works_in_place(&self, old: &dyn Cells) -> bool {
         match self {
-            Self::SetSpec(spec) | Self::Restart(InitialState { spec, .. }) => spec.has_layout_of(old),
+            Self::SetSpec(spec) => spec.has_layout_of(&old.spec()),
+            // A board that has grown starts small again.
+            Self::Restart(initial) => initial.spec.has_layout_of(&old.spec()) && old.frame() == initial.spec.extent,
             _ => true,
         }
     }
@@ -48,18 +54,15 @@ impl Edit {
         factory: &EngineFactory,
         progress: &Progress,
     ) -> Result<()> {
-        let in_place = self.works_in_place(&engine.spec());
         match *self {
-            Self::Put(ref patches, blend) => patches.iter().try_for_each(|patch| patch.write(&mut **engine, blend))?,
-            Self::Fill(area, soup) => fill(&mut **engine, area, soup, progress)?,
+            Self::Put(ref patches, blend) => Patch::write_all(patches, &mut **engine, blend, &Progress::new())?,
+            Self::Fill(bounds, soup) => fill(&mut **engine, bounds, soup, progress)?,
             Self::ClearOutside(kept) => clear_outside(&mut **engine, kept, progress)?,
             Self::AdvanceOutside(kept) => advance_outside(&mut **engine, kept)?,
-            Self::Transform(area, transform, to) => engine.transform(area, transform, to, progress)?,
-            Self::Scatter(count, seed) => scatter(&mut **engine, count, seed, progress)?,
-            Self::SetSpec(spec) | Self::Restart(InitialState { spec, .. }) if spec.check().is_err() => spec.check()?,
-            Self::SetSpec(spec) if in_place => engine.set_spec(spec)?,
-            Self::SetSpec(spec) => *engine = engine.copied(spec, progress)?,
-            Self::Restart(ref initial) if in_place => initial.reload(&mut **engine, progress)?,
+            Self::Transform(bounds, transform, to) => engine.transform(bounds, transform, to, progress)?,
+            Self::Scatter { within, count, seed } => scatter(&mut **engine, within, count, seed, progress)?,
+            Self::SetSpec(spec) => engine.set_spec(spec, progress)?,
+            Self::Restart(ref initial) if self.works_in_place(&**engine) => initial.reload(&mut **engine, progress)?,
             Self::Restart(ref initial) => {
                 let mut new = factory.build(initial.spec)?;
                 initial.load(&mut *new, progress)?;
@@ -69,33 +72,35 @@ impl Edit {
         Ok(())
     }
 
-    /// Where it can change cells of a board that stays in place.
-    fn area(&self, spec: &Spec) -> Option<Area> {
+    /// The rectangle in which it puts cells, if it has one.
+    pub fn bounds(&self) -> Option<Bounds> {
         match *self {
-            Self::Put(ref patches, _) => patches.iter().map(|patch| patch.area).reduce(Area::union),
-            Self::Fill(area, _) => Some(area),
-            Self::Transform(area, transform, to) => Some(area.union(transform.image(area, area).offset(to))),
-            Self::ClearOutside(_) | Self::AdvanceOutside(_) | Self::Scatter(..) | Self::Restart(_) => Some(spec.area()),
-            Self::SetSpec(_) => None,
+            Self::Put(ref patches, _) => Patch::bounds_of(patches),
+            Self::Fill(bounds, _) | Self::Scatter { within: bounds, .. } => Some(bounds),
+            Self::Transform(bounds, transform, to) => Some(bounds.union(transform.landing(bounds, to))),
+            Self::ClearOutside(_) | Self::AdvanceOutside(_) | Self::SetSpec(_) | Self::Restart(_) => None,
         }
     }
 
     /// About how many cells it moves, where that can be cancelled part way.
-    pub(super) fn cells(&self, spec: &Spec) -> u64 {
-        if matches!(self, Self::Put(..)) { 0 } else { self.area(spec).map_or(0, Area::cells) }
+    pub(super) fn cells(&self, board: &dyn Cells) -> u64 {
+        match self {
+            Self::Put(..) | Self::SetSpec(_) => 0,
+            _ => self.bounds().unwrap_or(board.frame().bounds()).cells(),
+        }
     }
 
     /// The edit that would take this one back, where there is a cheap one.
-    pub(super) fn inverse(&self, engine: &dyn Engine) -> Result<Option<Self>> {
-        let old = engine.spec();
-        match self {
-            Self::SetSpec(new) => Ok(new.has_layout_of(&old).then_some(Self::SetSpec(old))),
-            Self::Restart(_) => Ok(None),
-            _ => {
-                let small = self.area(&old).filter(|area| area.cells() <= WORTH_KEEPING);
-                small.map(|area| Ok(Self::Put(Patch::read_all(engine, area)?, Blend::Replace))).transpose()
-            }
-        }
+    pub(super) fn inverse(&self, board: &dyn Cells) -> Result<Option<Self>> {
+        let old = board.spec();
+        let changed = match self {
+            Self::SetSpec(new) => return Ok(new.has_layout_of(&old).then_some(Self::SetSpec(old))),
+            Self::ClearOutside(_) => board.count_all()?.bounds,
+            Self::AdvanceOutside(_) if !old.grows() => Some(old.bounds()),
+            _ => self.bounds(),
+        };
+        let small = changed.filter(|bounds| bounds.cells() <= WORTH_KEEPING);
+        small.map(|bounds| Ok(Self::Put(Patch::read_all(board, bounds)?, Blend::Replace))).transpose()
     }
 
     pub(super) fn bytes(&self) -> u64 {
@@ -103,25 +108,28 @@ impl Edit {
     }
 }
 
-fn clear_outside(engine: &mut dyn Engine, kept: Area, progress: &Progress) -> Result<()> {
-    let whole = engine.area();
-    let above_and_below = [0..kept.top, kept.bottom()..whole.height].map(|rows| Area::spanning(whole.columns(), rows));
-    let beside = [0..kept.left, kept.right()..whole.width].map(|columns| Area::spanning(columns, kept.rows()));
-    let mut parts = above_and_below.into_iter().chain(beside).filter(|part| part.cells() > 0);
+fn clear_outside(engine: &mut dyn Engine, kept: Bounds, progress: &Progress) -> Result<()> {
+    let Some(live) = engine.count_all()?.bounds else { return Ok(()) };
+    let [across, down] = live.union(kept).spans();
+    let [kept_across, kept_down] = kept.spans();
+    let round = |whole: Span, kept: Span| [Span { end: kept.start, ..whole }, Span { start: kept.end, ..whole }];
+    let above_and_below = round(down, kept_down).map(|rows| [across, rows]);
+    let beside = round(across, kept_across).map(|columns| [columns, kept_down]);
+    let mut parts =
+        above_and_below.into_iter().chain(beside).filter_map(|spans| Bounds::of_spans(spans).intersect(live));
     parts.try_for_each(|part| fill(engine, part, Soup::EMPTY, progress))
 }
 
-fn advance_outside(engine: &mut dyn Engine, kept: Area) -> Result<()> {
-    let lifted = Patch::read_all(engine, kept)?;
+fn advance_outside(engine: &mut dyn Engine, kept: Bounds) -> Result<()> {
+    let lifted = engine.count(kept)?.bounds.map_or(Ok(Vec::new()), |live| Patch::read_all(engine, live))?;
     engine.fill(kept, Soup::EMPTY)?;
     engine.step(1)?;
-    lifted.iter().try_for_each(|patch| patch.write(engine, Blend::Over))
+    Patch::write_all(&lifted, engine, Blend::Over, &Progress::new())
 }
 
-/// Tries the board's cells in a shuffled order, each once, until `count` of them were dead.
-fn scatter(engine: &mut dyn Engine, count: u64, seed: u64, progress: &Progress) -> Result<()> {
-    let board = engine.area();
-    let dead = board.cells() - engine.stats(board)?.population;
+/// Tries the cells of `board` in a shuffled order, each once, until `count` of them were dead.
+fn scatter(engine: &mut dyn Engine, board: Bounds, count: u64, seed: u64, progress: &Progress) -> Result<()> {
+    let dead = board.cells() - engine.count(board)?.population;
     let bits = board.cells().next_power_of_two().ilog2();
     // Each round is a bijection on `bits` bits.
     let round = |x: u64, key: u64| {
@@ -131,7 +139,7 @@ fn scatter(engine: &mut dyn Engine, count: u64, seed: u64, progress: &Progress) 
     let order =
         (0..1u64 << bits).map(|index| keys.into_iter().fold(index, round)).filter(|&index| index < board.cells());
     let mut cells =
-        order.map(|index| Cell::new((index % u64::from(board.width)) as u32, (index / u64::from(board.width)) as u32));
+        order.map(|index| Coord::new(board.x + (index % board.width) as i64, board.y + (index / board.width) as i64));
     let mut wanted = count.min(dead);
     while wanted > 0 {
         progress.report(count.min(dead) - wanted, count.min(dead))?;

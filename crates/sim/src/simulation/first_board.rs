@@ -2,12 +2,12 @@
 
 use teralife_core::{
     engine::Spec,
-    grid::{Boundary, Bounds, Extent, Growth, Size, Span, Topology},
+    grid::{Bounds, Extent, Size, Span, Topology},
     rule::{Rule, Suffix},
 };
 use teralife_formats::pattern::Pattern;
 
-use super::{Overrides, plan::refusal};
+use super::{InitialState, Overrides, plan::refusal};
 use crate::{Misfit, Result};
 
 /// Dead cells on each side of a pattern that is given no size.
@@ -17,13 +17,9 @@ pub struct FirstBoard<'a> {
     pub pattern: Option<&'a Pattern>,
     pub overrides: &'a Overrides,
     pub suffix: Option<Suffix>,
-    pub boundary: Boundary,
+    pub topology: Topology,
     pub rule: Rule,
     pub soup_board: Size,
-}
-
-fn sides(size: Size) -> [u64; 2] {
-    [size.width().into(), size.height().into()]
 }
 
 fn centred(length: u64) -> Span {
@@ -31,34 +27,32 @@ fn centred(length: u64) -> Span {
 }
 
 impl FirstBoard<'_> {
-    pub fn spec(&self) -> Result<Spec> {
-        let mut spec = match self.resumed() {
-            Some((growth, extent)) => Spec { growth: Some(growth), ..Spec::bounded(extent, self.boundary, self.rule)? },
-            None => Spec::bounded(self.extent()?, self.boundary, self.rule)?,
-        };
-        if let Some(growth) = &mut spec.growth {
-            let default = sides(growth.limit).map(|side| side.max(Growth::DEFAULT_LIMIT));
-            *growth = growth.with_limit(self.overrides.max_size.map_or(default, sides), spec.extent);
-        }
-        Ok(spec)
+    pub fn empty(&self) -> Result<InitialState> {
+        let resumed = self.resumed();
+        let extent = resumed.map_or_else(|| self.extent(), |(extent, _)| Ok(extent))?;
+        let spec = Spec::bounded(extent, self.topology, self.rule)?;
+        let cells = resumed.and(self.pattern).and_then(|pattern| pattern.bounds);
+        let saved_limit = resumed.map_or([0; 2], |(_, limit)| limit.sides());
+        let limit = self.overrides.max_size.map_or(saved_limit.map(|side| side.max(Spec::DEFAULT_LIMIT)), Size::sides);
+        Ok(InitialState { bounds: spec.reported(cells), ..InitialState::empty(spec.with_limit(limit, cells)) })
     }
 
     fn grows(&self) -> [bool; 2] {
-        self.boundary.grows.map(|grows| grows && !self.rule.births_from_nothing())
+        self.topology.grows.map(|grows| grows && !self.rule.births_from_nothing())
     }
 
-    /// The growing board that the file was saved from.
-    fn resumed(&self) -> Option<(Growth, Extent)> {
+    /// The extent and the limit of the growing board that the file was saved from.
+    fn resumed(&self) -> Option<(Extent, Size)> {
         let is_as_saved = self.overrides.size.is_none() && self.overrides.density.is_none();
         let pattern = self.pattern.filter(|_| is_as_saved && self.grows().contains(&true))?;
-        let (growth, extent) = pattern.growth?.restored(self.grows(), pattern.bounds)?;
+        let (extent, limit) = pattern.growth?.restored(self.grows(), pattern.bounds)?;
         let is_as_asked = |axis: usize| self.grows()[axis] || extent.bounds().spans()[axis] == self.span(axis);
-        (0..2).all(is_as_asked).then_some((growth, extent))
+        (0..2).all(is_as_asked).then_some((extent, limit))
     }
 
     fn extent(&self) -> Result<Extent> {
         let mut spans = [0, 1].map(|axis| self.span(axis));
-        if self.boundary.topology == Topology::SPHERE && self.overrides.size.is_none() {
+        if self.topology == Topology::SPHERE && self.overrides.size.is_none() {
             spans = [spans[0].union(spans[1]); 2];
         }
         Extent::covering(Bounds::of_spans(spans)).map_err(|cause| {
@@ -71,16 +65,16 @@ impl FirstBoard<'_> {
 
     fn span(&self, axis: usize) -> Span {
         let in_suffix = self.suffix.map(|suffix| [suffix.width, suffix.height][axis]).filter(|&side| side > 0);
-        if let Some(side) = self.overrides.size.map(|size| sides(size)[axis]).or(in_suffix) {
+        if let Some(side) = self.overrides.size.map(|size| size.sides()[axis]).or(in_suffix) {
             return centred(side.min(1 << 62));
         }
-        let asked_limit = self.overrides.max_size.map(|size| sides(size)[axis]).filter(|_| self.grows()[axis]);
+        let asked_limit = self.overrides.max_size.map(|size| size.sides()[axis]).filter(|_| self.grows()[axis]);
         let Some(pattern) = self.pattern else {
-            return centred(sides(self.soup_board)[axis].min(asked_limit.unwrap_or(u64::MAX)));
+            return centred(self.soup_board.sides()[axis].min(asked_limit.unwrap_or(u64::MAX)));
         };
         let cells = pattern.bounds.map_or(centred(0), |bounds| bounds.spans()[axis]);
         let round_the_origin = centred(0).widened(cells.start.unsigned_abs().max(cells.end.unsigned_abs()) + MARGIN);
-        let limit = asked_limit.unwrap_or(Growth::DEFAULT_LIMIT);
+        let limit = asked_limit.unwrap_or(Spec::DEFAULT_LIMIT);
         match limit.checked_sub(cells.length()) {
             _ if !self.grows()[axis] || round_the_origin.length() <= limit => round_the_origin,
             Some(spare) if asked_limit.is_some() => cells.widened(MARGIN.min(spare / 2)),

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use teralife_core::{
     engine::{Engine, Spec},
-    grid::{Area, Blend, Generation, Soup},
+    grid::{Area, Bitmap, Blend, Bounds, Cell, Extent, Generation, Size, Soup},
     progress::Progress,
 };
 use teralife_formats::pattern::{Notes, Pattern};
@@ -15,8 +15,10 @@ use crate::Result;
 #[derive(Clone)]
 pub struct InitialState {
     pub spec: Spec,
+    /// The board as it starts: the extent, and more if a growing board goes on from a file. A pattern is cropped to it.
+    pub bounds: Bounds,
     pub generation: Generation,
-    pub soup: Option<(Soup, Area)>,
+    pub soup: Option<(Soup, Bounds)>,
     /// It goes on top of the soup, if there are both.
     pub pattern: Option<Arc<Pattern>>,
     pub notes: Arc<Notes>,
@@ -28,6 +30,7 @@ impl InitialState {
     pub fn empty(spec: Spec) -> Self {
         Self {
             spec,
+            bounds: spec.bounds(),
             generation: Generation(0),
             soup: None,
             pattern: None,
@@ -36,12 +39,12 @@ impl InitialState {
         }
     }
 
-    pub fn of_soup(spec: Spec, soup: Soup, area: Area) -> Self {
-        Self { soup: Some((soup, area)), ..Self::empty(spec) }
+    pub fn of_soup(spec: Spec, soup: Soup, patch: Bounds) -> Self {
+        Self { soup: Some((soup, patch)), ..Self::empty(spec) }
     }
 
     pub fn of_snapshot(spec: Spec, generation: Generation, snapshot: Pattern) -> Self {
-        Self { generation, ..Self::empty(spec).with_pattern(snapshot) }
+        Self { generation, bounds: spec.reported(snapshot.bounds), ..Self::empty(spec).with_pattern(snapshot) }
     }
 
     pub fn with_pattern(self, pattern: Pattern) -> Self {
@@ -52,38 +55,55 @@ impl InitialState {
         self.soup.map(|(soup, _)| soup.seed).or_else(|| self.pattern.as_ref()?.header.seed)
     }
 
+    /// The same start with its soup made from another seed.
+    pub fn reseeded(&self, seed: u64) -> Self {
+        Self { soup: self.soup.map(|(soup, patch)| (Soup { seed, ..soup }, patch)), ..self.clone() }
+    }
+
+    /// The same cells in the same place, on a board that does not grow. A tube closes up into a torus.
+    pub fn fixed(&self) -> Self {
+        let extent = Extent { origin: self.bounds.corner(), size: self.size() };
+        Self { spec: Spec { extent, topology: self.spec.topology.fixed(), limit: None, ..self.spec }, ..self.clone() }
+    }
+
+    pub fn size(&self) -> Size {
+        Extent::covering(self.bounds).unwrap_or(self.spec.extent).size
+    }
+
     /// The part of the board that is worth showing first.
-    pub fn focus(&self) -> Area {
-        let pattern = self.pattern.as_ref().and_then(|pattern| self.spec.extent.clip(pattern.bounds?));
-        pattern.or(self.soup.map(|(_, area)| area)).unwrap_or(self.spec.area())
+    pub fn focus(&self) -> Bounds {
+        let pattern = self.pattern.as_ref().and_then(|pattern| self.bounds.intersect(pattern.bounds?));
+        pattern.or(self.soup.map(|(_, patch)| patch)).unwrap_or(self.bounds)
     }
 
     /// Puts its cells on an empty board of its spec.
     pub fn load(&self, engine: &mut dyn Engine, progress: &Progress) -> Result<()> {
-        if let Some((soup, area)) = self.soup {
-            fill(engine, area, soup, progress)?;
+        engine.reserve(self.bounds, progress)?;
+        if let Some((soup, patch)) = self.soup {
+            fill(engine, patch, soup, progress)?;
         }
         let Some(pattern) = &self.pattern else { return Ok(()) };
-        let window = self.spec.extent.bounds();
-        Ok(pattern.place(window, self.spec.rule.states(), progress, |at, cells| {
-            Ok(engine.write(at, cells, Blend::Over)?)
-        })?)
+        let put = |at: Cell, cells: &Bitmap| {
+            Ok(engine.write(self.bounds.part(Area::of_cell(at)).corner(), cells, Blend::Over)?)
+        };
+        Ok(pattern.place(self.bounds, self.spec.rule.states(), progress, put)?)
     }
 
-    /// The same on a board that has been used, and whose rule may be another.
+    /// As [`Self::load`], on a board that has been used, and whose rule may be another.
     pub fn reload(&self, engine: &mut dyn Engine, progress: &Progress) -> Result<()> {
-        engine.set_spec(self.spec)?;
-        if self.soup.is_none_or(|(_, area)| area != self.spec.area()) {
-            fill(engine, self.spec.area(), Soup::EMPTY, progress)?;
+        engine.set_spec(self.spec, progress)?;
+        let used = engine.frame().bounds();
+        if self.soup.is_none_or(|(_, patch)| patch != used) {
+            fill(engine, used, Soup::EMPTY, progress)?;
         }
         self.load(engine, progress)
     }
 }
 
-pub fn fill(engine: &mut dyn Engine, area: Area, soup: Soup, progress: &Progress) -> Result<()> {
-    for part in area.batches() {
-        progress.report_rows(part, area)?;
-        engine.fill_part(part, area, soup)?;
+pub fn fill(engine: &mut dyn Engine, whole: Bounds, soup: Soup, progress: &Progress) -> Result<()> {
+    for part in whole.within(whole).batches().map(|batch| whole.part(batch)) {
+        progress.report_strip(part, whole)?;
+        engine.fill_part(part, whole, soup)?;
     }
     Ok(())
 }

@@ -1,6 +1,6 @@
 //! The record of what has been done to a board, and the moments in it. It knows nothing of cells.
 
-use teralife_core::{engine::Spec, grid::Generation};
+use teralife_core::grid::Generation;
 use teralife_formats::pattern::Notes;
 
 use super::{Edit, InitialState, patch::SpillFile};
@@ -22,12 +22,7 @@ impl EditMark {
 
 pub enum JournalEntry {
     Run(u64),
-    Edit {
-        edit: Box<Edit>,
-        inverse: Option<Box<Edit>>,
-        /// Of the board that it was made on.
-        spec: Box<Spec>,
-    },
+    Edit { edit: Box<Edit>, inverse: Option<Box<Edit>> },
 }
 
 struct Recorded {
@@ -64,8 +59,7 @@ pub struct Journal {
 
 impl JournalEntry {
     fn bytes(&self) -> u64 {
-        let edits =
-            if let Self::Edit { edit, inverse, .. } = self { [Some(edit), inverse.as_ref()] } else { [None; 2] };
+        let edits = if let Self::Edit { edit, inverse } = self { [Some(edit), inverse.as_ref()] } else { [None; 2] };
         size_of::<Recorded>() as u64
             + edits.into_iter().flatten().map(|edit| size_of::<Edit>() as u64 + edit.bytes()).sum::<u64>()
     }
@@ -86,7 +80,7 @@ impl Journal {
         self.spill_file = Some(file.clone());
         for Recorded { entry, .. } in &mut self.entries[self.spilled..] {
             let before = entry.bytes();
-            let JournalEntry::Edit { edit, inverse, .. } = entry else { continue };
+            let JournalEntry::Edit { edit, inverse } = entry else { continue };
             let outcome = inverse.iter_mut().chain([edit]).try_for_each(|edit| match &mut **edit {
                 Edit::Put(patches, _) => patches.iter_mut().try_for_each(|patch| patch.spill(&file)),
                 _ => Ok(()),
@@ -167,21 +161,12 @@ impl Journal {
         let before = first.entry.bytes() + second.entry.bytes();
         match (&mut first.entry, &mut second.entry) {
             (JournalEntry::Run(length), JournalEntry::Run(more)) => *length += *more,
-            (
-                JournalEntry::Edit { edit, inverse, spec },
-                JournalEntry::Edit { edit: more, inverse: undo_more, spec: grown },
-            ) => {
+            (JournalEntry::Edit { edit, inverse }, JournalEntry::Edit { edit: more, inverse: undo_more }) => {
                 let (Edit::Put(patches, blend), Edit::Put(more, same)) = (&mut **edit, &mut **more) else {
                     return false;
                 };
-                let Some(earlier) = grown.extent.area_of(spec.extent.bounds()).filter(|_| blend == same) else {
+                if blend != same {
                     return false;
-                };
-                if spec.extent != grown.extent {
-                    let undo =
-                        if let Some(Edit::Put(undo, _)) = inverse.as_deref_mut() { &mut undo[..] } else { &mut [] };
-                    patches.iter_mut().chain(undo).for_each(|patch| patch.area = patch.area.offset(earlier.corner()));
-                    **spec = **grown;
                 }
                 patches.append(more);
                 match (inverse.as_deref_mut(), undo_more.as_deref_mut()) {

@@ -10,10 +10,13 @@ use std::{
 use parking_lot::{Mutex, MutexGuard};
 use teralife_core::{
     engine::{Cells, Engine},
-    grid::{Area, Bitmap, Blend, Cell},
+    grid::{Bitmap, Blend, Bounds, Coord},
+    progress::Progress,
 };
 
 use crate::Result;
+
+const WORTH_COMPRESSING: usize = 128;
 
 /// A temporary file for the patches that memory has no room for.
 #[derive(Clone)]
@@ -29,11 +32,18 @@ impl SpillFile {
     }
 }
 
+/// A bitmap's words. Whichever way they are held, they are serialised as zstd.
 #[derive(Clone, serde::Deserialize)]
 #[serde(from = "Box<[u8]>")]
-enum Packed {
+pub enum Packed {
+    /// Too few to be worth compressing.
+    Plain(Box<[u8]>),
     InMemory(Box<[u8]>),
-    Spilled { file: SpillFile, start: u64, length: usize },
+    Spilled {
+        file: SpillFile,
+        start: u64,
+        length: usize,
+    },
 }
 
 impl From<Box<[u8]>> for Packed {
@@ -43,8 +53,9 @@ impl From<Box<[u8]>> for Packed {
 }
 
 impl Packed {
-    fn bytes(&self) -> io::Result<Cow<'_, [u8]>> {
+    fn compressed(&self) -> io::Result<Cow<'_, [u8]>> {
         match self {
+            Self::Plain(bytes) => Ok(zstd::bulk::compress(bytes, 1)?.into()),
             Self::InMemory(bytes) => Ok(Cow::Borrowed(bytes)),
             Self::Spilled { file, start, length } => {
                 let mut bytes = vec![0; *length];
@@ -59,54 +70,78 @@ impl Packed {
 
 impl serde::Serialize for Packed {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        self.bytes().map_err(serde::ser::Error::custom)?.serialize(serializer)
+        self.compressed().map_err(serde::ser::Error::custom)?.serialize(serializer)
     }
 }
 
-#[derive(Clone, serde::Serialize, serde::Deserialize)]
+#[derive(Clone)]
 pub struct Patch {
-    pub area: Area,
-    planes: u32,
-    packed: Packed,
+    pub bounds: Bounds,
+    pub planes: u32,
+    pub packed: Packed,
 }
 
 impl Patch {
-    pub fn new(at: Cell, cells: &Bitmap) -> Result<Self> {
-        let packed = Packed::InMemory(zstd::bulk::compress(bytemuck::cast_slice(cells.words()), 1)?.into());
-        Ok(Self { area: cells.area().offset(at), planes: cells.planes(), packed })
+    pub fn new(at: Coord, cells: &Bitmap) -> Result<Self> {
+        let packed = match bytemuck::cast_slice(cells.words()) {
+            bytes if bytes.len() < WORTH_COMPRESSING => Packed::Plain(bytes.into()),
+            bytes => Packed::InMemory(zstd::bulk::compress(bytes, 1)?.into()),
+        };
+        Ok(Self { bounds: Bounds::of_area(cells.area()).shifted(at), planes: cells.planes(), packed })
     }
 
-    pub fn read(board: &dyn Cells, area: Area) -> Result<Self> {
-        Self::new(area.corner(), &board.read(area)?)
+    pub fn read(board: &dyn Cells, bounds: Bounds) -> Result<Self> {
+        Self::new(bounds.corner(), &board.read(bounds)?)
     }
 
-    /// An area of any size, a strip at a time.
-    pub fn read_all(board: &dyn Cells, area: Area) -> Result<Vec<Self>> {
-        area.strips().map(|strip| Self::read(board, strip)).collect()
+    /// A rectangle of any size, a strip at a time.
+    pub fn read_all(board: &dyn Cells, bounds: Bounds) -> Result<Vec<Self>> {
+        bounds.strips().map(|strip| Self::read(board, strip)).collect()
+    }
+
+    /// Patches that hold every cell of the board that is not dead.
+    pub fn read_occupied(board: &dyn Cells) -> Result<Vec<Self>> {
+        board.occupied()?.into_iter().map(|part| Self::read(board, part)).collect()
+    }
+
+    pub fn bounds_of(patches: &[Self]) -> Option<Bounds> {
+        patches.iter().map(|patch| patch.bounds).reduce(Bounds::union)
     }
 
     pub fn cells(&self) -> Result<Bitmap> {
-        let mut cells = Bitmap::new(self.area.width, self.area.height, self.planes);
-        zstd::bulk::decompress_to_buffer(&self.packed.bytes()?, bytemuck::cast_slice_mut(cells.words_mut()))?;
+        let mut cells = Bitmap::new(self.bounds.width as u32, self.bounds.height as u32, self.planes);
+        let words = bytemuck::cast_slice_mut(cells.words_mut());
+        match &self.packed {
+            Packed::Plain(bytes) => words.copy_from_slice(bytes),
+            packed => drop(zstd::bulk::decompress_to_buffer(&packed.compressed()?, words)?),
+        }
         Ok(cells)
     }
 
-    pub fn write(&self, engine: &mut dyn Engine, blend: Blend) -> Result<()> {
-        Ok(engine.write(self.area.corner(), &self.cells()?, blend)?)
+    pub fn write_all(patches: &[Self], engine: &mut dyn Engine, blend: Blend, progress: &Progress) -> Result<()> {
+        Self::bounds_of(patches).map_or(Ok(()), |bounds| engine.reserve(bounds, progress))?;
+        for (done, patch) in (0..).zip(patches) {
+            progress.report(done, patches.len() as u64)?;
+            engine.write(patch.bounds.corner(), &patch.cells()?, blend)?;
+        }
+        Ok(())
     }
 
     pub fn spill(&mut self, file: &SpillFile) -> Result<()> {
-        if let Packed::InMemory(bytes) = &self.packed {
+        if !matches!(self.packed, Packed::Spilled { .. }) {
+            let bytes = self.packed.compressed()?;
             let start = file.lock().seek(SeekFrom::End(0))?;
-            file.lock().write_all(bytes)?;
+            file.lock().write_all(&bytes)?;
             self.packed = Packed::Spilled { file: file.clone(), start, length: bytes.len() };
         }
         Ok(())
     }
 
-    /// Those that they take in memory.
+    /// The bytes that the patches take in memory.
     pub fn bytes(patches: &[Self]) -> u64 {
-        let held = |patch: &Self| if let Packed::InMemory(bytes) = &patch.packed { bytes.len() } else { 0 };
+        let held = |patch: &Self| {
+            if let Packed::Plain(bytes) | Packed::InMemory(bytes) = &patch.packed { bytes.len() } else { 0 }
+        };
         patches.iter().map(|patch| (size_of::<Self>() + held(patch)) as u64).sum()
     }
 }

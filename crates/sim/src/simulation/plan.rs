@@ -3,8 +3,7 @@
 use std::{fmt, path::PathBuf};
 
 use teralife_core::{
-    engine::Spec,
-    grid::{Area, Boundary, Edges, Size, Soup, Symmetry},
+    grid::{Area, Bounds, Edges, Extent, Size, Soup, Symmetry, Topology},
     rule::{Rule, Suffix},
     text::printable,
 };
@@ -66,15 +65,16 @@ pub fn fresh_seed() -> u64 {
     fastrand::u64(..1_000_000_000)
 }
 
-/// The area in the middle of a board that a soup fills: the whole board if no `patch` is given.
-pub fn soup_area(board: Size, patch: Option<Size>, symmetry: Symmetry) -> Result<Area> {
+/// The rectangle in the middle of a board that a soup fills: the whole board if no `patch` is given.
+pub fn soup_patch(extent: Extent, patch: Option<Size>, symmetry: Symmetry) -> Result<Bounds> {
+    let board = extent.size;
     let patch = patch.unwrap_or(board);
     if patch.width() > board.width() || patch.height() > board.height() {
         return Err(Error::SoupTooLarge { patch, board });
     }
     let sides = [patch.width(), patch.height()];
     let [width, height] = if symmetry.needs_square() { [sides[0].min(sides[1]); 2] } else { sides };
-    Ok(Area::new(board.width() / 2 - width / 2, board.height() / 2 - height / 2, width, height))
+    Ok(extent.bounds_of(Area::new(board.width() / 2 - width / 2, board.height() / 2 - height / 2, width, height)))
 }
 
 impl Plan {
@@ -84,36 +84,35 @@ impl Plan {
         let (rule, suffix) = rule_and_suffix(pattern.as_ref(), overrides)?;
         let has_soup = pattern.is_none() || overrides.density.is_some();
         let is_fixed = overrides.size.is_some() || has_soup;
-        let boundary = match (overrides.edges, suffix) {
+        let topology = match (overrides.edges, suffix) {
             (Some(edges), _) => edges.into(),
-            (None, Some(suffix)) if overrides.size.is_some() => suffix.topology.into(),
-            (None, Some(suffix)) => suffix.boundary(),
+            (None, Some(suffix)) if overrides.size.is_some() => suffix.topology,
+            (None, Some(suffix)) => suffix.with_growth(),
             (None, None) if pattern.is_some() && rule.births_from_nothing() => {
                 notices.push(Notice::WrapsForB0(rule));
                 Edges::Wrap.into()
             }
-            (None, None) => Boundary::from(if is_fixed { Edges::Dead } else { Edges::Grow }),
+            (None, None) => Topology::from(if is_fixed { Edges::Dead } else { Edges::Grow }),
         };
-        let first = FirstBoard { pattern: pattern.as_ref(), overrides, suffix, boundary, rule, soup_board };
-        let spec = first.spec()?;
-        let size = spec.size();
-        if boundary.grows.contains(&true) && spec.growth.is_none() {
-            notices.push(Notice::CannotGrow(size));
-        } else if overrides.max_size.is_some() && spec.growth.is_none() {
+        let first = FirstBoard { pattern: pattern.as_ref(), overrides, suffix, topology, rule, soup_board };
+        let mut initial = first.empty()?;
+        let spec = initial.spec;
+        if topology.grows.contains(&true) && !spec.grows() {
+            notices.push(Notice::CannotGrow(spec.size()));
+        } else if overrides.max_size.is_some() && !spec.grows() {
             notices.push(Notice::UnusedLimit);
         }
 
-        let mut initial = InitialState::empty(spec);
         if has_soup {
             let soup = Soup::new(overrides.density.unwrap_or(0.5), overrides.seed.unwrap_or_else(fresh_seed));
-            let area = soup_area(size, overrides.soup_size, overrides.symmetry)?;
-            initial.soup = Some((soup.with_symmetry(overrides.symmetry), area));
+            let patch = soup_patch(spec.extent, overrides.soup_size, overrides.symmetry)?;
+            initial.soup = Some((soup.with_symmetry(overrides.symmetry), patch));
         }
         if let Some(mut pattern) = pattern {
             let warnings = pattern.header.warnings.iter().cloned();
             notices.extend(warnings.map(|warning| Notice::InFile(pattern.name().into(), warning)));
-            notices.extend(check_fit(&pattern, &initial.spec, overrides)?);
-            pattern.note_board(spec.extent.bounds());
+            notices.extend(check_fit(&pattern, &initial, overrides)?);
+            pattern.note_board(initial.bounds);
             initial.generation = pattern.header.generation;
             initial = initial.with_pattern(pattern);
         }
@@ -162,12 +161,14 @@ fn rule_and_suffix(pattern: Option<&Pattern>, overrides: &Overrides) -> Result<(
 }
 
 /// Refuses a pattern that would lose cells unasked, and tells of those that it loses as asked.
-fn check_fit(pattern: &Pattern, spec: &Spec, overrides: &Overrides) -> Result<Vec<Notice>> {
+fn check_fit(pattern: &Pattern, initial: &InitialState, overrides: &Overrides) -> Result<Vec<Notice>> {
+    let spec = initial.spec;
     let mut misfits = Vec::new();
-    if let Some(bounds) = pattern.bounds.filter(|&bounds| !spec.extent.bounds().contains(bounds)) {
+    if let Some(bounds) = pattern.bounds.filter(|&bounds| !initial.bounds.contains(bounds)) {
         let has_own_grid = pattern.header.rule.as_ref().is_some_and(|rule| rule.contains(':'));
         let is_resized = overrides.size.is_some() || overrides.rule.is_some_and(|(_, suffix)| suffix.is_some());
-        misfits.push((Misfit::OffBoard { bounds, board: spec.size() }, overrides.crop || has_own_grid && !is_resized));
+        misfits
+            .push((Misfit::OffBoard { bounds, board: initial.size() }, overrides.crop || has_own_grid && !is_resized));
     }
     if u16::from(pattern.highest_state) >= spec.rule.states() && !pattern.loses_trails_in(spec.rule.states()) {
         misfits.push((Misfit::States { highest: pattern.highest_state, rule: spec.rule }, overrides.rule.is_some()));

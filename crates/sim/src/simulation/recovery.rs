@@ -17,16 +17,16 @@ const MOST_FAILURES: u32 = 4;
 
 /// A device's failure, and what is done about it.
 #[derive(Clone, Debug)]
-pub struct Loss {
+pub struct DeviceFailure {
     pub cause: String,
     /// Unless the board was not on the device.
     pub rebuilt_from: Option<Generation>,
     pub falls_back_to_cpu: bool,
 }
 
-pub type LossReporter = Arc<dyn Fn(&Loss) + Send + Sync>;
+pub type FailureReporter = Arc<dyn Fn(&DeviceFailure) + Send + Sync>;
 
-impl fmt::Display for Loss {
+impl fmt::Display for DeviceFailure {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let failure = Error::Core(CoreError::Device(self.cause.clone()));
         let place = if self.falls_back_to_cpu { "the CPU" } else { "a new device" };
@@ -37,22 +37,22 @@ impl fmt::Display for Loss {
     }
 }
 
-fn report(config: &Config, loss: Loss) {
-    tracing::warn!("{loss}");
-    if let Some(report) = &config.report_loss {
-        report(&loss);
+fn report(config: &Config, failure: DeviceFailure) {
+    tracing::warn!("{failure}");
+    if let Some(report) = &config.report_failure {
+        report(&failure);
     }
 }
 
 /// An empty engine for `initial`, in place of one that has failed.
 pub fn replacement(
     config: &mut Config,
-    losses: &mut u32,
+    failures: &mut u32,
     cause: String,
     initial: &InitialState,
 ) -> Result<Box<dyn Engine>> {
-    *losses += 1;
-    let on_new_device = (*losses == 1).then(|| config.factory.build(initial.spec).ok()).flatten();
+    *failures += 1;
+    let on_new_device = (*failures == 1).then(|| config.factory.build(initial.spec).ok()).flatten();
     let engine = match on_new_device {
         Some(engine) => engine,
         None => {
@@ -62,7 +62,11 @@ pub fn replacement(
     };
     report(
         config,
-        Loss { cause, rebuilt_from: Some(initial.generation), falls_back_to_cpu: on_device(&*engine).is_none() },
+        DeviceFailure {
+            cause,
+            rebuilt_from: Some(initial.generation),
+            falls_back_to_cpu: on_device(&*engine).is_none(),
+        },
     );
     Ok(engine)
 }
@@ -88,7 +92,7 @@ impl Simulation {
 
     fn recover(&mut self, cause: String) -> Result<()> {
         if self.engine.info().kind != EngineKind::Gpu {
-            report(&self.config, Loss { cause, rebuilt_from: None, falls_back_to_cpu: false });
+            report(&self.config, DeviceFailure { cause, rebuilt_from: None, falls_back_to_cpu: false });
             return Ok(());
         }
         // The new board needs the old one's room.
@@ -97,8 +101,8 @@ impl Simulation {
         drop(copy);
         self.engine = Box::new(LostEngine::in_place_of(&*self.engine));
         self.held = Held::Spoilt;
-        let initial = self.history.initial_state_at(self.history.nearest(self.history.now));
-        self.engine = replacement(&mut self.config, &mut self.losses, cause, &initial)?;
+        let initial = self.timeline.initial_state_at(self.timeline.nearest(self.timeline.now));
+        self.engine = replacement(&mut self.config, &mut self.failures, cause, &initial)?;
         self.held = Held::Nothing;
         Ok(())
     }

@@ -2,14 +2,9 @@
 
 use std::time::Duration;
 
-use teralife_core::{
-    Error as CoreError,
-    engine::{Engine, Spec},
-    grid::Blend,
-    progress::Progress,
-};
+use teralife_core::{Error as CoreError, engine::Engine, grid::Blend, progress::Progress};
 
-use super::{Edit, Held, JournalEntry, Simulation, journal::Moment};
+use super::{Edit, Held, JournalEntry, Patch, Simulation, journal::Moment};
 use crate::Result;
 
 /// Making or moving a cell takes about as long as so many updates of it.
@@ -30,79 +25,77 @@ impl Simulation {
     fn work_to_reach(&self, held: Held, target: Moment) -> u64 {
         let (from, restoring) = match self.place_on_the_way(held, target) {
             Some(moment) => (moment, 0),
-            None => (self.history.nearest(target), MOVING),
+            None => (self.timeline.nearest(target), MOVING),
         };
-        let generations = self.history.journal.generation(from).until(self.history.journal.generation(target));
-        self.spec().size().cells().saturating_mul(generations.saturating_add(restoring))
+        let generations = self.timeline.journal.generation(from).until(self.timeline.journal.generation(target));
+        self.engine.frame().size.cells().saturating_mul(generations.saturating_add(restoring))
     }
 
     /// Where the cells are, if going on from there is the shortest way to `target`.
     fn place_on_the_way(&self, held: Held, target: Moment) -> Option<Moment> {
         let Held::At(moment) = held else { return None };
-        (self.history.nearest(target)..=target).contains(&moment).then_some(moment)
+        (self.timeline.nearest(target)..=target).contains(&moment).then_some(moment)
     }
 
     /// Gets ready for a task of so many cell updates to be cancelled.
     pub(super) fn keep_way_back(&mut self, work: u64, progress: &Progress) -> Result<()> {
-        let moment = self.history.now;
-        let has_budget = self.config.history_budget.is_some_and(|budget| budget > 0);
+        let moment = self.timeline.now;
+        let has_budget = self.config.timeline_budget.is_some_and(|budget| budget > 0);
         let is_worth_a_copy = has_budget && work > NOTICEABLE && self.work_to_reach(Held::Spoilt, moment) > NOTICEABLE;
-        let copy = match is_worth_a_copy.then(|| self.engine.copied(self.spec(), progress)).transpose() {
+        let copy = match is_worth_a_copy.then(|| self.engine.snapshot(progress)).transpose() {
             Err(CoreError::Memory { .. }) => None,
             copy => copy?,
         };
-        self.way_back = Some(WayBack { moment, standing: self.history.journal.standing, copy });
+        self.way_back = Some(WayBack { moment, standing: self.timeline.journal.standing, copy });
         Ok(())
     }
 
     pub(super) fn go_back(&mut self) {
         let Some(WayBack { moment, standing, copy }) = self.way_back.take() else { return };
-        self.history.now = moment;
-        self.history.journal.standing = standing;
+        self.timeline.now = moment;
+        self.timeline.journal.standing = standing;
         if let Some(copy) = copy.filter(|_| self.is_behind()) {
             self.engine = copy;
-            self.room = 0;
             self.held = Held::At(moment);
         }
     }
 
     pub(super) fn seek(&mut self, target: Moment, progress: &Progress) -> Result<()> {
         self.close_entry();
-        let inverse = self.history.inverse_that_reaches(target).map(|(inverse, spec)| (inverse.clone(), spec));
+        let inverse = self.timeline.inverse_that_reaches(target).cloned();
         let work = if inverse.is_some() { 0 } else { self.work_to_reach(self.held, target) };
         self.keep_way_back(work, progress)?;
-        if let Some((inverse, spec)) = inverse {
-            // Cells that the edit has put on the board are within what was allocated for it.
-            self.redo_edit(&inverse, Some(spec), target, progress)?;
+        if let Some(inverse) = inverse {
+            self.redo_edit(&inverse, target, progress)?;
         }
-        self.history.now = target;
+        self.timeline.now = target;
         Ok(())
     }
 
     /// An undo or a redo. The timeline ends where an undo leaves it.
     pub(super) fn retrace(&mut self, target: Option<Moment>, progress: &Progress) -> Result<()> {
         let Some(target) = target else { return Ok(()) };
-        let kept = if target < self.history.now { 0 } else { self.history.journal.standing };
+        let kept = if target < self.timeline.now { 0 } else { self.timeline.journal.standing };
         self.seek(target, progress)?;
-        self.history.journal.standing = kept.max(target.entries);
+        self.timeline.journal.standing = kept.max(target.entries);
         Ok(())
     }
 
     /// Takes the cells one entry, or about `budget`, nearer to the present.
     pub(super) fn replay(&mut self, budget: Duration, progress: &Progress) -> Result<()> {
-        let target = self.history.now;
+        let target = self.timeline.now;
         let Some(at) = self.place_on_the_way(self.held, target) else { return self.restore(target, progress) };
-        let journal = &self.history.journal;
-        let first = journal.generation(self.history.nearest(target));
+        let journal = &self.timeline.journal;
+        let first = journal.generation(self.timeline.nearest(target));
         progress.report(first.until(journal.generation(at)), first.until(journal.generation(target)))?;
 
         let next = Moment::after(at.entries + 1);
         match journal.entry(at.entries) {
-            JournalEntry::Edit { edit, spec, .. } => self.redo_edit(&edit.clone(), Some(**spec), next, progress)?,
+            JournalEntry::Edit { edit, .. } => self.redo_edit(&edit.clone(), next, progress)?,
             &JournalEntry::Run(length) => {
                 let end = if next <= target { length } else { target.generations };
                 let now = journal.generation(at);
-                let generations = at.generations + self.step_within_room(now, end - at.generations, budget)?;
+                let generations = at.generations + self.step_engine(now, end - at.generations, budget)?;
                 self.held = Held::At(if generations == length { next } else { Moment { generations, ..at } });
             }
         }
@@ -110,12 +103,8 @@ impl Simulation {
     }
 
     /// Applies an edit that the journal has already, and that takes the cells to `reached`.
-    fn redo_edit(&mut self, edit: &Edit, made_on: Option<Spec>, reached: Moment, progress: &Progress) -> Result<()> {
+    fn redo_edit(&mut self, edit: &Edit, reached: Moment, progress: &Progress) -> Result<()> {
         self.held = Held::Spoilt;
-        self.room = 0;
-        if let Some(spec) = made_on.filter(|spec| spec.growth.is_some() && !matches!(edit, Edit::Restart(_))) {
-            self.lay_out(spec, progress)?;
-        }
         edit.apply(&mut self.engine, &self.config.factory, progress)?;
         self.held = Held::At(reached);
         Ok(())
@@ -123,20 +112,16 @@ impl Simulation {
 
     /// Puts the cells at the latest moment up to `target` that takes no stepping.
     fn restore(&mut self, target: Moment, progress: &Progress) -> Result<()> {
-        let moment = self.history.nearest(target);
-        self.room = 0;
-        let initial = self.history.initial_state_at(moment);
+        let moment = self.timeline.nearest(target);
+        let initial = self.timeline.initial_state_at(moment);
         if self.held == Held::Nothing && initial.spec == self.spec() {
             self.held = Held::Spoilt;
             initial.load(&mut *self.engine, progress)?;
         } else {
-            self.redo_edit(&Edit::Restart(initial), None, moment, progress)?;
+            self.redo_edit(&Edit::Restart(initial), moment, progress)?;
             self.held = Held::Spoilt;
         }
-        for strip in self.history.strips_at(moment) {
-            progress.report_rows(strip.area, self.engine.area())?;
-            strip.write(&mut *self.engine, Blend::Replace)?;
-        }
+        Patch::write_all(self.timeline.strips_at(moment), &mut *self.engine, Blend::Replace, progress)?;
         self.held = Held::At(moment);
         Ok(())
     }

@@ -2,7 +2,7 @@
 
 use teralife_core::{
     engine::{EngineKind, Spec},
-    grid::{Bitmap, Blend, Bounds, Cell, Edges, Extent, Generation},
+    grid::{Bitmap, Blend, Bounds, Coord, Edges, Extent, Generation},
     progress::Progress,
     rule::Rule,
 };
@@ -21,20 +21,21 @@ pub(super) fn next_generation(
     rule: Rule,
     progress: &Progress,
 ) -> Result<Option<(Bounds, Bitmap)>> {
-    let size = Extent::covering(bounds)?.size;
-    let spec = Spec::bounded(Extent::centred(size), Edges::Grow.into(), rule)?;
+    let spec = Spec::bounded(Extent::covering(bounds)?, Edges::Grow.into(), rule)?;
     let factory = EngineFactory { threads: Some(1), ..EngineFactory::of(EngineKind::Cpu) };
     let mut alone = Simulation::load(factory, InitialState::empty(spec), progress)?;
-    alone.write(Cell::default(), cells, Blend::Replace)?;
+    alone.write(spec.extent.origin, cells, Blend::Replace)?;
     alone.run_until(Generation(1), progress)?;
-    let Some(live) = alone.stats()?.area else { return Ok(None) };
-    Ok(Some((alone.spec().extent.bounds_of(live).shifted(bounds.middle()), alone.read(live)?)))
+    let Some(live) = alone.count_all()?.bounds else { return Ok(None) };
+    // Under a rule that gives birth from nothing, the board is a fixed one round (0, 0).
+    let shift = if spec.grows() { Coord::default() } else { bounds.middle() };
+    Ok(Some((live.shifted(shift), alone.read(live)?)))
 }
 
 impl Editor {
     /// The selection grows to hold its cells.
     pub(super) fn advance_selection(&mut self, progress: &Progress) -> Result<()> {
-        let Some(mut lifted) = self.lift(progress)? else { return Ok(()) };
+        let Some(mut lifted) = self.lift()? else { return Ok(()) };
         let selection = self.selected()?;
         let next = next_generation(lifted.bounds, &lifted.cells, self.spec().rule, progress)?;
         let (bounds, cells) =
@@ -51,11 +52,9 @@ impl Editor {
 
     pub(super) fn advance_outside(&mut self, progress: &Progress) -> Result<()> {
         let selection = self.selected()?;
-        let Some(live) = self.simulation.inspect(progress, |board| Ok(board.cells().live_bounds()?))? else {
-            return Ok(());
-        };
-        self.simulation.make_room(live.union(selection).widened(self.spec().rule.range().into()), progress)?;
-        let area = self.selected_room(progress)?;
-        self.edit(Edit::AdvanceOutside(area), progress)
+        if self.simulation.count_all()?.population > 0 {
+            self.edit(Edit::AdvanceOutside(selection), progress)?;
+        }
+        Ok(())
     }
 }

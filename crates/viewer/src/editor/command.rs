@@ -3,7 +3,7 @@
 use std::{path::PathBuf, sync::Arc};
 
 use teralife_core::{
-    grid::{Boundary, Bounds, Coord, Generation, Size, Soup, Transform},
+    grid::{Bounds, Coord, Generation, Size, Soup, Topology, Transform},
     rule::{Rule, Suffix},
 };
 use teralife_formats::pattern::{Encoding, Notes};
@@ -59,11 +59,11 @@ pub enum Command {
     ToggleHistory,
     /// The text of a `.rule` file, and the folder to keep it in.
     InstallRule(String, PathBuf),
-    SetEdges(Boundary),
+    SetEdges(Topology),
     /// The most that a growing board grows to.
     SetLimit(Size),
     Resize(Size),
-    New(Size, Boundary),
+    New(Size, Topology),
 
     /// Puts the pen down. It erases if the cell is in the drawing state already, and draws otherwise.
     PenDown(Coord),
@@ -82,6 +82,8 @@ pub enum Command {
     Lift,
     /// Moves the floating paste, or else the selected cells, by so many cells.
     Move(Coord),
+    /// As `Move`, by a cell across or down. If there is nothing to move, the view pans.
+    Nudge(i8, i8),
     /// Moves the selection with a copy of its cells.
     Duplicate(Coord),
     /// Steps the floating paste, or else the selection, by itself.
@@ -105,8 +107,9 @@ pub enum Command {
     FillSelection(Soup),
     /// Turns the floating paste, or else the selection.
     Transform(Transform),
-    /// Finds the velocity of the selected spaceship.
-    TrackSelection,
+    /// Has the view follow the selected spaceship, or else the pattern.
+    Follow,
+    CopySeed,
     /// Looks for a cell that still changes, other than near this one.
     FindActivity(Coord),
     /// These two are for the selection, or else the object near the pointer, or else the whole pattern.
@@ -122,17 +125,35 @@ pub enum Command {
     Save(PathBuf, Encoding),
     SetNotes(Notes),
 
-    /// Carries out a command even if it cuts off cells.
+    // The viewer's worker carries these out itself, so an editor alone does nothing for them.
+    /// Saves in the board's own file, or asks for a name if it has none.
+    SaveAgain,
+    Screenshot(PathBuf),
+    Record(PathBuf),
+    StopRecording,
+    RestoreDraft,
+    DiscardDraft,
+    /// The window cannot open a new device while the board holds the old one.
+    LeaveFailedDevice,
+    /// Ends what is being recorded, and gives up the autosave.
+    Quit,
+
+    /// Carries out a command although something will be lost: edits, cells, or what a format cannot hold.
     Confirmed(Box<Command>),
 }
 
 impl Command {
-    /// Whether it puts another board in this one's place, beyond undoing.
-    pub fn replaces_board(&self) -> bool {
+    /// Whether the command keeps the rule and the edges, and puts other cells in place of the user's.
+    pub fn replaces_cells(&self) -> bool {
+        matches!(self, Self::Randomise(..) | Self::AddCells { clear_first: true, .. })
+    }
+
+    /// Whether the command gives up this board, beyond undoing.
+    pub fn leaves_board(&self) -> bool {
         match self {
             Self::Open(path) => !is_rule_file(path),
             Self::OpenText(text) => rule_file_in(text).is_none(),
-            other => matches!(other, Self::New(..) | Self::OpenBuiltIn(_)),
+            other => matches!(other, Self::New(..) | Self::OpenBuiltIn(_) | Self::Quit),
         }
     }
 
@@ -142,9 +163,11 @@ impl Command {
         match self {
             StepBack | GoTo(_) | Reset | Undo | Redo => "Replaying",
             Open(_) | OpenBuiltIn(_) | OpenText(_) | PasteFile(_) => "Opening",
-            Save(..) => "Saving",
+            Save(..) | SaveAgain | Screenshot(_) | Record(_) | StopRecording | Quit => "Saving",
+            RestoreDraft => "Restoring",
+            LeaveFailedDevice => "Recovering",
             FindActivity(_) => "Searching",
-            Identify(_) | CopyApgcode(_) | TrackSelection => "Identifying",
+            Identify(_) | CopyApgcode(_) | Follow => "Identifying",
             TakeCensus => "Counting",
             SettleAndCount => "Settling",
             Clear | ClearInside | ClearOutside => "Clearing",
@@ -166,6 +189,10 @@ pub enum Effect {
     Show(Bounds),
     /// Centre the view here.
     Visit(Coord),
+    /// Move the view by so many eighths of itself.
+    Pan(i8, i8),
+    /// Keep the whole pattern in view.
+    FollowPattern,
     /// Follow a spaceship, which has these bounds at this generation and moves so many cells in each.
     Track {
         ship: Bounds,

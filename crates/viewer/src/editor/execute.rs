@@ -2,7 +2,7 @@
 
 use teralife_core::{
     engine::Spec,
-    grid::{Boundary, Bounds, Extent, Generation},
+    grid::{Bounds, Coord, Extent, Generation, Topology},
     progress::Progress,
     rule::{Rule, Suffix},
 };
@@ -10,11 +10,11 @@ use teralife_formats::pattern::{Pattern, library};
 use teralife_sim::{
     Error as SimError,
     analysis::{activity, stability::StabilityDetector},
-    simulation::{Edit, InitialState, Notice, Plan, Simulation, Task, soup_area},
+    simulation::{Edit, InitialState, Notice, Plan, Simulation, Task, soup_patch},
 };
 
 use super::{
-    Command, Editor, Effect, MAX_BRUSH, SPEEDS, Trip, Until,
+    Command, Document, Editor, Effect, MAX_BRUSH, SPEEDS, Tools, Trip, Until,
     rules::{rule_file_at, rule_file_in},
 };
 use crate::{Error, Result};
@@ -41,7 +41,7 @@ impl Editor {
         use Command::*;
         let leaves_cells = matches!(command, Faster | Slower | SetSpeed(_) | SetStep(_) | Select(_) | SetBrush(_));
         if !leaves_cells && !matches!(command, PenTo(_)) {
-            self.pen = None;
+            self.tools.pen = None;
             self.simulation.close_entry();
         }
         let spec = self.spec();
@@ -49,10 +49,10 @@ impl Editor {
             RunOrStop if self.pace.is_moving() => self.pace.stop(),
             RunOrStop => self.start(progress)?,
             Stop => self.pace.stop(),
-            Escape if self.floating.is_some() => self.floating = None,
+            Escape if self.tools.floating.is_some() => self.tools.floating = None,
             Escape if self.pace.is_moving() => self.pace.stop(),
-            Escape => self.selection = None,
-            StepOne if self.is_rewound && self.generation() < self.simulation.history().span().1 => {
+            Escape => self.tools.selection = None,
+            StepOne if self.is_rewound && self.generation() < self.simulation.timeline().span().1 => {
                 self.go_to(self.generation().plus(1), progress)?
             }
             StepOne => self.travel(1),
@@ -65,54 +65,57 @@ impl Editor {
             Slower => self.pace.speed = self.pace.speed.saturating_sub(1),
             SetSpeed(speed) => self.pace.speed = speed.min(SPEEDS.len() - 1),
             SetStep(step) => self.pace.step = step.max(1),
-            SetUntil(until) => (self.until, self.detector) = (until, StabilityDetector::default()),
-            Undo if self.simulation.history().can_undo() => self.undo_or_redo(Task::Undo, progress)?,
-            Redo if self.simulation.history().can_redo() => self.undo_or_redo(Task::Redo, progress)?,
+            SetUntil(until) => (self.pace.until, self.detector) = (until, StabilityDetector::default()),
+            Undo if self.simulation.timeline().can_undo() => self.undo_or_redo(Task::Undo, progress)?,
+            Redo if self.simulation.timeline().can_redo() => self.undo_or_redo(Task::Redo, progress)?,
             Undo | Redo => {}
 
             Clear => {
-                self.edit(Edit::Restart(InitialState::empty(spec.restarted())), progress)?;
+                self.edit(Edit::Restart(InitialState::empty(spec)), progress)?;
                 self.pace.stop();
             }
             Randomise(soup, patch) => {
-                let spec = spec.restarted();
-                let area = soup_area(spec.size(), patch, soup.symmetry)?;
-                self.edit(Edit::Restart(InitialState::of_soup(spec, soup, area)), progress)?;
+                let patch = soup_patch(spec.extent, patch, soup.symmetry)?;
+                self.edit(Edit::Restart(InitialState::of_soup(spec, soup, patch)), progress)?;
             }
             AddCells { count, seed, clear_first } => self.add_cells(count, seed, clear_first, progress)?,
             SetRule(rule, suffix) => self.set_rule(rule, suffix, progress)?,
             ToggleHistory => self.toggle_history(progress)?,
             InstallRule(file, folder) => self.install_rule(&file, &folder, progress)?,
-            SetEdges(boundary) => self.set_edges(boundary, spec.rule, progress)?,
-            SetLimit(limit) => self.set_spec(self.simulation.spec_with_limit(limit), progress)?,
+            SetEdges(topology) => self.set_edges(topology, spec.rule, progress)?,
+            SetLimit(limit) => {
+                let spec = self.simulation.spec_with_limit(limit)?;
+                self.set_spec(spec, progress)?
+            }
             Resize(size) => self.set_spec(spec.resized(size)?, progress)?,
-            New(size, boundary) => {
-                let spec = Spec::bounded(Extent::centred(size), boundary, spec.rule)?;
+            New(size, topology) => {
+                let spec = Spec::bounded(Extent::centred(size), topology, spec.rule)?;
                 self.replace(InitialState::empty(spec), progress)?;
             }
 
             // The window may not have heard of the paste yet.
-            PenDown(at) if self.floating.is_some() => self.place(at, progress)?,
+            PenDown(at) if self.tools.floating.is_some() => self.place(at, progress)?,
             PenDown(at) => self.pen_down(at)?,
             PenTo(at) => self.pen_to(at)?,
             PenUp => {}
-            SetBrush(side) => self.brush = side.clamp(1, MAX_BRUSH),
-            SetDrawingState(state) => self.drawing_state = state.max(1),
+            SetBrush(side) => self.tools.brush = side.clamp(1, MAX_BRUSH),
+            SetDrawingState(state) => self.tools.chosen_state = state.max(1),
             Pick(at) => self.pick(at)?,
 
-            Select(bounds) => self.selection = bounds.and_then(|bounds| bounds.intersect(spec.reach())),
-            SelectAll => {
-                let live = self.simulation.inspect(progress, |board| Ok(board.cells().live_bounds()?))?;
-                self.selection = live.or(Some(spec.restarted().extent.bounds()));
-            }
-            ShrinkSelection => self.shrink_selection(progress)?,
-            Lift => drop(self.lift(progress)?),
-            Move(by) => match &mut self.floating {
+            Select(bounds) => self.tools.selection = bounds.and_then(|bounds| bounds.intersect(spec.reach())),
+            SelectAll => self.tools.selection = self.simulation.count_all()?.bounds.or(Some(spec.bounds())),
+            ShrinkSelection => self.shrink_selection()?,
+            Lift => drop(self.lift()?),
+            Move(by) => match &mut self.tools.floating {
                 Some(floating) => floating.offset = Bounds::at(floating.offset, 1, 1).shifted(by).corner(),
                 None => self.move_selection(by, false, progress)?,
             },
+            Nudge(across, down) if self.tools.floating.is_none() && self.tools.selection.is_none() => {
+                self.effects.push(Effect::Pan(across, down))
+            }
+            Nudge(across, down) => self.carry_out(Move(Coord::new(across.into(), down.into())), progress)?,
             Duplicate(by) => self.move_selection(by, true, progress)?,
-            Advance => match self.floating.clone() {
+            Advance => match self.tools.floating.clone() {
                 Some(floating) => self.advance_floating(floating, progress)?,
                 None => self.advance_selection(progress)?,
             },
@@ -123,34 +126,37 @@ impl Editor {
             Paste(text) => self.float(&Pattern::from_text_under("the clipboard", &text, spec.rule)?)?,
             Stamp(name) => self.float(&library::find(name)?)?,
             PasteFile(path) => self.float(&Pattern::open(&path, progress)?)?,
-            SetPasteMode(mode) => self.paste_mode = mode,
+            SetPasteMode(mode) => self.tools.paste_mode = mode,
             NextPasteMode => {
-                self.paste_mode = self.paste_mode.next();
-                if self.floating.is_none() {
-                    self.notify(format!("paste mode: {}", self.paste_mode.name()));
+                self.tools.paste_mode = self.tools.paste_mode.next();
+                if self.tools.floating.is_none() {
+                    self.notify(format!("paste mode: {}", self.tools.paste_mode.name()));
                 }
             }
             UsePastedRule => {
-                if let Some(rule) = self.floating.as_ref().and_then(|floating| floating.rule) {
+                if let Some(rule) = self.tools.floating.as_ref().and_then(|floating| floating.rule) {
                     self.set_rule(rule, None, progress)?;
                 }
             }
             Place(pointer) => self.place(pointer, progress)?,
-            ClearInside => self.selected_cells()?.map_or(Ok(()), |area| self.clear_inside(area, progress))?,
-            ClearOutside => match self.selected_cells()? {
-                Some(area) => self.clear_outside(area, progress)?,
-                None => self.clear_inside(spec.area(), progress)?,
-            },
+            ClearInside => self.clear_inside(progress)?,
+            ClearOutside => self.clear_outside(progress)?,
             FillSelection(soup) => {
-                let area = self.selected_room(progress)?;
-                self.edit(Edit::Fill(area, soup.with_symmetry(Default::default())), progress)?
+                self.edit(Edit::Fill(self.selected()?, soup.with_symmetry(Default::default())), progress)?
             }
             Transform(transform) => self.transform(transform, progress)?,
             Identify(pointer) => self.identify(pointer, progress)?,
             TakeCensus => self.take_census(progress)?,
             SettleAndCount => self.settle_and_count(progress)?,
             CopyApgcode(pointer) => self.copy_apgcode(pointer, progress)?,
-            TrackSelection => self.track_selection(progress)?,
+            CopySeed => {
+                if let Some(seed) = self.simulation.timeline().origin().seed() {
+                    self.effects.push(Effect::Clipboard(seed.to_string()));
+                    self.notify(format!("copied the seed {seed}"));
+                }
+            }
+            Follow if self.tools.selection.is_none() => self.effects.push(Effect::FollowPattern),
+            Follow => self.track_selection(progress)?,
             FindActivity(last) => {
                 match self.simulation.inspect(progress, |board| activity::find(board.cells(), last, progress))? {
                     Some(coord) => self.effects.push(Effect::Visit(coord)),
@@ -169,10 +175,12 @@ impl Editor {
             OpenText(text) => {
                 self.open(Pattern::from_bytes("the clipboard", text)?, progress)?;
                 // No file stands to lose anything.
-                self.source = None;
+                self.document.source = None;
             }
             Save(path, encoding) => self.save(path, encoding, progress)?,
             SetNotes(notes) => self.set_notes(notes),
+            SaveAgain | Screenshot(_) | Record(_) | StopRecording | RestoreDraft | DiscardDraft | LeaveFailedDevice
+            | Quit => {}
             Confirmed(command) => {
                 self.is_confirmed = true;
                 let outcome = self.carry_out(*command, progress);
@@ -189,7 +197,7 @@ impl Editor {
     fn start(&mut self, progress: &Progress) -> Result<()> {
         self.pace.start();
         self.detector = StabilityDetector::default();
-        if self.until == Until::Stable {
+        if self.pace.until == Until::Stable {
             self.detector.observe(&mut self.simulation, progress)?;
         }
         Ok(())
@@ -206,7 +214,7 @@ impl Editor {
     fn go_to(&mut self, generation: Generation, progress: &Progress) -> Result<()> {
         self.move_in_time(Task::Seek(generation), progress)?;
         self.is_rewound = true;
-        if generation > self.generation() && generation > self.simulation.history().span().0 {
+        if generation > self.generation() && generation > self.simulation.timeline().span().0 {
             self.travel(self.generation().until(generation));
         }
         Ok(())
@@ -215,13 +223,13 @@ impl Editor {
     fn move_in_time(&mut self, task: Task, progress: &Progress) -> Result<()> {
         self.pace.stop();
         let generation = self.generation();
-        let span = self.simulation.history().span();
-        let seed = self.simulation.history().origin().seed();
+        let span = self.simulation.timeline().span();
+        let seed = self.simulation.timeline().origin().seed();
         self.simulation.finish(task, progress)?;
         self.changed();
         self.note_move_from(generation);
-        let history = self.simulation.history();
-        if (history.span().0, history.origin().seed()) != (span.0, seed) {
+        let timeline = self.simulation.timeline();
+        if (timeline.span().0, timeline.origin().seed()) != (span.0, seed) {
             self.begin_era();
         }
         Ok(())
@@ -229,15 +237,16 @@ impl Editor {
 
     fn undo_or_redo(&mut self, task: Task, progress: &Progress) -> Result<()> {
         self.move_in_time(task, progress)?;
-        self.last_edit = self.revision;
+        self.document.last_edit = self.document.revision;
         Ok(())
     }
 
     fn add_cells(&mut self, count: u64, seed: u64, clear_first: bool, progress: &Progress) -> Result<()> {
         if clear_first {
-            self.edit(Edit::Restart(InitialState::empty(self.spec().restarted())), progress)?;
+            self.edit(Edit::Restart(InitialState::empty(self.spec())), progress)?;
         }
-        let added = self.edit(Edit::Scatter(count, seed), progress);
+        let within = self.simulation.reported_bounds()?;
+        let added = self.edit(Edit::Scatter { within, count, seed }, progress);
         if added.is_err() && clear_first {
             self.move_in_time(Task::Undo, &Progress::new())?;
         }
@@ -251,13 +260,13 @@ impl Editor {
             self.check_cut(cut_off)?;
             self.edit(Edit::SetSpec(spec), progress)?;
         }
-        self.selection.take_if(|_| spec.extent != old.extent);
+        self.tools.selection.take_if(|_| spec.extent != old.extent);
         Ok(())
     }
 
-    fn set_edges(&mut self, boundary: Boundary, rule: Rule, progress: &Progress) -> Result<()> {
-        let spec = self.simulation.spec_with(boundary, rule)?;
-        if boundary.grows.contains(&true) && spec.growth.is_none() {
+    fn set_edges(&mut self, topology: Topology, rule: Rule, progress: &Progress) -> Result<()> {
+        let spec = self.simulation.spec_with(topology, rule)?;
+        if topology.grows.contains(&true) && !spec.grows() {
             self.notify(Notice::CannotGrow(spec.size()).to_string());
         }
         self.set_spec(spec, progress)
@@ -265,18 +274,18 @@ impl Editor {
 
     pub(super) fn set_rule(&mut self, rule: Rule, suffix: Option<Suffix>, progress: &Progress) -> Result<()> {
         let Some(suffix) = suffix.map(|suffix| suffix.fitted_to(&rule)) else {
-            return self.set_edges(self.spec().boundary(), rule, progress);
+            return self.set_edges(self.spec().topology, rule, progress);
         };
         let mut spans = self.simulation.reported_bounds()?.spans();
         let asked = Bounds::centred(suffix.width.min(1 << 62), suffix.height.min(1 << 62)).spans();
         for axis in (0..2).filter(|&axis| asked[axis].length() > 0) {
             spans[axis] = asked[axis];
         }
-        self.set_spec(Spec::bounded(Extent::covering(Bounds::of_spans(spans))?, suffix.boundary(), rule)?, progress)
+        self.set_spec(Spec::bounded(Extent::covering(Bounds::of_spans(spans))?, suffix.with_growth(), rule)?, progress)
     }
 
     fn open(&mut self, pattern: Pattern, progress: &Progress) -> Result<()> {
-        let Plan { initial, notices } = Plan::with_rule_folders(pattern, &self.rule_folders)?;
+        let Plan { initial, notices } = Plan::with_rule_folders(pattern, &self.document.rule_folders)?;
         self.replace(initial, progress)?;
         notices.iter().for_each(|notice| self.notify(notice.to_string()));
         Ok(())
@@ -290,15 +299,10 @@ impl Editor {
 
     pub(super) fn take_up(&mut self, simulation: Simulation) {
         self.pace.stop();
-        *self = Self {
-            pace: self.pace,
-            until: self.until,
-            brush: self.brush,
-            paste_mode: self.paste_mode,
-            rule_folders: self.rule_folders.clone(),
-            ..Self::new(simulation)
-        };
-        let origin = self.simulation.history().origin();
-        self.effects.push(Effect::Show(origin.spec.extent.bounds_of(origin.focus())));
+        self.document = Document::new(&simulation, std::mem::take(&mut self.document.rule_folders));
+        self.tools = Tools { brush: self.tools.brush, paste_mode: self.tools.paste_mode, ..Tools::default() };
+        self.effects.push(Effect::Show(simulation.timeline().origin().focus()));
+        self.simulation = simulation;
+        self.changed();
     }
 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use teralife_core::{
-    grid::{Area, Bitmap, Blend, Bounds, Coord},
+    grid::{Bitmap, Blend, Bounds, Coord},
     progress::Progress,
     rule::Rule,
     text::printable,
@@ -30,14 +30,11 @@ impl Floating {
     /// Its cells as a board of this rule takes them. Where a trail has no state, what it marks is alive or dead.
     pub fn cells_under(&self, rule: &Rule) -> Bitmap {
         let loses_trails = self.rule.is_some_and(|own| own.leaves_trails() && own.states() > rule.states());
-        if !loses_trails {
-            return self.cells.fitted_to(rule.states());
+        if loses_trails {
+            self.cells.lowest_plane().fitted_to(rule.states())
+        } else {
+            self.cells.fitted_to(rule.states())
         }
-        let mut alive = Bitmap::new(self.cells.width(), self.cells.height(), rule.planes());
-        for row in 0..alive.height() {
-            alive.row_mut(row, 0).copy_from_slice(self.cells.row(row, 0));
-        }
-        alive
     }
 
     pub fn bounds(&self, pointer: Coord) -> Bounds {
@@ -48,7 +45,7 @@ impl Floating {
 impl Editor {
     pub(super) fn float(&mut self, pattern: &Pattern) -> Result<()> {
         let bounds = pattern.bounds.ok_or(Error::NothingToPaste)?;
-        let board = self.spec().growth.map_or(self.spec().size(), |growth| growth.limit);
+        let board = self.spec().limit.unwrap_or(self.spec().size());
         if bounds.width > board.width().into() || bounds.height > board.height().into() {
             return Err(Error::PasteLargerThanBoard { paste: bounds, board });
         }
@@ -58,7 +55,7 @@ impl Editor {
         let named = pattern.header.rule.as_deref();
         let mut rule = None;
         if let Some(text) = named.or(pattern.header.mentioned_rule.as_deref()) {
-            let mut search = pattern.rule_search(text, &self.rule_folders)?;
+            let mut search = pattern.rule_search(text, &self.document.rule_folders)?;
             search.own = search.own.or(Some(self.spec().rule));
             rule = search.split_suffix(text).0.ok();
         }
@@ -69,7 +66,7 @@ impl Editor {
         pattern.header.warnings.iter().for_each(|warning| self.notify(warning.clone()));
         // All its states are kept, since the rule may change before it is placed.
         let cells = Arc::new(pattern.bitmap(bounds, u16::from(pattern.highest_state) + 1)?);
-        self.floating = Some(Floating { cells, offset: Coord::default(), rule });
+        self.tools.floating = Some(Floating { cells, offset: Coord::default(), rule });
         Ok(())
     }
 
@@ -81,28 +78,26 @@ impl Editor {
             self.notify("the paste would die in the next generation");
             return Ok(());
         };
-        self.floating = Some(Floating { cells: Arc::new(cells), offset: bounds.middle(), ..floating });
+        self.tools.floating = Some(Floating { cells: Arc::new(cells), offset: bounds.middle(), ..floating });
         Ok(())
     }
 
     pub(super) fn place(&mut self, pointer: Coord, progress: &Progress) -> Result<()> {
         let is_on_board = self.spec().reach().contains(Bounds::at(pointer, 1, 1));
-        let Some(floating) = self.floating.clone().filter(|_| is_on_board) else { return Ok(()) };
+        let Some(floating) = self.tools.floating.clone().filter(|_| is_on_board) else { return Ok(()) };
         let bounds = floating.bounds(pointer);
-        let Some(area) = self.simulation.make_room(bounds, progress)? else { return Ok(()) };
         let spec = self.spec();
-        let corner = spec.extent.coord(area.corner());
-        let part = Area { left: (corner.x - bounds.x) as u32, top: (corner.y - bounds.y) as u32, ..area };
-        let cells = floating.cells_under(&spec.rule).crop(part);
+        let Some(landing) = bounds.intersect(spec.reach()) else { return Ok(()) };
+        let cells = floating.cells_under(&spec.rule).crop(landing.within(bounds));
         let has_trails = floating.rule.is_some_and(|own| own.leaves_trails());
         let whole = if has_trails { floating.cells_under(&spec.rule).stats() } else { floating.cells.stats() };
         self.check_cut(whole.population - cells.stats().population)?;
-        let edit = match self.paste_mode {
-            PasteMode::Or => Edit::put(area.corner(), &cells, Blend::Over)?,
-            mode => Edit::put(area.corner(), &mode.combine(self.simulation.read(area)?, &cells), Blend::Replace)?,
+        let edit = match self.tools.paste_mode {
+            PasteMode::Or => Edit::put(landing.corner(), &cells, Blend::Over)?,
+            mode => Edit::put(landing.corner(), &mode.combine(self.simulation.read(landing)?, &cells), Blend::Replace)?,
         };
         self.edit(edit, progress)?;
-        self.floating = None;
+        self.tools.floating = None;
         Ok(())
     }
 }

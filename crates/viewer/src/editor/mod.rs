@@ -13,22 +13,15 @@ mod paste_mode;
 mod pen;
 mod rules;
 mod selection;
+mod tools;
 
 use std::{
-    path::{Path, PathBuf},
-    sync::{
-        Arc,
-        atomic::{AtomicU64, Ordering},
-    },
+    path::Path,
+    sync::atomic::{AtomicU64, Ordering},
     time::{Duration, Instant},
 };
 
-use teralife_core::{
-    engine::Spec,
-    grid::{Bounds, Generation},
-    progress::Progress,
-};
-use teralife_formats::pattern::{Encoding, Pattern};
+use teralife_core::{engine::Spec, grid::Generation, progress::Progress};
 use teralife_sim::{
     Error as SimError,
     analysis::stability::{self, StabilityDetector},
@@ -38,45 +31,29 @@ use teralife_sim::{
 use crate::{Error, Result};
 
 pub use command::{Command, Effect, Until};
+pub use document::Document;
 pub use floating::Floating;
 pub use moving::Lifted;
 pub use objects::{BoardCensus, Identified};
 pub use pace::{Pace, SPEEDS, Trip};
 pub use paste_mode::PasteMode;
 pub use pen::MAX_BRUSH;
+pub use tools::Tools;
 
 /// A move of more generations than this, with nothing seen between, is a jump.
 pub const LONGEST_STRIDE: u64 = 16;
 
 pub struct Editor {
     pub simulation: Simulation,
+    pub document: Document,
+    pub tools: Tools,
     pub pace: Pace,
-    pub until: Until,
-    pub selection: Option<Bounds>,
-    pub floating: Option<Floating>,
-    pub paste_mode: PasteMode,
-    pub brush: u32,
-    /// The file that Save writes.
-    pub file: Option<(PathBuf, Encoding)>,
-    /// The file as it was opened, until the board has been saved or started over.
-    pub source: Option<Arc<Pattern>>,
-    /// It changes with the cells, and is never used twice.
-    pub revision: u64,
-    /// It changes when the board starts over or jumps in time, so that one look at it does not follow from the last.
-    pub era: u64,
-    /// The revision that an edit, and not a run, last made.
-    pub last_edit: u64,
+    /// What the commands so far have left for the front end to do.
     pub effects: Vec<Effect>,
-    /// Where rule tables are looked for, beyond the usual places.
-    pub rule_folders: Vec<PathBuf>,
     /// Whether the command in hand may cut off cells.
     is_confirmed: bool,
-    saved: document::Saved,
-    drawing_state: u8,
     /// Whether the board got here along the timeline, so that a single step should go on along it.
     is_rewound: bool,
-    lifted: Option<Lifted>,
-    pen: Option<pen::Pen>,
     detector: StabilityDetector,
 }
 
@@ -93,26 +70,13 @@ fn next_revision() -> u64 {
 impl Editor {
     pub fn new(simulation: Simulation) -> Self {
         Self {
-            source: simulation.history().origin().pattern.clone(),
-            saved: document::Saved::unedited(simulation.spec()),
+            document: Document::new(&simulation, Vec::new()),
             simulation,
+            tools: Tools::default(),
             pace: Pace::default(),
-            until: Until::default(),
-            selection: None,
-            floating: None,
-            paste_mode: PasteMode::default(),
-            lifted: None,
-            brush: 1,
-            file: None,
-            era: next_revision(),
-            revision: next_revision(),
-            last_edit: 0,
             effects: Vec::new(),
-            rule_folders: Vec::new(),
             is_confirmed: false,
-            drawing_state: 1,
             is_rewound: false,
-            pen: None,
             detector: StabilityDetector::default(),
         }
     }
@@ -125,12 +89,8 @@ impl Editor {
         self.simulation.generation()
     }
 
-    pub fn drawing_state(&self) -> u8 {
-        u16::from(self.drawing_state).min(self.spec().rule.states() - 1) as u8
-    }
-
     pub fn is_drawing(&self) -> bool {
-        self.pen.is_some()
+        self.tools.pen.is_some()
     }
 
     fn notify(&mut self, text: impl Into<String>) {
@@ -139,14 +99,14 @@ impl Editor {
 
     /// Notes that the cells have changed other than by a step.
     fn changed(&mut self) {
-        self.revision = next_revision();
+        self.document.revision = next_revision();
         self.detector = StabilityDetector::default();
         self.is_rewound = false;
-        self.selection = self.selection.and_then(|bounds| bounds.intersect(self.spec().reach()));
+        self.tools.selection = self.tools.selection.and_then(|bounds| bounds.intersect(self.spec().reach()));
     }
 
     fn begin_era(&mut self) {
-        self.era = next_revision();
+        self.document.era = next_revision();
     }
 
     fn note_move_from(&mut self, generation: Generation) {
@@ -168,14 +128,18 @@ impl Editor {
         let starts_over = matches!(edit, Edit::Restart(_));
         self.simulation.edit(edit, progress)?;
         // Save must not put an unrelated board in the file.
-        self.file.take_if(|_| starts_over);
-        self.source.take_if(|_| starts_over);
-        self.changed();
+        self.document.file.take_if(|_| starts_over);
+        self.document.source.take_if(|_| starts_over);
+        self.note_edit();
         if starts_over {
             self.begin_era();
         }
-        self.last_edit = self.revision;
         Ok(())
+    }
+
+    fn note_edit(&mut self) {
+        self.changed();
+        self.document.last_edit = self.document.revision;
     }
 
     /// Steps what is due, for about `budget`. A failure stops the run.
@@ -188,7 +152,7 @@ impl Editor {
         let stepped = self.step_some(due, budget).inspect_err(|_| self.pace.stop());
         let reached = self.generation();
         if reached != first {
-            self.revision = next_revision();
+            self.document.revision = next_revision();
         }
         if self.pace.trip.is_some() {
             self.note_move_from(first);
@@ -207,7 +171,7 @@ impl Editor {
 
     fn step_some(&mut self, mut due: u64, budget: Duration) -> Result<()> {
         let start = Instant::now();
-        let is_watched = self.pace.running && self.until != Until::Stopped;
+        let is_watched = self.pace.running && self.pace.until != Until::Stopped;
         while due > 0 && self.pace.is_moving() {
             let before = self.generation();
             self.simulation.submit(Task::Run(if is_watched { 1 } else { due }));
@@ -225,7 +189,7 @@ impl Editor {
     }
 
     fn stop_if_stable(&mut self) -> Result<()> {
-        let stable = match self.until {
+        let stable = match self.pace.until {
             Until::Dead => stability::death(&mut self.simulation)?,
             _ => self.detector.observe(&mut self.simulation, &Progress::new())?,
         };

@@ -3,12 +3,12 @@
 use std::sync::Arc;
 
 use teralife_core::{
-    grid::{Area, Bitmap, Blend, Bounds, Coord},
+    grid::{Bitmap, Blend, Bounds, Coord},
     progress::Progress,
 };
 use teralife_sim::simulation::{Edit, Patch};
 
-use super::{Editor, PasteMode, floating::MOST_LIFTED};
+use super::{Editor, PasteMode, Tools, floating::MOST_LIFTED};
 use crate::{Error, Result};
 
 /// The selected cells, apart from the board.
@@ -23,27 +23,31 @@ pub struct Lifted {
     selection: Bounds,
 }
 
+impl Tools {
+    /// The selection's cells, if they were lifted at this revision of the board and the selection is still theirs.
+    pub fn lifted_at(&self, revision: u64) -> Option<&Lifted> {
+        self.lifted.as_ref().filter(|lifted| lifted.revision == revision && Some(lifted.selection) == self.selection)
+    }
+}
+
 impl Editor {
-    /// The selection's cells, if they have been lifted and nothing has happened since.
-    pub fn lifted(&self) -> Option<&Lifted> {
-        self.lifted
-            .as_ref()
-            .filter(|lifted| lifted.revision == self.revision && Some(lifted.selection) == self.selection)
+    fn lifted(&self) -> Option<&Lifted> {
+        self.tools.lifted_at(self.document.revision)
     }
 
     /// It leaves the board as it is, and gives nothing if the selection is empty.
-    pub(super) fn lift(&mut self, progress: &Progress) -> Result<Option<Lifted>> {
+    pub(super) fn lift(&mut self) -> Result<Option<Lifted>> {
         if self.lifted().is_none() {
-            let Some(area) = self.selected_live(progress)? else { return Ok(None) };
-            if area.cells() > MOST_LIFTED {
+            let Some(bounds) = self.selected_live()? else { return Ok(None) };
+            if bounds.cells() > MOST_LIFTED {
                 return Err(Error::PasteTooLarge { most: MOST_LIFTED });
             }
-            let cells = self.simulation.read(area)?;
-            self.lifted = Some(Lifted {
-                bounds: self.spec().extent.bounds_of(area),
-                ground: Arc::new(Bitmap::new(area.width, area.height, cells.planes())),
+            let cells = self.simulation.read(bounds)?;
+            self.tools.lifted = Some(Lifted {
+                bounds,
+                ground: Arc::new(Bitmap::new(cells.width(), cells.height(), cells.planes())),
                 cells: Arc::new(cells),
-                revision: self.revision,
+                revision: self.document.revision,
                 selection: self.selected()?,
             });
         }
@@ -53,8 +57,8 @@ impl Editor {
     pub(super) fn move_selection(&mut self, by: Coord, copies: bool, progress: &Progress) -> Result<()> {
         let selection = self.selected()?.shifted(by);
         let reach = self.spec().reach();
-        let Some(mut lifted) = self.lift(progress)? else {
-            self.selection = selection.intersect(reach);
+        let Some(mut lifted) = self.lift()? else {
+            self.tools.selection = selection.intersect(reach);
             return Ok(());
         };
         let landing = lifted.bounds.shifted(by);
@@ -76,31 +80,22 @@ impl Editor {
         selection: Bounds,
         progress: &Progress,
     ) -> Result<()> {
-        self.simulation.make_room(lifted.bounds.union(landing), progress)?;
-        let extent = self.spec().extent;
-        let old = extent.clip(lifted.bounds).ok_or(Error::NothingSelected)?;
+        let old = lifted.bounds;
         let mut patches = vec![Patch::new(old.corner(), &lifted.ground)?];
         let mut carried = None;
-        if let Some(new) = extent.clip(landing) {
-            let within =
-                |part: Area, whole: Area| Area { left: part.left - whole.left, top: part.top - whole.top, ..part };
+        if let Some(new) = landing.intersect(self.spec().reach()) {
             let mut ground = self.simulation.read(new)?;
             if let Some(shared) = new.intersect(old) {
-                ground.copy_from(&lifted.ground, within(shared, old), within(shared, new).corner(), Blend::Replace);
+                ground.copy_from(&lifted.ground, shared.within(old), shared.within(new).corner(), Blend::Replace);
             }
-            let bounds = extent.bounds_of(new);
-            let cells = lifted.cells.crop(Area {
-                left: (bounds.x - landing.x) as u32,
-                top: (bounds.y - landing.y) as u32,
-                ..new
-            });
+            let cells = lifted.cells.crop(new.within(landing));
             patches.push(Patch::new(new.corner(), &PasteMode::Or.combine(ground.clone(), &cells))?);
-            carried = Some((bounds, Arc::new(cells), Arc::new(ground)));
+            carried = Some((new, Arc::new(cells), Arc::new(ground)));
         }
         self.edit(Edit::Put(patches, Blend::Replace), progress)?;
-        self.selection = selection.intersect(self.spec().reach());
-        let revision = self.revision;
-        self.lifted = carried.zip(self.selection).map(|((bounds, cells, ground), selection)| Lifted {
+        self.tools.selection = selection.intersect(self.spec().reach());
+        let revision = self.document.revision;
+        self.tools.lifted = carried.zip(self.tools.selection).map(|((bounds, cells, ground), selection)| Lifted {
             bounds,
             cells,
             ground,

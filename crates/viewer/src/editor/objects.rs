@@ -41,24 +41,20 @@ pub struct BoardCensus {
 impl Editor {
     /// The selected cells, or else the object near the pointer, or else all the cells.
     fn chosen_cells(&mut self, pointer: Option<Coord>, progress: &Progress) -> Result<(Bounds, Bitmap)> {
-        if let Some(pointer) = pointer.filter(|_| self.selection.is_none()) {
+        if let Some(pointer) = pointer.filter(|_| self.tools.selection.is_none()) {
             let near =
                 self.simulation.inspect(progress, |board| object_near(board.cells(), pointer, NEAR, progress))?;
             if let Some(shape) = near {
                 return Ok((shape.bounds(), shape.cells));
             }
         }
-        let whole = self.spec().area();
-        let area = if self.selection.is_some() { self.selected_cells()? } else { Some(whole) };
-        let live =
-            self.simulation.inspect(progress, |board| Ok(area.map(|area| board.cells().stats(area)).transpose()?))?;
-        let live = live.and_then(|stats| stats.area).ok_or(Error::NothingToIdentify)?;
-        if self.selection.is_none() && self.simulation.history().origin().soup.is_some_and(|(_, area)| area == whole) {
-            return Err(Error::NothingToIdentify);
-        }
-        let bounds = self.spec().extent.bounds_of(live);
+        let spec = self.spec();
+        let bounds = self.simulation.count(self.tools.selection.unwrap_or(spec.reach()))?.bounds;
+        let is_whole_soup = self.simulation.timeline().origin().soup.is_some_and(|(_, patch)| patch == spec.bounds());
+        let bounds =
+            bounds.filter(|_| self.tools.selection.is_some() || !is_whole_soup).ok_or(Error::NothingToIdentify)?;
         check_size(bounds)?;
-        Ok((bounds, self.simulation.read(live)?))
+        Ok((bounds, self.simulation.read(bounds)?))
     }
 
     fn identified(&mut self, pointer: Option<Coord>, progress: &Progress) -> Result<Identified> {
@@ -66,7 +62,7 @@ impl Editor {
         Ok(Identified {
             identification: identify(&cells, bounds.corner(), self.spec().rule, IDENTIFY_LIMIT, progress)?,
             bounds,
-            revision: self.revision,
+            revision: self.document.revision,
         })
     }
 
@@ -93,9 +89,9 @@ impl Editor {
     /// It stops the run, so that the objects stay where they were found.
     pub(super) fn take_census(&mut self, progress: &Progress) -> Result<()> {
         self.pace.stop();
-        let area = self.selection.map(|_| self.selected_room(progress)).transpose()?;
-        let census = self.simulation.inspect(progress, |board| Census::take(board.cells(), area, progress))?;
-        self.report_census(census, area.is_some());
+        let selection = self.tools.selection;
+        let census = self.simulation.inspect(progress, |board| Census::take(board.cells(), selection, progress))?;
+        self.report_census(census, selection.is_some());
         Ok(())
     }
 
@@ -120,7 +116,7 @@ impl Editor {
             generation: self.generation(),
             rule: self.spec().rule,
             is_of_selection,
-            source: self.simulation.history().soup_description(),
+            source: self.simulation.timeline().soup_description(),
         };
         self.effects.push(Effect::Census(Arc::new(census)));
     }

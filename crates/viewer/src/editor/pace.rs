@@ -4,6 +4,8 @@ use std::time::{Duration, Instant};
 
 use teralife_core::grid::Generation;
 
+use super::Until;
+
 /// Steps a second. The fastest stands for "as fast as the device goes".
 pub const SPEEDS: [f64; 18] =
     [0.5, 1.0, 2.0, 4.0, 8.0, 15.0, 30.0, 60.0, 120.0, 250.0, 500.0, 1e3, 2e3, 5e3, 1e4, 3e4, 1e5, f64::INFINITY];
@@ -27,6 +29,7 @@ pub struct Pace {
     pub speed: usize,
     /// Generations in a step.
     pub step: u64,
+    pub until: Until,
     /// Generations that are due.
     owed: f64,
     counted_at: Option<Instant>,
@@ -34,7 +37,7 @@ pub struct Pace {
 
 impl Default for Pace {
     fn default() -> Self {
-        Self { running: false, trip: None, speed: 7, step: 1, owed: 0.0, counted_at: None }
+        Self { running: false, trip: None, speed: 7, step: 1, until: Until::default(), owed: 0.0, counted_at: None }
     }
 }
 

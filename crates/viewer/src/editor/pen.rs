@@ -1,17 +1,16 @@
 //! Drawing by hand.
 
 use teralife_core::{
-    grid::{Blend, Bounds, Cell, Coord, Run},
+    grid::{Area, Bitmap, Bounds, Cell, Coord, Run},
     progress::Progress,
 };
-use teralife_sim::simulation::Edit;
 
 use super::Editor;
 use crate::Result;
 
 pub const MAX_BRUSH: u32 = 99;
 /// A stroke is drawn in pieces no longer than this, so that each reads only a few cells.
-const PIECE: u64 = 256;
+const PIECE: usize = 256;
 
 #[derive(Clone, Copy)]
 pub struct Pen {
@@ -28,40 +27,54 @@ fn line(from: Coord, to: Coord) -> impl Iterator<Item = Coord> {
     })
 }
 
+fn paint(cells: &mut Bitmap, dab: Area, state: u8) {
+    dab.rows().for_each(|row| cells.set_run(row, Run { column: dab.left, length: dab.width, state }));
+}
+
 impl Editor {
-    pub(super) fn pen_down(&mut self, at: Coord) -> Result<()> {
-        let Some(area) = self.simulation.make_room(Bounds::at(at, 1, 1), &Progress::new())? else { return Ok(()) };
-        let under = self.simulation.read(area)?.get(Cell::default());
-        self.pen = Some(Pen { at, state: if under == self.drawing_state() { 0 } else { self.drawing_state() } });
-        self.pen_to(at)
+    /// The cells that the brush covers at a point.
+    fn dab(&self, at: Coord) -> Option<Bounds> {
+        let side = u64::from(self.tools.brush);
+        self.spec().reach().intersect(Bounds::centred(side, side).shifted(at))
     }
 
-    pub(super) fn pick(&mut self, at: Coord) -> Result<()> {
-        let Some(area) = self.spec().extent.clip(Bounds::at(at, 1, 1)) else { return Ok(()) };
-        match self.simulation.read(area)?.get(Cell::default()) {
-            0 => self.notify("that cell is dead. To erase, start a stroke on a live cell"),
-            state => self.drawing_state = state,
-        }
+    pub(super) fn pen_down(&mut self, at: Coord) -> Result<()> {
+        let pointed = Bounds::at(at, 1, 1);
+        let Some(dab) = self.dab(at).filter(|dab| dab.contains(pointed)) else { return Ok(()) };
+        let mut state = self.tools.drawing_state(&self.spec().rule);
+        let draw_or_erase = |cells: &mut Bitmap| {
+            if cells.get(pointed.within(dab).corner()) == state {
+                state = 0;
+            }
+            paint(cells, cells.area(), state);
+        };
+        self.simulation.alter(dab, draw_or_erase, &Progress::new())?;
+        self.tools.pen = Some(Pen { at, state });
+        self.note_edit();
         Ok(())
     }
 
     pub(super) fn pen_to(&mut self, to: Coord) -> Result<()> {
-        let Some(Pen { at, state }) = self.pen else { return Ok(()) };
-        self.pen = Some(Pen { at: to, state });
-        let reach = self.spec().reach();
-        let brush = u64::from(self.brush);
-        let mut dabs = line(at, to).filter_map(|point| reach.intersect(Bounds::centred(brush, brush).shifted(point)));
-        loop {
-            let piece: Vec<_> = dabs.by_ref().take(PIECE as usize).collect();
-            let Some(bounds) = piece.iter().copied().reduce(Bounds::union) else { return Ok(()) };
-            let Some(area) = self.simulation.make_room(bounds, &Progress::new())? else { return Ok(()) };
-            let extent = self.spec().extent;
-            let mut cells = self.simulation.read(area)?;
-            for dab in piece.into_iter().filter_map(|dab| extent.clip(dab)) {
-                let run = Run { column: dab.left - area.left, length: dab.width, state };
-                dab.rows().for_each(|row| cells.set_run(row - area.top, run));
-            }
-            self.edit(Edit::put(area.corner(), &cells, Blend::Replace)?, &Progress::new())?;
+        let Some(Pen { at, state }) = self.tools.pen else { return Ok(()) };
+        self.tools.pen = Some(Pen { at: to, state });
+        // The last piece has drawn the line's first point.
+        let mut points = line(at, to).skip(1).peekable();
+        while points.peek().is_some() {
+            let dabs: Vec<_> = points.by_ref().take(PIECE).filter_map(|point| self.dab(point)).collect();
+            let Some(piece) = dabs.iter().copied().reduce(Bounds::union) else { continue };
+            let draw = |cells: &mut Bitmap| dabs.iter().for_each(|dab| paint(cells, dab.within(piece), state));
+            self.simulation.alter(piece, draw, &Progress::new())?;
+            self.note_edit();
         }
+        Ok(())
+    }
+
+    pub(super) fn pick(&mut self, at: Coord) -> Result<()> {
+        let Some(cell) = self.spec().reach().intersect(Bounds::at(at, 1, 1)) else { return Ok(()) };
+        match self.simulation.read(cell)?.get(Cell::default()) {
+            0 => self.notify("that cell is dead. To erase, start a stroke on a live cell"),
+            state => self.tools.chosen_state = state,
+        }
+        Ok(())
     }
 }

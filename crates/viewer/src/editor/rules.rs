@@ -6,7 +6,7 @@ use teralife_core::{
     progress::Progress,
     rule::{Rule, marked::Marks, tree::name_in},
 };
-use teralife_formats::{Error as FileError, rule_search, rule_search::RuleSearch, safe_file};
+use teralife_formats::{Error as FileError, rule_search, safe_file};
 use teralife_sim::Error as SimError;
 
 use super::{Editor, Effect};
@@ -32,12 +32,6 @@ pub(super) fn rule_file_in(text: &str) -> Option<&str> {
 }
 
 impl Editor {
-    /// Where to look for a rule that the user names. The board's own table goes by its name, wherever it came from.
-    pub fn rule_search(&self) -> RuleSearch {
-        let beside = self.file.as_ref().map(|(path, _)| safe_file::folder_of(path).into());
-        RuleSearch { own: Some(self.spec().rule), beside, folders: self.rule_folders.clone() }
-    }
-
     pub(super) fn toggle_history(&mut self, progress: &Progress) -> Result<()> {
         let rule = self.spec().rule;
         let marks = if rule.leaves_trails() { None } else { Some(Marks::History) };

@@ -24,13 +24,13 @@ pub struct BoardPage {
 
 impl BoardPage {
     pub fn new(spec: &Spec) -> Self {
-        let present = spec.restarted().size();
+        let present = spec.size();
         Self { size: present.to_string(), present }
     }
 
     pub fn show(&mut self, ui: &mut Ui, scene: &mut Scene, takes_keyboard: bool) {
-        let spec = scene.status.spec;
-        if spec.restarted().size() != self.present {
+        let spec = scene.status.board.spec;
+        if spec.size() != self.present {
             *self = Self::new(&spec);
         }
         if ui.button("New endless board").clicked()
@@ -57,7 +57,7 @@ impl BoardPage {
         }
         ui.horizontal(|ui| {
             let choices = [
-                ("New empty board", size.map(|size| Command::New(size, spec.boundary().topology.into()))),
+                ("New empty board", size.map(|size| Command::New(size, spec.topology.fixed()))),
                 ("Resize, keeping cells", size.map(Command::Resize)),
             ];
             for (label, command) in choices {

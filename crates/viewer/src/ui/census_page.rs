@@ -132,7 +132,7 @@ impl CensusPage {
 
     pub fn show(&mut self, ui: &mut Ui, scene: &mut Scene, canvas: &mut Canvas) {
         ui.horizontal(|ui| {
-            let label = if scene.status.selection.is_some() { "Count the selection" } else { "Count now" };
+            let label = if scene.status.tools.selection.is_some() { "Count the selection" } else { "Count now" };
             scene.button(ui, Button::new(label), Command::TakeCensus);
             scene.button(ui, Button::new("Settle, then count"), Command::SettleAndCount);
         });

@@ -71,10 +71,14 @@ fn parse_path(text: &str, purpose: Purpose) -> Result<(PathBuf, &'static str), S
     }
 }
 
-/// Returns whether it is over.
+fn confirmed(command: &Command) -> Action {
+    Action::Do(Command::Confirmed(Box::new(command.clone())))
+}
+
+/// Returns whether the dialog is over.
 fn contents(ui: &mut Ui, scene: &mut Scene, panels: &mut Panels, dialog: &Dialog) -> bool {
     let text = &mut panels.answer;
-    let spec = scene.status.spec;
+    let spec = scene.status.board.spec;
     let answers = match dialog {
         Dialog::GoToGeneration => {
             let parse = |text: &str| Ok((Command::GoTo(Generation(parse_count(text)?)), "Go"));
@@ -99,13 +103,13 @@ fn contents(ui: &mut Ui, scene: &mut Scene, panels: &mut Panels, dialog: &Dialog
             let answer = prompt(ui, text, purpose.title(), &explanation, |text| parse_path(text, purpose));
             answer.map(|path| vec![path.map_or(Action::Cancel, |path| Action::Chosen(purpose, path))])
         }
-        Dialog::Unsaved(action) => {
+        Dialog::Unsaved(command) => {
             ui.heading("Save your edits?");
             ui.label("The board has edits that are in no file.");
             buttons(ui, &["Save", "Cancel", "Discard them"], true).map(|chosen| match chosen {
-                0 => vec![Action::Save, Action::IfSaved(action.clone())],
+                0 => vec![Action::SaveBefore(command.clone())],
                 1 => Vec::new(),
-                _ => vec![Action::Anyway(action.clone())],
+                _ => vec![confirmed(command)],
             })
         }
         Dialog::Lossy(save, losses) => {
@@ -115,13 +119,13 @@ fn contents(ui: &mut Ui, scene: &mut Scene, panels: &mut Panels, dialog: &Dialog
             }
             buttons(ui, &["Cancel", "Save as…", "Save anyway"], true).map(|chosen| match chosen {
                 0 => vec![Action::Cancel],
-                1 => vec![Action::Cancel, Action::SaveAs],
-                _ => vec![Action::Anyway(save.clone())],
+                1 => vec![Action::SaveAs],
+                _ => vec![confirmed(save)],
             })
         }
         Dialog::InstallRule(name, file) => {
             ui.heading(format!("Install the rule {name:.40}?"));
-            let is_there = scene.status.rule_search.installed().contains(name);
+            let is_there = scene.status.rule_search().installed().contains(name);
             ui.label(if is_there {
                 "It takes the place of the rule of that name."
             } else {
@@ -140,16 +144,16 @@ fn contents(ui: &mut Ui, scene: &mut Scene, panels: &mut Panels, dialog: &Dialog
                 Command::Resize(_) | Command::SetLimit(_) | Command::SetEdges(_) => "The new board is too small.",
                 _ => "Some of the pattern would lie outside the board, or be in a state that its rule lacks.",
             });
-            let confirmed = Action::Do(Command::Confirmed(Box::new(command.clone())));
-            buttons(ui, &["Cancel", "Drop"], true).map(|chosen| if chosen == 1 { vec![confirmed] } else { Vec::new() })
+            buttons(ui, &["Cancel", "Drop"], true)
+                .map(|chosen| if chosen == 1 { vec![confirmed(command)] } else { Vec::new() })
         }
         Dialog::Limit => {
-            let limit = spec.growth.map_or(spec.size(), |growth| growth.limit);
+            let limit = spec.limit.unwrap_or(spec.size());
             let raised = Size::new(2 * u64::from(limit.width()), 2 * u64::from(limit.height())).unwrap_or(limit);
             ui.heading("The board cannot grow further");
             ui.label(format!(
                 "At generation {} the pattern has reached the edge of a {limit} board. It needs more room to go on.",
-                grouped(scene.status.generation.0)
+                grouped(scene.status.board.generation.0)
             ));
             let choices = [vec![Command::SetLimit(raised), Command::RunOrStop], Vec::new()];
             let chosen = buttons(ui, &[&format!("Allow {raised}"), "Stay paused"], true);
@@ -159,7 +163,8 @@ fn contents(ui: &mut Ui, scene: &mut Scene, panels: &mut Panels, dialog: &Dialog
             ui.heading("Restore your edits?");
             let age = indicatif::HumanDuration(written.elapsed().unwrap_or_default());
             ui.label(format!("Teralife was stopped while a board had unsaved edits. They were kept {age} ago."));
-            let choices = [vec![Action::Restore], Vec::new(), vec![Action::DiscardAutosave]];
+            let choices =
+                [vec![Action::Do(Command::RestoreDraft)], Vec::new(), vec![Action::Do(Command::DiscardDraft)]];
             buttons(ui, &["Restore", "Not now", "Discard them"], true).map(|chosen| choices[chosen].clone())
         }
         Dialog::Keys | Dialog::About => {

@@ -1,7 +1,7 @@
 //! The choice of a board's edges, each with a diagram.
 
 use egui::{Color32, DragValue, Pos2, Rect, Sense, Shape, Stroke, Ui, Vec2};
-use teralife_core::grid::{Boundary, Edges, Side, Topology};
+use teralife_core::grid::{Edges, Side, Topology};
 
 use super::{Scene, widgets::hint};
 use crate::editor::Command;
@@ -9,13 +9,13 @@ use crate::editor::Command;
 /// Sides of one colour are joined so that their arrows agree.
 const PAIR_COLOURS: [Color32; 2] = [Color32::from_rgb(0x4d, 0xa3, 0xff), Color32::from_rgb(0xf0, 0x9a, 0x36)];
 
-fn kinds() -> [(&'static str, Boundary); 8] {
+fn kinds() -> [(&'static str, Topology); 8] {
     [
         ("Endless: it grows as needed", Edges::Grow.into()),
         ("Dead: nothing lives outside", Edges::Dead.into()),
         ("Wrapped: a torus", Edges::Wrap.into()),
-        ("Tube, endless across", Boundary { topology: Topology::TORUS, grows: [true, false] }),
-        ("Strip, endless across", Boundary { topology: Topology::PLANE, grows: [true, false] }),
+        ("Tube, endless across", Topology::TORUS.growing([true, false])),
+        ("Strip, endless across", Topology::PLANE.growing([true, false])),
         ("Klein bottle", Edges::Klein.into()),
         ("Cross-surface", Edges::Cross.into()),
         ("Sphere: makes it square", Edges::Sphere.into()),
@@ -32,13 +32,13 @@ fn ends(rect: Rect, side: Side) -> [Pos2; 2] {
     }
 }
 
-fn diagram(ui: &mut Ui, boundary: Boundary) {
+fn diagram(ui: &mut Ui, topology: Topology) {
     let rect = ui.allocate_exact_size(Vec2::splat(34.0), Sense::empty()).0.shrink(5.0);
     let plain = ui.visuals().text_color();
     for side in Side::ALL {
         let [start, end] = ends(rect, side);
-        let grows = boundary.grows[usize::from(matches!(side, Side::Top | Side::Bottom))];
-        let Some(join) = boundary.topology.beyond(side).filter(|_| !grows) else {
+        let grows = topology.grows[side.axis()];
+        let Some(join) = topology.beyond(side) else {
             let gap = if grows { 3.0 } else { 0.0 };
             ui.painter().extend(Shape::dashed_line(
                 &[start, end],
@@ -74,23 +74,22 @@ fn shifted(ui: &mut Ui, topology: Topology) -> Option<Topology> {
 }
 
 pub fn show(ui: &mut Ui, scene: &mut Scene) {
-    let present = scene.status.spec.boundary();
-    let growing_axes = |boundary: Boundary| boundary.grows.iter().filter(|&&grows| grows).count();
+    let present = scene.status.board.spec.topology;
+    let growing_axes = |topology: Topology| topology.grows.iter().filter(|&&grows| grows).count();
     for (label, kind) in kinds() {
-        let is_chosen =
-            kind.topology.edges() == present.topology.edges() && growing_axes(kind) == growing_axes(present);
+        let is_chosen = kind.fixed().edges() == present.fixed().edges() && growing_axes(kind) == growing_axes(present);
         ui.horizontal(|ui| {
             diagram(ui, if is_chosen { present } else { kind });
             if ui.radio(is_chosen, label).clicked() && !is_chosen {
                 scene.ask(Command::SetEdges(kind));
             }
         });
-        let can_shift = matches!(kind.topology.edges(), Edges::Wrap | Edges::Klein) && growing_axes(kind) == 0;
+        let can_shift = matches!(kind.fixed().edges(), Edges::Wrap | Edges::Klein) && growing_axes(kind) == 0;
         if is_chosen
             && can_shift
-            && let Some(topology) = ui.indent(label, |ui| shifted(ui, present.topology)).inner
+            && let Some(topology) = ui.indent(label, |ui| shifted(ui, present)).inner
         {
-            scene.ask(Command::SetEdges(topology.into()));
+            scene.ask(Command::SetEdges(topology));
         }
     }
     hint(ui, "Sides of one colour are joined, arrow to arrow. The rule box takes any of Golly's suffixes.");

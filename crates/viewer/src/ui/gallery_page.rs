@@ -113,7 +113,7 @@ impl GalleryPage {
             ui.columns(across, |columns| {
                 for (column, (ui, shown)) in columns.iter_mut().zip(previews).enumerate() {
                     if preview(ui, scene, across * row + column, shown, ui.available_width()) {
-                        self.trail.push((scene.status.spec.rule, self.random.take()));
+                        self.trail.push((scene.status.board.spec.rule, self.random.take()));
                         scene.ask(Command::SetRule(shown.simulation.spec().rule, None));
                     }
                 }
@@ -124,7 +124,7 @@ impl GalleryPage {
 
     pub fn show(&mut self, ui: &mut Ui, scene: &mut Scene, soup: &SoupPage) {
         self.controls(ui, scene);
-        let rule = scene.status.spec.rule;
+        let rule = scene.status.board.spec.rule;
         let has_neighbours = rule.ages() || rule.marks().is_some();
         let centre = if has_neighbours && rule.range() <= MOST_RANGE { rule } else { Rule::default() };
         if self.random.is_none() && centre != rule {

@@ -25,7 +25,7 @@ pub fn show(ui: &mut Ui, scene: &mut Scene, canvas: &Canvas) {
     if style.remoteness(&canvas.camera) < 0.5 {
         return;
     }
-    let key = ColourKey::new(&style, &canvas.camera, &scene.status.spec.rule, scene.knows_activity);
+    let key = ColourKey::new(&style, &canvas.camera, &scene.status.board.spec.rule, scene.knows_activity);
     let words = &key.words;
     let rect = Align2::RIGHT_TOP.anchor_size(canvas.rect.right_top() + vec2(-10.0, 10.0), vec2(170.0, 36.0));
     let response = ui.interact(rect, ui.scope_id().with("legend"), Sense::CLICK);

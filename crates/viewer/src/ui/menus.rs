@@ -17,7 +17,7 @@ fn item(ui: &mut Ui, scene: &mut Scene, panels: &Panels, binding: &Binding) {
     let recording = scene.status.recorded_frames.is_some();
     let on = match *action {
         Action::Flip(switch) => scene.settings.switch(switch).is_some_and(|on| *on),
-        Action::Do(Command::ToggleHistory) => scene.status.spec.rule.leaves_trails(),
+        Action::Do(Command::ToggleHistory) => scene.status.board.spec.rule.leaves_trails(),
         Action::SwapColouring => scene.settings.style.colouring == Colouring::Activity,
         Action::Follow => panels.canvas.followed_thing().is_some(),
         Action::Use(tool) => panels.canvas.tool == tool,
@@ -48,7 +48,7 @@ fn extras(ui: &mut Ui, scene: &mut Scene, after: &Action) {
         }
         Action::SaveAs => drop(ui.menu_button("Save in a format", |ui| {
             for (format, extension, name) in Format::WRITTEN {
-                let fits = format.holds_many_states() || scene.status.spec.rule.states() == 2;
+                let fits = format.holds_many_states() || scene.status.board.spec.rule.states() == 2;
                 if ui.add_enabled(fits, Button::new(name).shortcut_text(format!(".{extension}"))).clicked() {
                     scene.ask(Action::Choose(Purpose::Save(format)));
                 }
@@ -62,7 +62,7 @@ fn extras(ui: &mut Ui, scene: &mut Scene, after: &Action) {
                 (Until::Stable, "Stop when it dies or repeats"),
             ];
             for (until, label) in choices {
-                if ui.radio(scene.status.until == until, label).clicked() {
+                if ui.radio(scene.status.pace.until == until, label).clicked() {
                     scene.ask(Command::SetUntil(until));
                 }
             }
@@ -93,7 +93,7 @@ pub fn show(ui: &mut Ui, scene: &mut Scene, panels: &mut Panels) {
             });
         }
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            let name = named::of(&scene.status.spec.rule).filter(|_| ui.available_width() > 330.0);
+            let name = named::of(&scene.status.board.spec.rule).filter(|_| ui.available_width() > 330.0);
             let label = format!("{} ⏷", name.map_or("Rules", |named| named.name));
             scene.button(
                 ui,

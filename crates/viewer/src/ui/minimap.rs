@@ -12,11 +12,10 @@ use crate::painter::Slot;
 
 /// Returns its camera and its corner, unless it is off or the whole board is in view anyway.
 pub fn show(ui: &mut Ui, scene: &Scene, canvas: &mut Canvas, within: Rect) -> Option<(Camera, Pixel)> {
-    let board = scene.status.spec.extent.bounds();
+    let board = scene.status.board.frame.bounds();
     // Its first board has room to spare, so a small pattern would never be rid of the map.
     let live = scene.meters.count.and_then(|count| count.bounds);
-    let is_all_seen =
-        scene.status.spec.growth.is_some() && live.is_none_or(|live| canvas.camera.visible().contains(live));
+    let is_all_seen = scene.status.board.spec.grows() && live.is_none_or(|live| canvas.camera.visible().contains(live));
     if !scene.settings.minimap || is_all_seen || canvas.camera.visible().contains(board) {
         return None;
     }

@@ -44,6 +44,7 @@ use crate::{
     status::Status,
     worker::Job,
 };
+
 pub use identity::IdentityCard;
 
 /// All that a panel may look at, and where it leaves its requests.
@@ -123,7 +124,7 @@ impl Page {
 impl Panels {
     pub fn new(start: &InitialState) -> Self {
         Self {
-            canvas: canvas::Canvas::new(start.spec.extent.bounds_of(start.focus())),
+            canvas: canvas::Canvas::new(start.focus()),
             minimap: None,
             page: None,
             dialog: None,
@@ -162,7 +163,7 @@ impl Panels {
 
     pub fn toggle(&mut self, page: Page, status: &Status) {
         self.page = Some(page).filter(|&page| self.page != Some(page));
-        self.board = board_page::BoardPage::new(&status.spec);
+        self.board = board_page::BoardPage::new(&status.board.spec);
         self.gallery = Default::default();
         self.is_page_new = true;
     }

@@ -63,7 +63,7 @@ impl Form {
 
 impl NotesPage {
     pub fn show(&mut self, ui: &mut Ui, scene: &mut Scene) {
-        let notes = &scene.status.notes;
+        let notes = &scene.status.board.origin.notes;
         self.form.take_if(|form| form.of != *notes);
         if let Some(form) = &mut self.form {
             let is_over = form.show(ui, scene);

@@ -31,7 +31,7 @@ fn hovering(
 ) {
     let painter = ui.painter_at(canvas.rect);
     let palette = scene.settings.style.palette;
-    let rule = scene.status.spec.rule;
+    let rule = scene.status.board.spec.rule;
     // Holding the cells keeps their address from being used again.
     let key = (images::Same(cells.clone()), palette, rule);
     let texture = images::cached(ui.ctx(), "hovering", key, || {
@@ -61,10 +61,10 @@ pub fn show(ui: &Ui, scene: &Scene, canvas: &Canvas) {
     let painter = ui.painter_at(canvas.rect);
     let palette = scene.settings.style.palette;
     let carried = canvas.carried().unwrap_or_default();
-    if let Some(lifted) = status.lifted.as_ref().filter(|_| carried != Coord::default()) {
+    if let Some(lifted) = status.lifted().as_ref().filter(|_| carried != Coord::default()) {
         hovering(ui, scene, canvas, lifted.bounds.shifted(carried), &lifted.cells, || (*lifted.cells).clone());
     }
-    if let Some(corners) = status.selection.and_then(|bounds| outline(canvas, bounds.shifted(carried))) {
+    if let Some(corners) = status.tools.selection.and_then(|bounds| outline(canvas, bounds.shifted(carried))) {
         painter.add(Shape::convex_polygon(corners, SELECTED.gamma_multiply(0.25), Stroke::new(1.5, SELECTED)));
     }
     if let Some(object) = canvas.mark {
@@ -74,16 +74,18 @@ pub fn show(ui: &Ui, scene: &Scene, canvas: &Canvas) {
         painter.circle_stroke(middle, radius, Stroke::new(2.0, colour(palette.born)));
     }
     if let Some(ends) = canvas.line() {
-        let width = (canvas.camera.scale as f32 * status.brush as f32 / ui.pixels_per_point()).max(1.0);
+        let width = (canvas.camera.scale as f32 * status.tools.brush as f32 / ui.pixels_per_point()).max(1.0);
         let ends = ends.map(|cell| canvas.position(Point::middle_of(Bounds::at(cell, 1, 1))));
         painter.line_segment(ends, Stroke::new(width, colour(palette.born).gamma_multiply(0.6)));
     }
-    if let Some(floating) = &status.floating {
+    if let Some(floating) = &status.tools.floating {
         let bounds = floating.bounds(canvas.cursor.unwrap_or(canvas.camera.cell(canvas.camera.middle())));
-        return hovering(ui, scene, canvas, bounds, &floating.cells, || floating.cells_under(&status.spec.rule));
+        return hovering(ui, scene, canvas, bounds, &floating.cells, || floating.cells_under(&status.board.spec.rule));
     }
-    let brush = canvas.cursor.filter(|&cell| status.spec.reach().contains(Bounds::at(cell, 1, 1)) && status.brush > 1);
-    let dab = brush.map(|cell| Bounds::centred(status.brush.into(), status.brush.into()).shifted(cell));
+    let brush = canvas
+        .cursor
+        .filter(|&cell| status.board.spec.reach().contains(Bounds::at(cell, 1, 1)) && status.tools.brush > 1);
+    let dab = brush.map(|cell| Bounds::centred(status.tools.brush.into(), status.tools.brush.into()).shifted(cell));
     if let Some(corners) = dab.filter(|_| canvas.effective_tool() == Tool::Draw).and_then(|dab| outline(canvas, dab)) {
         painter.add(Shape::closed_line(corners, Stroke::new(1.0, colour(palette.born))));
     }

@@ -7,7 +7,7 @@ use super::{Scene, widgets::hint};
 use crate::editor::{Command, PasteMode};
 
 pub fn show(context: &Context, scene: &mut Scene, board: Rect) {
-    if scene.status.floating.is_none() {
+    if scene.status.tools.floating.is_none() {
         return;
     }
     let area = Area::new(Id::unique("paste bar")).order(Order::Middle).pivot(Align2::CENTER_TOP).fade_in(false);
@@ -17,7 +17,7 @@ pub fn show(context: &Context, scene: &mut Scene, board: Rect) {
             ui.horizontal_wrapped(|ui| {
                 ui.strong("Click to place it");
                 for mode in PasteMode::ALL {
-                    let button = Button::new(mode.name()).selected(scene.status.paste_mode == mode);
+                    let button = Button::new(mode.name()).selected(scene.status.tools.paste_mode == mode);
                     scene.button(ui, button, Command::SetPasteMode(mode));
                 }
                 scene.button(ui, Button::new("Cancel").shortcut_text("Esc"), Command::Escape);

@@ -36,8 +36,8 @@ pub fn show(ui: &mut Ui, scene: &mut Scene) {
         .show_y(false)
         .grid_spacing(14.0..=200.0)
         .custom_y_axes(vec![AxisHints::new_y().min_thickness(46.0).label_spacing(10.0..=14.0)])
-        .include_x(status.span.0.0 as f64)
-        .include_x(status.span.0.0 as f64 + 10.0)
+        .include_x(status.board.span.0.0 as f64)
+        .include_x(status.board.span.0.0 as f64 + 10.0)
         .x_axis_formatter(|mark, _| if whole(&mark) { grouped(mark.value as u64) } else { String::new() })
         .y_axis_formatter(|mark, _| match (log, whole(&mark)) {
             (true, _) => count(10f64.powf(mark.value)),
@@ -56,7 +56,7 @@ pub fn show(ui: &mut Ui, scene: &mut Scene) {
             }
         }
         plot.points(Points::new("after jumps", lone).radius(2.0).color(ink));
-        plot.vline(VLine::new("now", status.generation.0 as f64).color(faint));
+        plot.vline(VLine::new("now", status.board.generation.0 as f64).color(faint));
         let pointer = plot.pointer_coordinate().filter(|_| plot.response().hovered())?;
         let nearest =
             scene.meters.populations.iter().min_by_key(|sample| sample.generation.0.abs_diff(pointer.x as u64));

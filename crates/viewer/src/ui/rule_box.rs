@@ -29,7 +29,7 @@ pub fn has_focus(context: &egui::Context) -> bool {
 impl RuleBox {
     pub fn show(&mut self, ui: &mut Ui, scene: &mut Scene) {
         let id = id();
-        let rule = scene.status.spec.rule;
+        let rule = scene.status.board.spec.rule;
         if !ui.memory(|memory| memory.has_focus(id) || memory.had_focus_last_frame(id)) {
             self.text = rule.to_string();
             self.is_in_use = false;
@@ -46,7 +46,7 @@ impl RuleBox {
 
         // A name may have to be looked for in folders.
         if self.parsed.as_ref().is_none_or(|(text, _)| *text != self.text) || response.gained_focus() {
-            let (typed, suffix) = scene.status.rule_search.split_suffix(&self.text);
+            let (typed, suffix) = scene.status.rule_search().split_suffix(&self.text);
             self.parsed = Some((self.text.clone(), typed.and_then(|rule| Ok(Command::SetRule(rule, suffix?)))));
         }
         let Some((_, parsed)) = self.parsed.clone() else { return };

@@ -11,7 +11,7 @@ use super::{
 use crate::{action::Action, editor::Command};
 
 fn toggles(ui: &mut Ui, scene: &mut Scene) {
-    let rule = scene.status.spec.rule;
+    let rule = scene.status.board.spec.rule;
     let Some((neighbourhood, mut counts)) = rule.counts() else {
         return hint(ui, "This rule has no digits to toggle. Change it in the rule box, or try the gallery.");
     };
@@ -44,7 +44,7 @@ pub fn show(ui: &mut Ui, scene: &mut Scene, soup: &mut SoupPage) {
         for &(named, rule, _) in rules {
             let name = |ui: &mut Ui| {
                 let clicked = ui
-                    .add(Button::new(named.name).selected(rule == scene.status.spec.rule))
+                    .add(Button::new(named.name).selected(rule == scene.status.board.spec.rule))
                     .on_hover_text(named.notation)
                     .clicked();
                 ui.add(egui::Label::new(egui::RichText::new(named.notation).monospace().weak()).truncate());
@@ -62,7 +62,7 @@ pub fn show(ui: &mut Ui, scene: &mut Scene, soup: &mut SoupPage) {
                 soup.density = named.density;
                 let command = Command::SetRule(rule, None);
                 // Cells that a soup is about to replace are not worth a question.
-                let is_replaced = with_soup && !scene.status.has_unsaved_edits;
+                let is_replaced = with_soup && !scene.status.has_unsaved_edits();
                 scene.ask(if is_replaced { Command::Confirmed(Box::new(command)) } else { command });
             }
             if with_soup {
@@ -77,10 +77,10 @@ fn installed_tables(ui: &mut Ui, scene: &mut Scene) {
     let id = ui.scope_id().with("tables");
     let list = ui.collapsing("Installed rule tables", |ui| {
         let names =
-            ui.data_mut(|data| data.get_temp_mut_or_insert_with(id, || scene.status.rule_search.installed()).clone());
+            ui.data_mut(|data| data.get_temp_mut_or_insert_with(id, || scene.status.rule_search().installed()).clone());
         hint(ui, "Paste a rule's @RULE text, or drop its file, to install it.");
         for name in names {
-            if ui.selectable_label(name == scene.status.spec.rule.to_string(), &name).clicked() {
+            if ui.selectable_label(name == scene.status.board.spec.rule.to_string(), &name).clicked() {
                 scene.ask(Action::UseRule(name));
             }
         }

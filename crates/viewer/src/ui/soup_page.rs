@@ -25,8 +25,8 @@ pub struct SoupPage {
 
 impl SoupPage {
     pub fn new(start: &InitialState) -> Self {
-        let (soup, area) = start.soup.unwrap_or((Soup::new(0.5, 0), start.spec.area()));
-        let patch = if area == start.spec.area() { String::new() } else { format!("{}x{}", area.width, area.height) };
+        let (soup, area) = start.soup.unwrap_or((Soup::new(0.5, 0), start.spec.bounds()));
+        let patch = if area == start.spec.bounds() { String::new() } else { format!("{}x{}", area.width, area.height) };
         Self {
             density: soup.density,
             symmetry: soup.symmetry,
@@ -50,8 +50,8 @@ impl SoupPage {
     }
 
     pub fn show(&mut self, ui: &mut Ui, scene: &mut Scene, takes_keyboard: bool) {
-        if self.boards_seed != scene.status.seed {
-            self.boards_seed = scene.status.seed;
+        if self.boards_seed != scene.status.board.origin.seed() {
+            self.boards_seed = scene.status.board.origin.seed();
             self.seed = self.boards_seed.map_or(String::new(), |seed| seed.to_string());
         }
         let mut is_seed_entered = false;
@@ -81,7 +81,7 @@ impl SoupPage {
             if let Some((seed, patch)) = seed.zip(patch).filter(|_| is_clicked || is_seed_entered) {
                 scene.ask(Command::Randomise(self.soup(seed), patch));
             }
-            scene.button(ui, Button::new("Copy the seed"), Action::CopySeed);
+            scene.button(ui, Button::new("Copy the seed"), Action::Do(Command::CopySeed));
         });
         hint(ui, "A patch is a smaller soup in the middle, such as 64x64. The same seed always gives the same soup.");
 

@@ -7,7 +7,7 @@ use teralife_core::{
 };
 
 use super::{Scene, canvas::Canvas};
-use crate::{action::Action, status::Status};
+use crate::{action::Action, editor::Command, status::Status};
 
 /// Digits of one width keep the row from shaking.
 fn figure(ui: &mut Ui, name: &str, value: String) -> egui::Response {
@@ -21,46 +21,53 @@ fn figure(ui: &mut Ui, name: &str, value: String) -> egui::Response {
 fn run(ui: &mut Ui, scene: &Scene) {
     let status = scene.status;
     let (frames, generations) = scene.meters.rates();
-    figure(ui, "Generation", grouped(status.generation.0));
+    figure(ui, "Generation", grouped(status.board.generation.0));
     if let Some(count) = scene.meters.count {
         let mut text = grouped(count.population);
         // Counting a large board takes longer than stepping it.
-        if count.generation != status.generation || scene.meters.count_lags {
+        if count.generation != status.board.generation || scene.meters.count_lags {
             text += &format!(" (gen {})", grouped(count.generation.0));
         }
-        let is_before_edit = count.generation == status.generation && count.revision != status.revision;
+        let is_before_edit = count.generation == status.board.generation && count.revision != status.document.revision;
         let counted_at = format!("Counted at generation {}", grouped(count.generation.0));
         ui.add_enabled_ui(!is_before_edit, |ui| figure(ui, "Population", text).on_hover_text(counted_at));
     }
     let generations = if status.pace.is_moving() { generations } else { 0.0 };
-    let updates = rate(generations * status.spec.size().cells() as f64);
+    let updates = rate(generations * status.board.spec.size().cells() as f64);
     figure(ui, "Speed", if generations > 0.0 { format!("{} gen/s", rate(generations)) } else { "0 gen/s".into() })
-        .on_hover_text(format!("{updates} cells a second on the {}", status.engine));
+        .on_hover_text(format!("{updates} cells a second on the {}", status.engine_name()));
     figure(ui, "Frames", format!("{frames:.0}/s"));
 }
 
 /// Those that come and go are last, so that they do not push the others about.
 fn place(status: &Status, canvas: &Canvas, roomy: bool) -> Vec<(&'static str, String)> {
     let scale = canvas.camera.scale;
-    let [width, height] = [0, 1].map(|axis| match status.spec.growth {
-        Some(growth) if growth.grows[axis] => "∞".into(),
-        _ => status.spec.extent.bounds().spans()[axis].length().to_string(),
-    });
+    let spec = status.board.spec;
+    let [width, height] =
+        [0, 1].map(|axis| if spec.topology.grows[axis] { "∞".into() } else { spec.size().sides()[axis].to_string() });
     let ratio = |ratio: f64| {
         if ratio < 9.95 { format!("{:.1}", ratio).trim_end_matches(".0").into() } else { format!("{ratio:.0}") }
     };
     let zoom = if scale >= 1.0 { format!("1:{}", ratio(scale)) } else { format!("{}:1", ratio(1.0 / scale)) };
     let parts = [
         ("Board", Some(if width == height && width == "∞" { "endless".into() } else { format!("{width}x{height}") })),
-        ("Seed", status.seed.filter(|_| roomy || status.selection.is_none()).map(|seed| seed.to_string())),
+        (
+            "Seed",
+            status
+                .board
+                .origin
+                .seed()
+                .filter(|_| roomy || status.tools.selection.is_none())
+                .map(|seed| seed.to_string()),
+        ),
         ("Zoom", Some(zoom)),
         ("Following", canvas.followed_thing().map(String::from)),
-        ("Selection", status.selection.map(|bounds| format!("{}x{}", bounds.width, bounds.height))),
+        ("Selection", status.tools.selection.map(|bounds| format!("{}x{}", bounds.width, bounds.height))),
         (
             "Cursor",
             canvas
                 .cursor
-                .filter(|&cell| status.spec.reach().contains(Bounds::at(cell, 1, 1)))
+                .filter(|&cell| status.board.spec.reach().contains(Bounds::at(cell, 1, 1)))
                 .map(|cell| format!("{}, {}", cell.x, cell.y)),
         ),
     ];
@@ -85,6 +92,6 @@ pub fn show(ui: &mut Ui, scene: &mut Scene, canvas: &Canvas) {
         ui.horizontal(place).inner
     };
     if copies_seed {
-        scene.ask(Action::CopySeed);
+        scene.ask(Action::Do(Command::CopySeed));
     }
 }

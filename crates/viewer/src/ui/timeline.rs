@@ -20,20 +20,23 @@ pub fn show(ui: &mut Ui, scene: &mut Scene) {
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             if let Some(trip) = trip {
                 scene.button(ui, Button::new("Cancel"), Command::RunOrStop);
-                let share = trip.from.until(status.generation) as f32 / trip.from.until(trip.to) as f32;
+                let share = trip.from.until(status.board.generation) as f32 / trip.from.until(trip.to) as f32;
                 ui.add(ProgressBar::new(share).text(format!("Going to generation {}", grouped(trip.to.0))));
                 return;
             }
             let end = ui
-                .monospace(grouped(status.span.1.0))
+                .monospace(grouped(status.board.span.1.0))
                 .on_hover_text("The latest generation. Drag the timeline to rewind");
             // While a replay catches up, the handle stays under the pointer.
-            let mut generation = ui.data_mut(|data| data.remove_temp(id)).unwrap_or(status.generation.0);
+            let mut generation = ui.data_mut(|data| data.remove_temp(id)).unwrap_or(status.board.generation.0);
             ui.spacing_mut().slider_width = ui.available_width().max(20.0);
-            let slider = Slider::new(&mut generation, status.span.0.0..=status.span.1.max(status.span.0.plus(1)).0)
-                .show_value(false)
-                .smart_aim(false);
-            let response = ui.add_enabled(status.span.0 < status.span.1, slider).labelled_by(end.id);
+            let slider = Slider::new(
+                &mut generation,
+                status.board.span.0.0..=status.board.span.1.max(status.board.span.0.plus(1)).0,
+            )
+            .show_value(false)
+            .smart_aim(false);
+            let response = ui.add_enabled(status.board.span.0 < status.board.span.1, slider).labelled_by(end.id);
             if response.is_pointer_button_down_on() {
                 ui.data_mut(|data| data.insert_temp(id, generation));
             }

@@ -36,11 +36,11 @@ fn speed(ui: &mut Ui, scene: &mut Scene, wide: bool) {
 }
 
 fn pen(ui: &mut Ui, scene: &mut Scene, tool: Tool) {
-    let mut brush = scene.status.brush;
+    let mut brush = scene.status.tools.brush;
     if ui.add(DragValue::new(&mut brush).range(1..=MAX_BRUSH).speed(0.1).prefix("Brush ")).changed() {
         scene.ask(Command::SetBrush(brush));
     }
-    if scene.status.spec.rule.states() > 2 {
+    if scene.status.board.spec.rule.states() > 2 {
         states::show(ui, scene);
         scene.button(ui, Button::new("Pick").selected(tool == Tool::Pick), Action::Use(Tool::Pick));
     }

@@ -11,16 +11,16 @@ use crate::{action::Action, bindings, editor::Command, status::Status};
 pub fn is_possible(action: &Action, status: &Status) -> bool {
     use Command::*;
     match action {
-        Action::Do(Undo) => status.can_undo,
-        Action::Do(Redo) => status.can_redo,
-        Action::Do(StepBack | Reset) => status.generation > status.span.0,
+        Action::Do(Undo) => status.board.can_undo,
+        Action::Do(Redo) => status.board.can_redo,
+        Action::Do(StepBack | Reset) => status.board.generation > status.board.span.0,
         Action::Do(Cut | Copy | ClearInside | ClearOutside | ShrinkSelection | AdvanceOutside)
-        | Action::FillSelection => status.selection.is_some(),
+        | Action::FillSelection => status.tools.selection.is_some(),
         Action::Do(UsePastedRule) => status.rule_on_offer().is_some(),
         Action::Do(Transform(_) | Advance) | Action::Nudge(..) => {
-            status.selection.is_some() || status.floating.is_some()
+            status.tools.selection.is_some() || status.tools.floating.is_some()
         }
-        Action::CopySeed => status.seed.is_some(),
+        Action::Do(Command::CopySeed) => status.board.origin.seed().is_some(),
         _ => true,
     }
 }

@@ -53,7 +53,7 @@ impl Autosave {
 
     /// How long until the last edit should be saved, if it is not yet.
     pub fn wait(&mut self, editor: &Editor) -> Option<Duration> {
-        let unsafe_edit = editor.is_unsaved() && editor.last_edit != self.saved_edit && self.root.is_some();
+        let unsafe_edit = editor.is_unsaved() && editor.document.last_edit != self.saved_edit && self.root.is_some();
         unsafe_edit.then(|| self.due.get_or_insert(Instant::now() + DELAY).saturating_duration_since(Instant::now()))
     }
 

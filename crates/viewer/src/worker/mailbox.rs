@@ -2,10 +2,9 @@
 
 use std::{
     collections::VecDeque,
-    path::PathBuf,
     sync::Arc,
     thread::JoinHandle,
-    time::{Duration, Instant, SystemTime},
+    time::{Duration, Instant},
 };
 
 use parking_lot::{Condvar, Mutex, MutexGuard};
@@ -17,6 +16,7 @@ use teralife_gpu::{
 
 use crate::{
     Error,
+    action::Dialog,
     editor::{Command, Effect},
     meters::Count,
     status::Status,
@@ -24,19 +24,6 @@ use crate::{
 
 /// Asks the window for a frame, from any thread.
 pub type Waker = Arc<dyn Fn() + Send + Sync>;
-
-pub enum Request {
-    Execute(Command),
-    Screenshot(PathBuf),
-    Record(PathBuf),
-    StopRecording,
-    RestoreDraft,
-    DiscardDraft,
-    /// The window cannot open a new device while the board holds the old one.
-    LeaveFailedDevice,
-    /// Ends what is being recorded and gives up the autosave.
-    Quit,
-}
 
 /// What the window shows, and how much work fits in one of its frames.
 #[derive(Clone, Copy)]
@@ -52,8 +39,9 @@ pub enum Event {
     Effect(Effect),
     Failed(Error),
     Counted(Count),
-    /// An earlier run left edits behind, at this time.
-    DraftFound(SystemTime),
+    Ask(Dialog),
+    /// A save has been asked for, and the board has no file.
+    NeedsFileName,
     Quit,
 }
 
@@ -63,7 +51,7 @@ pub struct Report {
     /// With the generation that they show.
     pub shades: Option<(OnDevice<BoardShades>, Generation)>,
     pub events: Vec<Event>,
-    /// The requests that it answers.
+    /// The commands that it answers.
     pub served: usize,
     /// Whether the status alone is worth a frame.
     pub has_news: bool,
@@ -98,28 +86,25 @@ impl Job {
     }
 }
 
-impl Request {
-    fn job(&self) -> Job {
-        match self {
-            Self::Execute(command @ Command::Save(..)) => Job::new(command.wait_label(), Interruption::CancelOnly),
-            Self::Execute(command) => Job::new(command.wait_label(), Interruption::CancelOrQuit),
-            Self::RestoreDraft => Job::new("Restoring", Interruption::CancelOrQuit),
-            Self::LeaveFailedDevice => Job::new("Recovering", Interruption::Never),
-            _ => Job::new("Saving", Interruption::Never),
-        }
+fn interruption_of(command: &Command) -> Interruption {
+    use Command::*;
+    match command {
+        Confirmed(command) => interruption_of(command),
+        Save(..) | SaveAgain => Interruption::CancelOnly,
+        Screenshot(_) | Record(_) | StopRecording | DiscardDraft | LeaveFailedDevice | Quit => Interruption::Never,
+        _ => Interruption::CancelOrQuit,
     }
+}
 
-    /// Scrubbing and selecting ask faster than a busy board can answer, and only the last place matters.
-    fn replaces(&self, earlier: &Self) -> bool {
-        use Command::*;
-        use Request::Execute;
-        matches!((self, earlier), (Execute(GoTo(_)), Execute(GoTo(_))) | (Execute(Select(_)), Execute(Select(_))))
-    }
+/// Scrubbing and selecting ask faster than a busy board can answer, and only the last place matters.
+fn replaces(command: &Command, earlier: &Command) -> bool {
+    use Command::*;
+    matches!((command, earlier), (GoTo(_), GoTo(_)) | (Select(_), Select(_)))
 }
 
 #[derive(Default)]
 struct Contents {
-    requests: VecDeque<Request>,
+    commands: VecDeque<Command>,
     viewpoint: Option<Viewpoint>,
     is_closed: bool,
     job: Option<Job>,
@@ -134,7 +119,7 @@ pub struct Mailbox {
 
 /// What has come for the worker.
 pub struct Post {
-    pub requests: usize,
+    pub commands: usize,
     pub viewpoint: Option<Viewpoint>,
 }
 
@@ -150,18 +135,18 @@ impl Mailbox {
     /// Waits until there is post, or `patience` is over. Gives nothing once the window has gone.
     pub fn receive(&self, patience: Option<Duration>) -> Option<Post> {
         let is_empty = |contents: &mut Contents| {
-            contents.requests.is_empty() && contents.viewpoint.is_none() && !contents.is_closed
+            contents.commands.is_empty() && contents.viewpoint.is_none() && !contents.is_closed
         };
         let mut contents = self.lock();
         self.has_post.wait_while_for(&mut contents, is_empty, patience.unwrap_or(Duration::MAX));
-        (!contents.is_closed).then(|| Post { requests: contents.requests.len(), viewpoint: contents.viewpoint.take() })
+        (!contents.is_closed).then(|| Post { commands: contents.commands.len(), viewpoint: contents.viewpoint.take() })
     }
 
-    pub fn begin_request(&self) -> Option<(Request, Arc<Progress>)> {
+    pub fn begin_command(&self) -> Option<(Command, Arc<Progress>)> {
         let mut contents = self.lock();
-        let request = contents.requests.pop_front()?;
-        let progress = contents.job.insert(request.job()).progress.clone();
-        Some((request, progress))
+        let command = contents.commands.pop_front()?;
+        let progress = contents.job.insert(Job::new(command.wait_label(), interruption_of(&command))).progress.clone();
+        Some((command, progress))
     }
 
     /// Shows a job that nobody has asked for, until the next report.
@@ -209,12 +194,12 @@ impl WorkerHandle {
         Self { mailbox, thread: Some(thread), unanswered: 0 }
     }
 
-    pub fn send(&mut self, request: Request) {
+    pub fn send(&mut self, command: Command) {
         let mut contents = self.mailbox.lock();
-        if contents.requests.pop_back_if(|last| request.replaces(last)).is_none() {
+        if contents.commands.pop_back_if(|last| replaces(&command, last)).is_none() {
             self.unanswered += 1;
         }
-        contents.requests.push_back(request);
+        contents.commands.push_back(command);
         self.mailbox.has_post.notify_one();
     }
 
@@ -231,7 +216,7 @@ impl WorkerHandle {
         report
     }
 
-    /// Whether the last report shows the outcome of every request.
+    /// Whether the last report shows the outcome of every command.
     pub fn is_settled(&self) -> bool {
         self.unanswered == 0
     }
@@ -245,9 +230,9 @@ impl WorkerHandle {
         let mut contents = self.mailbox.lock();
         if let Some(job) = contents.job.as_ref().filter(|job| job.interruption != Interruption::Never) {
             job.progress.cancel();
-            let waiting = contents.requests.len();
-            contents.requests.retain(|request| !matches!(request, Request::Execute(_)));
-            self.unanswered -= waiting - contents.requests.len();
+            let waiting = contents.commands.len();
+            contents.commands.retain(|command| interruption_of(command) == Interruption::Never);
+            self.unanswered -= waiting - contents.commands.len();
         }
     }
 }

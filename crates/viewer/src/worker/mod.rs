@@ -1,4 +1,4 @@
-//! The thread that owns the editor. It serves requests in order, and between them steps the board, makes its
+//! The thread that owns the editor. It serves commands in order, and between them steps the board, makes its
 //! shades, records and autosaves, whether or not the window is drawn.
 
 mod autosave;
@@ -25,11 +25,12 @@ use teralife_sim::{Error as SimError, engines::first_start::Trial};
 
 use crate::{
     Error, Result,
+    action::Dialog,
     editor::{Editor, Effect, draft},
     status::Status,
 };
 
-pub use mailbox::{Event, Interruption, Job, Request, Viewpoint, Waker, WorkerHandle};
+pub use mailbox::{Event, Interruption, Job, Viewpoint, Waker, WorkerHandle};
 
 struct Worker {
     editor: Editor,
@@ -54,8 +55,8 @@ struct Worker {
 /// Starts the thread. Autosaves go in `autosaves`, and `wake` is called whenever there is a new report.
 pub fn spawn(mut editor: Editor, autosaves: Option<PathBuf>, wake: Waker) -> Result<WorkerHandle> {
     let mailbox = Arc::new(Mailbox::new(wake));
-    let losses = mailbox.clone();
-    editor.simulation.report_losses_to(Arc::new(move |loss| losses.tell(Effect::Notice(loss.to_string()))));
+    let failures = mailbox.clone();
+    editor.simulation.report_failures_to(Arc::new(move |failure| failures.tell(Effect::Notice(failure.to_string()))));
     let mut worker = Worker {
         trial: editor.simulation.config().factory.trial.clone(),
         editor,
@@ -70,7 +71,7 @@ pub fn spawn(mut editor: Editor, autosaves: Option<PathBuf>, wake: Waker) -> Res
         is_stuck: false,
     };
     let leftover = worker.autosave.leftover.as_ref().and_then(|claim| draft::written_at(&claim.folder));
-    worker.report.events.extend(leftover.map(Event::DraftFound));
+    worker.report.events.extend(leftover.map(|written| Event::Ask(Dialog::Restore(written))));
     worker.publish();
     let thread = std::thread::Builder::new().name("simulation".into()).spawn(move || worker.run())?;
     Ok(WorkerHandle::new(mailbox, thread))
@@ -84,10 +85,10 @@ impl Worker {
             self.wants_shades |= post.viewpoint.is_some();
             self.viewpoint = post.viewpoint.or(self.viewpoint);
             // Those that come meanwhile wait for the chores, so that a stream of them cannot still the picture.
-            for _ in 0..post.requests {
-                let Some((request, progress)) = self.mailbox.begin_request() else { break };
+            for _ in 0..post.commands {
+                let Some((command, progress)) = self.mailbox.begin_command() else { break };
                 self.is_stuck = false;
-                self.guarded(|worker| worker.serve(request, &progress));
+                self.guarded(|worker| worker.serve(command, &progress));
                 self.report.served += 1;
                 self.publish();
             }
@@ -211,7 +212,7 @@ impl Worker {
     }
 
     fn write_draft(&mut self) -> Result<()> {
-        let folder = self.autosave.begin(self.editor.last_edit);
+        let folder = self.autosave.begin(self.editor.document.last_edit);
         let folder = folder.map_err(|cause| FileError::Io(cause).in_file("write", "the autosave"))?;
         draft::write(&mut self.editor, &folder, &Progress::new())
     }

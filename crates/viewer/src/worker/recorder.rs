@@ -30,7 +30,7 @@ pub fn screenshot(
     }
     let (mut renderer, _) = image_renderer(editor, camera)?;
     on_screen.into_iter().for_each(|shades| renderer.borrow_activity(shades));
-    Ok(save_png(&renderer.take(&mut editor.simulation, editor.revision, camera, style)?, path)?)
+    Ok(save_png(&renderer.take(&mut editor.simulation, editor.document.revision, camera, style)?, path)?)
 }
 
 pub struct Recorder {
@@ -59,11 +59,11 @@ impl Recorder {
         Viewpoint { camera, style, .. }: &Viewpoint,
         on_screen: Option<BoardShades>,
     ) -> Result<bool> {
-        if self.last.replace((editor.revision, *camera)) == self.last {
+        if self.last.replace((editor.document.revision, *camera)) == self.last {
             return Ok(false);
         }
         on_screen.into_iter().for_each(|shades| self.image_renderer.borrow_activity(shades));
-        self.film.add(self.image_renderer.take(&mut editor.simulation, editor.revision, camera, style)?)?;
+        self.film.add(self.image_renderer.take(&mut editor.simulation, editor.document.revision, camera, style)?)?;
         Ok(true)
     }
 

@@ -1,46 +1,74 @@
-//! Carries out the window's requests.
+//! Carries out the window's commands.
 
 use teralife_core::progress::Progress;
 
-use super::{Event, Request, Worker, recorder};
+use super::{Event, Worker, recorder};
 use crate::{
     Result,
-    editor::{Effect, draft, short_name},
+    action::Dialog,
+    editor::{Command, Effect, draft, short_name},
 };
 
 impl Worker {
-    pub(super) fn serve(&mut self, request: Request, progress: &Progress) -> Result<()> {
-        match (request, self.viewpoint) {
-            (Request::Execute(command), _) => self.editor.execute(command, progress)?,
-            (Request::Screenshot(path), Some(viewpoint)) => {
+    /// What the user has to agree to first, if the command would lose something. Only the worker can tell, since the
+    /// commands before it may have changed the board.
+    fn question_before(&self, command: &Command) -> Option<Dialog> {
+        let editor = &self.editor;
+        if let Command::Save(_, encoding) = command {
+            let losses = encoding.losses(&editor.spec().rule, editor.document.source.as_deref());
+            return (!losses.is_empty()).then(|| Dialog::Lossy(command.clone(), losses));
+        }
+        let loses_edits = command.leaves_board() && editor.is_unsaved()
+            || command.replaces_cells() && editor.document.has_unsaved(editor.simulation.timeline().edits());
+        loses_edits.then(|| Dialog::Unsaved(command.clone()))
+    }
+
+    pub(super) fn serve(&mut self, command: Command, progress: &Progress) -> Result<()> {
+        if let Some(question) = self.question_before(&command) {
+            if matches!(question, Dialog::Unsaved(_)) {
+                self.editor.pace.stop();
+            }
+            self.report.events.push(Event::Ask(question));
+            return Ok(());
+        }
+        match (command, self.viewpoint) {
+            (Command::SaveAgain, _) => match self.editor.document.file.clone() {
+                Some((path, encoding)) => self.serve(Command::Save(path, encoding), progress)?,
+                None => self.report.events.push(Event::NeedsFileName),
+            },
+            (Command::Screenshot(path), Some(viewpoint)) => {
                 recorder::screenshot(&mut self.editor, &viewpoint, self.shading.shades(), &path)?;
                 self.editor.effects.push(Effect::Notice(format!("saved {}", short_name(&path))));
             }
-            (Request::Record(path), Some(viewpoint)) => {
+            (Command::Record(path), Some(viewpoint)) => {
                 self.recorder = Some(recorder::Recorder::start(&self.editor, &viewpoint.camera, path)?);
                 self.record();
             }
             // Nothing can be asked for before the first frame.
-            (Request::Screenshot(_) | Request::Record(_), None) => {}
-            (Request::StopRecording, _) => {
+            (Command::Screenshot(_) | Command::Record(_), None) => {}
+            (Command::StopRecording, _) => {
                 self.record();
                 self.stop_recording()?;
             }
-            (Request::RestoreDraft, _) => {
+            (Command::RestoreDraft, _) => {
                 if let Some(claim) = &self.autosave.leftover {
                     draft::restore(&mut self.editor, &claim.folder, progress)?;
                 }
             }
-            (Request::DiscardDraft, _) => self.autosave.leftover.take().into_iter().for_each(|claim| claim.discard()),
-            (Request::LeaveFailedDevice, _) => self.editor.simulation.leave_failed_device()?,
-            (Request::Quit, _) => {
-                self.guarded(Self::stop_recording);
-                self.editor.pace.stop();
-                self.editor.mark_saved();
-                self.autosave.clear();
-                self.report.events.push(Event::Quit);
-            }
+            (Command::DiscardDraft, _) => self.autosave.leftover.take().into_iter().for_each(|claim| claim.discard()),
+            (Command::LeaveFailedDevice, _) => self.editor.simulation.leave_failed_device()?,
+            (Command::Quit, _) => self.quit(),
+            (Command::Confirmed(command), _) if *command == Command::Quit => self.quit(),
+            (command, _) => self.editor.execute(command, progress)?,
         }
         Ok(())
+    }
+
+    fn quit(&mut self) {
+        self.guarded(Self::stop_recording);
+        self.editor.pace.stop();
+        self.editor.mark_saved();
+        self.autosave.clear();
+        self.report.events.push(Event::Quit);
     }
 }

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use teralife_core::{grid::Stats, progress::Progress};
+use teralife_core::{engine::LiveCells, progress::Progress};
 use teralife_gpu::{
     device::OnDevice,
     render::{BoardShades, Colouring, Downsampler},
@@ -42,7 +42,7 @@ struct Moment {
 struct Changes {
     has_close_up: bool,
     /// Of a new overview.
-    stats: Option<Stats>,
+    stats: Option<LiveCells>,
     is_unfinished: bool,
 }
 
@@ -118,7 +118,7 @@ impl Worker {
         let viewpoint = Viewpoint { budget, ..viewpoint };
         // A stroke asks for many small edits, which a refresh would hold up.
         let idle = if self.editor.is_drawing() { Some(Duration::ZERO) } else { self.editor.pace.wait() };
-        let moment = Moment { revision: self.editor.revision, era: self.editor.era, idle };
+        let moment = Moment { revision: self.editor.document.revision, era: self.editor.document.era, idle };
         let simulation = &mut self.editor.simulation;
         let changes = simulation.inspect(&Progress::new(), |board| self.shading.work(board, &moment, &viewpoint))?;
         if changes.has_close_up || changes.stats.is_some() {
@@ -132,7 +132,7 @@ impl Worker {
                 revision: moment.revision,
                 era: moment.era,
                 population: stats.population,
-                bounds: stats.area.map(|area| simulation.spec().extent.bounds_of(area)),
+                bounds: stats.bounds,
             }));
         }
         Ok(changes.is_unfinished)

@@ -16,7 +16,7 @@ fn a_selection_moves_or_is_copied_in_one_step_of_undo() {
     let mut user = User::new("64");
     user.pastes("3o!", 0, 0).does([SelectAll, Move(by(1, 5))]);
     assert_eq!(user.cells(), [(0, 5), (1, 5), (2, 5)]);
-    assert_eq!(user.0.selection, Some(Bounds { x: 0, y: 5, width: 3, height: 1 }));
+    assert_eq!(user.0.tools.selection, Some(Bounds { x: 0, y: 5, width: 3, height: 1 }));
     assert_eq!(user.does([Duplicate(by(0, 2))]).cells().len(), 6);
     assert_eq!(user.does([Undo, Undo]).cells(), [(-1, 0), (0, 0), (1, 0)]);
 }
@@ -34,7 +34,7 @@ fn a_nudged_selection_leaves_what_it_passes_and_stops_at_the_edge() {
 fn a_selection_shrinks_to_its_cells() {
     let mut user = User::new("64");
     user.pastes(GLIDER, 5, 5).does([Select(Some(Bounds { x: -20, y: -20, width: 40, height: 40 })), ShrinkSelection]);
-    assert_eq!(user.0.selection, Some(Bounds { x: 4, y: 4, width: 3, height: 3 }));
+    assert_eq!(user.0.tools.selection, Some(Bounds { x: 4, y: 4, width: 3, height: 3 }));
 }
 
 #[test]
@@ -69,7 +69,7 @@ fn each_paste_mode_has_its_truth_table() {
 fn a_state_is_picked_from_the_board() {
     let mut user = User::new("64");
     user.does([rule("WireWorld")]).pastes("x = 1, y = 1, rule = WireWorld\nC!", 3, 4).does([Pick(by(3, 4))]);
-    assert_eq!(user.0.drawing_state(), 3);
+    assert_eq!(user.0.tools.drawing_state(&user.0.spec().rule), 3);
 }
 
 #[test]

@@ -86,7 +86,7 @@ fn a_soup_can_be_a_patch_and_reset_returns_to_it() {
     let start = user.does([Randomise(Soup::new(1.0, 9), Some("4x2".parse().unwrap()))]).cells();
     assert_eq!((start[0], start[7], start.len()), ((-2, -1), (1, 0), 8));
     assert_eq!(user.does([GoTo(Generation(50)), Reset]).cells(), start);
-    assert_eq!(user.0.simulation.history().origin().seed(), Some(9));
+    assert_eq!(user.0.simulation.timeline().origin().seed(), Some(9));
 }
 
 #[test]
@@ -169,15 +169,15 @@ fn a_saved_board_reopens_and_is_no_longer_unsaved() {
 fn a_new_soup_or_a_clear_is_not_saved_over_the_opened_file() {
     for command in [Clear, Randomise(Soup::new(0.5, 1), None)] {
         let mut user = User::new("10");
-        assert!(user.does([Open("patterns/glider.rle".into()), StepOne]).0.file.is_some());
-        assert_eq!(user.does([command]).0.file, None);
+        assert!(user.does([Open("../formats/patterns/glider.rle".into()), StepOne]).0.document.file.is_some());
+        assert_eq!(user.does([command]).0.document.file, None);
     }
 }
 
 #[test]
 fn select_all_takes_the_box_of_the_live_cells() {
     assert_eq!(
-        User::new("10").pastes("3o!", 0, 0).does([SelectAll]).0.selection,
+        User::new("10").pastes("3o!", 0, 0).does([SelectAll]).0.tools.selection,
         Some(Bounds { x: -1, y: 0, width: 3, height: 1 })
     );
 }
@@ -207,8 +207,10 @@ fn only_work_that_no_file_has_is_unsaved() {
     assert!(user.does([ClearInside]).0.is_unsaved() && user.does([Reset]).0.is_unsaved());
     assert!(!user.does([Redo, Redo, Undo]).0.is_unsaved());
 
-    user.does([Open("patterns/glider.rle".into())]);
-    assert!(user.does([ToggleHistory]).0.is_unsaved() && !user.0.has_unsaved_edits());
+    user.does([Open("../formats/patterns/glider.rle".into())]);
+    assert!(
+        user.does([ToggleHistory]).0.is_unsaved() && !user.0.document.has_unsaved(user.0.simulation.timeline().edits())
+    );
     assert!(!user.does([ToggleHistory]).0.is_unsaved());
 }
 
@@ -222,5 +224,5 @@ fn notes_and_a_set_generation_are_saved_and_outlast_a_rewind() {
     assert!(user.0.is_unsaved() && !user.does([Save(path.clone(), Encoding::named("rle").unwrap())]).0.is_unsaved());
     assert_eq!(user.does([Undo]).0.generation(), Generation(1));
     assert_eq!(user.does([Open(path)]).0.generation(), Generation(70));
-    assert_eq!((&*user.0.simulation.history().origin().notes, notes.comments.len()), (&notes, 3));
+    assert_eq!((&*user.0.simulation.timeline().origin().notes, notes.comments.len()), (&notes, 3));
 }

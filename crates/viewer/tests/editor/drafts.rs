@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use teralife_core::grid::{Area, Generation, Soup, Transform as Way};
+use teralife_core::grid::{Area, Bounds, Generation, Soup, Transform as Way};
 use teralife_testing::QUIETLY;
 use teralife_viewer::editor::{Command::*, draft};
 
@@ -32,10 +32,25 @@ fn a_draft_restores_small_and_large_boards() {
         user.does([SetNotes(teralife_formats::pattern::Notes::typed("Renamed", "", "").unwrap())]);
         draft::write(&mut user.0, folder.path(), &QUIETLY).unwrap();
         let back = restored(folder.path());
-        assert_eq!(back.0.simulation.history().origin().notes.name.as_deref(), Some("Renamed"));
+        assert_eq!(back.0.simulation.timeline().origin().notes.name.as_deref(), Some("Renamed"));
         assert_eq!((back.digest(), back.0.spec(), back.0.generation().0), (user.digest(), user.0.spec(), 41));
         assert!(back.0.is_unsaved());
     }
+}
+
+#[test]
+fn a_draft_of_a_board_that_has_grown_large_restores_each_edit_in_its_place() {
+    let mut user = User::new("9");
+    let around = |x, y| Select(Some(Bounds { x, y, width: 60, height: 30 }));
+    user.does([OpenBuiltIn("acorn"), GoTo(Generation(30))]).strokes((-4300, -4200), (-4280, -4190));
+    user.does([around(4200, 4100), FillSelection(Soup::new(0.3, 4)), Transform(Way::Clockwise), AdvanceOutside]);
+    user.does([AddCells { count: 5, seed: 6, clear_first: false }, rule("HighLife"), GoTo(Generation(41))]);
+    user.does([Select(Some(Bounds { x: -4290, y: -5000, width: 9000, height: 9500 })), ClearOutside]);
+    let folder = tempfile::tempdir().unwrap();
+    draft::write(&mut user.0, folder.path(), &QUIETLY).unwrap();
+    let back = restored(folder.path());
+    assert!(back.0.simulation.timeline().can_undo(), "it was small enough for a snapshot");
+    assert_eq!((back.cells(), back.0.spec(), back.0.generation().0), (user.cells(), user.0.spec(), 41));
 }
 
 #[test]
@@ -47,8 +62,8 @@ fn a_version_1_draft_opens_for_ever() {
 #[test]
 fn undoing_a_clear_calls_for_a_new_draft() {
     let mut user = User::new("9");
-    let cleared = user.pastes("3o!", 0, 0).does([StepOne, Clear]).0.last_edit;
-    assert!(user.does([Undo]).0.last_edit > cleared && user.0.is_unsaved());
+    let cleared = user.pastes("3o!", 0, 0).does([StepOne, Clear]).0.document.last_edit;
+    assert!(user.does([Undo]).0.document.last_edit > cleared && user.0.is_unsaved());
 }
 
 #[test]
@@ -70,14 +85,14 @@ fn a_version_2_draft_opens_for_ever() {
 fn a_change_of_rule_is_unsaved_and_its_draft_keeps_the_files_name() {
     let mut user = User::new("9");
     let folder = tempfile::tempdir().unwrap();
-    assert!(user.does([Open("patterns/glider.rle".into()), rule("HighLife")]).0.is_unsaved());
+    assert!(user.does([Open("../formats/patterns/glider.rle".into()), rule("HighLife")]).0.is_unsaved());
     draft::write(&mut user.0, folder.path(), &QUIETLY).unwrap();
-    assert!(restored(folder.path()).0.file.unwrap().0.ends_with("patterns/glider.rle"));
+    assert!(restored(folder.path()).0.document.file.unwrap().0.ends_with("../formats/patterns/glider.rle"));
 }
 
 #[test]
 fn a_draft_of_a_run_against_a_wall_opens_with_its_cells_on_a_board_that_grows() {
     let back = restored(&Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests/stored/draft-walled-v2"));
     assert_eq!(back.cells(), [(4481, -3), (4498, 9), (4499, 9), (4498, 10), (4499, 10)]);
-    assert_eq!(back.0.spec().growth.unwrap().grows, [true; 2]);
+    assert_eq!(back.0.spec().topology.grows, [true; 2]);
 }

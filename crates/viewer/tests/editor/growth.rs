@@ -71,7 +71,7 @@ fn other_edges_and_a_b0_rule_fix_the_board_round_all_its_cells() {
         let mut user = endless(EngineKind::Cpu);
         let cells = user.pastes(GLIDER, 300, -80).cells();
         assert_eq!(user.does([command]).cells(), cells);
-        assert!(user.0.spec().growth.is_none() && user.does([Undo]).0.spec().growth.is_some());
+        assert!(user.0.spec().limit.is_none() && user.does([Undo]).0.spec().grows());
     }
 }
 

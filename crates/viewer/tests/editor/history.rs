@@ -23,13 +23,13 @@ use teralife_viewer::{
 use crate::user::{User, rule};
 
 fn edit(user: &mut User, random: &mut Rng) {
-    let area = random::area(random, user.0.spec().area(), 20);
+    let area = random::part(random, user.0.spec().bounds(), 20);
     let mut place = || (random.i64(-20..20), random.i64(-20..20));
     let from = place();
     let to = place();
     match random.u32(..7) {
         0 => user.strokes(from, to),
-        1 => user.selects(area).does([FillSelection(random::soup(random))]),
+        1 => user.does([Select(Some(area)), FillSelection(random::soup(random))]),
         2 => user.confirms(rule(random.choice(["Life", "HighLife", "Star Wars", "B01/S3"]).unwrap())),
         3 => user.does([SetEdges(random::edges(random).into())]),
         4 => user.confirms(Resize(format!("{}x50", random.u32(50..140)).parse().unwrap())),
@@ -100,9 +100,9 @@ fn undo_and_redo_retrace_edits_rule_changes_clears_and_runs() {
 fn an_edit_in_the_past_forgets_the_future() {
     let mut user = User::new("50");
     user.pastes("bo$2bo$3o!", 0, 0).does([GoTo(Generation(40)), GoTo(Generation(8))]);
-    assert_eq!(user.0.simulation.history().span().1.0, 40);
+    assert_eq!(user.0.simulation.timeline().span().1.0, 40);
     user.strokes((-20, -20), (-20, -20));
-    assert_eq!((user.0.simulation.history().span().1.0, user.0.simulation.history().can_redo()), (8, false));
+    assert_eq!((user.0.simulation.timeline().span().1.0, user.0.simulation.timeline().can_redo()), (8, false));
 }
 
 #[test]
@@ -121,7 +121,7 @@ fn only_redo_brings_back_what_was_undone() {
 
     user.does([GoTo(Generation(5)), rule("Seeds"), Undo]);
     assert_eq!(user.does([StepBack, StepOne]).0.spec().rule.to_string(), "B3/S23");
-    assert_eq!(user.does([Undo]).0.simulation.history().span().1.0, 0);
+    assert_eq!(user.does([Undo]).0.simulation.timeline().span().1.0, 0);
     assert_eq!(user.does([Redo, Redo]).0.spec().rule.to_string(), "B2/S");
     assert_eq!(user.does([Undo, Undo, GoTo(Generation(9))]).cells().len(), 4);
 }
@@ -132,7 +132,7 @@ fn checkpoints_stay_within_the_budget() {
     user.does([Randomise(Soup::new(0.5, 1), None)]);
     for _ in 0..20 {
         user.does([StepOne]).0.simulation.checkpoint().unwrap();
-        assert!((20_000..=100_000).contains(&user.0.simulation.history().bytes()));
+        assert!((20_000..=100_000).contains(&user.0.simulation.timeline().bytes()));
     }
 }
 
@@ -147,7 +147,7 @@ fn edits_that_outgrow_the_budget_can_all_be_undone_and_drafted() {
         user.does([FillSelection(Soup::new(0.5, seed))]);
     }
     user.does(vec![Move(Coord::new(1, 1)); 13]);
-    assert!(user.0.simulation.history().bytes() < 16 << 20);
+    assert!(user.0.simulation.timeline().bytes() < 16 << 20);
     let folder = tempfile::tempdir().unwrap();
     let mut back = User::new("9");
     draft::write(&mut user.0, folder.path(), &QUIETLY).unwrap();
@@ -171,7 +171,7 @@ fn a_cancelled_command_leaves_the_board_and_its_past_as_they_were() {
         assert!(matches!(outcome, Err(Error::Sim(SimError::Core(CoreError::Cancelled)))), "{command:?}");
         user.0.simulation.catch_up(&QUIETLY).unwrap();
         assert_eq!((user.0.generation().0, user.digest()), (100, before.clone()), "{command:?}");
-        assert_eq!(user.0.simulation.history().span().1.0, 100);
+        assert_eq!(user.0.simulation.timeline().span().1.0, 100);
     }
 }
 
@@ -179,7 +179,7 @@ fn a_cancelled_command_leaves_the_board_and_its_past_as_they_were() {
 fn on_own_device() -> (User, mpsc::Receiver<String>) {
     let mut user = User::with(EngineFactory::of(EngineKind::Gpu), "200", DEFAULT_BUDGET);
     let (sender, notices) = mpsc::channel();
-    user.0.simulation.report_losses_to(Arc::new(move |loss| sender.send(loss.to_string()).unwrap()));
+    user.0.simulation.report_failures_to(Arc::new(move |loss| sender.send(loss.to_string()).unwrap()));
     (user, notices)
 }
 

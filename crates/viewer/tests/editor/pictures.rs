@@ -18,7 +18,7 @@ fn image_renderer(side: u32) -> ImageRenderer {
 
 fn picture(user: &mut User, side: u32, scale: f64, style: &Style) -> RgbaImage {
     let camera = Camera { scale, ..Camera::new(1.0, 1.0) };
-    image_renderer(side).take(&mut user.0.simulation, user.0.revision, &camera, style).unwrap()
+    image_renderer(side).take(&mut user.0.simulation, user.0.document.revision, &camera, style).unwrap()
 }
 
 fn by_density() -> Style {
@@ -117,13 +117,13 @@ fn from_afar_ash_is_dim_oscillators_are_brighter_and_fire_is_hot_in_every_theme(
         user.pastes(&blocks, -300, 0).pastes(&blinkers, 300, 0);
         let mut renderer = image_renderer(64);
         for _ in 0..LOOKS_TO_SETTLE {
-            let revision = user.does([StepOne]).0.revision;
+            let revision = user.does([StepOne]).0.document.revision;
             renderer.observe(&mut user.0.simulation, revision).unwrap();
         }
         for theme in Theme::ALL {
             let style = Style { palette: theme.palette(), ..Style::default() };
             let camera = Camera { scale: 1.0 / 16.0, ..Camera::new(1.0, 1.0) };
-            let image = renderer.take(&mut user.0.simulation, user.0.revision, &camera, &style).unwrap();
+            let image = renderer.take(&mut user.0.simulation, user.0.document.revision, &camera, &style).unwrap();
             let contrast = |x| {
                 colour(&image, x, 32).iter().zip(style.palette.dead).map(|(a, b)| u32::from(a.abs_diff(b))).sum::<u32>()
             };

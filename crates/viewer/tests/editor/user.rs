@@ -27,7 +27,7 @@ impl User {
 
     pub fn with(factory: EngineFactory, size: &str, budget: u64) -> Self {
         let start = InitialState::empty(common::spec(size, "Life", Edges::Dead));
-        let config = Config { history_budget: Some(budget), ..factory.into() };
+        let config = Config { timeline_budget: Some(budget), ..factory.into() };
         Self(Editor::new(Simulation::load(config, start, &QUIETLY).unwrap()))
     }
 

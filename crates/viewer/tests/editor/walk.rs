@@ -13,7 +13,7 @@ use crate::user::{User, rule};
 
 fn command(random: &mut Rng, editor: &Editor) -> Command {
     use Command::*;
-    let board = editor.spec().area();
+    let board = editor.spec().bounds();
     let now = editor.generation().0;
     let place = Coord::new(random.i64(-70..70), random.i64(-12..12));
     let size = Size::new(random.choice([9, 31, 64, 125]).unwrap(), random.u64(1..20)).unwrap();
@@ -43,7 +43,7 @@ fn command(random: &mut Rng, editor: &Editor) -> Command {
         31..34 => PenUp,
         34 => SetBrush(random.u32(..6)),
         35 => SetDrawingState(random.u8(..5)),
-        36..41 => Select(Some(editor.spec().extent.bounds_of(random::area(random, board, 40)))),
+        36..41 => Select(Some(random::part(random, board, 40))),
         41 => SelectAll,
         42 => random.choice([Cut, Copy]).unwrap(),
         43 => Paste("x = 3, y = 2, rule = /2/4\nABC$A!".into()),

@@ -40,7 +40,7 @@ fn a_macs_delete_key_clears_a_selection_and_otherwise_goes_back() {
     let mut viewer = Viewer::new();
     viewer.0.ctx.set_os(egui::os::OperatingSystem::Mac);
     viewer.paste("3o!", 0, 0).order(Command::StepOne);
-    assert_eq!(viewer.strike(Key::Backspace).status().generation.0, 0);
+    assert_eq!(viewer.strike(Key::Backspace).status().board.generation.0, 0);
     assert_eq!(viewer.order(Command::SelectAll).strike(Key::Backspace).population(), 0);
 }
 
@@ -51,8 +51,8 @@ fn a_paste_offers_its_rule_and_the_modes() {
         .order(Command::Paste("x = 3, y = 1, rule = B36/S23\n3o!".into()))
         .click("Switch to its rule, HighLife")
         .click("Xor");
-    assert_eq!((&*viewer.rule(), viewer.status().paste_mode.name()), ("B36/S23", "Xor"));
-    assert!(!viewer.shows("Switch to") && viewer.click("Cancel").status().floating.is_none());
+    assert_eq!((&*viewer.rule(), viewer.status().tools.paste_mode.name()), ("B36/S23", "Xor"));
+    assert!(!viewer.shows("Switch to") && viewer.click("Cancel").status().tools.floating.is_none());
 }
 
 #[test]
@@ -78,6 +78,6 @@ fn the_soups_page_shows_the_boards_own_seed() {
     let mut viewer = Viewer::new();
     viewer.click("Soups").order(Command::Randomise(Soup::new(0.5, 4321), None));
     let population = viewer.population();
-    assert_eq!(viewer.order(Command::StepOne).click("Use this seed").status().seed, Some(4321));
+    assert_eq!(viewer.order(Command::StepOne).click("Use this seed").status().board.origin.seed(), Some(4321));
     assert_eq!(viewer.population(), population);
 }

@@ -32,7 +32,7 @@ impl Viewer {
 
     pub fn with(folders: Folders) -> Self {
         let start = InitialState::empty(Spec::new("64".parse().unwrap(), Edges::Dead, Default::default()));
-        let config = Config { history_budget: Some(DEFAULT_BUDGET), ..common::factory(EngineKind::Cpu).into() };
+        let config = Config { timeline_budget: Some(DEFAULT_BUDGET), ..common::factory(EngineKind::Cpu).into() };
         let editor = Editor::new(Simulation::new(config, start).unwrap());
         let session = Session::new(editor, folders, |_| {}, Arc::new(|| {})).unwrap();
         let builder = Harness::builder().with_size([1280.0, 800.0]);
@@ -130,7 +130,7 @@ impl Viewer {
     }
 
     pub fn rule(&self) -> String {
-        self.status().spec.rule.to_string()
+        self.status().board.spec.rule.to_string()
     }
 
     pub fn population(&self) -> u64 {

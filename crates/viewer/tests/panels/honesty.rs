@@ -25,7 +25,9 @@ fn after_a_jump_the_plot_is_broken_and_activity_is_learnt_anew() {
         assert!(knows_activity(&viewer));
         assert!(!knows_activity(viewer.order(jump.clone())), "{jump:?}");
         let samples = &viewer.0.state().meters.populations;
-        assert!(!samples.iter().find(|sample| sample.generation == viewer.status().generation).unwrap().is_joined);
+        assert!(
+            !samples.iter().find(|sample| sample.generation == viewer.status().board.generation).unwrap().is_joined
+        );
     }
 }
 
@@ -33,16 +35,16 @@ fn after_a_jump_the_plot_is_broken_and_activity_is_learnt_anew() {
 fn the_patterns_page_takes_the_keys_and_enter_opens_the_first_match() {
     let mut viewer = Viewer::new();
     viewer.type_keys("p").until(|viewer| viewer.shows("Open Beehive"));
-    assert_eq!(viewer.type_keys("acorn").status().seed, None);
+    assert_eq!(viewer.type_keys("acorn").status().board.origin.seed(), None);
     assert_eq!(viewer.strike(Key::Enter).population(), 7);
-    assert_eq!(viewer.strike(Key::Space).status().generation, Generation(1));
+    assert_eq!(viewer.strike(Key::Space).status().board.generation, Generation(1));
 }
 
 #[test]
 fn escape_and_shortcuts_pass_a_page_s_text_box() {
     let mut viewer = Viewer::new();
     viewer.strike_with(Modifiers::SHIFT, Key::N).type_keys("42").strike(Key::Enter);
-    assert_eq!(viewer.status().seed, Some(42));
+    assert_eq!(viewer.status().board.origin.seed(), Some(42));
     assert!(viewer.type_keys("p").strike_with(Modifiers::COMMAND, Key::N).type_keys("65536").shows("1.00 GiB"));
     assert_eq!(viewer.strike(Key::Escape).0.state().panels.page, None);
 }
@@ -76,7 +78,7 @@ fn reset_returns_to_a_generation_that_was_set() {
 fn notes_are_edited_in_a_form() {
     let mut viewer = Viewer::new();
     viewer.type_keys("i").click("Edit the notes").type_keys("nova").fill("Comments", "one\ntwo").click("Apply");
-    assert_eq!(viewer.status().notes.comments, ["one", "two"]);
+    assert_eq!(viewer.status().board.origin.notes.comments, ["one", "two"]);
     assert!(viewer.status().title().starts_with("*nova"));
 }
 

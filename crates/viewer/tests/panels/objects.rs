@@ -70,7 +70,7 @@ fn identify_names_the_object_under_the_pointer_until_escape() {
 #[test]
 fn a_selected_spaceship_is_tracked_at_its_own_speed() {
     let mut viewer = Viewer::new();
-    viewer.paste("bo$2bo$3o!", 0, 0).order(Command::SelectAll).order(Command::TrackSelection);
+    viewer.paste("bo$2bo$3o!", 0, 0).order(Command::SelectAll).order(Command::Follow);
     assert_eq!(viewer.0.state().panels.canvas.track().unwrap().velocity, [0.25, 0.25]);
 }
 

@@ -23,7 +23,7 @@ fn the_rule_box_shows_errors_after_a_pause_and_applies_while_running() {
     assert_eq!(viewer.press(Key::Enter).rule(), "B3/S23");
     assert_eq!(viewer.fill("Rule", "23/36:T30,20").press(Key::Enter).rule(), "B36/S23");
     let status = viewer.status();
-    assert!(status.pace.running && status.spec.topology.edges() == Edges::Wrap && viewer.shows("30x20"));
+    assert!(status.pace.running && status.board.spec.topology.edges() == Edges::Wrap && viewer.shows("30x20"));
 }
 
 #[test]
@@ -53,11 +53,11 @@ fn the_board_page_shows_memory_resizes_and_follows_the_window() {
     assert!(viewer.fill("Size", "2000000").click("Resize, keeping cells").shows("needs 931"));
     viewer.fill("Size", "30x20").click("Resize, keeping cells").click("Wrapped");
     assert_eq!(
-        (&*viewer.status().spec.size().to_string(), viewer.status().spec.topology.edges()),
+        (&*viewer.status().board.spec.size().to_string(), viewer.status().board.spec.topology.edges()),
         ("30x20", Edges::Wrap)
     );
     // The harness keeps a margin of 8 points.
-    assert_eq!(viewer.click("The board follows").settle().status().spec.size().width(), (1280 - 16) / 4);
+    assert_eq!(viewer.click("The board follows").settle().status().board.spec.size().width(), (1280 - 16) / 4);
 }
 
 #[test]
@@ -69,7 +69,7 @@ fn a_built_in_pattern_opens_with_its_notes_once_edits_are_given_up() {
     assert_eq!(viewer.click("Cancel").population(), 9);
     assert_eq!(viewer.click("Open Beehive").click("Discard them").population(), 6);
     assert!(viewer.click("File").click("Pattern notes").shows("second commonest"));
-    assert!(viewer.click("Patterns").click("Paste Loaf").status().floating.is_some());
+    assert!(viewer.click("Patterns").click("Paste Loaf").status().tools.floating.is_some());
 }
 
 #[test]
@@ -78,7 +78,7 @@ fn go_to_generation_back_and_reset_move_along_the_timeline() {
     viewer.click("Control").click("Go to generation").fill("Go to generation", "1,103").press(Key::Enter);
     assert!(viewer.click("Back").shows("Generation 1,102"));
     viewer.0.get_by_role_and_label(Role::Slider, "1,103").click();
-    assert!((500..600).contains(&viewer.settle().status().generation.0));
+    assert!((500..600).contains(&viewer.settle().status().board.generation.0));
     assert!(viewer.click("Reset").shows("Generation 0"));
 }
 
@@ -187,7 +187,7 @@ fn a_window_that_draws_no_frames_goes_on_stepping_and_autosaving() {
         std::thread::sleep(Duration::from_millis(20));
     }
     viewer.0.step();
-    assert!(viewer.status().generation > Generation(1));
+    assert!(viewer.status().board.generation > Generation(1));
 }
 
 #[test]

@@ -5,7 +5,8 @@ use std::{
 
 use teralife_core::progress::Progress;
 
-use crate::{Result, pattern::Contents};
+use super::MAX_NODES;
+use crate::{Error, Result, pattern::Contents};
 
 /// Nodes remembered for sharing. A random soup has no repeats, and would fill the memory for nothing.
 const REMEMBERED: usize = 1 << 20;
@@ -26,6 +27,9 @@ impl Tree<'_> {
     fn number(&mut self, line: String) -> Result<u64> {
         if let Some(&number) = self.known.get(&line) {
             return Ok(number);
+        }
+        if self.written == MAX_NODES as u64 {
+            return Err(Error::TooManyNodes { most: self.written });
         }
         if self.known.len() == REMEMBERED {
             self.known.clear();
@@ -101,4 +105,14 @@ pub fn write(contents: &Contents, out: &mut dyn Write, progress: &Progress) -> R
         }
         tree.end_row(y, u64::from(row_in_box) + 1 == bounds.height)
     })
+}
+
+#[test]
+fn no_more_nodes_are_written_than_can_be_read() {
+    let out = &mut std::io::sink();
+    let written = MAX_NODES as u64 - 1;
+    let mut tree =
+        Tree { out, leaf_level: 3, known: HashMap::new(), written, leaves: BTreeMap::new(), branches: Vec::new() };
+    assert_eq!(tree.number("*$".into()).unwrap(), MAX_NODES as u64);
+    assert!(matches!(tree.number("**$".into()), Err(Error::TooManyNodes { .. })));
 }

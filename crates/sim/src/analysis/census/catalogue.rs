@@ -12,7 +12,7 @@ use crate::{
     analysis::{
         apgcode::{Coder, with_prefix},
         names,
-        plane::{Cluster, Orbit, Shape, Stepper, split},
+        plane::{Cluster, Orbit, Shape, ShapeStepper, split},
     },
 };
 
@@ -31,7 +31,7 @@ pub struct Object {
 
 pub struct Catalogue {
     /// It has no walls.
-    pub stepper: Stepper,
+    pub stepper: ShapeStepper,
     coder: Coder,
     pub species: Vec<Species>,
     species_by_code: FxHashMap<String, usize>,
@@ -49,7 +49,7 @@ impl Catalogue {
     pub fn new(rule: Rule) -> Result<Self> {
         let held = Species { apgcode: "zz_EDGE".into(), name: Some("held by an edge"), period: 0, moves: false };
         Ok(Self {
-            stepper: Stepper::new(rule)?,
+            stepper: ShapeStepper::new(rule)?,
             coder: Coder::new(rule),
             species: vec![held],
             species_by_code: FxHashMap::default(),

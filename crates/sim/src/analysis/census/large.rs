@@ -13,11 +13,11 @@ use super::{
     catalogue::Catalogue,
     giants::{Fragment, Summary},
     tally::Tally,
-    window::Window,
+    tile_view::TileView,
 };
 use crate::{
     Result,
-    analysis::plane::{Cluster, Shape, Stepper, grown, hull},
+    analysis::plane::{Cluster, Shape, ShapeStepper, grown, hull},
 };
 
 /// An island this near to a cell that changes has not settled.
@@ -28,10 +28,10 @@ fn every_word(_row: u32, _index: usize) -> u64 {
 }
 
 /// The cells at which an island's two phases would go wrong without the others.
-fn bonds_of(island: &Cluster, window: &Window, next: &Shape, stepper: &Stepper) -> [Shape; 2] {
-    let even = island.of(&window.cells);
+fn bonds_of(island: &Cluster, view: &TileView, next: &Shape, stepper: &ShapeStepper) -> [Shape; 2] {
+    let even = island.of(&view.cells);
     let odd = island.of(next);
-    let inland = grown(next.bounds(), -window.rim);
+    let inland = grown(next.bounds(), -view.rim);
     [stepper.step(&even).differences(&odd), stepper.step(&odd).differences(&even)].map(|wrong| wrong.cropped(inland))
 }
 
@@ -43,32 +43,32 @@ fn sides(bounds: Bounds) -> [Bounds; 4] {
     [row(bounds.y), row(end.y - 1), column(bounds.x), column(end.x - 1)]
 }
 
-fn fragment_of(island: &Cluster, window: &Window, next: &Shape) -> Fragment {
-    let phases = [island.of(&window.cells), island.of(next)];
+fn fragment_of(island: &Cluster, view: &TileView, next: &Shape) -> Fragment {
+    let phases = [island.of(&view.cells), island.of(next)];
     let cells_along = |bounds: Bounds| {
         let mut cells = Vec::new();
         for side in sides(bounds) {
             let parts = phases.each_ref().map(|phase| phase.cropped(side));
-            cells.extend(Shape::union(&parts).live().map(|(place, _)| window.counted_cell(place)));
+            cells.extend(Shape::union(&parts).live().map(|(place, _)| view.counted_cell(place)));
         }
         cells
     };
-    let own = phases.each_ref().map(|phase| phase.cropped(window.tile));
-    let beyond = cells_along(grown(window.tile, 1));
+    let own = phases.each_ref().map(|phase| phase.cropped(view.tile));
+    let beyond = cells_along(grown(view.tile, 1));
     let summary = Summary {
         population: own[0].population(),
-        first: own[0].live().next().and_then(|(place, _)| window.counted_cell(place)),
+        first: own[0].live().next().and_then(|(place, _)| view.counted_cell(place)),
         bounds: hull([own[0].bounds()]),
         oscillates: own[0] != own[1],
         is_whole: !beyond.contains(&None),
     };
-    let inner = cells_along(window.tile).into_iter().flatten().collect();
+    let inner = cells_along(view.tile).into_iter().flatten().collect();
     Fragment { summary, inner, outer: beyond.into_iter().flatten().collect() }
 }
 
 /// `changed` is what differs two generations later, and `mask` covers the clusters.
 pub fn count(
-    window: &Window,
+    view: &TileView,
     next: &Shape,
     changed: &Shape,
     mut mask: Bitmap,
@@ -78,11 +78,9 @@ pub fn count(
 ) -> Result<Vec<Fragment>> {
     let whole = mask.area();
     let is_in_tile = |&tile: &_| mask.stats_of(tile).population > 0;
-    let Some(tile) = window.part(window.tile).filter(is_in_tile) else { return Ok(Vec::new()) };
-    let mut disturbed = changed
-        .cropped(grown(next.bounds(), -window.rim))
-        .halo(DISTURBED_WITHIN * window.rule.range())
-        .view(next.bounds());
+    let Some(tile) = view.part(view.tile).filter(is_in_tile) else { return Ok(Vec::new()) };
+    let mut disturbed =
+        changed.cropped(grown(next.bounds(), -view.rim)).halo(DISTURBED_WITHIN * view.rule.range()).view(next.bounds());
 
     // The disturbed islands go, and anything that has a bond to one of them is disturbed as well.
     let mut burning = Shape { corner: next.corner, cells: Bitmap::new(whole.width, whole.height, 1) };
@@ -90,15 +88,15 @@ pub fn count(
     Cluster::take_each::<1>(&mut mask, whole, seeds, |island| island.add_to(&mut burning.cells));
     disturbed = burning.halo(1).view(next.bounds());
 
-    let stepper = catalogue.stepper.with_walls(window.walls);
+    let stepper = catalogue.stepper.with_walls(view.walls);
     let mut bonded = Shape { corner: next.corner, cells: mask };
     loop {
         progress.check()?;
         let before = bonded.population();
         Cluster::take_each::<1>(&mut bonded.cells.clone(), whole, every_word, |island| {
-            let is_small = window.is_small(island.bounds_in(next));
-            if !is_small || catalogue.objects_in(island, &window.cells).is_none() {
-                bonds_of(island, window, next, &stepper).iter().for_each(|bonds| bonded.add(bonds));
+            let is_small = view.is_small(island.bounds_in(next));
+            if !is_small || catalogue.objects_in(island, &view.cells).is_none() {
+                bonds_of(island, view, next, &stepper).iter().for_each(|bonds| bonded.add(bonds));
             }
         });
         if bonded.population() == before {
@@ -111,10 +109,10 @@ pub fn count(
         if island.meets(&disturbed) {
             return;
         }
-        if window.is_small(island.bounds_in(next)) {
+        if view.is_small(island.bounds_in(next)) {
             tally.add_quiet(island, catalogue);
         } else {
-            fragments.push(fragment_of(island, window, next));
+            fragments.push(fragment_of(island, view, next));
         }
     });
     Ok(fragments)

@@ -10,7 +10,7 @@ mod pick;
 mod settle;
 mod tally;
 mod tile;
-mod window;
+mod tile_view;
 
 use std::{collections::BTreeMap, ops::ControlFlow};
 
@@ -25,9 +25,9 @@ use teralife_core::{
     rule::Rule,
 };
 use tile::TileCount;
-use window::Window;
+use tile_view::TileView;
 
-use super::plane::{Stepper, grown};
+use super::plane::{ShapeStepper, grown};
 use crate::{Error, Result};
 
 pub(super) use catalogue::Catalogue;
@@ -86,9 +86,9 @@ pub struct Census {
 }
 
 impl Census {
-    /// On every core. Of an area, it counts the objects that have a cell in it, and the unsettled cells in it.
-    pub fn take(cells: &dyn Cells, area: Option<Area>, progress: &Progress) -> Result<Self> {
-        CensusTaker::new(None)?.take(cells, area, progress)
+    /// On every core. Of a rectangle, it counts the objects that have a cell in it, and the unsettled cells in it.
+    pub fn take(cells: &dyn Cells, counted: Option<Bounds>, progress: &Progress) -> Result<Self> {
+        CensusTaker::new(None)?.take(cells, counted, progress)
     }
 
     pub fn total(&self) -> u64 {
@@ -141,19 +141,19 @@ pub fn check_rule(rule: Rule) -> Result<()> {
         let cause = "on a triangular grid a shape does not tell an object, so none can be counted".into();
         return Err(Error::Unsuited { subject: rule.to_string(), cause });
     }
-    Stepper::new(rule).map(drop)
+    ShapeStepper::new(rule).map(drop)
 }
 
-/// Those that cover the live cells of an area, in reading order.
-fn tiles(cells: &dyn Cells, area: Area) -> Result<Vec<Area>> {
-    let extent = cells.spec().extent;
-    let live = cells.stats(area)?.area;
-    let covered = live.and_then(|live| extent.clip(grown(extent.bounds_of(live), TILE_MARGIN))?.intersect(area));
+/// The tiles that cover the live cells of a rectangle, in reading order.
+fn tiles(cells: &dyn Cells, counted: Bounds) -> Result<Vec<Bounds>> {
+    let live = cells.count(counted)?.bounds;
+    let covered = live.and_then(|live| grown(live, TILE_MARGIN).intersect(cells.spec().reach())?.intersect(counted));
+    let Some(covered) = covered else { return Ok(Vec::new()) };
     let tiles_of = |strip: Area| {
         let lefts = strip.columns().step_by(TILE_SIDE as usize);
-        lefts.map(move |left| Area { left, width: TILE_SIDE.min(strip.right() - left), ..strip })
+        lefts.map(move |left| covered.part(Area { left, width: TILE_SIDE.min(strip.right() - left), ..strip }))
     };
-    Ok(covered.into_iter().flat_map(|covered| covered.strips_of(TILE_SIDE)).flat_map(tiles_of).collect())
+    Ok(covered.within(covered).strips_of(TILE_SIDE).flat_map(tiles_of).collect())
 }
 
 impl CensusTaker {
@@ -168,17 +168,17 @@ impl CensusTaker {
     }
 
     /// As [`Census::take`].
-    pub fn take(&self, cells: &dyn Cells, area: Option<Area>, progress: &Progress) -> Result<Census> {
-        let area = area.unwrap_or(cells.area());
-        let census = self.count_tiles(cells, area, &tiles(cells, area)?, Purpose::Count, progress)?;
+    pub fn take(&self, cells: &dyn Cells, counted: Option<Bounds>, progress: &Progress) -> Result<Census> {
+        let counted = counted.unwrap_or(cells.spec().reach());
+        let census = self.count_tiles(cells, counted, &tiles(cells, counted)?, Purpose::Count, progress)?;
         Ok(census.continue_value().unwrap_or_default())
     }
 
-    fn count_tile(&self, window: Window, progress: &Progress) -> Result<TileCount> {
+    fn count_tile(&self, view: TileView, progress: &Progress) -> Result<TileCount> {
         let catalogues = || self.catalogues.lock();
-        let known = catalogues().pop().filter(|catalogue| catalogue.stepper.rule == window.rule);
-        let mut catalogue = known.map_or_else(|| Catalogue::new(window.rule), Ok)?;
-        let count = tile::count(&window, &mut catalogue, progress);
+        let known = catalogues().pop().filter(|catalogue| catalogue.stepper.rule == view.rule);
+        let mut catalogue = known.map_or_else(|| Catalogue::new(view.rule), Ok)?;
+        let count = tile::count(&view, &mut catalogue, progress);
         if catalogue.bytes < CATALOGUE_BYTES / self.pool.current_num_threads() {
             catalogues().push(catalogue);
         }
@@ -189,12 +189,13 @@ impl CensusTaker {
     fn count_tiles(
         &self,
         cells: &dyn Cells,
-        area: Area,
-        tiles: &[Area],
+        counted: Bounds,
+        tiles: &[Bounds],
         purpose: Purpose,
         progress: &Progress,
-    ) -> Result<ControlFlow<(Area, u64), Census>> {
+    ) -> Result<ControlFlow<(Bounds, u64), Census>> {
         check_rule(cells.spec().rule)?;
+        let covered = tile_view::covered_part(cells)?;
         let mut totals = Totals::default();
         let mut giants = Giants::default();
         let mut unsettled = 0;
@@ -205,9 +206,10 @@ impl CensusTaker {
                 Purpose::FindFire => progress.check()?,
             }
             // An engine is read from one thread only.
-            let windows = batch.iter().map(|&tile| Window::read(cells, tile, area)).collect::<Result<Vec<_>>>()?;
-            let count = |window| self.count_tile(window, progress);
-            let counts: Vec<_> = self.pool.install(|| windows.into_par_iter().with_max_len(1).map(count).collect());
+            let views =
+                batch.iter().map(|&tile| TileView::read(cells, covered, tile, counted)).collect::<Result<Vec<_>>>()?;
+            let count = |view| self.count_tile(view, progress);
+            let counts: Vec<_> = self.pool.install(|| views.into_par_iter().with_max_len(1).map(count).collect());
             for (&tile, count) in batch.iter().zip(counts) {
                 let count = count?;
                 if purpose == Purpose::FindFire && count.unsettled > 0 {
@@ -219,6 +221,6 @@ impl CensusTaker {
             }
         }
         unsettled += giants.count(&mut totals);
-        Ok(ControlFlow::Continue(Census { objects: totals.commonest_first(cells.spec().extent.origin), unsettled }))
+        Ok(ControlFlow::Continue(Census { objects: totals.commonest_first(covered.origin), unsettled }))
     }
 }

@@ -5,9 +5,9 @@ use std::{
     time::{Duration, Instant},
 };
 
-use teralife_core::{engine::Cells, grid::Area, progress::Progress};
+use teralife_core::{engine::Cells, grid::Bounds, progress::Progress};
 
-use super::{Census, CensusTaker, Purpose, tiles};
+use super::{Census, CensusTaker, Purpose, tile_view::covered_part, tiles};
 use crate::{
     Result,
     simulation::{Next, Simulation},
@@ -52,7 +52,7 @@ struct Watch {
     population: Option<u64>,
     glances: u32,
     /// A tile that had not settled.
-    fire: Option<Area>,
+    fire: Option<Bounds>,
     /// The generations run, and the unsettled cells that were then found in one tile.
     fire_sizes: Vec<(u64, u64)>,
     /// The last census, if it had nothing unsettled.
@@ -77,8 +77,8 @@ impl Watch {
 impl CensusTaker {
     /// The census if every tile has settled, and otherwise the unsettled cells of one that has not.
     fn census_or_fire(&self, cells: &dyn Cells, watch: &mut Watch, progress: &Progress) -> Result<Result<Census, u64>> {
-        let board = cells.area();
-        let count = |tiles: &[Area]| self.count_tiles(cells, board, tiles, Purpose::FindFire, progress);
+        let board = covered_part(cells)?.bounds();
+        let count = |tiles: &[Bounds]| self.count_tiles(cells, board, tiles, Purpose::FindFire, progress);
         // The last fire is the likeliest place for one now.
         let last_fire = watch.fire.take().and_then(|fire| fire.intersect(board));
         let mut outcome = count(last_fire.as_slice())?;
@@ -106,7 +106,7 @@ impl CensusTaker {
             let run = first.until(simulation.generation());
             let go_on = Next::After((run / 8).max(1).next_multiple_of(BEAT));
             let last_clean = watch.clean.take();
-            if watch.is_plainly_changing(simulation.stats()?.population) {
+            if watch.is_plainly_changing(simulation.count_all()?.population) {
                 return Ok(go_on);
             }
             let start = Instant::now();

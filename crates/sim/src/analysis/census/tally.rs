@@ -5,12 +5,12 @@ use teralife_core::grid::{Bounds, Coord};
 use super::{
     Entry, MOST_PLACES, Place,
     catalogue::{Catalogue, HELD_BY_EDGE, Object},
-    window::Window,
+    tile_view::TileView,
 };
 use crate::analysis::plane::{Cluster, Orbit, Shape};
 
 pub struct Tally<'a> {
-    window: &'a Window,
+    view: &'a TileView,
     /// By the catalogue's numbers for species.
     counts: Vec<(u64, Vec<Place>)>,
     /// The tile's cells that are in objects, whichever tile counts those.
@@ -20,8 +20,8 @@ pub struct Tally<'a> {
 }
 
 impl<'a> Tally<'a> {
-    pub fn new(window: &'a Window) -> Self {
-        Self { window, counts: Vec::new(), settled: 0, straddler: None }
+    pub fn new(view: &'a TileView) -> Self {
+        Self { view, counts: Vec::new(), settled: 0, straddler: None }
     }
 
     #[inline]
@@ -39,7 +39,7 @@ impl<'a> Tally<'a> {
     #[inline]
     fn add(&mut self, object: &Object, offset: Coord) {
         let bounds = object.shape.bounds().shifted(offset);
-        match self.window.tile.intersect(bounds) {
+        match self.view.tile.intersect(bounds) {
             Some(inside) if inside == bounds => {
                 self.settled += object.population;
                 self.count(object.species, || {
@@ -55,9 +55,9 @@ impl<'a> Tally<'a> {
     /// Its first cell on the board is the same from whichever side of a join it is seen.
     #[cold]
     fn add_straddler(&mut self, species: usize, shape: Shape) {
-        let own = shape.cropped(self.window.tile);
+        let own = shape.cropped(self.view.tile);
         self.settled += own.population();
-        let mut cells: Vec<_> = shape.live().filter_map(|(place, _)| self.window.counted_cell(place)).collect();
+        let mut cells: Vec<_> = shape.live().filter_map(|(place, _)| self.view.counted_cell(place)).collect();
         cells.sort_unstable();
         let first = cells.first().map(|cell| Coord::new(cell.column.into(), cell.row.into()));
         if let Some(at) = first.filter(|&first| own.has(first)) {
@@ -70,8 +70,8 @@ impl<'a> Tally<'a> {
 
     pub fn add_orbit(&mut self, orbit: &Orbit, catalogue: &mut Catalogue) {
         let bounds = orbit.first.bounds();
-        if self.window.tile.intersect(bounds).is_some() {
-            let objects = catalogue.objects_of(orbit, self.window.walls_near(bounds, orbit.period));
+        if self.view.tile.intersect(bounds).is_some() {
+            let objects = catalogue.objects_of(orbit, self.view.walls_near(bounds, orbit.period));
             objects.iter().for_each(|object| self.add(object, Coord::default()));
         }
     }
@@ -79,12 +79,12 @@ impl<'a> Tally<'a> {
     /// For a small cluster that is the same two generations later.
     #[inline]
     pub fn add_quiet(&mut self, cluster: &Cluster, catalogue: &mut Catalogue) {
-        let bounds: Bounds = cluster.bounds_in(&self.window.cells);
-        if self.window.walls_near(bounds, 1).is_none() {
-            let objects = catalogue.objects_in(cluster, &self.window.cells).unwrap_or_default();
+        let bounds: Bounds = cluster.bounds_in(&self.view.cells);
+        if self.view.walls_near(bounds, 1).is_none() {
+            let objects = catalogue.objects_in(cluster, &self.view.cells).unwrap_or_default();
             objects.iter().for_each(|object| self.add(object, bounds.corner()));
         } else if let Some(orbit) =
-            Orbit::of(&cluster.of(&self.window.cells), 2, &catalogue.stepper.with_walls(self.window.walls))
+            Orbit::of(&cluster.of(&self.view.cells), 2, &catalogue.stepper.with_walls(self.view.walls))
         {
             self.add_orbit(&orbit, catalogue);
         }

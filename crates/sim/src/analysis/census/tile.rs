@@ -1,6 +1,6 @@
 //! The census of one tile.
 //!
-//! The whole window is stepped twice. A cluster that is then as it was is quiet, as nearly all ash is, and is looked
+//! The whole view is stepped twice. A cluster that is then as it was is quiet, as nearly all ash is, and is looked
 //! up by its shape. The restless rest is followed piece by piece, and wakes the quiet clusters that it comes near.
 
 use teralife_core::{
@@ -8,10 +8,10 @@ use teralife_core::{
     progress::Progress,
 };
 
-use super::{Entry, catalogue::Catalogue, giants::Fragment, large, tally::Tally, window::Window};
+use super::{Entry, catalogue::Catalogue, giants::Fragment, large, tally::Tally, tile_view::TileView};
 use crate::{
     Result,
-    analysis::plane::{Cluster, Fate, Shape, Stepper, Surroundings, grown, longest_side, trace},
+    analysis::plane::{Cluster, Fate, Shape, ShapeStepper, Surroundings, grown, longest_side, trace},
 };
 
 #[derive(Default)]
@@ -24,9 +24,9 @@ pub struct TileCount {
     pub straddler: Option<Shape>,
 }
 
-/// The window's clusters that have not been dealt with. Every bitmap has the window's size.
+/// The view's clusters that have not been dealt with. Every bitmap has the view's size.
 struct Clusters<'a> {
-    window: &'a Window,
+    view: &'a TileView,
     next: &'a Shape,
     /// Their cells in this generation and the next, widened under a range rule.
     envelope: Bitmap,
@@ -38,26 +38,26 @@ impl Clusters<'_> {
     /// Takes out those that have a cell that is `changed` two generations later, and returns the islands of those that
     /// are worth following.
     fn take_restless(&mut self, changed: &Shape) -> Vec<Shape> {
-        let Self { window, envelope, large, .. } = self;
+        let Self { view, envelope, large, .. } = self;
         let whole = envelope.area();
         // A cell that is born two generations on is in no cluster, but it is next to one.
-        let restless = changed.halo(window.rule.range()).view(changed.bounds());
+        let restless = changed.halo(view.rule.range()).view(changed.bounds());
         let mut followed = Vec::new();
         let mut fires = Bitmap::new(whole.width, whole.height, 1);
         let seeds = |row, index| restless.row(row, 0)[index];
         Cluster::take_each::<2>(envelope, whole, seeds, |cluster| {
-            let bounds = cluster.bounds_in(&window.cells);
-            if window.is_small(bounds) || window.is_private(bounds) {
-                followed.push(cluster.of(&window.cells));
-            } else if longest_side(bounds) > window.longest_side {
+            let bounds = cluster.bounds_in(&view.cells);
+            if view.is_small(bounds) || view.is_private(bounds) {
+                followed.push(cluster.of(&view.cells));
+            } else if longest_side(bounds) > view.longest_side {
                 cluster.add_to(&mut fires);
                 cluster.add_to(large);
             }
         });
         // A large fire is not followed, so what is close to it cannot be known to last.
-        let flames = changed.within(&Shape::new(changed.corner, fires)).cropped(grown(changed.bounds(), -window.rim));
+        let flames = changed.within(&Shape::new(changed.corner, fires)).cropped(grown(changed.bounds(), -view.rim));
         if !flames.is_empty() {
-            let heat = flames.halo(large::DISTURBED_WITHIN * window.rule.range());
+            let heat = flames.halo(large::DISTURBED_WITHIN * view.rule.range());
             followed.retain(|cluster| !cluster.meets(&heat));
             let heat = heat.view(changed.bounds());
             Cluster::take_each::<2>(
@@ -73,17 +73,17 @@ impl Clusters<'_> {
     /// Takes out those that have a seed within `bounds`, and visits the small ones.
     #[inline]
     fn take_quiet(&mut self, bounds: Bounds, seeds: impl Fn(u32, usize) -> u64, mut visit: impl FnMut(&Cluster)) {
-        let Self { window, envelope, large, .. } = self;
-        let Some(part) = window.part(bounds) else { return };
+        let Self { view, envelope, large, .. } = self;
+        let Some(part) = view.part(bounds) else { return };
         Cluster::take_each::<2>(envelope, part, seeds, |cluster| {
-            if window.is_small(cluster.bounds_in(&window.cells)) { visit(cluster) } else { cluster.add_to(large) }
+            if view.is_small(cluster.bounds_in(&view.cells)) { visit(cluster) } else { cluster.add_to(large) }
         });
     }
 }
 
 impl Surroundings for Clusters<'_> {
     fn wake(&mut self, reach: &Shape) -> Vec<[Shape; 2]> {
-        let phases = [&self.window.cells, self.next];
+        let phases = [&self.view.cells, self.next];
         let corner = self.next.corner;
         let seeds = |row, index| reach.occupied(corner.x + 64 * index as i64, corner.y + i64::from(row));
         let mut woken = Vec::new();
@@ -92,10 +92,10 @@ impl Surroundings for Clusters<'_> {
     }
 
     fn fate(&self, start: Bounds, now: Bounds) -> Fate {
-        let window = self.window;
-        if !window.is_off_the_rim(now) || !(window.is_small(start) || window.is_private(start)) {
+        let view = self.view;
+        if !view.is_off_the_rim(now) || !(view.is_small(start) || view.is_private(start)) {
             Fate::Dropped
-        } else if window.tile.intersect(start).is_some() {
+        } else if view.tile.intersect(start).is_some() {
             Fate::Followed
         } else {
             Fate::Watched
@@ -104,9 +104,9 @@ impl Surroundings for Clusters<'_> {
 }
 
 /// A generation later, in the same bounds.
-fn stepped(cells: &Shape, window: &Window, stepper: &Stepper) -> Shape {
+fn stepped(cells: &Shape, view: &TileView, stepper: &ShapeStepper) -> Shape {
     let mut next = stepper.step_block(cells.corner, &cells.cells);
-    if let Some(inside) = window.walls.and_then(|walls| window.part(walls)).filter(|&inside| inside != next.area()) {
+    if let Some(inside) = view.walls.and_then(|walls| view.part(walls)).filter(|&inside| inside != next.area()) {
         let spilt =
             std::mem::replace(&mut next, Bitmap::new(cells.cells.width(), cells.cells.height(), cells.cells.planes()));
         next.copy_from(&spilt, inside, inside.corner(), Blend::Replace);
@@ -126,15 +126,15 @@ fn mask_of(a: &Bitmap, b: &Bitmap, combine: impl Fn(u64, u64) -> u64) -> Bitmap 
     mask
 }
 
-pub fn count(window: &Window, catalogue: &mut Catalogue, progress: &Progress) -> Result<TileCount> {
-    let now = &window.cells;
-    let population = window.part(window.tile).map_or(0, |tile| now.cells.stats_of(tile).population);
+pub fn count(view: &TileView, catalogue: &mut Catalogue, progress: &Progress) -> Result<TileCount> {
+    let now = &view.cells;
+    let population = view.part(view.tile).map_or(0, |tile| now.cells.stats_of(tile).population);
     if population == 0 {
         return Ok(TileCount::default());
     }
-    let stepper = catalogue.stepper.with_walls(window.walls);
-    let next = stepped(now, window, &stepper);
-    let changed = mask_of(&now.cells, &stepped(&next, window, &stepper).cells, |a, b| a ^ b);
+    let stepper = catalogue.stepper.with_walls(view.walls);
+    let next = stepped(now, view, &stepper);
+    let changed = mask_of(&now.cells, &stepped(&next, view, &stepper).cells, |a, b| a ^ b);
     let changed = Shape { corner: now.corner, cells: changed };
     let mut envelope = mask_of(&now.cells, &next.cells, |a, b| a | b);
     // Cells that have a neighbour in common are then two apart at most, whatever the range.
@@ -142,16 +142,16 @@ pub fn count(window: &Window, catalogue: &mut Catalogue, progress: &Progress) ->
         envelope = Shape { corner: now.corner, cells: envelope }.halo(stepper.range() - 1).view(now.bounds());
     }
     let mut clusters =
-        Clusters { window, next: &next, envelope, large: Bitmap::new(now.cells.width(), now.cells.height(), 1) };
+        Clusters { view, next: &next, envelope, large: Bitmap::new(now.cells.width(), now.cells.height(), 1) };
 
-    let mut tally = Tally::new(window);
+    let mut tally = Tally::new(view);
     let traced = trace(clusters.take_restless(&changed), &stepper, &mut clusters, progress)?;
     traced.periodic.iter().for_each(|orbit| tally.add_orbit(orbit, catalogue));
-    clusters.take_quiet(window.tile, |_, _| u64::MAX, |cluster| tally.add_quiet(cluster, catalogue));
-    let fragments = large::count(window, &next, &changed, clusters.large, catalogue, &mut tally, progress)?;
+    clusters.take_quiet(view.tile, |_, _| u64::MAX, |cluster| tally.add_quiet(cluster, catalogue));
+    let fragments = large::count(view, &next, &changed, clusters.large, catalogue, &mut tally, progress)?;
 
     let in_fragments: u64 = fragments.iter().map(|fragment| fragment.summary.population).sum();
-    let in_tile = |cells: &Shape| !cells.cropped(window.tile).is_empty();
+    let in_tile = |cells: &Shape| !cells.cropped(view.tile).is_empty();
     Ok(TileCount {
         unsettled: population - tally.settled - in_fragments,
         straddler: tally.straddler.take().or_else(|| traced.restless.into_iter().find(in_tile)),

@@ -6,7 +6,7 @@ use teralife_core::{progress::Progress, rule::Rule};
 use super::{Identification, Kind, periodic::Figures, word_budget};
 use crate::{
     Result,
-    analysis::plane::{Shape, Stepper},
+    analysis::plane::{Shape, ShapeStepper},
 };
 
 #[derive(Clone)]
@@ -22,7 +22,7 @@ impl Phase {
 }
 
 /// For a dead background and a live one, each with the background that follows.
-struct Steppers([(Stepper, bool); 2]);
+struct Steppers([(ShapeStepper, bool); 2]);
 
 impl Steppers {
     fn phases(&self, start: &Phase) -> impl Iterator<Item = Phase> {
@@ -51,7 +51,7 @@ impl Steppers {
 pub fn identify(cells: Shape, rule: Rule, limit: u64, progress: &Progress) -> Result<Identification> {
     // Only a table of two states can be turned into one for what differs from the background.
     let Some(&table) = rule.table().filter(|table| table.states == 2) else { return Ok(Identification::default()) };
-    let steppers = Steppers([false, true].map(|is_alive| Stepper::against_background(rule, table, is_alive)));
+    let steppers = Steppers([false, true].map(|is_alive| ShapeStepper::against_background(rule, table, is_alive)));
     let start = Phase { cells, is_background_alive: false };
     let mut checkpoint = (0, start.clone());
     let mut words = 0;

@@ -4,12 +4,12 @@ use rustc_hash::FxHashSet;
 use teralife_core::{grid::Bounds, progress::Progress};
 
 use super::{
+    islands::Islands,
     remains::{Remains, Remnant},
-    scatter::Scatter,
 };
 use crate::{
     Result,
-    analysis::plane::{Shape, Stepper, grown, hull},
+    analysis::plane::{Shape, ShapeStepper, grown, hull},
 };
 
 /// A law has to hold for this many periods beyond those that define it.
@@ -52,7 +52,12 @@ fn is_leaving(ship: &Remnant, body: Bounds) -> bool {
 }
 
 /// The period with which all but some spaceships repeats in place, if those are on their way out for good.
-pub fn gun_period(cells: &Scatter, growth_period: u64, stepper: &Stepper, progress: &Progress) -> Result<Option<u64>> {
+pub fn gun_period(
+    cells: &Islands,
+    growth_period: u64,
+    stepper: &ShapeStepper,
+    progress: &Progress,
+) -> Result<Option<u64>> {
     let mut ships = Remains::find(cells, stepper, progress)?.0;
     ships.retain(|remnant| remnant.orbit.moves());
     let in_ships: FxHashSet<_> =

@@ -3,9 +3,9 @@
 mod describe;
 mod flashing;
 mod growth;
+mod islands;
 mod periodic;
 mod remains;
-mod scatter;
 mod search;
 
 use std::fmt;
@@ -30,7 +30,9 @@ pub const HIGHEST_LIMIT: u64 = 10_000_000;
 /// The side of the largest square that a pattern's box may have the area of.
 const LARGEST_SIDE: u64 = 16384;
 
+/// What a pattern turns out to be.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Kind {
     StillLife,
     Oscillator,

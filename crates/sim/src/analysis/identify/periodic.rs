@@ -6,13 +6,13 @@ use teralife_core::{
     rule::Rule,
 };
 
-use super::{Identification, Kind, scatter::Scatter};
+use super::{Identification, Kind, islands::Islands};
 use crate::{
     Result,
     analysis::{
         apgcode::{Coder, with_prefix},
         names,
-        plane::{Shape, Stepper, hull},
+        plane::{Shape, ShapeStepper, hull},
     },
 };
 
@@ -65,10 +65,10 @@ impl Figures {
 }
 
 pub fn measure(
-    mut cells: Scatter,
+    mut cells: Islands,
     period: u64,
     displacement: Coord,
-    stepper: &Stepper,
+    stepper: &ShapeStepper,
     progress: &Progress,
 ) -> Result<Identification> {
     let mut figures = Figures::new(stepper.rule);

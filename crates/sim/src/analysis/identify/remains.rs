@@ -5,12 +5,12 @@ use teralife_core::{
     progress::Progress,
 };
 
-use super::{lcm, scatter::Scatter};
+use super::{islands::Islands, lcm};
 use crate::{
     Result,
     analysis::{
         census::{Catalogue, Entry, Place, Totals},
-        plane::{Orbit, Stepper, close_pairs, grown, hull, trace},
+        plane::{Orbit, ShapeStepper, close_pairs, grown, hull, trace},
     },
 };
 
@@ -25,7 +25,7 @@ pub struct Remnant {
 }
 
 impl Remnant {
-    fn new(orbit: Orbit, stepper: &Stepper) -> Self {
+    fn new(orbit: Orbit, stepper: &ShapeStepper) -> Self {
         let (bounds, populations): (Vec<_>, _) =
             orbit.phases(stepper).map(|phase| (phase.bounds(), phase.population())).unzip();
         let envelope = hull(bounds).unwrap_or(orbit.first.bounds()).widened(u64::from(stepper.range() - 1));
@@ -61,7 +61,7 @@ impl Remnant {
 pub struct Remains(pub Vec<Remnant>);
 
 impl Remains {
-    pub fn find(cells: &Scatter, stepper: &Stepper, progress: &Progress) -> Result<Self> {
+    pub fn find(cells: &Islands, stepper: &ShapeStepper, progress: &Progress) -> Result<Self> {
         let islands = if cells.population <= MOST_CELLS { cells.islands() } else { Vec::new() };
         let orbits = trace(islands, stepper, &mut (), progress)?.periodic;
         Ok(Self(orbits.into_iter().map(|orbit| Remnant::new(orbit, stepper)).collect()))
@@ -76,7 +76,7 @@ impl Remains {
     }
 
     /// Whether `cells` is what they are so many generations later, or earlier, if each goes on alone.
-    pub fn foretell(&self, generations: i64, cells: &Scatter, stepper: &Stepper) -> bool {
+    pub fn foretell(&self, generations: i64, cells: &Islands, stepper: &ShapeStepper) -> bool {
         self.population_after(generations) == cells.population
             && self.0.iter().all(|remnant| cells.contains(&remnant.orbit.after(generations, stepper)))
     }
@@ -101,7 +101,7 @@ impl Remains {
     }
 
     /// Counted as they stand so many generations later, or earlier.
-    pub fn entries(&self, generations: i64, stepper: &Stepper) -> Result<Vec<Entry>> {
+    pub fn entries(&self, generations: i64, stepper: &ShapeStepper) -> Result<Vec<Entry>> {
         let mut catalogue = Catalogue::new(stepper.rule)?;
         let mut totals = Totals::default();
         for Remnant { orbit, .. } in &self.0 {

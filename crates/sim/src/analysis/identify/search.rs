@@ -3,10 +3,10 @@
 
 use teralife_core::{grid::Coord, progress::Progress, rule::Rule};
 
-use super::{Identification, Kind, growth, periodic, remains::Remains, scatter::Scatter, word_budget};
+use super::{Identification, Kind, growth, islands::Islands, periodic, remains::Remains, word_budget};
 use crate::{
     Result,
-    analysis::plane::{Shape, Stepper, longest_side},
+    analysis::plane::{Shape, ShapeStepper, longest_side},
 };
 
 /// Between checkpoints, at least. Later they are a quarter of the run apart.
@@ -16,19 +16,19 @@ const SHORTEST_GROWTH: u64 = 2048;
 const CROSSINGS: u64 = 8;
 
 struct Search<'a> {
-    stepper: Stepper,
+    stepper: ShapeStepper,
     progress: &'a Progress,
     limit: u64,
-    cells: Scatter,
+    cells: Islands,
     generation: u64,
     /// Of every generation so far.
     populations: Vec<u64>,
     /// The first is the start.
-    checkpoints: Vec<(u64, Scatter)>,
+    checkpoints: Vec<(u64, Islands)>,
 }
 
 impl Search<'_> {
-    fn advanced(&self, mut cells: Scatter, generations: u64) -> Result<Scatter> {
+    fn advanced(&self, mut cells: Islands, generations: u64) -> Result<Islands> {
         for _ in 0..generations {
             self.progress.check()?;
             cells.step(&self.stepper);
@@ -37,7 +37,7 @@ impl Search<'_> {
     }
 
     /// The first generation from which `has_settled` holds, as it does now, and its cells.
-    fn first_settled(&self, has_settled: impl Fn(u64, &Scatter) -> Result<bool>) -> Result<(u64, Scatter)> {
+    fn first_settled(&self, has_settled: impl Fn(u64, &Islands) -> Result<bool>) -> Result<(u64, Islands)> {
         let mut settled = (self.generation, self.cells.clone());
         for checkpoint in self.checkpoints.iter().rev() {
             if has_settled(checkpoint.0, &checkpoint.1)? {
@@ -61,7 +61,7 @@ impl Search<'_> {
 
     /// For a pattern that is the same as `period` generations ago, and has been no more recently.
     fn repeating(&self, period: u64, displacement: Coord) -> Result<Identification> {
-        let repeats = |generation: u64, cells: &Scatter| {
+        let repeats = |generation: u64, cells: &Islands| {
             let is_level =
                 self.populations.get((generation + period) as usize).is_none_or(|&later| later == cells.population);
             Ok(is_level && cells.way_to(&self.advanced(cells.clone(), period)?).is_some())
@@ -100,7 +100,7 @@ impl Search<'_> {
         if let [only] = &remains.0[..]
             && objects.iter().map(|entry| entry.count).sum::<u64>() == 1
         {
-            let cells = Scatter::new(only.orbit.first.clone());
+            let cells = Islands::new(only.orbit.first.clone());
             let whole = periodic::measure(cells, period, only.orbit.displacement, &self.stepper, self.progress)?;
             return Ok(Some(Identification { settles_at: Some(settles_at), objects, ..whole }));
         }
@@ -161,9 +161,9 @@ impl Search<'_> {
 }
 
 pub fn identify(start: &Shape, rule: Rule, limit: u64, progress: &Progress) -> Result<Identification> {
-    let cells = Scatter::new(start.clone());
+    let cells = Islands::new(start.clone());
     let mut search = Search {
-        stepper: Stepper::new(rule)?,
+        stepper: ShapeStepper::new(rule)?,
         progress,
         limit,
         generation: 0,

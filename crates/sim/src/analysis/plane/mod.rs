@@ -17,6 +17,6 @@ pub(super) use orbit::Orbit;
 pub use shape::Shape;
 pub(super) use shape::{grown, hull, longest_side};
 pub(super) use split::split;
-pub use stepper::Stepper;
+pub use stepper::ShapeStepper;
 pub(super) use tracker::{Fate, Surroundings, trace};
 pub(super) use trails::{cells_without_trails, without_trails};

@@ -2,7 +2,7 @@
 
 use teralife_core::grid::Coord;
 
-use super::{Shape, Stepper};
+use super::{Shape, ShapeStepper};
 
 #[derive(Clone, Debug)]
 pub struct Orbit {
@@ -14,7 +14,7 @@ pub struct Orbit {
 
 impl Orbit {
     /// If the shape is itself again, anywhere, within `longest` generations.
-    pub fn of(shape: &Shape, longest: u64, stepper: &Stepper) -> Option<Self> {
+    pub fn of(shape: &Shape, longest: u64, stepper: &ShapeStepper) -> Option<Self> {
         let (period, again) =
             (0..=longest).zip(stepper.generations(shape)).skip(1).find(|(_, later)| later.cells == shape.cells)?;
         Some(Self { first: shape.clone(), period, displacement: shape.way_to(&again) })
@@ -24,12 +24,12 @@ impl Orbit {
         self.displacement != Coord::default()
     }
 
-    pub fn phases(&self, stepper: &Stepper) -> impl Iterator<Item = Shape> {
+    pub fn phases(&self, stepper: &ShapeStepper) -> impl Iterator<Item = Shape> {
         stepper.generations(&self.first).take(self.period as usize)
     }
 
     /// Its cells so many generations later, or earlier.
-    pub fn after(&self, generations: i64, stepper: &Stepper) -> Shape {
+    pub fn after(&self, generations: i64, stepper: &ShapeStepper) -> Shape {
         let laps = generations.div_euclid(self.period as i64);
         let phase =
             (0..generations.rem_euclid(self.period as i64)).fold(self.first.clone(), |shape, _| stepper.step(&shape));

@@ -1,6 +1,6 @@
 //! Splits a periodic pattern into the most parts that each go on alone as they do together.
 
-use super::{Orbit, Shape, Stepper, close_pairs, groups};
+use super::{Orbit, Shape, ShapeStepper, close_pairs, groups};
 
 /// Every partition of this many strands is tried. More that need each other stay one object.
 const MOST_TO_SEARCH: usize = 10;
@@ -8,7 +8,7 @@ const MOST_TO_SEARCH: usize = 10;
 /// Cells that touch, in a phase or from one to the next: those of each phase, and of the first again.
 type Strand = Vec<Shape>;
 
-fn strands(orbit: &Orbit, stepper: &Stepper) -> Vec<Strand> {
+fn strands(orbit: &Orbit, stepper: &ShapeStepper) -> Vec<Strand> {
     let period = orbit.period as usize;
     let mut islands = Vec::<(usize, Shape)>::new();
     let mut links = Vec::new();
@@ -35,7 +35,7 @@ fn cells_of(strands: &[Strand], members: &[usize], phase: usize) -> Shape {
 }
 
 /// The first phase after which these strands go wrong without the others, and the cells at which they do.
-fn first_fault(strands: &[Strand], members: &[usize], stepper: &Stepper) -> Option<(usize, Shape)> {
+fn first_fault(strands: &[Strand], members: &[usize], stepper: &ShapeStepper) -> Option<(usize, Shape)> {
     let first = cells_of(strands, members, 0);
     let alone = stepper.generations(&first).skip(1);
     (1..strands[0].len())
@@ -45,7 +45,7 @@ fn first_fault(strands: &[Strand], members: &[usize], stepper: &Stepper) -> Opti
 }
 
 /// Sets that can stand alone: each has taken in all that is next to a cell at which it would go wrong.
-fn self_sufficient(strands: &[Strand], stepper: &Stepper) -> Vec<Vec<usize>> {
+fn self_sufficient(strands: &[Strand], stepper: &ShapeStepper) -> Vec<Vec<usize>> {
     let mut links = Vec::new();
     let mut sets = groups(strands.len(), []);
     loop {
@@ -64,7 +64,7 @@ fn self_sufficient(strands: &[Strand], stepper: &Stepper) -> Vec<Vec<usize>> {
 }
 
 /// Where three strands meet at a cell, one may have been taken in that was not needed.
-fn finest_partition(strands: &[Strand], set: Vec<usize>, stepper: &Stepper) -> Vec<Vec<usize>> {
+fn finest_partition(strands: &[Strand], set: Vec<usize>, stepper: &ShapeStepper) -> Vec<Vec<usize>> {
     if !(3..=MOST_TO_SEARCH).contains(&set.len()) {
         return vec![set];
     }
@@ -88,7 +88,7 @@ fn finest_partition(strands: &[Strand], set: Vec<usize>, stepper: &Stepper) -> V
 }
 
 /// The objects' cells in the orbit's first phase.
-pub fn split(orbit: &Orbit, stepper: &Stepper) -> Vec<Shape> {
+pub fn split(orbit: &Orbit, stepper: &ShapeStepper) -> Vec<Shape> {
     if let islands @ ([] | [_]) = &orbit.first.islands()[..] {
         return islands.to_vec();
     }

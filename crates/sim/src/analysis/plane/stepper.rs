@@ -25,14 +25,14 @@ enum Method {
 
 /// Under History and Super it leaves no trails.
 #[derive(Clone)]
-pub struct Stepper {
+pub struct ShapeStepper {
     pub rule: Rule,
     method: Method,
     /// Nothing lives outside them.
     pub walls: Option<Bounds>,
 }
 
-impl Stepper {
+impl ShapeStepper {
     /// # Errors
     /// If the rule leaves no empty space for objects to be in.
     pub fn new(rule: Rule) -> Result<Self> {

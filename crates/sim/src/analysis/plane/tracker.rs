@@ -11,7 +11,7 @@ use teralife_core::{
 };
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::{Orbit, Shape, Stepper, close_pairs, groups, longest_side};
+use super::{Orbit, Shape, ShapeStepper, close_pairs, groups, longest_side};
 use crate::Result;
 
 /// A piece has to last this long to count, or any block that a fire throws up for a moment would.
@@ -72,7 +72,7 @@ impl Piece {
 }
 
 struct Tracker<'a, S> {
-    stepper: &'a Stepper,
+    stepper: &'a ShapeStepper,
     surroundings: &'a mut S,
     /// By their first cells.
     islands: FxHashMap<[i64; 2], Shape>,
@@ -194,7 +194,7 @@ impl<S: Surroundings> Tracker<'_, S> {
 /// `progress` is only asked whether to stop.
 pub fn trace(
     islands: Vec<Shape>,
-    stepper: &Stepper,
+    stepper: &ShapeStepper,
     surroundings: &mut impl Surroundings,
     progress: &Progress,
 ) -> Result<Traced> {

@@ -26,7 +26,7 @@ pub enum Drag {
 }
 
 fn is_selected(scene: &Scene, cell: Coord) -> bool {
-    scene.status.selection.is_some_and(|selection| selection.contains(Bounds::at(cell, 1, 1)))
+    scene.status.tools.selection.is_some_and(|selection| selection.contains(Bounds::at(cell, 1, 1)))
 }
 
 impl Canvas {
@@ -48,7 +48,7 @@ impl Canvas {
             (Some(Drag::Pan), _) => CursorIcon::Grabbing,
             (Some(Drag::Carry { copies: true, .. }), _) => CursorIcon::Copy,
             (Some(Drag::Carry { .. }), _) => CursorIcon::Move,
-            _ if scene.status.floating.is_some() => CursorIcon::Crosshair,
+            _ if scene.status.tools.floating.is_some() => CursorIcon::Crosshair,
             (None, Tool::Select) if self.cursor.is_some_and(|cell| is_selected(scene, cell)) => CursorIcon::Move,
             (_, Tool::Pan) => CursorIcon::Grab,
             (_, Tool::Pick) => CursorIcon::Cell,
@@ -62,14 +62,14 @@ impl Canvas {
         let cell = self.camera.cell(self.pointer);
         let drag = match self.effective_tool() {
             _ if button != PointerButton::Primary => Drag::Pan,
-            _ if scene.status.floating.is_some() => return scene.ask(Command::Place(cell)),
+            _ if scene.status.tools.floating.is_some() => return scene.ask(Command::Place(cell)),
             Tool::Pan => Drag::Pan,
             Tool::Select if is_selected(scene, cell) && !modifiers.shift => {
                 scene.ask(Command::Lift);
                 Drag::Carry { from: cell, copies: modifiers.command || modifiers.alt }
             }
             Tool::Select => Drag::Select { from: cell, has_moved: false },
-            Tool::Draw | Tool::Pick if !scene.status.spec.reach().contains(Bounds::at(cell, 1, 1)) => return,
+            Tool::Draw | Tool::Pick if !scene.status.board.spec.reach().contains(Bounds::at(cell, 1, 1)) => return,
             Tool::Draw if modifiers.shift => Drag::Line { from: cell },
             Tool::Draw if !modifiers.alt => {
                 self.glide = None;

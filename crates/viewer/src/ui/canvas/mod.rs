@@ -131,7 +131,9 @@ impl Canvas {
     fn follow(&mut self, ui: &Ui, scene: &Scene) {
         let seconds = f64::from(ui.input(|input| input.stable_dt)).min(0.2);
         match (&mut self.following, scene.meters.count.and_then(|count| count.bounds)) {
-            (Some(Following::Ship(track)), _) => self.camera.centre = track.centre_at(scene.shown, &scene.status.spec),
+            (Some(Following::Ship(track)), _) => {
+                self.camera.centre = track.centre_at(scene.shown, &scene.status.board.spec)
+            }
             (Some(Following::Pattern(fit)), Some(cells)) => {
                 let has_further = fit.follow(&mut self.camera, cells, seconds, FITTED_SCALE * self.pixels_per_point);
                 if has_further {
@@ -193,7 +195,7 @@ impl Canvas {
     }
 
     pub fn show(&mut self, ui: &mut Ui, scene: &mut Scene, takes_clicks: bool) {
-        let spec = scene.status.spec;
+        let spec = scene.status.board.spec;
         let response = ui.allocate_rect(ui.max_rect(), Sense::CLICK | Sense::DRAG);
         self.rect = response.rect;
         self.pixels_per_point = ui.pixels_per_point().into();

@@ -1,48 +1,73 @@
-//! A census as JSON and as a table.
+//! Counts of objects: of one board, of many soups, or of earlier censuses together.
 
-use std::time::Duration;
+mod job;
+mod merge;
+mod origin;
+mod reading;
+mod rows;
+mod seeds;
+mod soups;
+mod sum;
+
+use std::{fmt, time::Duration};
 
 use serde::Serialize;
-use teralife_core::text::{grouped, printable};
+use sum::Sum;
+use teralife_core::text::{fields, grouped, printable};
 use teralife_sim::analysis::census::Entry;
 
-use super::sum::Sum;
-use crate::cli::output::fields;
+pub use job::{CensusJob, Stepping, count};
 
 /// A longer apgcode sticks out of its column, and does not widen it.
 const WIDEST_COLUMN: usize = 36;
 
-/// Here and in [`Report`] the names are the JSON keys, which are a contract.
-#[derive(Serialize)]
+/// The objects of one kind.
+// Here and in `Census` the names are the command line's JSON keys, which are a contract.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
 pub struct Object {
+    /// Catagolue's code for the kind, such as `xq4_153`.
     pub apgcode: String,
+    /// What people call it, such as `glider`.
     pub name: Option<String>,
+    /// How many there are.
     pub count: u64,
+    /// The x and y of a cell of one of them.
     pub at: [i64; 2],
-    /// Of the soup that `at` is in, where there are several.
+    /// The seed of the soup that `at` is in, if it is in one.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub seed: Option<u64>,
 }
 
 impl Object {
-    pub fn of(entry: &Entry) -> Self {
+    pub(crate) fn of(entry: &Entry) -> Self {
         let at = entry.places.first().map_or([0, 0], |place| [place.at.x, place.at.y]);
         let name = entry.species.name.map(String::from);
         Self { apgcode: entry.species.apgcode.clone(), name, count: entry.count, at, seed: None }
     }
 }
 
-#[derive(Serialize)]
-pub struct Report {
+/// What one board holds, or several together. It prints as the table of `teralife census`.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Census {
+    /// The generation that was counted, or the latest of several boards'.
     pub generation: u64,
+    /// The number of objects.
     pub total: u64,
+    /// Their kinds, commonest first.
     pub objects: Vec<Object>,
+    /// The live cells that belong to no periodic object.
     pub unsettled: u64,
+    /// The time that counting took.
     pub seconds: f64,
+    /// How many boards were counted.
     pub boards: u64,
+    /// Their rule, if there were any.
     pub rule: Option<String>,
+    /// The seed, if one soup was counted.
     pub seed: Option<u64>,
-    /// Null unless one board was run until it settled.
+    /// Whether the board settled, if one board was run until it did.
     pub settled: Option<bool>,
 }
 
@@ -68,8 +93,8 @@ pub fn table(objects: &[Object]) -> String {
     rows.iter().map(line).collect::<Vec<_>>().join("\n")
 }
 
-impl Report {
-    pub fn of(sum: &Sum, time: Duration) -> Self {
+impl Census {
+    fn of(sum: &Sum, time: Duration) -> Self {
         let objects = sum.kinds().into_iter().map(|row| Object {
             at: [row.x, row.y].map(Option::unwrap_or_default),
             name: Some(row.name).filter(|name| !name.is_empty()),
@@ -89,9 +114,11 @@ impl Report {
             settled: None,
         }
     }
+}
 
-    /// The totals come last, where they are still in sight after a long table.
-    pub fn text(&self) -> String {
+/// The totals come last, where they are still in sight after a long table.
+impl fmt::Display for Census {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let kinds = if self.objects.len() == 1 {
             "1 kind".into()
         } else {
@@ -109,6 +136,6 @@ impl Report {
             ("seed", self.seed.map(|seed| seed.to_string())),
             ("seconds", Some(format!("{:.3}", self.seconds))),
         ]);
-        if self.objects.is_empty() { totals } else { format!("{}\n\n{totals}", table(&self.objects)) }
+        if self.objects.is_empty() { f.write_str(&totals) } else { write!(f, "{}\n\n{totals}", table(&self.objects)) }
     }
 }

@@ -4,7 +4,7 @@
 
 use teralife_core::{
     engine::Cells,
-    grid::{Area, Bitmap, Blend, Bounds, Cell, Coord, Isometry, Side, Surface},
+    grid::{Area, Bitmap, Blend, Bounds, Cell, Coord, Extent, Isometry, Side, Surface},
     rule::Rule,
 };
 
@@ -15,9 +15,9 @@ use crate::{
 
 /// The longest side of an object that a tile can see whole, wherever it is.
 const LONGEST_SIDE: u64 = 200;
-/// Further than any window reaches.
+/// Further than any view reaches.
 const FAR: i64 = 1 << 40;
-pub struct Window {
+pub struct TileView {
     /// Untrimmed.
     pub cells: Shape,
     pub rule: Rule,
@@ -33,10 +33,10 @@ pub struct Window {
     pub longest_side: u64,
 }
 
-/// A part of a window, as a part of the board and the way from the window to that.
+/// A part of a view, as a part of the board and the way from the view to that.
 struct Source {
     bounds: Bounds,
-    from_window: Isometry,
+    from_view: Isometry,
 }
 
 const IDENTITY: Isometry = Isometry { across: [1, 0], down: [0, 1], offset: [0, 0] };
@@ -58,7 +58,7 @@ fn inverse(isometry: &Isometry) -> Isometry {
 }
 
 /// What [`Surface::cell_at`] does, for whole rectangles.
-fn sources(window: Bounds, board: Bounds, surface: &Surface) -> Vec<Source> {
+fn sources(view: Bounds, board: Bounds, surface: &Surface) -> Vec<Source> {
     let Coord { x: width, y: height } = board.end();
     let beyond = |side| match side {
         Side::Top => rectangle(-FAR, -FAR, FAR, 0),
@@ -67,17 +67,17 @@ fn sources(window: Bounds, board: Bounds, surface: &Surface) -> Vec<Source> {
         Side::Right => rectangle(width, 0, FAR, height),
     };
     let mut found = Vec::new();
-    let mut pending = vec![Source { bounds: window, from_window: IDENTITY }];
-    while let Some(Source { bounds, from_window }) = pending.pop() {
-        found.extend(bounds.intersect(board).map(|bounds| Source { bounds, from_window }));
+    let mut pending = vec![Source { bounds: view, from_view: IDENTITY }];
+    while let Some(Source { bounds, from_view }) = pending.pop() {
+        found.extend(bounds.intersect(board).map(|bounds| Source { bounds, from_view }));
         for side in Side::ALL {
             if let Some((part, crossing)) = bounds.intersect(beyond(side)).zip(surface.crossings[side as usize]) {
-                let from_window = Isometry {
-                    across: crossing.turn(from_window.across),
-                    down: crossing.turn(from_window.down),
-                    offset: crossing.apply(from_window.offset),
+                let from_view = Isometry {
+                    across: crossing.turn(from_view.across),
+                    down: crossing.turn(from_view.down),
+                    offset: crossing.apply(from_view.offset),
                 };
-                pending.push(Source { bounds: image(part, &crossing), from_window });
+                pending.push(Source { bounds: image(part, &crossing), from_view });
             }
         }
     }
@@ -91,9 +91,7 @@ pub fn area_of(bounds: Bounds) -> Area {
 
 /// A side that grows is no wall, however near to it the cells are for now.
 fn walls(board: Bounds, surface: &Surface, grows: [bool; 2]) -> Option<Bounds> {
-    let is_wall = |side: Side| {
-        surface.crossings[side as usize].is_none() && !grows[usize::from(matches!(side, Side::Top | Side::Bottom))]
-    };
+    let is_wall = |side: Side| surface.crossings[side as usize].is_none() && !grows[side.axis()];
     let limit = |side: Side, wall: i64, open: i64| if is_wall(side) { wall } else { open };
     let left = limit(Side::Left, 0, -FAR);
     let top = limit(Side::Top, 0, -FAR);
@@ -102,17 +100,26 @@ fn walls(board: Bounds, surface: &Surface, grows: [bool; 2]) -> Option<Bounds> {
     Side::ALL.into_iter().any(is_wall).then(|| rectangle(left, top, right, bottom))
 }
 
-impl Window {
-    pub fn read(cells: &dyn Cells, tile: Area, area: Area) -> Result<Self> {
+/// The part of the board that a census looks at: all of a fixed one, and the cells of a growing one with a margin.
+pub fn covered_part(cells: &dyn Cells) -> Result<Extent> {
+    let bounds = grown(cells.reported_bounds()?, super::TILE_MARGIN);
+    Ok(Extent::covering(bounds.intersect(cells.spec().reach()).unwrap_or(bounds))?)
+}
+
+impl TileView {
+    /// The `tile` lies within the [`covered_part`] of the board.
+    pub fn read(cells: &dyn Cells, covered: Extent, tile: Bounds, counted: Bounds) -> Result<Self> {
         let spec = cells.spec();
-        let surface = spec.surface();
-        let board = Bounds::of_area(spec.area());
-        let longest_side = if spec.growth.is_some() { LONGEST_SIDE } else { LONGEST_SIDE.min(longest_side(board)) };
+        let surface = spec.topology.on(covered.size);
+        let board = Bounds::of_area(covered.size.area());
+        let from_corner = |bounds: Bounds| bounds.shifted(Coord::new(-covered.origin.x, -covered.origin.y));
+        let tile = from_corner(tile);
+        let longest_side = if spec.grows() { LONGEST_SIDE } else { LONGEST_SIDE.min(longest_side(board)) };
         let rule = without_trails(spec.rule);
         let rim = 4 * i64::from(rule.range());
         let margin = longest_side + longest_side / 5 + 12 + rim as u64;
-        let bounds = grown(Bounds::of_area(tile), margin as i64);
-        let mut window = Self {
+        let bounds = grown(tile, margin as i64);
+        let mut view = Self {
             cells: Shape {
                 corner: bounds.corner(),
                 cells: Bitmap::new(bounds.width as u32, bounds.height as u32, rule.planes()),
@@ -120,38 +127,39 @@ impl Window {
             rule,
             rim,
             surface,
-            tile: Bounds::of_area(tile),
-            area: Bounds::of_area(area),
-            walls: walls(board, &surface, spec.boundary().grows),
+            tile,
+            area: from_corner(counted),
+            walls: walls(board, &surface, spec.topology.grows),
             longest_side,
         };
-        // A narrow board is in the window many times over, and is read once.
-        let whole = (board.width.min(board.height) < margin).then(|| cells.read(spec.area())).transpose()?;
+        // A narrow board is in the view many times over, and is read once.
+        let whole = (board.width.min(board.height) < margin).then(|| cells.read(covered.bounds())).transpose()?;
         for source in sources(bounds, board, &surface) {
             let part = area_of(source.bounds);
-            let read = whole.as_ref().map_or_else(|| cells.read(part), |whole| Ok(whole.crop(part)))?;
-            window.put(
+            let read =
+                whole.as_ref().map_or_else(|| cells.read(covered.bounds_of(part)), |whole| Ok(whole.crop(part)))?;
+            view.put(
                 &Shape { corner: source.bounds.corner(), cells: cells_without_trails(spec.rule, read) },
-                &inverse(&source.from_window),
+                &inverse(&source.from_view),
             );
         }
-        Ok(window)
+        Ok(view)
     }
 
-    fn put(&mut self, part: &Shape, to_window: &Isometry) {
+    fn put(&mut self, part: &Shape, to_view: &Isometry) {
         let corner = self.cells.corner;
         let place = |from: Coord| {
-            let [x, y] = to_window.apply([from.x, from.y]);
+            let [x, y] = to_view.apply([from.x, from.y]);
             Cell::new((x - corner.x) as u32, (y - corner.y) as u32)
         };
-        if (to_window.across, to_window.down) == (IDENTITY.across, IDENTITY.down) {
+        if (to_view.across, to_view.down) == (IDENTITY.across, IDENTITY.down) {
             self.cells.cells.copy_from(&part.cells, part.cells.area(), place(part.corner), Blend::Replace);
         } else {
             part.live().for_each(|(from, state)| self.cells.cells.set(place(from), state));
         }
     }
 
-    /// The columns and rows of the window's own bitmaps that `bounds` covers.
+    /// The columns and rows of the view's own bitmaps that `bounds` covers.
     pub fn part(&self, bounds: Bounds) -> Option<Area> {
         let corner = self.cells.corner;
         Some(area_of(self.cells.bounds().intersect(bounds)?.shifted(Coord::new(-corner.x, -corner.y))))

@@ -6,12 +6,11 @@ use std::{
     path::Path,
 };
 
-use teralife_core::{
-    rule::{Counts, Rule, RuleError},
-    text::bytes,
-};
+use teralife_core::{rule::RuleError, text::bytes};
 use teralife_formats::{Error as FileError, decoding::decode, rule_search::RuleSearch};
 use teralife_sim::{Error, Result};
+
+use crate::Rule;
 
 const MAX_BYTES: u64 = 1 << 28;
 
@@ -34,7 +33,7 @@ fn without_comment(line: &str) -> &str {
 /// `all`, or a file with a rule a line.
 pub fn read(path: &Path, search: &RuleSearch) -> Result<Vec<Rule>> {
     if path == Path::new("all") {
-        return Ok((0..1 << 18).map(Counts::from_bits).map(Rule::life_like).collect());
+        return Ok(Rule::all_life_like().collect());
     }
     let refusal = |cause: String| Error::File(FileError::Pattern { place: path.display().to_string(), cause });
     let text = read_text(path).map_err(|cause| FileError::Io(cause).in_file("read", path))?;
@@ -51,6 +50,7 @@ pub fn read(path: &Path, search: &RuleSearch) -> Result<Vec<Rule>> {
         let place = |error: &RuleError| format!("{}:{number}:{}", path.display(), error.position() + 1);
         search
             .parse(line)
+            .map(Rule)
             .map_err(|error| Error::File(FileError::Pattern { place: place(&error), cause: error.to_string() }))
     };
     let rules = rules.filter(|(_, line)| !line.trim().is_empty()).map(parse).collect::<Result<Vec<_>>>()?;

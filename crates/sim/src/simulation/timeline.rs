@@ -2,10 +2,7 @@
 
 use std::time::Duration;
 
-use teralife_core::{
-    engine::{Engine, Spec},
-    grid::Generation,
-};
+use teralife_core::{engine::Engine, grid::Generation};
 
 use super::{
     Edit, InitialState, Patch,
@@ -19,7 +16,7 @@ pub const DEFAULT_BUDGET: u64 = 256 << 20;
 /// The journal may always have this much, whatever the budget.
 const LEAST_JOURNAL: u64 = 16 << 20;
 
-pub struct History {
+pub struct Timeline {
     pub(super) journal: Journal,
     checkpoints: Checkpoints,
     pub(super) now: Moment,
@@ -28,7 +25,7 @@ pub struct History {
     pub(super) is_open: bool,
 }
 
-impl History {
+impl Timeline {
     pub(super) fn new(start: InitialState, budget: Option<u64>) -> Self {
         Self {
             journal: Journal::new(start),
@@ -105,11 +102,11 @@ impl History {
         self.journal.moment_of(generation, self.now)
     }
 
-    /// The edit that takes the board straight back to `target`, if one was kept, and the spec that it had there.
-    pub(super) fn inverse_that_reaches(&self, target: Moment) -> Option<(&Edit, Spec)> {
+    /// The edit that takes the board straight back to `target`, if one was kept.
+    pub(super) fn inverse_that_reaches(&self, target: Moment) -> Option<&Edit> {
         let is_one_back = Moment::after(target.entries + 1) == self.now && target.generations == 0;
         match is_one_back.then(|| self.journal.entry(target.entries))? {
-            JournalEntry::Edit { inverse, spec, .. } => Some((inverse.as_deref()?, **spec)),
+            JournalEntry::Edit { inverse, .. } => inverse.as_deref(),
             JournalEntry::Run(_) => None,
         }
     }
@@ -146,16 +143,13 @@ impl History {
         self.checkpoints.add_work(took);
         if generations > 0 {
             self.record(JournalEntry::Run(generations), self.generation().plus(generations));
-            self.checkpoints.consider(engine.spec(), self.now, self.room());
+            self.checkpoints.consider(engine, self.now, self.room());
         }
     }
 
-    pub(super) fn record_edit(&mut self, edit: Edit, inverse: Option<Edit>, before: Spec) {
+    pub(super) fn record_edit(&mut self, edit: Edit, inverse: Option<Edit>) {
         let reaches = if let Edit::Restart(initial) = &edit { initial.generation } else { self.generation() };
-        self.record(
-            JournalEntry::Edit { edit: Box::new(edit), inverse: inverse.map(Box::new), spec: Box::new(before) },
-            reaches,
-        );
+        self.record(JournalEntry::Edit { edit: Box::new(edit), inverse: inverse.map(Box::new) }, reaches);
         self.checkpoints.shrink_to(self.room());
     }
 

@@ -2,7 +2,7 @@
 
 use teralife_core::grid::{Bounds, Coord};
 
-use crate::analysis::plane::{Shape, Stepper, close_pairs, groups, hull};
+use crate::analysis::plane::{Shape, ShapeStepper, close_pairs, groups, hull};
 
 /// Parts are made of squares of this side times the rule's range, with a whole empty square between any two of them.
 const SQUARE: i64 = 64;
@@ -12,13 +12,13 @@ const SAFE_GENERATIONS: u32 = SQUARE as u32 / 2 - 1;
 const OVERHEAD: u64 = 16;
 
 #[derive(Clone)]
-pub struct Scatter {
+pub struct Islands {
     parts: Vec<Shape>,
     pub population: u64,
     generations_left: u32,
 }
 
-impl Scatter {
+impl Islands {
     pub fn new(shape: Shape) -> Self {
         Self { population: shape.population(), parts: vec![shape], generations_left: 0 }
     }
@@ -42,7 +42,7 @@ impl Scatter {
     }
 
     /// `visit` is shown each part before and after.
-    pub fn step_with(&mut self, stepper: &Stepper, mut visit: impl FnMut(&Shape, &Shape)) {
+    pub fn step_with(&mut self, stepper: &ShapeStepper, mut visit: impl FnMut(&Shape, &Shape)) {
         if self.generations_left == 0 {
             self.regroup(SQUARE * i64::from(stepper.range()));
         }
@@ -55,7 +55,7 @@ impl Scatter {
         self.population = self.parts.iter().map(Shape::population).sum();
     }
 
-    pub fn step(&mut self, stepper: &Stepper) {
+    pub fn step(&mut self, stepper: &ShapeStepper) {
         self.step_with(stepper, |_, _| {});
     }
 

@@ -59,10 +59,14 @@ pub fn closed(mut rows: Vec<Row>, without_objects: Row, boards: u64, unsettled: 
     rows
 }
 
+pub fn set_origin(rows: &mut [Row], origin: &Origin) {
+    rows.last_mut().into_iter().for_each(|last| last.origin = origin.clone());
+}
+
 impl Row {
-    pub fn all_of(census: &Census, simulation: &Simulation, seed: Option<u64>, origin: &Origin) -> Vec<Self> {
+    pub fn all_of(census: &Census, simulation: &Simulation) -> Vec<Self> {
         let board = Self {
-            seed,
+            seed: simulation.timeline().origin().seed(),
             generation: simulation.generation().0,
             rule: simulation.spec().rule.to_string(),
             ..Self::default()
@@ -75,7 +79,7 @@ impl Row {
             y: entry.places.first().map(|place| place.at.y),
             ..board.clone()
         };
-        closed(census.objects.iter().map(row).collect(), board.clone(), 1, census.unsettled, origin)
+        closed(census.objects.iter().map(row).collect(), board.clone(), 1, census.unsettled, &Origin::default())
     }
 
     pub fn fields(&self) -> [String; 14] {

@@ -5,13 +5,13 @@ use super::lanes::Lanes;
 /// Words from one line (a plane of a row) to the next. Each starts with a vector's width of margin.
 pub const PITCH: usize = 80;
 pub const MARGIN: usize = 8;
-/// The most rows in a window.
+/// The most rows in a chunk.
 pub const ROWS: usize = 16;
 /// Rows come in multiples of this.
 pub const BATCH: usize = 4;
 
 /// Rows to step, with the rows above and below them.
-pub struct Window<'a> {
+pub struct Chunk<'a> {
     from: &'a [u64],
     to: &'a mut [u64],
     planes: usize,
@@ -19,7 +19,7 @@ pub struct Window<'a> {
     words: usize,
 }
 
-impl<'a> Window<'a> {
+impl<'a> Chunk<'a> {
     /// Both slices start with the row above.
     #[inline]
     pub fn new(from: &'a [u64], to: &'a mut [u64], planes: usize, rows: usize, words: usize) -> Self {
@@ -55,7 +55,7 @@ impl<'a> Window<'a> {
     /// The cells to the west, the cells themselves and those to the east. Line 0 is in the row above.
     ///
     /// # Safety
-    /// `column` is from [`Self::columns`], and the line is in one of the `rows() + 2` rows.
+    /// `column` is from [`Self::columns`], and the line is in one of the `rows() + 2` rows. The caller has a `V`.
     #[inline(always)]
     pub unsafe fn load<V: Lanes>(&self, line: usize, column: usize) -> [V; 3] {
         debug_assert!(line * PITCH + column + V::WORDS < self.from.len());
@@ -78,7 +78,7 @@ impl<'a> Window<'a> {
     /// Four cells side by side: the one to the west, the even one, the odd one and the one to the east.
     ///
     /// # Safety
-    /// The columns are from [`Self::paired_columns`], and the line is in one of the `rows() + 2` rows.
+    /// The columns are from [`Self::paired_columns`], and the rest is as for [`Self::load`].
     #[inline(always)]
     pub unsafe fn load_paired<V: Lanes>(&self, line: usize, [odd, even]: [usize; 2]) -> [V; 4] {
         debug_assert!(line * PITCH + even + V::WORDS < self.from.len());

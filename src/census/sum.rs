@@ -43,6 +43,11 @@ impl Sum {
         Ok(())
     }
 
+    pub fn add_all(&mut self, rows: &[Row]) -> teralife_sim::Result<()> {
+        let added = rows.iter().try_for_each(|row| self.add(row));
+        added.map_err(|cause| teralife_sim::Error::Unsuited { subject: "the census".into(), cause })
+    }
+
     /// A row for each kind, commonest first.
     pub fn kinds(&self) -> Vec<Row> {
         let mut rows: Vec<_> = self.kinds.values().cloned().collect();

@@ -7,7 +7,7 @@ use teralife_core::{grid::Symmetry, rule::Suffix, text::printable};
 use teralife_sim::{Result, simulation::InitialState};
 
 use super::{
-    Args,
+    CensusJob, Stepping,
     soups::{Soup, Soups},
 };
 
@@ -28,23 +28,25 @@ fn hash_of(write: impl FnOnce(&mut Sha256) -> Result<()>) -> Result<u64> {
 }
 
 impl Origin {
-    pub fn new(args: &Args, initial: &InitialState) -> Result<Self> {
+    pub fn new(job: &CensusJob, initial: &InitialState) -> Result<Self> {
         let spec = initial.spec;
         let has_plain_edges = spec.suffix() == Suffix::new(spec.size(), spec.edges());
         let rule = if has_plain_edges { spec.rule.to_string() } else { format!("{}{}", spec.rule, spec.suffix()) };
         let quoted_rule = format!("'{}'", rule.replace('\'', r"'\''"));
         let soup = initial.soup;
-        let patch = soup.map(|(_, area)| area).filter(|&area| area != spec.area());
+        let patch = soup.map(|(_, area)| area).filter(|&area| area != spec.bounds());
         let options = [
             Some(format!("--rule {quoted_rule}")),
-            (has_plain_edges && (spec.growth.is_none() || soup.is_some())).then(|| format!("--size {}", spec.size())),
+            (has_plain_edges && (!spec.grows() || soup.is_some())).then(|| format!("--size {}", spec.size())),
             has_plain_edges.then(|| format!("--edges {}", spec.edges())),
             soup.map(|(soup, _)| format!("--soup {}", soup.density)),
             patch.map(|area| format!("--soup-size {}x{}", area.width, area.height)),
             soup.filter(|(soup, _)| soup.symmetry != Symmetry::default())
                 .map(|(soup, _)| format!("--symmetry {}", soup.symmetry.name())),
-            args.generations.filter(|&count| count > 0).map(|count| format!("--generations {count}")),
-            args.settle.then(|| format!("--settle --settle-limit {}", args.settle_limit)),
+            match job.stepping {
+                Stepping::Generations(count) => (count > 0).then(|| format!("--generations {count}")),
+                Stepping::Settle(limit) => Some(format!("--settle --settle-limit {limit}")),
+            },
         ];
         let mut options =
             options.into_iter().flatten().fold("teralife census".to_owned(), |all, option| all + " " + &option);
@@ -60,8 +62,8 @@ impl Origin {
         if let Some(file) = file.filter(|_| soup.is_some()) {
             options += &format!(" # pattern {file:016x}");
         }
-        let soups = match &args.seeds {
-            Some(seeds) => Soups::of_shard(seeds, args.shard),
+        let soups = match &job.seeds {
+            Some(seeds) => Soups::of_shard(seeds, job.shard),
             None => Soups::of_sorted(soup.map(|(soup, _)| Soup::Seed(soup.seed)).or(file.map(Soup::File))),
         };
         let pattern = initial.pattern.as_ref().map_or(String::new(), |pattern| printable(pattern.name()));

@@ -1,0 +1,38 @@
+//! The part of a dense engine that differs between the CPU and a GPU.
+
+use std::{any::Any, time::Duration};
+
+use crate::{
+    Result,
+    engine::{EngineInfo, Spec},
+    grid::{Area, Bitmap, Blend, Blocks, Cell, Soup, Stats, Transform},
+    progress::Progress,
+};
+
+/// One fixed rectangle in which every cell is stored. Its spec's extent is that rectangle, and areas are counted from
+/// its corner and lie within it. The methods do what those of the same names in `Cells` and `Engine` do.
+pub trait Grid: Any + Send {
+    fn spec(&self) -> Spec;
+    fn info(&self) -> EngineInfo;
+    fn read(&self, area: Area) -> Result<Bitmap>;
+    fn stats(&self, area: Area) -> Result<Stats>;
+    fn awake(&self) -> Result<Vec<Area>>;
+    fn shade(&self, blocks: Blocks) -> Result<Vec<u8>>;
+    fn fingerprint(&self) -> Result<u64>;
+
+    /// Takes up a spec that [has the layout](Spec::has_layout_of) of its own.
+    fn set_spec(&mut self, spec: Spec) -> Result<()>;
+
+    /// Another grid, with those of these cells that fit it at their coordinates.
+    fn copied(&self, spec: Spec, progress: &Progress) -> Result<Box<dyn Grid>>;
+
+    fn fill_part(&mut self, part: Area, whole: Area, soup: Soup) -> Result<()>;
+    fn write(&mut self, at: Cell, cells: &Bitmap, blend: Blend) -> Result<()>;
+    fn scatter(&mut self, cells: &[Cell]) -> Result<u64>;
+    fn transform(&mut self, area: Area, transform: Transform, to: Cell, progress: &Progress) -> Result<()>;
+    fn advance(&mut self, limit: u64, budget: Duration) -> Result<u64>;
+
+    fn prepare(&mut self, _generations: u64) -> Result<()> {
+        Ok(())
+    }
+}

@@ -1,0 +1,40 @@
+//! What files keep of a growing board.
+
+use serde::{Deserialize, Serialize};
+use teralife_core::{
+    engine::Spec,
+    grid::{Bounds, Extent, Size, Span},
+};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct GrowthRecord {
+    /// The x, y, width and height of the board's extent.
+    first: (i64, i64, u64, u64),
+    limit: [u64; 2],
+    /// These two are only read. The first release went on against dead sides from this generation.
+    #[serde(default, skip_serializing)]
+    pub touched_at: Option<u64>,
+    #[serde(default, skip_serializing)]
+    pub walls: [Option<Span>; 2],
+}
+
+impl GrowthRecord {
+    /// A fixed board has none.
+    pub fn of(spec: &Spec) -> Option<Self> {
+        let Bounds { x, y, width, height } = spec.bounds();
+        Some(Self { first: (x, y, width, height), limit: spec.limit?.sides(), touched_at: None, walls: [None; 2] })
+    }
+
+    /// The board's extent and its limit, unless they cannot be those of a board that `grows` so and has these `cells`.
+    pub fn restored(&self, grows: [bool; 2], cells: Option<Bounds>) -> Option<(Extent, Size)> {
+        let (x, y, width, height) = self.first;
+        let extent = Extent::covering(Bounds { x, y, width, height }).ok()?;
+        let limit = Size::new(self.limit[0], self.limit[1]).ok()?;
+        let spans = cells.into_iter().fold(extent.bounds(), Bounds::union).spans();
+        let fits = |axis: usize| {
+            let most = if grows[axis] { limit } else { extent.size }.sides()[axis];
+            spans[axis].start.unsigned_abs() < 1 << 62 && spans[axis].length() <= most
+        };
+        (0..2).all(fits).then_some((extent, limit))
+    }
+}

@@ -1,0 +1,62 @@
+//! The specs that a board can be given in place of its own, and what they would cost it.
+
+use teralife_core::{
+    engine::Spec,
+    grid::{Bounds, Extent, Size, Topology},
+    progress::Progress,
+    rule::Rule,
+};
+
+use super::Simulation;
+use crate::Result;
+
+impl Simulation {
+    /// The spec that keeps all the present cells within other edges, or under another rule.
+    pub fn spec_with(&mut self, topology: Topology, rule: Rule) -> Result<Spec> {
+        let spec = self.spec();
+        if topology == spec.topology && !(spec.grows() && rule.births_from_nothing()) {
+            return Ok(Spec { rule, ..spec });
+        }
+        // Golly has a bounded axis round 0.
+        let spans = self.reported_bounds()?.spans();
+        let mut sides =
+            spans.map(|span| (2 * span.start.unsigned_abs()).max((2 * span.end.unsigned_abs()).saturating_sub(1)));
+        if rule.is_triangular() {
+            // An even corner keeps each triangle the way up that it is.
+            sides = sides.map(|side| side.next_multiple_of(4));
+        }
+        if topology == Topology::SPHERE {
+            sides = [sides[0].max(sides[1]); 2];
+        }
+        let centred = Bounds::centred(sides[0], sides[1]).spans();
+        let grows = |axis: usize| topology.grows[axis] && !rule.births_from_nothing();
+        let bounds = Bounds::of_spans([0, 1].map(|axis| if grows(axis) { spans[axis] } else { centred[axis] }));
+        Ok(Spec::bounded(Extent::covering(bounds)?, topology, rule)?)
+    }
+
+    /// The spec with another limit to its growth.
+    pub fn spec_with_limit(&mut self, limit: Size) -> Result<Spec> {
+        Ok(self.spec().with_limit(limit.sides(), self.count_all()?.bounds))
+    }
+
+    /// The cells that a board of this spec has no place or no state for. Trails are not counted.
+    pub fn cells_cut_off_by(&mut self, new: Spec, progress: &Progress) -> Result<u64> {
+        self.inspect(progress, |simulation| {
+            let cells = simulation.cells();
+            let old = cells.spec();
+            let lacks_states = new.rule.states() < old.rule.states() || old.rule.loses_trails_under(&new.rule);
+            if !lacks_states && new.reach().contains(old.reach()) {
+                return Ok(0);
+            }
+            let kept = cells.count(new.reach())?;
+            let mut cut_off = cells.count_all()?.population - kept.population;
+            if let Some(live) = kept.bounds.filter(|_| lacks_states) {
+                for part in cells.occupied()?.into_iter().filter_map(|part| part.intersect(live)) {
+                    progress.report_strip(part, live)?;
+                    cut_off += old.rule.cells_lost_under(&new.rule, &cells.read(part)?);
+                }
+            }
+            Ok(cut_off)
+        })
+    }
+}

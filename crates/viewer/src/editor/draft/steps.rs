@@ -1,0 +1,217 @@
+//! Specs and the journal's entries as a draft stores them. Its areas are counted from the corner of a frame: the whole
+//! of a fixed board, or the rectangle that the last stored spec gives a growing one.
+
+use serde::{Deserialize, Serialize};
+use teralife_core::{
+    engine::Spec,
+    grid::{Area, Blend, Bounds, Cell, Coord, Edges, Extent, Generation, Size, Soup, Symmetry, Topology, Transform},
+    progress::Progress,
+    rule::{Rule, Suffix},
+};
+use teralife_formats::{Error as FileError, pattern::GrowthRecord, rule_search::RuleSearch};
+use teralife_sim::{
+    Error, Result,
+    simulation::{Edit, JournalEntry, Packed, Patch, Simulation},
+};
+
+#[derive(Serialize, Deserialize)]
+pub struct StoredSpec {
+    /// With the origin, these are the frame.
+    width: u32,
+    height: u32,
+    /// Version 1 has this and no suffix.
+    #[serde(default, skip_serializing)]
+    wrap: bool,
+    rule: String,
+    /// The text of its `.rule` file, if it has one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    rule_file: Option<String>,
+    origin: Option<[i64; 2]>,
+    suffix: Option<String>,
+    growth: Option<GrowthRecord>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Fill {
+    area: Area,
+    /// The bits of the `f64`, which a decimal might not give back.
+    density: u64,
+    seed: u64,
+    symmetry: Symmetry,
+}
+
+#[derive(Serialize, Deserialize)]
+pub enum Step {
+    Run(u64),
+    Put(Vec<StoredPatch>, Blend),
+    Fill(Fill),
+    ClearOutside(Area),
+    AdvanceOutside(Area),
+    #[serde(rename = "Turn")]
+    Transform(Area, Transform, Cell),
+    Scatter(u64, u64),
+    #[serde(rename = "Respec")]
+    SetSpec(StoredSpec),
+    /// The frame of the edit that follows, on a growing board.
+    LayOut(StoredSpec),
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct StoredPatch {
+    area: Area,
+    planes: u32,
+    packed: Packed,
+}
+
+impl StoredSpec {
+    pub fn new(spec: Spec, frame: Bounds) -> Self {
+        Self {
+            width: frame.width as u32,
+            height: frame.height as u32,
+            wrap: false,
+            rule: spec.rule.to_string(),
+            rule_file: spec.rule.file_text().map(String::from),
+            origin: Some([frame.x, frame.y]),
+            suffix: Some(spec.suffix().to_string()),
+            growth: GrowthRecord::of(&spec),
+        }
+    }
+
+    pub fn frame(&self) -> Result<Extent> {
+        let size = Size::new(self.width.into(), self.height.into())?;
+        Ok(self.origin.map_or(Extent::centred(size), |[x, y]| Extent { origin: Coord::new(x, y), size }))
+    }
+
+    fn topology(&self) -> Result<Topology> {
+        let Some(suffix) = &self.suffix else { return Ok(if self.wrap { Edges::Wrap } else { Edges::Dead }.into()) };
+        Ok(Suffix::of_rule(suffix)?.map_or(Edges::Grow.into(), |suffix| suffix.with_growth()))
+    }
+
+    pub fn spec(&self) -> Result<Spec> {
+        let rule = match &self.rule_file {
+            Some(file) => Rule::of_file_text(Some(&self.rule), file, "its rule")
+                .map_err(|cause| FileError::Pattern { place: super::FILE.into(), cause })?,
+            None => RuleSearch::default().parse(&self.rule)?,
+        };
+        let spec = Spec::bounded(self.frame()?, self.topology()?, rule)?;
+        let restored = self.growth.and_then(|record| record.restored(spec.topology.grows, None));
+        Ok(restored.map_or(spec, |(extent, limit)| Spec { extent, limit: Some(limit), ..spec }))
+    }
+
+    /// The spec that the draft's steps were made under, with any walls that the first release had put up.
+    pub fn spec_within_walls(&self) -> Result<Spec> {
+        let walls = self.growth.map_or([false; 2], |record| record.walls.map(|wall| wall.is_some()));
+        walled(self.spec()?, self.frame()?, walls)
+    }
+}
+
+/// The board with dead sides at the ends of `frame`, along the axes that have `walls`.
+fn walled(spec: Spec, frame: Extent, walls: [bool; 2]) -> Result<Spec> {
+    let spans = [0, 1].map(|axis| if walls[axis] { frame } else { spec.extent }.bounds().spans()[axis]);
+    let topology = spec.topology.cut_off().growing([0, 1].map(|axis| spec.topology.grows[axis] && !walls[axis]));
+    Ok(if walls == [false; 2] {
+        spec
+    } else {
+        Spec { extent: Extent::covering(Bounds::of_spans(spans))?, topology, ..spec }
+    })
+}
+
+impl Fill {
+    pub fn new(soup: Soup, area: Area) -> Self {
+        Self { area, density: soup.density.to_bits(), seed: soup.seed, symmetry: soup.symmetry }
+    }
+
+    pub fn soup_in(&self, frame: Extent) -> (Soup, Bounds) {
+        (Soup::new(f64::from_bits(self.density), self.seed).with_symmetry(self.symmetry), frame.bounds_of(self.area))
+    }
+}
+
+/// The steps of the `entries` that follow a start of this `spec`.
+pub fn steps_of<'a>(mut spec: Spec, entries: impl Iterator<Item = &'a JournalEntry>) -> Vec<Step> {
+    let mut steps = Vec::new();
+    for entry in entries {
+        let edit = match entry {
+            &JournalEntry::Run(length) => {
+                steps.push(Step::Run(length));
+                continue;
+            }
+            JournalEntry::Edit { edit, .. } => (**edit).clone(),
+        };
+        let frame = spec.reported(match edit {
+            Edit::ClearOutside(kept) | Edit::AdvanceOutside(kept) => Some(kept),
+            _ => edit.bounds(),
+        });
+        steps.extend(spec.grows().then(|| Step::LayOut(StoredSpec::new(spec, frame))));
+        let stored = |Patch { bounds, planes, packed }| StoredPatch { area: bounds.within(frame), planes, packed };
+        steps.push(match edit {
+            Edit::Put(patches, blend) => Step::Put(patches.into_iter().map(stored).collect(), blend),
+            Edit::Fill(bounds, soup) => Step::Fill(Fill::new(soup, bounds.within(frame))),
+            Edit::ClearOutside(kept) => Step::ClearOutside(kept.within(frame)),
+            Edit::AdvanceOutside(kept) => Step::AdvanceOutside(kept.within(frame)),
+            Edit::Transform(bounds, transform, to) => {
+                Step::Transform(bounds.within(frame), transform, Bounds::at(to, 1, 1).within(frame).corner())
+            }
+            Edit::Scatter { count, seed, .. } => Step::Scatter(count, seed),
+            Edit::SetSpec(new) => {
+                spec = new;
+                Step::SetSpec(StoredSpec::new(new, new.bounds()))
+            }
+            Edit::Restart(_) => continue,
+        });
+    }
+    steps
+}
+
+/// Takes a board that is at a draft's start, which has this `stored` spec, through its steps.
+pub fn replay(simulation: &mut Simulation, stored: &StoredSpec, steps: Vec<Step>, progress: &Progress) -> Result<()> {
+    let mut frame = stored.frame()?;
+    let mut without_walls = stored.spec()?;
+    for step in steps {
+        simulation.close_entry();
+        let patch = |StoredPatch { area, planes, packed }| Patch { bounds: frame.bounds_of(area), planes, packed };
+        let edit = match step {
+            Step::Run(length) => {
+                run_within_walls(simulation, simulation.generation().plus(length), progress)?;
+                continue;
+            }
+            Step::Put(patches, blend) => Edit::Put(patches.into_iter().map(patch).collect(), blend),
+            Step::Fill(fill) => {
+                let (soup, bounds) = fill.soup_in(frame);
+                Edit::Fill(bounds, soup)
+            }
+            Step::ClearOutside(area) => Edit::ClearOutside(frame.bounds_of(area)),
+            Step::AdvanceOutside(area) => Edit::AdvanceOutside(frame.bounds_of(area)),
+            Step::Transform(area, transform, to) => Edit::Transform(frame.bounds_of(area), transform, frame.coord(to)),
+            Step::Scatter(count, seed) => Edit::Scatter { within: frame.bounds(), count, seed },
+            Step::SetSpec(stored) | Step::LayOut(stored) => {
+                frame = stored.frame()?;
+                without_walls = stored.spec()?;
+                Edit::SetSpec(stored.spec_within_walls()?)
+            }
+        };
+        if !matches!(edit, Edit::SetSpec(spec) if spec == simulation.spec()) {
+            simulation.edit(edit, progress)?;
+        }
+    }
+    if simulation.spec() != without_walls {
+        simulation.edit(Edit::SetSpec(without_walls), progress)?;
+    }
+    Ok(())
+}
+
+/// The first release went on against dead sides where a board met its limit, and its drafts can hold such a run. Their
+/// cells come back only if it is repeated, so here an axis that has no room stops growing until the draft is restored.
+fn run_within_walls(simulation: &mut Simulation, last: Generation, progress: &Progress) -> Result<()> {
+    loop {
+        match simulation.run_until(last, progress) {
+            Err(Error::MetLimit { .. }) => {}
+            outcome => return outcome,
+        }
+        let spec = simulation.spec();
+        let frame = simulation.cells().frame();
+        let Some(live) = simulation.count_all()?.bounds else { return Ok(()) };
+        let room = |axis: usize| frame.bounds().spans()[axis].room_round(live.spans()[axis]);
+        let walls = [0, 1].map(|axis| spec.topology.grows[axis] && room(axis) < spec.rule.range().into());
+        simulation.edit(Edit::SetSpec(walled(spec, frame, walls)?), progress)?;
+    }
+}

@@ -1,0 +1,128 @@
+//! What one pattern is.
+
+use std::fmt;
+
+use serde::{Serialize, Serializer};
+use teralife_core::{
+    grid::Generation,
+    text::{fields, grouped},
+};
+use teralife_sim::{
+    Result,
+    analysis::identify::{self, check_size},
+    simulation::Simulation,
+};
+
+use crate::{Kind, Object, Progress, census::table};
+
+/// What a pattern does on the infinite plane. One that becomes a single object has that object's kind and figures. It
+/// prints as `teralife identify` does.
+// The names are the command line's JSON keys, which are a contract.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Identification {
+    /// Such as a still life, a spaceship or a gun.
+    #[serde(serialize_with = "in_words")]
+    pub kind: Kind,
+    /// The generations after which it repeats.
+    pub period: Option<u64>,
+    /// How far it moves across and down in a period.
+    pub displacement: Option<[i64; 2]>,
+    /// Such as `c/4 diagonal`.
+    pub speed: Option<String>,
+    /// Catagolue's code for it.
+    pub apgcode: Option<String>,
+    /// What people call it.
+    pub name: Option<&'static str>,
+    /// The first generation from which only periodic objects remain.
+    pub settles_at: Option<u64>,
+    /// The least and the most cells that it has once it has settled.
+    pub population: Option<[u64; 2]>,
+    /// The cells that change in a generation, on average.
+    pub heat: Option<f64>,
+    /// The nearest point of the compass that it moves to, with north at the top.
+    pub direction: Option<&'static str>,
+    /// The width and height round all of an oscillator's phases, or the most that any of a spaceship's has.
+    pub size: Option<[u64; 2]>,
+    /// What it is made of once it has settled, commonest first.
+    pub objects: Vec<Object>,
+    /// How many generations it was run for.
+    pub generations: u64,
+    /// The rule that it was run under.
+    pub rule: String,
+    /// The seed, if the pattern is a soup.
+    pub seed: Option<u64>,
+    #[serde(skip)]
+    found: identify::Identification,
+}
+
+fn in_words<S: Serializer>(kind: &Kind, serializer: S) -> std::result::Result<S::Ok, S::Error> {
+    serializer.collect_str(kind)
+}
+
+impl Identification {
+    /// Runs a copy of the board's cells for at most `limit` generations.
+    pub(crate) fn of_board(simulation: &mut Simulation, limit: u64, progress: &Progress) -> Result<Self> {
+        let bounds = simulation.count_all()?.bounds.unwrap_or(crate::Bounds { x: 0, y: 0, width: 1, height: 1 });
+        check_size(bounds)?;
+        let rule = simulation.spec().rule;
+        let found = identify::identify(&simulation.read(bounds)?, bounds.corner(), rule, limit, progress)?;
+        Ok(Self::new(found, simulation.generation(), rule, simulation.timeline().origin().seed()))
+    }
+
+    pub(crate) fn new(
+        found: identify::Identification,
+        first: Generation,
+        rule: teralife_core::rule::Rule,
+        seed: Option<u64>,
+    ) -> Self {
+        Self {
+            kind: found.kind,
+            period: found.period,
+            displacement: found.displacement.map(|way| [way.x, way.y]),
+            speed: found.speed(),
+            apgcode: found.apgcode.clone(),
+            name: found.name,
+            settles_at: found.settles_at.map(|count| first.plus(count).0),
+            population: found.population,
+            heat: found.heat,
+            direction: found.direction(),
+            size: found.size,
+            objects: found.objects.iter().map(Object::of).collect(),
+            generations: found.generations,
+            rule: rule.to_string(),
+            seed,
+            found,
+        }
+    }
+}
+
+impl fmt::Display for Identification {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let kind = self.kind;
+        let [population, heat, size] = self.found.figures();
+        let summary = fields([
+            ("kind", Some(kind.to_string())),
+            ("name", self.name.map(String::from)),
+            ("apgcode", self.apgcode.clone()),
+            ("period", self.period.map(grouped)),
+            (
+                "speed",
+                self.speed.as_ref().zip(self.direction).map(|(speed, direction)| format!("{speed}, {direction}")),
+            ),
+            ("displacement", self.displacement.filter(|&way| way != [0, 0]).map(|[x, y]| format!("{x}, {y}"))),
+            (
+                if kind == Kind::Dies { "dies at" } else { "settles at" },
+                self.settles_at.filter(|_| self.found.settles_at > Some(0)).map(grouped),
+            ),
+            population,
+            heat,
+            size,
+            ("gave up after", (kind == Kind::Unknown).then(|| format!("{} generations", grouped(self.generations)))),
+            ("rule", Some(self.rule.clone())),
+            ("seed", self.seed.map(|seed| seed.to_string())),
+        ]);
+        let is_several = self.objects.iter().map(|object| object.count).sum::<u64>() > 1;
+        if is_several { write!(f, "{summary}\n\n{}", table(&self.objects)) } else { f.write_str(&summary) }
+    }
+}

@@ -1,0 +1,57 @@
+//! What the library has to tell on the way, that is no error.
+
+use std::fmt;
+
+use teralife_core::{
+    engine::EngineKind,
+    grid::{Generation, Size},
+    text::{grouped, seed_clause},
+};
+use teralife_sim::{
+    analysis::census::Ending,
+    simulation::{self, DeviceFailure},
+};
+
+pub enum Notice<'a> {
+    Board(&'a simulation::Notice),
+    DeviceFailed(&'a DeviceFailure),
+    /// A job's output holds all of it.
+    AlreadyDone {
+        job: &'static str,
+    },
+    /// A job goes on after so many of its parts, which have this name.
+    Resumed(u64, &'static str),
+    Unsettled {
+        seed: Option<u64>,
+        ending: Ending,
+        generation: Generation,
+    },
+    KeepsFinishedCensus,
+    SurveyStarts {
+        rules: usize,
+        size: Size,
+        seed: Option<u64>,
+        engine: EngineKind,
+    },
+}
+
+impl fmt::Display for Notice<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {
+            Self::Board(notice) => notice.fmt(f),
+            Self::DeviceFailed(failure) => failure.fmt(f),
+            Self::AlreadyDone { job } => write!(f, "this {job} is done already"),
+            Self::Resumed(count, parts) => write!(f, "going on after the {} {parts} that are done", grouped(count)),
+            Self::Unsettled { seed, ending, generation } => {
+                let whose = seed.map_or("the board".into(), |seed| format!("the soup of seed {seed}"));
+                let verdict =
+                    if ending == Ending::KeepsBurning { "shows no sign of settling" } else { "has not settled" };
+                write!(f, "{whose} {verdict} by generation {}", grouped(generation.0))
+            }
+            Self::KeepsFinishedCensus => f.write_str("the output keeps the finished census that it holds"),
+            Self::SurveyStarts { rules, size, seed, engine } => {
+                write!(f, "{} rules on {size}{}, with the {engine} engine", grouped(rules as u64), seed_clause(seed))
+            }
+        }
+    }
+}
