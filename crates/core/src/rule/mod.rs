@@ -1,4 +1,4 @@
-//! Rules: their notations and their names. Each family has a folder, and what is said of any rule is said here.
+//! Rules: their notations and their names. Each family has a folder, and [`Rule`] is the interface to all families.
 
 pub mod marked;
 pub mod named;
@@ -32,11 +32,11 @@ pub use table::{Counts, Neighbourhood};
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Rule(Family);
 
-/// Outside this folder, only the choices of kernel tell families apart.
+/// The kind of a rule, with its data. Outside this folder, only code that chooses a kernel tells families apart.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Family {
     Table(TableRule),
-    /// With its number.
+    /// A Wolfram rule's table and its number.
     Wolfram(TableRule, u8),
     Marked(MarkedRule),
     Range(&'static RangeRule),
@@ -71,22 +71,22 @@ impl Rule {
         Bitmap::planes_for(self.states())
     }
 
-    /// Whether its states beyond 1 are the ages of a dying cell.
+    /// Whether the rule's states above 1 are the ages of a dying cell.
     pub fn ages(&self) -> bool {
         matches!(self.0, Family::Table(_) | Family::Wolfram(..) | Family::Range(_))
     }
 
-    /// Whether its odd states are the live ones, and the rest only mark where those have been.
+    /// Whether the rule's odd states are the live ones, and its even states are dead cells with a trail or a mark.
     pub fn leaves_trails(&self) -> bool {
         matches!(self.marks(), Some(Marks::History | Marks::Super))
     }
 
-    /// Whether, on going over to `other`, its cells become just alive or dead.
+    /// Whether changing from this rule to `other` drops trails and marks, so that cells become just alive or dead.
     pub fn loses_trails_under(&self, other: &Self) -> bool {
         self.leaves_trails() && (!other.leaves_trails() || other.states() < self.states())
     }
 
-    /// Its cells as `other` takes them over.
+    /// Converts `cells` from this rule's states to the states of `other`.
     pub fn cells_for(&self, other: &Self, cells: &Bitmap) -> Bitmap {
         if self.loses_trails_under(other) {
             cells.lowest_plane().fitted_to(other.states())
@@ -95,7 +95,7 @@ impl Rule {
         }
     }
 
-    /// How many of them that leaves out, apart from trails.
+    /// The number of cells that [`Self::cells_for`] drops, not counting trails.
     pub fn cells_lost_under(&self, other: &Self, cells: &Bitmap) -> u64 {
         if !self.loses_trails_under(other) {
             return cells.stats().population - cells.fitted_to(other.states()).stats().population;
@@ -116,18 +116,18 @@ impl Rule {
         }
     }
 
-    /// The table of 512, if that and the ageing of dying states are all there is to it.
+    /// The rule's table of 512 neighbourhoods, if that table and the ageing of dying states define the whole rule.
     pub fn table(&self) -> Option<&TableRule> {
         if let Family::Table(rule) | Family::Wolfram(rule, _) = &self.0 { Some(rule) } else { None }
     }
 
-    /// What a rule table is held as.
+    /// The tree or masks of a rule table. Rules of other families have none.
     pub fn lookup(&self) -> Option<&'static Lookup> {
         if let Family::Tree(rule) = self.0 { Some(&rule.lookup) } else { None }
     }
 
-    /// The rule's definition. `state_at` gives the state of the cell so far across and down from this one, which
-    /// `is_odd` if it would be a triangle that is upside down.
+    /// The rule's definition: a cell's next state. `state_at(across, down)` gives the state at an offset from the cell,
+    /// and `is_odd` says that on a triangular grid the cell would be upside down.
     #[inline]
     pub fn next_state(&self, is_odd: bool, state_at: impl Fn(i64, i64) -> u8) -> u8 {
         match &self.0 {
@@ -153,13 +153,13 @@ impl Rule {
         }
     }
 
-    /// Range rules have only planes and tori, as in Golly.
+    /// Whether the rule may run on a board with twisted joins. Range rules have only planes and tori, as in Golly.
     pub fn allows_twists(&self) -> bool {
         !matches!(self.0, Family::Range(_))
     }
 
-    /// Whether what stands beyond the sides would go on as the board's own cells do, so that a pass may be long.
-    /// A lopsided rule sees itself mirrored across a twisted join.
+    /// Whether copies of cells beyond the board's sides evolve as their originals do, so that a pass may run several
+    /// generations. A twisted join mirrors the copies, which breaks this for a rule that is not symmetric.
     pub fn holds_across(&self, surface: &Surface) -> bool {
         let mut crossings = surface.crossings.iter().flatten();
         match &self.0 {
@@ -173,7 +173,7 @@ impl Rule {
         }
     }
 
-    /// Whether turned cells go on as the cells themselves would, turned. A tree's states may point, so it never is.
+    /// Whether turning cells commutes with stepping them. A rule table's states may point, so it has no symmetry.
     pub fn is_symmetric_under(&self, isometry: &Isometry) -> bool {
         let keeps = |reach: i64, weight: &dyn Fn([i64; 2]) -> i32| {
             let mut places = (-reach..=reach).flat_map(|down| (-reach..=reach).map(move |across| [across, down]));
@@ -208,7 +208,7 @@ impl Rule {
         }
     }
 
-    /// The same with these marks, if it is a plain two-state rule or has marks already.
+    /// This rule with `marks` in place of any it has. Only a two-state table rule or a marked rule gives a result.
     pub fn with_marks(&self, marks: Option<Marks>) -> Option<Self> {
         let plain = match self.0 {
             Family::Table(plain) if plain.states == 2 => plain,
@@ -222,7 +222,7 @@ impl Rule {
         if let Family::Marked(rule) = self.0 { Some(rule.marks) } else { None }
     }
 
-    /// The `.rule` file that it was read from.
+    /// The text of the `.rule` file that the rule was read from, if there was one.
     pub fn file_text(&self) -> Option<&'static str> {
         if let Family::Tree(rule) = self.0 { rule.source.as_deref() } else { None }
     }
@@ -247,13 +247,13 @@ impl Rule {
         }
     }
 
-    /// The neighbours and the counts of them, if that is all that the rule looks at.
+    /// The neighbourhood and the birth and survival counts, if the rule looks only at how many neighbours are alive.
     pub fn counts(&self) -> Option<(Neighbourhood, Counts)> {
         let rule = self.table()?;
         Some((rule.neighbourhood, rule.counts()?))
     }
 
-    /// The counts, where they are counts of all eight neighbours.
+    /// The birth and survival counts, if the rule only counts its eight Moore neighbours.
     pub fn moore_counts(&self) -> Option<Counts> {
         self.counts().filter(|&(neighbourhood, _)| neighbourhood == Neighbourhood::Moore).map(|(_, counts)| counts)
     }
@@ -267,7 +267,7 @@ impl Rule {
         }
     }
 
-    /// The heading that it is listed under.
+    /// The heading that the rule is listed under.
     pub fn kind(&self) -> &'static str {
         match &self.0 {
             Family::Table(rule) => rule.kind(),

@@ -2,12 +2,11 @@
 
 mod aliases;
 
-/// A rule by its name.
 #[derive(Debug)]
 pub struct NamedRule {
     pub name: &'static str,
     pub notation: &'static str,
-    /// A soup density that shows it well.
+    /// A soup density that shows the rule well.
     pub density: f64,
     pub summary: &'static str,
 }
@@ -91,7 +90,7 @@ pub fn notation_of(name: &str) -> Option<&'static str> {
     names().find(|(known, _)| folded(known) == name).map(|(_, notation)| notation)
 }
 
-/// Every name and alias, with its rule.
+/// Every name and alias, with the notation of its rule.
 pub fn names() -> impl Iterator<Item = (&'static str, &'static str)> {
     RULES.iter().map(|rule| (rule.name, rule.notation)).chain(aliases::ALIASES.iter().copied())
 }

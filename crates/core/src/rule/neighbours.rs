@@ -1,4 +1,4 @@
-//! The rules that differ from one by a small step, and random ones of its family.
+//! Finds the rules that differ from a given rule by a small step, and random rules of the same family.
 
 use super::{
     Counts, Family, Neighbourhood, Rule,
@@ -12,7 +12,7 @@ fn turns_and_reflections() -> impl Iterator<Item = Isometry> {
     axes.map(|[across, down]| Isometry { across, down, offset: [0, 0] })
 }
 
-/// With one arrangement of cells changed, in every orientation: one of Hensel's letters.
+/// `rule` with the outcome of the arrangement `cells` flipped in every orientation: one of Hensel's letters.
 fn with_letter_flipped(rule: &TableRule, cells: usize) -> Rule {
     let alone = Table::from_fn(|other| other == cells);
     let letter = turns_and_reflections().fold(alone, |all, isometry| all | alone.turned(&isometry));
@@ -34,7 +34,7 @@ fn with_digit_flipped(rule: &TableRule, counts: Counts) -> Vec<Rule> {
     all.map(|(counts, states)| Rule::totalistic(counts, rule.neighbourhood, states)).collect()
 }
 
-/// A range rule's text, with each of its counts moved by what `step` gives for the count's number and value.
+/// Parses a range rule's `text` after adding `step(index, count)` to each of its birth and survival counts.
 fn with_counts_moved(text: &str, mut step: impl FnMut(usize, i64) -> i64) -> Option<Rule> {
     let start = text.find(",S")?;
     let end = text.find(",N").unwrap_or(text.len());
@@ -51,12 +51,12 @@ fn with_counts_moved(text: &str, mut step: impl FnMut(usize, i64) -> i64) -> Opt
 }
 
 impl Rule {
-    /// Rule tables have none.
+    /// The distinct rules that differ from this rule by one small step. Rule tables have none.
     pub fn neighbours(&self) -> Vec<Self> {
         let found = match (self.0, self.counts()) {
             (Family::Table(rule), Some((_, counts))) => with_digit_flipped(&rule, counts),
             (Family::Table(rule), None) if rule.neighbourhood == Neighbourhood::Moore => {
-                // Few neighbours are the commonest, and so change a rule the most.
+                // Arrangements of about three neighbours come first: they are the commonest, and change a rule most.
                 let mut arrangements: Vec<usize> = (1..512).collect();
                 arrangements.sort_by_key(|cells| (cells & Neighbourhood::Moore.mask()).count_ones().abs_diff(3));
                 arrangements.into_iter().map(|cells| with_letter_flipped(&rule, cells)).collect()
@@ -85,7 +85,7 @@ impl Rule {
         distinct
     }
 
-    /// One of the same kind, or else a Life-like one. None gives birth from nothing, as those only flash.
+    /// A random rule of the same kind, or else a Life-like one. Birth from nothing is not added, as it only flashes.
     pub fn random_relative(&self, random: &mut fastrand::Rng) -> Self {
         let counts = Counts::from_bits(random.u32(..) & !1);
         match (self.0, self.counts()) {

@@ -23,7 +23,7 @@ fn wolfram(text: &str, end: usize) -> Option<Result<Rule, RuleError>> {
     })
 }
 
-/// A rule that is written in figures.
+/// Parses the first `end` bytes of `text` as a rule in figures, such as `B3/S23`, and not as a name.
 fn notation(text: &str, end: usize) -> Result<Rule, RuleError> {
     let mut scanner = Scanner::new(text, 0..end);
     if range::is_range_notation(&text[..end]) {
@@ -58,26 +58,26 @@ impl Rule {
         notation(text, end)
     }
 
-    /// Whether a text that is no rule was more likely meant as a name than as figures.
+    /// Whether a text that does not parse was more likely meant as a rule's name than as figures.
     pub fn looks_like_name(text: &str) -> bool {
         let word: String = text.chars().take_while(char::is_ascii_alphabetic).collect();
         word.len() > 2 && !word.to_ascii_lowercase().starts_with("map")
     }
 
-    /// The rule of a text that may have a suffix, or be no rule at all.
+    /// The rule that `text` gives in figures or by a built-in name, if any. A suffix such as `:T30` is ignored.
     pub fn known_without_files(text: &str) -> Option<Self> {
         notation_or_name(text, text.find(':').unwrap_or(text.len())).ok()
     }
 
-    /// The rule in the text of a `.rule` file, under `name` or else the name that the text gives. `place` is for
-    /// messages.
+    /// Parses the text of a `.rule` file. The rule is called `name`, or else by the name that the text gives. `place`
+    /// names the file in error messages.
     pub fn of_file_text(name: Option<&str>, text: &str, place: &str) -> Result<Self, String> {
         let name = name.or(name_in(text)).filter(|name| interned::is_name(name));
         let name = name.ok_or_else(|| format!("{place}: expected @RULE and a name that a file could have"))?;
         Self::of_table(name, text, place, "")
     }
 
-    /// The same under a name that is known to be sound. The rule falls back on the colours and names in `shared`.
+    /// Like [`Self::of_file_text`] for a checked name. Missing colours and state names come from the text `shared`.
     pub fn of_table(name: &str, text: &str, place: &str, shared: &str) -> Result<Self, String> {
         interned::rule_of(name, text, place, shared)
             .map(|rule| Self(Family::Tree(rule)))
@@ -85,7 +85,7 @@ impl Rule {
     }
 }
 
-/// Takes figures and built-in names. `teralife_formats::rule_search` finds `.rule` files as well.
+/// Parses figures and built-in names. `teralife_formats::rule_search` finds `.rule` files as well.
 impl FromStr for Rule {
     type Err = RuleError;
 

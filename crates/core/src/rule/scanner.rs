@@ -4,7 +4,7 @@ use std::fmt;
 
 use crate::text::printable;
 
-/// Why a text is not a rule. It prints the text with a mark under the fault.
+/// Why a text is not a rule. The error prints the text with a mark under the fault.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct RuleError {
     text: String,
@@ -17,7 +17,7 @@ impl RuleError {
         Self { text: printable(text), position, cause: printable(&cause.into()) }
     }
 
-    /// For a fault that lies in no one character.
+    /// An error about the whole text, for a fault that lies in no one character.
     #[doc(hidden)]
     pub fn of_whole(text: &str, cause: String) -> Self {
         Self::new(text, Scanner::new(text, 0..text.len()).position(), cause)
@@ -28,7 +28,7 @@ impl RuleError {
         self.position
     }
 
-    /// What is wrong there, on one line.
+    /// What is wrong, on one line.
     pub fn cause(&self) -> &str {
         &self.cause
     }

@@ -1,4 +1,4 @@
-//! The marked rules as circuits: the twins of `definition.rs`.
+//! The marked rules as circuits. Each circuit computes the same next states as `definition.rs`.
 
 use super::*;
 use crate::{
@@ -34,7 +34,7 @@ impl Gates<'_> {
         wires.into_iter().reduce(|a, b| self.or(a, b)).unwrap_or_else(|| self.builder.add(Node::Zero))
     }
 
-    /// Whether the cell of a line is in one of these states.
+    /// Whether the cell in `line` (0 before, 1 the cell itself, 2 after) is in one of `states`.
     fn is_in(&mut self, line: usize, states: States) -> Wire {
         if states == ALIVE {
             return self.bit(line, 0);
@@ -56,7 +56,7 @@ impl Gates<'_> {
         self.is_in(1, States::of(states))
     }
 
-    /// Whether a wire, which is given for each line, is set for any neighbour.
+    /// Whether a signal is set for any neighbour of the cell. `lines` holds the signal's wire in each line.
     fn beside_any(&mut self, lines: [Wire; 3]) -> Wire {
         let mut columns = Vec::new();
         for place in 0..3 {
@@ -77,7 +77,7 @@ impl Gates<'_> {
         self.builder.embed(&Circuit::for_logic(self.plain, self.logic), lines)
     }
 
-    /// The planes of the state of the first case that holds, or else of the cell's own.
+    /// A wire for each plane of the next state: the state of the first case that holds, or else the cell's own.
     fn first_of(&mut self, cases: &[(Wire, u8)]) -> Vec<Wire> {
         let planes = self.planes;
         let plane = |plane| {
@@ -90,7 +90,7 @@ impl Gates<'_> {
         (0..planes).map(plane).collect()
     }
 
-    /// Written out by hand, since it is the one that has to be fast.
+    /// The next state under History. The gates are written out one by one, because History has to be fast.
     fn history(&mut self) -> Vec<Wire> {
         let walls = [0, 1, 2].map(|line| {
             let two = self.bit(line, 1);

@@ -2,7 +2,7 @@
 
 use super::*;
 
-/// What a cell can see.
+/// A cell's own state and the states of its neighbours.
 struct Surroundings<'a, F> {
     plain: &'a TableRule,
     state_at: F,
@@ -15,12 +15,12 @@ impl<F: Fn(i64, i64) -> u8> Surroundings<'_, F> {
         self.neighbours.0 & states.0 != 0
     }
 
-    /// What the plain rule gives, where these states are the live ones.
+    /// Whether the plain rule makes the cell alive, if the states in `alive` count as live.
     fn lives(&self, alive: States) -> bool {
         self.plain.next_state(|across, down| alive.has((self.state_at)(across, down)).into()) == 1
     }
 
-    /// A newborn takes its parents' colour if they agree on one, or if those that differ are only marked.
+    /// The state of a newborn cell: its parents' colour, if they all share one apart from marked parents.
     fn newborn(&self) -> u8 {
         let parents = States(self.neighbours.0 & ALIVE.0);
         let sole_but_for =
@@ -30,7 +30,7 @@ impl<F: Fn(i64, i64) -> u8> Surroundings<'_, F> {
         colour.unwrap_or(if leaves_no_trail { 13 } else { 1 })
     }
 
-    /// History is Super with only its first seven states.
+    /// The next state under Super, and so under History, which is Super with only its first seven states.
     fn next_in_super(&self) -> u8 {
         let is_at_wall = self.sees(States::of(&[WALL]));
         let lives = self.lives(ALIVE);
@@ -61,7 +61,7 @@ impl<F: Fn(i64, i64) -> u8> Surroundings<'_, F> {
 }
 
 impl MarkedRule {
-    /// The rule's definition. `state_at` gives the state of the cell so far across and down from this one.
+    /// The rule's definition: a cell's next state. `state_at(across, down)` gives the state at an offset from the cell.
     pub fn next_state(&self, state_at: impl Fn(i64, i64) -> u8) -> u8 {
         let neighbours = self.plain.neighbourhood.places().map(|(across, down)| 1 << state_at(across, down));
         let neighbours = States(neighbours.fold(0, |all, state| all | state));

@@ -18,7 +18,7 @@ pub enum Marks {
 impl Marks {
     pub const ALL: [Self; 3] = [Self::History, Self::Super, Self::Investigator];
 
-    /// It follows the plain rule.
+    /// The word that follows the plain rule in a rule's text, as in `B36/S23History`.
     pub fn suffix(self) -> &'static str {
         match self {
             Self::History => "History",
@@ -83,12 +83,12 @@ pub fn is_dead_mark(state: u8) -> bool {
     !ALIVE.has(state) && !States::of(&[0, 2, 10, 12]).has(state)
 }
 
-// History and Super.
+// The states of History and Super.
 const WALL: u8 = 6;
 const ALIVE: States = States(0x2aa_aaaa);
 const WITH_OWN_TRAIL: States = States::of(&[9, 11]);
 const WITHOUT_TRAIL: States = States::of(&[13, 15, 17, 19, 21, 23, 25]);
-/// Labels that change when one of these states is beside them, and what they become.
+/// Each entry is a label, the neighbouring states that change the label, and the state that the label becomes.
 const LABELS: [(u8, States, u8); 5] = [
     (16, States(ALIVE.0 | 1 << 14), 14),
     (18, States::of(&[22]), 22),
@@ -97,11 +97,11 @@ const LABELS: [(u8, States, u8); 5] = [
     (24, States(ALIVE.0 | 1 << 14 | 1 << 18), 18),
 ];
 
-// Investigator.
+// The states of Investigator.
 const KILLERS: States = States::of(&[2, 3, 6, 7, 14, 16]);
 const EGGS: States = States::of(&[8, 9, 12, 13, 14]);
 const CATALYSTS: States = States::of(&[15, 16]);
 const ON_FOR_BIRTH: States = States::of(&[1, 2, 4, 6, 8, 10, 12, 15, 16, 17, 19]);
 const ON_FOR_SURVIVAL: States = States::of(&[1, 2, 4, 6, 8, 10, 12, 15, 16, 18, 20]);
-/// Each turns into the other in every generation.
+/// The two states of each pair turn into each other in every generation.
 const BLINKING: [[u8; 2]; 4] = [[6, 7], [10, 11], [12, 13], [19, 20]];

@@ -22,7 +22,7 @@ pub use sums::{RowSpan, Sums};
 pub type CountRanges = Vec<RangeInclusive<i32>>;
 
 pub struct RangeRule {
-    /// As Golly prints it.
+    /// The rule's text, as Golly prints it.
     pub text: String,
     pub shape: Shape,
     pub states: u16,
@@ -42,14 +42,14 @@ impl PartialEq for RangeRule {
 impl Eq for RangeRule {}
 
 impl RangeRule {
-    /// The one copy of each rule, which lets `Rule` be `Copy`.
+    /// The one lasting copy of this rule. Keeping such copies lets `Rule` be `Copy`.
     fn interned(self) -> &'static Self {
         static ALL: LazyLock<Mutex<HashMap<String, &'static RangeRule>>> = LazyLock::new(Mutex::default);
         let mut all = ALL.lock();
         all.entry(self.text.clone()).or_insert_with(|| Box::leak(Box::new(self)))
     }
 
-    /// The rule's definition. On a triangular grid, a cell that `is_odd` is upside down.
+    /// The rule's definition: a cell's next state. On a triangular grid, a cell that `is_odd` is upside down.
     pub fn next_state(&self, is_odd: bool, state_at: impl Fn(i64, i64) -> u8) -> u8 {
         let reach = self.shape.reach() as i32;
         let mut count = 0;
@@ -78,7 +78,7 @@ impl RangeRule {
         (0..=u8::MAX).zip(weights).filter(|&(_, weight)| weight != 0).collect()
     }
 
-    /// How engines count: one way for all cells, or on a triangular grid one for the even and one for the odd.
+    /// The sums by which engines count neighbours: one set, or on a triangular grid a set each for even and odd cells.
     pub fn sums(&self) -> &[Sums] {
         self.sums.get_or_init(|| {
             let kinds = if self.shape.grid == Grid::Triangular { &[false, true][..] } else { &[false] };

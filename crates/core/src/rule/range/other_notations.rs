@@ -17,12 +17,12 @@ fn listed(counts: impl IntoIterator<Item = u64>) -> String {
     counts.into_iter().map(|count| count.to_string()).collect::<Vec<_>>().join(",")
 }
 
-/// The number of states in a `g4` at the start, or else 2.
+/// Takes a leading number of states such as `g4`. Gives 2 if there is no `g`.
 fn early_states(scanner: &mut Scanner) -> Option<u64> {
     scanner.take("g").map_or(Some(2), |_| scanner.number())
 }
 
-/// Catagolue's `r5b34t45s34t58`, whose survivals count the middle cell.
+/// Translates Catagolue's `r5b34t45s34t58`, whose survivals count the middle cell, to Golly's notation.
 fn with_limits(mut scanner: Scanner) -> Option<String> {
     let states = early_states(&mut scanner)?;
     let mut after = |letter| scanner.take(letter).and_then(|_| scanner.number());
@@ -32,7 +32,7 @@ fn with_limits(mut scanner: Scanner) -> Option<String> {
     scanner.peek().is_none().then(|| format!("R{range},C{states},M1,S{survival},B{birth},NM"))
 }
 
-/// Catagolue's `r2b000014s00002a`. The lowest bit of each number is the count 1, and a `z` after it the count 0.
+/// Translates Catagolue's `r2b000014s00002a`. Each number's lowest bit is the count 1, and a `z` after it the count 0.
 fn with_bits(mut scanner: Scanner) -> Option<String> {
     let states = early_states(&mut scanner)?;
     let range = scanner.take("r").and_then(|_| scanner.number()).filter(|range| (1..=500).contains(range))?;
@@ -50,13 +50,13 @@ fn with_bits(mut scanner: Scanner) -> Option<String> {
     scanner.peek().is_none().then(|| format!("R{range},C{states},S{survival},B{birth}"))
 }
 
-/// Counts of triangles, in which X, Y and Z are 10, 11 and 12.
+/// Takes a list of neighbour counts for a triangular grid, in which X, Y and Z are 10, 11 and 12.
 fn triangle_counts(scanner: &mut Scanner) -> Vec<u64> {
     const DIGITS: &str = "0123456789xyz";
     std::iter::from_fn(|| Some(DIGITS.find(scanner.take(DIGITS)?)? as u64)).collect()
 }
 
-/// LifeViewer's `B45/S345L`, `345/45/3L` and `B2/S12LE`.
+/// Translates LifeViewer's `B45/S345L`, `345/45/3L` and `B2/S12LE` to Golly's notation.
 fn triangular(mut scanner: Scanner) -> Option<Result<String, String>> {
     let early_states = early_states(&mut scanner)?;
     let first_letter = scanner.take("bs");
@@ -87,7 +87,7 @@ fn triangular(mut scanner: Scanner) -> Option<Result<String, String>> {
     Some(Ok(format!("R{range},C{states},S{survival},B{birth},N{neighbourhood}")))
 }
 
-/// The rule in Golly's notation, or what is wrong with it, if the text is in one of these.
+/// For a text in Catagolue's or LifeViewer's notation, gives the rule in Golly's notation or what is wrong with it.
 pub fn spelled_out(text: &str) -> Option<Result<String, String>> {
     let scanner = || Scanner::new(text, 0..text.len());
     with_limits(scanner()).or_else(|| with_bits(scanner())).map(Ok).or_else(|| triangular(scanner()))

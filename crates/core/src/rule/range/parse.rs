@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use super::{CountRanges, Grid, RangeRule, Shape};
 use crate::rule::scanner::{RuleError, Scanner};
 
-/// So that any count fits an `i32`, with room to move it.
+/// The largest count allowed, so that any count fits an `i32` with room to add an offset.
 const MOST_COUNT: u64 = 1 << 29;
 
 pub fn is_range_notation(text: &str) -> bool {
@@ -36,7 +36,7 @@ fn count(scanner: &mut Scanner) -> Result<i32, RuleError> {
     number(scanner, "a count", 0, MOST_COUNT)
 }
 
-/// `separator` is what stands between the two ends of a range, if they are two.
+/// Takes a single count, or the two ends of a range of counts with `separator` between them.
 fn count_range(scanner: &mut Scanner, separator: &str) -> Result<CountRanges, RuleError> {
     let position = scanner.position();
     let least = count(scanner)?;
@@ -48,7 +48,7 @@ fn count_range(scanner: &mut Scanner, separator: &str) -> Result<CountRanges, Ru
     Ok(vec![least..=most])
 }
 
-/// In order, with those that touch made one.
+/// Takes a list of counts and ranges such as `6-9,12`. The result is sorted, and ranges that touch are merged.
 fn count_list(scanner: &mut Scanner) -> Result<CountRanges, RuleError> {
     let mut ranges = Vec::new();
     while scanner.peek().is_some_and(|next| next.is_ascii_digit()) {
@@ -72,7 +72,7 @@ fn hex_digits(scanner: &mut Scanner) -> Vec<u8> {
     std::iter::from_fn(|| Some(scanner.take("0123456789abcdef")?.to_digit(16)? as u8)).collect()
 }
 
-/// Takes what follows `N@` or `NW`. Returns the states' weights, if it has them.
+/// Reads the weights after `N@` or `NW` into `shape`. Returns the weights of the states, if the text gives any.
 fn weights(scanner: &mut Scanner, shape: &mut Shape, states: u16) -> Result<Option<Vec<i32>>, RuleError> {
     let cells = (2 * shape.range as usize + 1).pow(2);
     let position = scanner.position();
@@ -111,7 +111,7 @@ fn square(range: i32, counts_middle: bool) -> Shape {
     Shape { letter: 'M', range, grid: Grid::Square, counts_middle, weights: Vec::new() }
 }
 
-/// Takes the letter after `N`.
+/// Reads the neighbourhood's letter, which follows `N`, into `shape`.
 fn neighbourhood(scanner: &mut Scanner, shape: &mut Shape) -> Result<(), RuleError> {
     let position = scanner.position();
     let letter = scanner.take(&Shape::LETTERS.to_ascii_lowercase());

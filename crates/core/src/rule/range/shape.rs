@@ -1,6 +1,6 @@
 //! The neighbourhoods of range rules.
 
-/// How the cells are meant to be seen.
+/// The tiling that the cells stand for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Grid {
     Square,
@@ -9,13 +9,13 @@ pub enum Grid {
 }
 
 pub struct Shape {
-    /// The one that follows `N`, in upper case.
+    /// The letter that follows `N` in the rule's text, in upper case.
     pub letter: char,
     pub range: i32,
     pub grid: Grid,
-    /// Whether the middle cell counts beside its neighbours, as it does with `M1`.
+    /// Whether the middle cell is counted along with its neighbours, as it is with `M1`.
     pub counts_middle: bool,
-    /// Of a custom or weighted neighbourhood, row by row.
+    /// The weights of a custom or weighted neighbourhood, row by row. Other neighbourhoods have none.
     pub weights: Vec<i8>,
 }
 
@@ -27,7 +27,7 @@ impl Shape {
         (if self.letter == 'L' { 2 * self.range } else { self.range }) as u32
     }
 
-    /// What a live cell so far across and down adds to the count.
+    /// What a live cell at the offset (`across`, `down`) from the middle cell adds to the count.
     pub fn weight(&self, across: i32, down: i32, is_odd: bool) -> i32 {
         match self.letter {
             _ if (across, down) != (0, 0) => self.regular_weight(across, down, is_odd),
@@ -37,7 +37,7 @@ impl Shape {
         }
     }
 
-    /// The same, but the middle cell has whatever weight keeps the shape simple.
+    /// Like [`Self::weight`], but the middle cell has whatever weight keeps the shape simple.
     pub fn regular_weight(&self, across: i32, down: i32, is_odd: bool) -> i32 {
         let down = if is_odd && self.grid == Grid::Triangular { -down } else { down };
         let range = self.range;

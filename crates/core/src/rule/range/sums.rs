@@ -6,10 +6,10 @@
 
 use super::{CountRanges, RangeRule};
 
-/// Sets of running sums to try. Each is the columns that it moves to the right as it goes down a row.
+/// The sets of running sums to try. A sum is given by its slope: the columns that it moves right for each row down.
 const CHOICES: [&[i32]; 8] = [&[], &[0], &[0, 0], &[1], &[0, 1], &[1, -1], &[0, 1, -1], &[0, 0, 1, -1]];
 
-/// The cells from `left` up to `right`, so far below the cell that is being counted.
+/// The cells from column `left` up to `right`, `down` rows below the cell whose neighbours are being counted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct RowSpan {
     pub down: i32,
@@ -20,9 +20,9 @@ pub struct RowSpan {
 
 pub struct Sums {
     pub spans: Vec<RowSpan>,
-    /// What the spans give goes through each in turn.
+    /// The slopes of the running sums. The spans' total goes through each sum in turn.
     pub slopes: &'static [i32],
-    /// In terms of what comes out of the last.
+    /// The counts that give a birth and a survival, adjusted to match what the last running sum yields.
     pub birth: CountRanges,
     pub survival: CountRanges,
     /// The most by which two counts can differ.
@@ -50,7 +50,7 @@ impl Weights {
         }
     }
 
-    /// What a running sum of this slope has to be given to yield these.
+    /// The weights that a running sum of this `slope` must be fed, so that the sum yields the weights of `self`.
     fn differenced(&self, slope: i32) -> Self {
         Self::from_fn(self.reach, |across, down| self.at(across, down) - self.at(across + slope, down + 1))
     }
@@ -78,7 +78,7 @@ impl Sums {
         let reach = (shape.reach() + Self::OVERREACH) as i32;
         let weights = Weights::from_fn(reach, |across, down| shape.regular_weight(across, down, is_odd));
         let mut best = (weights.spans(), CHOICES[0]);
-        // Running sums have to warm up, so they must save a good share.
+        // Running sums need extra rows to warm up, so they are used only if they save a quarter of the spans.
         let most_spans = best.0.len() * 3 / 4;
         for slopes in &CHOICES[1..] {
             let first = weights.differenced(slopes[0]);
@@ -108,7 +108,7 @@ impl Sums {
         }
     }
 
-    /// Whether a running sum goes from column to column.
+    /// Whether any running sum moves from column to column.
     pub fn is_slanted(&self) -> bool {
         self.slopes.iter().any(|&slope| slope != 0)
     }

@@ -1,5 +1,5 @@
 //! Hensel's letters: the names of the ways to arrange n neighbours, up to rotation and reflection.
-//! On hexagons they are Callahan's: ortho, meta and para.
+//! On hexagons the letters are Callahan's: ortho, meta and para.
 
 use std::sync::LazyLock;
 

@@ -19,8 +19,8 @@ fn position(cells: usize, neighbourhood: Neighbourhood) -> usize {
     used.fold(0, |position, bit| position << 1 | cells >> bit & 1)
 }
 
-/// Golly's two-state algorithms take a hexagonal table's cells in the order S, SE, W, centre, E, NW, N. This
-/// turns that into reading order, and back.
+/// Converts a two-state hexagonal table from Golly's order of cells (S, SE, W, centre, E, NW, N) to reading order, or
+/// back. Any other table is returned unchanged.
 pub fn reordered(table: Table, neighbourhood: Neighbourhood, states: u16) -> Table {
     if (neighbourhood, states) != (Neighbourhood::Hexagonal, 2) {
         return table;
@@ -29,8 +29,8 @@ pub fn reordered(table: Table, neighbourhood: Neighbourhood, states: u16) -> Tab
 }
 
 impl TableRule {
-    /// Under History, Super and Investigator a hexagonal `MAP` is in reading order. This turns the rule that a text
-    /// stands for alone into the one that it stands for there, and back.
+    /// Converts between the rule that a hexagonal `MAP` text means alone and the rule that it means under History,
+    /// Super and Investigator, which take the cells in reading order. Other rules are unchanged.
     pub fn with_other_map_order(self) -> Self {
         if self.spelled_as_map {
             Self { table: reordered(self.table, self.neighbourhood, self.states), ..self }

@@ -18,7 +18,7 @@ pub struct TableRule {
     pub table: Table,
     pub neighbourhood: Neighbourhood,
     pub states: u16,
-    /// Golly prints a rule that was given as `MAP…` that way, whatever its table.
+    /// Whether the rule was given as `MAP…`. Golly prints such a rule as `MAP…` again, whatever its table.
     spelled_as_map: bool,
 }
 
@@ -26,7 +26,7 @@ pub struct TableRule {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Neighbourhood {
     Moore,
-    /// Moore less north-east and south-west: hexagons on a sheared grid.
+    /// Moore without north-east and south-west: hexagons on a sheared grid.
     Hexagonal,
     VonNeumann,
 }
@@ -41,7 +41,7 @@ impl Neighbourhood {
         }
     }
 
-    /// Each neighbour, by how far it is across and down.
+    /// The offset of each neighbour, across and down.
     pub fn places(self) -> impl Iterator<Item = (i64, i64)> {
         (0..9).filter(move |place| self.mask() >> (8 - place) & 1 == 1).map(|place| (place % 3 - 1, place / 3 - 1))
     }
@@ -61,7 +61,7 @@ pub struct Counts {
 impl Counts {
     pub const LIFE: Self = Self { birth: 0b1000, survival: 0b1100 };
 
-    /// From nine bits of birth counts, then nine of survival counts.
+    /// Unpacks `bits`: the lowest nine are the birth counts, and the next nine the survival counts.
     pub fn from_bits(bits: u32) -> Self {
         Self { birth: (bits & 511) as u16, survival: (bits >> 9 & 511) as u16 }
     }
@@ -102,12 +102,12 @@ impl TableRule {
         (Self::totalistic(counts, self.neighbourhood, self.states).table == self.table).then_some(counts)
     }
 
-    /// The counts, where they are counts of all eight neighbours.
+    /// The birth and survival counts, if the rule only counts its eight Moore neighbours.
     pub fn moore_counts(&self) -> Option<Counts> {
         self.counts().filter(|_| self.neighbourhood == Neighbourhood::Moore)
     }
 
-    /// The rule's definition. `state_at` gives the state of the cell so far across and down from this one.
+    /// The rule's definition: a cell's next state. `state_at(across, down)` gives the state at an offset from the cell.
     #[inline]
     pub fn next_state(&self, state_at: impl Fn(i64, i64) -> u8) -> u8 {
         let mut live = 0;
@@ -127,13 +127,13 @@ impl TableRule {
         self.table.turned(isometry) == self.table
     }
 
-    /// The rule that does to columns what this one does to rows. Only its circuit has a meaning.
+    /// The rule that does to columns what this one does to rows. The result is fit only for making a circuit.
     pub fn transposed(&self) -> Self {
         let diagonal = Isometry { across: [0, 1], down: [1, 0], offset: [0, 0] };
         Self { table: self.table.turned(&diagonal), spelled_as_map: false, ..*self }
     }
 
-    /// What Golly's users call rules like it.
+    /// The name that Golly's users give to this kind of rule.
     pub fn kind(&self) -> &'static str {
         match self.neighbourhood {
             _ if self.states > 2 => "Generations",

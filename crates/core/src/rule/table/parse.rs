@@ -1,4 +1,4 @@
-//! Text to table, in every notation that Golly and the forums use.
+//! Parses a table rule, in every notation that Golly and the forums use.
 
 use super::{CENTRE, Neighbourhood, Table, TableRule, hensel, map};
 use crate::rule::scanner::{RuleError, Scanner};
@@ -19,7 +19,7 @@ impl Condition {
         neighbours.count_ones() == self.count && (self.letters.is_empty() || listed() != self.negated)
     }
 
-    /// The neighbourhood is written last, so this waits for the whole rule.
+    /// Checks the count and letters against the neighbourhood, which is known only once the whole rule has been read.
     fn check(&self, neighbourhood: Neighbourhood, scanner: &Scanner) -> Result<(), RuleError> {
         let size = neighbourhood.size();
         if self.count > size {
@@ -35,7 +35,7 @@ impl Condition {
 }
 
 impl Scanner<'_> {
-    /// An upper-case C before the last number is none: it starts the count of states, as in B2S345C4.
+    /// Peeks at a Hensel letter. An upper-case C before the last number is no letter: in B2S345C4 it gives the states.
     fn next_letter(&self) -> Option<char> {
         let starts_states = self.rest().next() == Some('C')
             && self.rest().nth(1).is_some_and(|c| c.is_ascii_digit())
@@ -57,7 +57,7 @@ impl Scanner<'_> {
                 letters.push((self.position(), letter));
                 self.skip(1);
             }
-            // Golly adds up `2a2e`, but not `2a2`, `22a` or `2-a2e`, so of those there is no telling what was meant.
+            // Golly adds up `2a2e`, but not `2a2`, `22a` or `2-a2e`, so those three are refused as ambiguous.
             let is_in_doubt =
                 |earlier: &Condition| negated || earlier.negated || letters.is_empty() != earlier.letters.is_empty();
             if conditions.iter().any(|earlier| earlier.count == count && is_in_doubt(earlier)) {
@@ -78,7 +78,7 @@ impl Scanner<'_> {
         }
     }
 
-    /// The count of states after the lists, or 2.
+    /// Takes the number of states after the birth and survival lists. Gives 2 if there is none.
     fn late_states(&mut self) -> Result<u16, RuleError> {
         let slash = self.take("/_");
         let letter = self.take("cg");
@@ -89,7 +89,7 @@ impl Scanner<'_> {
         self.take("hv").map(|c| if c == 'h' { Neighbourhood::Hexagonal } else { Neighbourhood::VonNeumann })
     }
 
-    /// The birth and the survival list, in whichever order they are written.
+    /// Takes the two lists, in whichever order they are written, and returns the birth list first.
     fn lists(&mut self) -> Result<[Vec<Condition>; 2], RuleError> {
         let first_letter = self.take("bs");
         let first = self.conditions()?;
@@ -158,7 +158,7 @@ impl Scanner<'_> {
 const B0_IN_GENERATIONS: &str = "a Generations rule cannot have B0 (birth with no neighbours)";
 const MAP_LENGTH: &str = "MAP takes 86, 22 or 6 base-64 characters";
 
-/// Takes all that the scanner has left.
+/// Parses all that the scanner has left as a table rule.
 pub fn scan(scanner: &mut Scanner) -> Result<TableRule, RuleError> {
     if scanner.rest().take(3).map(|c| c.to_ascii_lowercase()).eq("map".chars()) {
         return scanner.map();

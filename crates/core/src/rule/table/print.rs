@@ -5,7 +5,7 @@ use std::fmt;
 use super::{CENTRE, Neighbourhood, TableRule, hensel, map};
 
 impl TableRule {
-    /// The birth conditions for `centre` 0, the survival conditions for [`CENTRE`].
+    /// The text of the birth conditions if `centre` is 0, or of the survival conditions if `centre` is [`CENTRE`].
     fn conditions(&self, centre: usize) -> String {
         let mask = self.neighbourhood.mask();
         let arrangements = (0..512usize).filter(|cells| cells & !mask == 0);
@@ -25,7 +25,7 @@ impl TableRule {
                 let is_given = |letter: &char| given.contains(letter);
                 let (with, without): (String, String) =
                     hensel::letters(self.neighbourhood, count).chars().partition(is_given);
-                // Golly counts the minus sign. It has no letters for hexagons, where lifelib does not count it.
+                // The shorter form wins. Golly counts the minus sign; hexagons follow lifelib, which does not.
                 let minus = usize::from(self.neighbourhood == Neighbourhood::Moore);
                 text += &if with.len() <= without.len() + minus { with } else { format!("-{without}") };
             }

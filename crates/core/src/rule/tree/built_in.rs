@@ -8,7 +8,7 @@ use super::{
 
 pub const NAMES: [&str; 4] = ["WireWorld", "Langtons-Ant", "Langtons-Loops", "JvN29"];
 
-/// Brian Silverman's, of 1987.
+/// Brian Silverman's WireWorld, of 1987.
 fn wire_world(cells: &[u8]) -> u8 {
     const HEAD: u8 = 1;
     const TAIL: u8 = 2;
@@ -43,8 +43,8 @@ fn langtons_ant(cells: &[u8]) -> u8 {
     }
 }
 
-/// From C. G. Langton's "Self-reproduction in cellular automata" (1984): a state, what it becomes, and the neighbours
-/// that make it so, clockwise and in any rotation. With any others it stays.
+/// The transitions of C. G. Langton's "Self-reproduction in cellular automata" (1984): a state, the next state, and the
+/// rings of neighbours that cause the change, clockwise and in any rotation. With other rings a cell stays.
 const LOOP_CHANGES: [(u8, u8, &str); 33] = [
     (0, 1, "0007 1232 1242 1262 1272 1275 1422 1432 1442 1472 1625 1722 1752 1762 1772 2527"),
     (0, 2, "0001 0011 0012 0013 0021 0026 0027 0062 0072 0102 0232 0522"),

@@ -1,4 +1,4 @@
-//! Finds that a tree only asks which neighbours are in one set of states, as WireWorld does, and makes a circuit of it.
+//! Makes a circuit of a tree that only asks which neighbours are in one set of states, as WireWorld does.
 
 use super::Tree;
 use crate::{
@@ -9,21 +9,21 @@ use crate::{
     },
 };
 
-/// The planes and the answers together must be no more, so that each bit of the next state is one short formula.
+/// The most planes and questions that a rule may have together, so that each bit of the next state is a short formula.
 const MOST_INPUTS: usize = 4;
 
 #[derive(Clone, PartialEq, Eq)]
 pub struct Counting {
     planes: usize,
-    /// A bit for each state that neighbours notice.
+    /// The states that count as live to a neighbour, a bit each.
     counted: u16,
-    /// Two-state rules on the counted cells, which ignore the middle one.
+    /// Yes-or-no questions about which neighbours are counted, each a two-state rule that ignores the middle cell.
     questions: Vec<TableRule>,
-    /// By a cell's state, and above its bits the answers: the next state.
+    /// The next state. The index has the cell's state in its low bits, and the answers to the questions above them.
     next: [u8; 1 << MOST_INPUTS],
 }
 
-/// The states that some neighbour tells from state 0, if none tells them from each other.
+/// The states that act on a neighbour differently from state 0, a bit each, provided that they all act alike.
 fn counted_states(tree: &Tree) -> Option<u16> {
     let mut nodes = vec![tree.root];
     let mut of_neighbours = Vec::new();
@@ -71,15 +71,15 @@ impl Counting {
         (planes + counting.questions.len() <= MOST_INPUTS).then_some(counting)
     }
 
-    /// If it has two planes and one question: that, the states that count, and each plane's function of the planes and
-    /// the answer.
+    /// For a rule with two planes and one question, gives the question, the counted states, and for each plane of the
+    /// next state a truth table over the cell's two planes and the answer.
     pub fn one_question(&self) -> Option<(&TableRule, u16, [u8; 2])> {
         let ([question], 2) = (&self.questions[..], self.planes) else { return None };
         let function = |plane: u8| (0..8).map(|case| (self.next[case] >> plane & 1) << case).sum();
         Some((question, self.counted, [0, 1].map(function)))
     }
 
-    /// The one that does to columns what this one does to rows.
+    /// The rule that does to columns what this one does to rows.
     pub fn transposed(&self) -> Self {
         Self { questions: self.questions.iter().map(TableRule::transposed).collect(), ..self.clone() }
     }
@@ -92,7 +92,7 @@ impl Counting {
             (0..self.planes).for_each(|plane| bits[plane] = builder.add(Node::Input { plane: plane as u32, line }));
             bits
         });
-        // A function that does not look at the inputs that are unused gets no gates for them.
+        // Each truth table repeats over the unused inputs, so that its formula gets no gates for them.
         let truth_table = |inputs: usize, holds: &dyn Fn(usize) -> bool| {
             (0..16).map(|case| u16::from(holds(case % (1 << inputs))) << case).sum::<u16>()
         };

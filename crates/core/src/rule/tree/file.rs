@@ -8,7 +8,7 @@ use super::{
     table,
 };
 
-/// The order in which a file's tree asks about the cells.
+/// The order in which a file's tree asks about the cells. A tree of four neighbours uses the last five places.
 const EIGHT: [Place; 9] = [(-1, -1), (1, -1), (-1, 1), (1, 1), (0, -1), (-1, 0), (1, 0), (0, 1), (0, 0)];
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -23,7 +23,7 @@ impl fmt::Display for RuleFileError {
     }
 }
 
-/// One that is not empty, without its comment.
+/// A line of a rule file that is not empty, without its comment.
 #[derive(Clone, Copy)]
 pub struct Line<'a> {
     pub number: usize,
@@ -39,7 +39,7 @@ impl Line<'_> {
         self.error(format!("the rule is too intricate to be held in {} entries", Tree::MOST_ENTRIES))
     }
 
-    /// The numbers that it starts with, up to one more than any line can use.
+    /// The numbers that the line starts with, up to one more than any line can use.
     fn numbers(&self) -> Vec<usize> {
         let words = self.text.split(|c: char| c.is_whitespace() || c == ',').filter(|word| !word.is_empty());
         words.map_while(|word| word.parse().ok()).take(258).collect()
@@ -58,7 +58,7 @@ pub fn name_in(text: &str) -> Option<&str> {
     lines(text).next()?.text.strip_prefix("@RULE")?.split_whitespace().next()
 }
 
-/// The first of these sections: its heading and its lines.
+/// The heading and the lines of the first section that has one of `headings`.
 pub(super) fn section<'a>(
     text: &'a str,
     headings: &[&str],
@@ -82,7 +82,7 @@ fn read_tree<'a>(head: Line, mut lines: impl Iterator<Item = Line<'a>>) -> Resul
     let places = &EIGHT[8 - neighbours..];
 
     let mut nodes = Nodes::new(states as u16);
-    // By the file's numbers: each node's level, and where it starts.
+    // Each node's level and its start among the entries, indexed by the node's number in the file.
     let mut read: Vec<(usize, u32)> = Vec::new();
     for line in lines {
         let numbers = line.numbers();
@@ -122,7 +122,7 @@ impl TreeRule {
         Ok(rule)
     }
 
-    /// Takes the colours and the names of a file, unless it has some already. Lines that make no sense are passed over.
+    /// Takes colours and state names from the file `text`, unless the rule already has some. Bad lines are skipped.
     pub(super) fn take_looks(&mut self, text: &str) {
         let lines_of = |heading| section(text, &[heading]).into_iter().flat_map(|(_, lines)| lines);
         let last = self.colours.len() - 1;
@@ -131,7 +131,7 @@ impl TreeRule {
         for line in lines_of("@COLORS").filter(|_| !has_colours) {
             let numbers: Vec<_> = line.numbers().into_iter().map(|number| number.min(255)).collect();
             if let Some(ends) = numbers.get(..6) {
-                // Each gradient paints over the one before.
+                // Each gradient paints over the one before, so only the last is applied.
                 if Some(line.number) != last_gradient {
                     continue;
                 }

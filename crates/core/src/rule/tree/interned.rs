@@ -10,14 +10,14 @@ use parking_lot::Mutex;
 
 use super::{TreeRule, built_in};
 
-/// Such a name, with `.rule` after it, is a plain file's on any system and leads out of no folder.
+/// Whether `text` can name a rule: with `.rule` added, it is a file's name on any system and leads out of no folder.
 pub fn is_name(text: &str) -> bool {
     let is_allowed = |c: char| c.is_alphanumeric() || "_-+.,()'=&~[]{}@%^".contains(c);
     (1..=250).contains(&text.len()) && text.chars().all(is_allowed) && !text.starts_with('.')
 }
 
-/// The rule that a file's text defines. `place` says where that came from, and `shared` is the text whose colours and
-/// names the rule falls back on.
+/// The rule that a file's `text` defines. `place` names the file in error messages, and `shared` is the text whose
+/// colours and state names the rule falls back on.
 pub fn rule_of(name: &str, text: &str, place: &str, shared: &str) -> Result<&'static TreeRule, String> {
     static COPIES: LazyLock<Mutex<HashMap<[&str; 3], &TreeRule>>> = LazyLock::new(Mutex::default);
     let mut copies = COPIES.lock();

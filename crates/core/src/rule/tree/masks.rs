@@ -1,4 +1,4 @@
-//! A table whose tree would be too large, as the transitions that each state fits at each place.
+//! Holds a table whose tree would be too large, as bit masks of the transitions that allow each state at each place.
 //!
 //! The transitions come in blocks of 32. A block is a word for each place and state, with a bit for each transition
 //! that allows that state there, and then a word for each transition's output.
@@ -17,10 +17,10 @@ pub struct Masks {
 }
 
 impl Masks {
-    /// So many transitions step about as fast as a tree that misses the cache, and the GPU engine takes no more.
+    /// The GPU engine takes at most this many transitions, which step about as fast as a tree that misses the cache.
     pub const FEW_TRANSITIONS: usize = 3072;
 
-    /// Gives nothing if there would be more entries than a tree may have.
+    /// The masks for `transitions`, or `None` if they would need more entries than a tree may have.
     pub fn of(transitions: &Transitions) -> Option<Self> {
         let states = usize::from(transitions.states);
         let mut masks = Self { states: transitions.states, places: transitions.places, entries: Vec::new() };
@@ -50,7 +50,7 @@ impl Masks {
         self.blocks() * BLOCK <= Self::FEW_TRANSITIONS
     }
 
-    /// `state_at` gives the state at the place of this index.
+    /// A cell's next state. `state_at(index)` gives the state of the cell at `places[index]`.
     pub fn next_state(&self, state_at: impl Fn(usize) -> u8) -> u8 {
         let states = usize::from(self.states);
         let mut asked = [0; 9];

@@ -18,7 +18,7 @@ pub use interned::is_name;
 pub use masks::Masks;
 pub use nodes::{Place, Tree};
 
-/// What finds a cell's next state from the states at its places.
+/// The data in which a cell's next state is looked up, from the states of the cell and its neighbours.
 pub enum Lookup {
     Tree(Tree),
     Masks(Masks),
@@ -30,13 +30,13 @@ impl Lookup {
         *states
     }
 
-    /// The cells that it asks about, in order.
+    /// The cells that the rule asks about, in order.
     pub fn places(&self) -> &'static [Place] {
         let (Self::Tree(Tree { places, .. }) | Self::Masks(Masks { places, .. })) = self;
         places
     }
 
-    /// The words that a kernel is given.
+    /// The tree or the masks as the words that a kernel is given.
     pub fn entries(&self) -> &[u32] {
         let (Self::Tree(Tree { entries, .. }) | Self::Masks(Masks { entries, .. })) = self;
         entries
@@ -46,7 +46,7 @@ impl Lookup {
         self.places() == nodes::HEXAGONAL
     }
 
-    /// The rule's definition. `state_at` gives the state of the cell so far across and down from this one.
+    /// The rule's definition: a cell's next state. `state_at(across, down)` gives the state at an offset from the cell.
     pub fn next_state(&self, state_at: impl Fn(i64, i64) -> u8) -> u8 {
         match self {
             Self::Tree(tree) => tree.next_state(state_at),
@@ -58,16 +58,16 @@ impl Lookup {
 pub struct TreeRule {
     pub name: String,
     pub lookup: Lookup,
-    /// By state, where the file gives them.
+    /// Each state's colour, where the file gives one.
     pub colours: Vec<Option<[u8; 3]>>,
     pub state_names: Vec<Option<String>>,
-    /// The file, unless the rule is built in.
+    /// The text of the `.rule` file, unless the rule is built in.
     pub source: Option<String>,
-    /// Where the rule is simple enough to be a circuit.
+    /// The rule in a form that gives a circuit, if the rule is simple enough.
     pub counting: Option<Counting>,
 }
 
-/// There is one copy of each.
+/// Rules are compared by address, since there is only one copy of each.
 impl PartialEq for TreeRule {
     fn eq(&self, other: &Self) -> bool {
         std::ptr::eq(self, other)

@@ -2,10 +2,10 @@
 
 use rustc_hash::FxHashMap;
 
-/// Across and down from the cell.
+/// An offset from a cell, across and down.
 pub type Place = (i64, i64);
 
-/// The middle, and then clockwise from the north, as a table lists them.
+/// The middle cell and then its neighbours clockwise from the north, in the order in which a table lists them.
 pub const MOORE: [Place; 9] = [(0, 0), (0, -1), (1, -1), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1)];
 pub const HEXAGONAL: [Place; 7] = [(0, 0), (0, -1), (1, 0), (1, 1), (0, 1), (-1, 0), (-1, -1)];
 pub const VON_NEUMANN: [Place; 5] = [(0, 0), (0, -1), (1, 0), (0, 1), (-1, 0)];
@@ -13,18 +13,18 @@ pub const ONE_DIMENSIONAL: [Place; 3] = [(0, 0), (-1, 0), (1, 0)];
 
 pub struct Tree {
     pub states: u16,
-    /// The cells that it asks about, in order.
+    /// The cells that the tree asks about, in order.
     pub places: &'static [Place],
-    /// A node is an entry for each state. That is where the next node starts or, for the last place, the answer.
+    /// The nodes, each with an entry for every state: the start of the next node or, at the last place, the next state.
     pub entries: Vec<u32>,
     pub root: u32,
 }
 
 impl Tree {
-    /// 64 MiB, which any graphics device can bind.
+    /// This many entries take 64 MiB, which any graphics device can bind.
     pub const MOST_ENTRIES: usize = 1 << 24;
 
-    /// The rule's definition. `state_at` gives the state of the cell so far across and down from this one.
+    /// The rule's definition: a cell's next state. `state_at(across, down)` gives the state at an offset from the cell.
     pub fn next_state(&self, state_at: impl Fn(i64, i64) -> u8) -> u8 {
         let mut node = self.root;
         for &(across, down) in self.places {
@@ -37,7 +37,7 @@ impl Tree {
         &self.entries[start as usize..][..self.states.into()]
     }
 
-    /// For a function that is quick, and of few enough cases to try them all. It is given the states by place.
+    /// Builds a tree by calling `next` on every choice of states at `places`: `next` must be quick and the cases few.
     pub fn from_fn(states: u16, places: &'static [Place], next: impl Fn(&[u8]) -> u8) -> Self {
         fn node(nodes: &mut Nodes, known: &mut Vec<u8>, left: usize, next: &impl Fn(&[u8]) -> u8) -> u32 {
             let mut entries = Vec::with_capacity(nodes.states.into());
@@ -54,7 +54,7 @@ impl Tree {
     }
 }
 
-/// A tree in the making.
+/// The nodes of a tree that is being built.
 pub struct Nodes {
     pub states: u16,
     entries: Vec<u32>,
@@ -66,7 +66,7 @@ impl Nodes {
         Self { states, entries: Vec::new(), known: FxHashMap::default() }
     }
 
-    /// Returns where the node starts. Its `level` is the number of places that are still to be asked about.
+    /// Adds a node, or finds an equal one, and returns its start. `level` is the number of places still to ask about.
     pub fn add(&mut self, level: usize, entries: Vec<u32>) -> u32 {
         *self.known.entry((level, entries)).or_insert_with_key(|(_, entries)| {
             self.entries.extend(entries);

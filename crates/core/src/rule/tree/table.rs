@@ -10,10 +10,10 @@ use super::{
     transitions::{SetNumber, StateSet, StateSets, Transition, Transitions},
 };
 
-/// With bound variables and symmetries written out.
+/// The most transitions that a table may have, once bound variables and symmetries are written out.
 const MOST_TRANSITIONS: usize = 1 << 19;
 const MOST_VARIABLES: usize = 1 << 17;
-/// The steps of work that a tree is worth: about a tenth of a second if masks would serve nearly as well, and
+/// The steps of work that building a tree may take: about a tenth of a second if masks would serve nearly as well, and
 /// otherwise about two seconds.
 const SHORT_WORK: u64 = 1 << 23;
 const LONG_WORK: u64 = 1 << 26;
@@ -37,7 +37,7 @@ impl Symmetry {
         Some(Self { rotations, reflects: name.contains("reflect"), permutes: name == "permute" })
     }
 
-    /// A permuted transition is kept in one order.
+    /// The number of variants of each transition. Under `permute` there is one, as the orders are not written out.
     fn count(self) -> usize {
         self.rotations << usize::from(self.reflects)
     }
@@ -46,7 +46,7 @@ impl Symmetry {
         (0..self.count()).map(move |index| {
             let mut variant = transition;
             if index >= self.rotations {
-                // The mirror goes through the first neighbour, unless the two are just west and east.
+                // The mirror's axis goes through the first neighbour. With only west and east, the two are swapped.
                 variant.inputs[if neighbours == 2 { 1 } else { 2 }..=neighbours].reverse();
             }
             variant.inputs[1..=neighbours].rotate_left(index % self.rotations * neighbours / self.rotations);
@@ -55,7 +55,7 @@ impl Symmetry {
     }
 }
 
-/// What the lines with a colon say. As in Golly, the last of each kind holds for the whole table.
+/// A table's settings, from its lines with a colon. As in Golly, the last line of each kind holds for the whole table.
 #[derive(Clone, Copy)]
 struct Description {
     states: u16,
@@ -71,7 +71,7 @@ fn setting(text: &str) -> Option<(&'static str, &str)> {
     Some((known, value.trim()))
 }
 
-/// The number that a word starts with. Golly passes over whatever is stuck to it.
+/// The number that a word starts with. As in Golly, the rest of the word is ignored.
 fn leading_number(word: &str) -> Option<u64> {
     let word = word.strip_prefix('+').unwrap_or(word);
     word[..word.find(|c: char| !c.is_ascii_digit()).unwrap_or(word.len())].parse().ok()
@@ -106,7 +106,7 @@ impl Description {
 }
 
 struct Variable {
-    /// As they are written, which is the order in which a bound variable takes them.
+    /// The variable's states in their written order, which is the order in which a bound variable takes them.
     states: Vec<u8>,
     set: SetNumber,
 }
@@ -124,7 +124,7 @@ fn words<'a>(text: &'a str, separators: &'a str) -> impl Iterator<Item = &'a str
 }
 
 impl<'a> Table<'a> {
-    /// That of a variable, or of the one state that a number is.
+    /// The set of states that `word` stands for: a variable's states, or the single state that a number gives.
     fn set_of(&self, word: &str) -> Result<SetNumber, String> {
         let states = self.description.states;
         match (self.variables.get(word), leading_number(word)) {
@@ -173,7 +173,7 @@ impl<'a> Table<'a> {
         }
         let mut sets = words.iter().map(|word| self.set_of(word)).collect::<Result<Vec<_>, _>>()?;
 
-        // A variable that comes twice has the same state both times. The one whose name sorts first varies fastest.
+        // A variable used twice is bound: it has one state in both places. The first by name varies fastest.
         let is_repeated = |word: &&str| words.iter().filter(|other| *other == word).count() > 1;
         let mut bound: Vec<_> =
             words.iter().copied().filter(is_repeated).filter_map(|word| self.variables.get_key_value(word)).collect();

@@ -1,7 +1,7 @@
 //! Turns a table's transitions into a tree.
 //!
-//! A node stands for the transitions that still fit once some cells are known, in the table's order. Of each only
-//! the rest matters, so two nodes with the same rests are one.
+//! A node stands for the transitions that still fit once some cells are known, in the table's order. Only the "rest" of
+//! each matters (its unknown cells and its output), so two nodes with the same rests are merged.
 
 use rustc_hash::FxHashMap;
 
@@ -10,20 +10,20 @@ use super::{
     transitions::{SetNumber, StateSet, Transitions},
 };
 
-/// The rest of a transition, by its number. The first 256 have no cells left, and are the outputs.
+/// The number of a transition's rest. The first 256 rests have no cells left, and are the output states.
 type Rest = u32;
 
-/// The states that the next cell may have, and what is then left.
+/// The states that the next cell may have, and the rest that is left after that cell.
 type Step = (SetNumber, Rest);
 
-/// A new rest counts as so many steps of work, which keeps the memory in proportion to the work.
+/// The steps of work that a new rest counts as, which keeps the memory used in proportion to the work.
 const WORK_OF_A_REST: u64 = 24;
 
 struct RestEntry {
     first: Step,
     cells: u8,
     fits_anything: bool,
-    /// The last list that it was put in.
+    /// The number of the last list that held this rest, by which duplicates within a list are found.
     listed_in: u32,
 }
 
@@ -32,7 +32,7 @@ struct Conversion<'a> {
     nodes: Nodes,
     rests: Vec<RestEntry>,
     numbers: FxHashMap<Step, Rest>,
-    /// For rests whose cells may come in any order.
+    /// The possible first steps of each rest whose cells may come in any order.
     reordered: FxHashMap<Rest, Box<[Step]>>,
     known: FxHashMap<Box<[Rest]>, u32>,
     lists: u32,
@@ -51,7 +51,7 @@ impl Conversion<'_> {
         })
     }
 
-    /// Adds the steps of a rest whose next cell may be any of its own.
+    /// Adds to `steps` every way to start `rest`, when any of its cells may come first.
     fn add_reordered_steps(&mut self, rest: Rest, steps: &mut Vec<Step>) {
         if let Some(known) = self.reordered.get(&rest) {
             return steps.extend(known);
@@ -69,7 +69,7 @@ impl Conversion<'_> {
         self.reordered.insert(rest, own.into());
     }
 
-    /// For each state of the next cell, the rests that then fit, up to the first that fits whatever follows.
+    /// For each state of the next cell, the rests that still fit, up to the first rest that fits any further cells.
     fn rests_by_state(&mut self, rests: &[Rest], cells: usize) -> Option<Vec<Vec<Rest>>> {
         let mut by_state = vec![Vec::new(); self.transitions.states.into()];
         let mut decided = StateSet::default();
@@ -94,7 +94,7 @@ impl Conversion<'_> {
         Some(by_state)
     }
 
-    /// Some rest of the list fits whatever follows. Gives nothing once a limit is passed.
+    /// Builds the node for `rests`, of which one must fit any cells. Gives `None` past the limit of size or of work.
     fn node(&mut self, mut rests: Vec<Rest>) -> Option<u32> {
         let cells = usize::from(self.rests[rests[0] as usize].cells);
         if cells == 0 {
@@ -114,7 +114,7 @@ impl Conversion<'_> {
     }
 }
 
-/// Gives nothing if the tree would be too large, or take more steps of work than `most_work`.
+/// The tree for `transitions`, or `None` if it would be too large or take more than `most_work` steps of work.
 pub fn to_tree(transitions: &Transitions, most_work: u64) -> Option<Tree> {
     let output = |_| RestEntry { first: (0, 0), cells: 0, fits_anything: true, listed_in: 0 };
     let mut conversion = Conversion {

@@ -1,4 +1,4 @@
-//! A table's transitions, with their variables bound and their turns written out.
+//! A table's transitions, with their bound variables, rotations and reflections written out.
 
 use rustc_hash::FxHashMap;
 
@@ -35,10 +35,10 @@ impl StateSet {
     }
 }
 
-/// Stands for a set of states. The first 256 are the single states.
+/// The number of a set in [`StateSets`]. The first 256 sets are the single states.
 pub type SetNumber = u32;
 
-/// Each set once, so that a transition is small.
+/// Stores each set of states once, so that a transition holds only small numbers.
 pub struct StateSets {
     sets: Vec<StateSet>,
     numbers: FxHashMap<StateSet, SetNumber>,
@@ -69,7 +69,7 @@ pub struct Transition {
     pub output: u8,
 }
 
-/// The first transition that fits is taken, and one always does.
+/// A table's transitions in order. The first transition that fits is taken, and one always fits.
 pub struct Transitions {
     pub states: u16,
     pub places: &'static [Place],
@@ -81,7 +81,7 @@ pub struct Transitions {
 }
 
 impl Transitions {
-    /// Where none of `list` fits, a cell stays as it is.
+    /// Ends `list` with transitions that keep a cell as it is, for the cases that nothing else fits.
     pub fn new(
         states: u16,
         places: &'static [Place],
@@ -112,7 +112,7 @@ impl Transitions {
     }
 }
 
-/// Puts the items in the order that sorts next. Returns whether there is one.
+/// Rearranges `items` into the next permutation in sorted order. Returns whether there was one.
 fn next_permutation(items: &mut [SetNumber]) -> bool {
     let Some(pivot) = items.windows(2).rposition(|pair| pair[0] < pair[1]) else { return false };
     items[pivot + 1..].reverse();

@@ -7,20 +7,20 @@ pub const LOOKS: &str = "@COLORS\n255 60 60 255 230 60\n\
     21 210 90 255\n22 210 90 255\n23 210 90 255\n24 210 90 255\n\
     25 255 140 30\n26 255 255 130\n27 30 215 215\n28 255 255 255";
 
-/// What a sensitised cell becomes with no pulse and with one. Pulses spell out the cell that is being built.
+/// What each sensitised state becomes without a pulse and with one. The pulses spell out the cell that is being built.
 const BUILDING: [[u8; 2]; 8] = [[2, 3], [4, 5], [6, 7], [8, 11], [12, 17], [18, 19], [20, 25], [9, 10]];
 
 #[derive(Clone, Copy)]
 enum Cell {
     Ground,
     Sensitised,
-    /// It points to the neighbour of this number: north, east, south or west.
+    /// An arrow sends pulses to the neighbour `points_to`: 0 is north, 1 east, 2 south and 3 west.
     Arrow {
         is_special: bool,
         is_excited: bool,
         points_to: usize,
     },
-    /// It passes a pulse on two generations later.
+    /// A confluent cell passes a pulse on two generations later.
     Confluent {
         is_excited: bool,
         will_be_excited: bool,
@@ -47,13 +47,13 @@ impl Cell {
 struct Inputs {
     ordinary: bool,
     special: bool,
-    /// An ordinary arrow points here and has no pulse.
+    /// Whether an ordinary arrow with no pulse points at the cell.
     idle: bool,
-    /// A pulse that an arrow takes up: of its own kind or from a confluent cell, and not from where it points.
+    /// Whether the cell is an arrow that gets a pulse, from its own kind or a confluent cell, but not from its front.
     carried: bool,
 }
 
-/// For the cell, and then its neighbours to the north, east, south and west.
+/// A cell's next state. `cells` holds the cell, and then its neighbours to the north, east, south and west.
 pub fn next_state(cells: &[u8]) -> u8 {
     let own = cells[0];
     let mut inputs = Inputs::default();

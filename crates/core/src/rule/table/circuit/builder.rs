@@ -23,17 +23,17 @@ impl Builder {
         self.add(Node::Gate(op, a, b))
     }
 
-    /// The three cells across the lines, for a rule of two states.
+    /// Adds the inputs of a two-state rule: the cell in the line before, the cell itself and the one in the line after.
     pub fn inputs(&mut self) -> [Wire; 3] {
         [0, 1, 2].map(|line| self.add(Node::Input { plane: 0, line }))
     }
 
-    /// A wire as the previous and the next cell have it.
+    /// The values that `wire` has at the previous and the next cell of the line.
     pub fn beside(&mut self, wire: Wire) -> [Wire; 2] {
         [0, 2].map(|place| self.add(Node::Beside { wire, place }))
     }
 
-    /// Adds a two-state circuit that reads these wires for its three lines, and returns its output.
+    /// Adds the circuit `two_state`, with the wires `lines` as its three inputs, and returns its output.
     pub fn embed(&mut self, two_state: &Circuit, lines: [Wire; 3]) -> Wire {
         let mut moved: Vec<Wire> = Vec::new();
         for node in &two_state.nodes {

@@ -27,18 +27,18 @@ impl Goal {
         self.on != 0 && self.off != 0
     }
 
-    /// The opposite will do too, as whatever reads it can flip it for nothing.
+    /// Whether a signal that is 1 in `cases` meets the goal or its opposite, since a later gate can flip it for free.
     fn is_met_by(self, cases: u32) -> bool {
         let set = cases & (self.on | self.off);
         set == self.on || set == self.off
     }
 
-    /// The goals for a third signal, each of which lets one function of it, `a` and `b` meet this one.
+    /// The goals for a third signal. If the signal meets any of them, a function of it, `a` and `b` meets `self`.
     fn given(self, a: Signal, b: Signal) -> impl Iterator<Item = Self> {
         let quarters = [!a.cases & !b.cases, a.cases & !b.cases, !a.cases & b.cases, a.cases & b.cases];
         let quarters = quarters.map(|cases| self.within(cases));
         let mixed = (0..4).filter(|&index| quarters[index].is_mixed()).fold(0u32, |bits, index| bits | 1 << index);
-        // Flipping them all gives the same goal, so the first is never flipped.
+        // Flipping every mixed quarter gives an equivalent goal, so the first mixed quarter is never flipped.
         let may_flip = mixed & mixed.wrapping_sub(1);
         (0..=may_flip).filter(move |flips| flips & !may_flip == 0).map(move |flips| {
             let mut goal = Self { on: 0, off: 0 };
@@ -52,7 +52,7 @@ impl Goal {
     }
 }
 
-/// Meets the goal from whichever set of five signals makes that cheapest.
+/// Adds gates that meet `goal`, from whichever set of five signals in `choices` is cheapest, and returns the output.
 pub fn build(builder: &mut Builder, goal: Goal, choices: &[[Signal; 5]]) -> Wire {
     let start = Network { builder: builder.clone(), first_inner: builder.nodes.len(), functions: 0, hazards: 0 };
     let mut solutions: Vec<Solution> = Vec::new();
@@ -80,7 +80,7 @@ struct Chain {
     links: Vec<(Signal, Signal, Goal)>,
 }
 
-/// Enough to find one that spells well.
+/// The search stops at this many chains, which is enough to find one whose gates compile well.
 const CHAINS_TO_TRY: usize = 12;
 
 fn find_chains(goal: Goal, signals: &[Signal], links: usize) -> Vec<Chain> {
@@ -109,7 +109,7 @@ struct Network {
     /// The first wire that the search has added.
     first_inner: Wire,
     functions: usize,
-    /// As [`Spelling::build`] counts them.
+    /// The gates that may cost an extra instruction, as [`Spelling::build`] counts them.
     hazards: usize,
 }
 
@@ -138,7 +138,7 @@ impl Network {
         chain.links.into_iter().fold((self.clone(), chain.start), add_link)
     }
 
-    /// Each way to meet the goal on one side of a signal, and then to mend the other side.
+    /// Every solution that meets the goal for one value of a signal, and then corrects the cases of the other value.
     fn splits(&self, goal: Goal, signals: &[Signal]) -> Vec<Solution> {
         let mut solutions = Vec::new();
         for (index, &split) in signals.iter().enumerate() {

@@ -24,12 +24,12 @@ impl Sum {
     }
 }
 
-/// A third bit of the count, from the twos and the four. Each costs and tells apart something else.
+/// The ways to make the count's third bit from `twos` and `four`. They differ in cost and in what they tell apart.
 #[derive(Clone, Copy)]
 enum HighBit {
-    /// The four as it is, which is free but cannot tell every count from every other.
+    /// `four` unchanged, which is free but cannot tell every count from every other.
     Four,
-    /// The four, flipped by this gate of the twos.
+    /// `four`, flipped wherever this gate of the two `twos` gives 1.
     Flipped(Op),
 }
 
@@ -42,7 +42,7 @@ pub fn synthesise(counts: Counts) -> Circuit {
     binary.into_iter().chain(others).min_by_key(Circuit::gates).expect("binary digits tell 0 to 7 apart")
 }
 
-/// The rule as a formula of the centre and three bits of the count, if those determine it.
+/// The rule's circuit as a formula of the centre and three bits of the count, if those four bits determine the rule.
 fn with_high_bit(mut builder: Builder, sum: &Sum, counts: Counts, high: HighBit) -> Option<Circuit> {
     let mut table = 0u16;
     let mut known = 0u16;

@@ -8,7 +8,7 @@ use crate::rule::table::{Neighbourhood, Table};
 
 /// The search is greedy, so it is run with different tie-breaks and the smallest circuit is kept.
 const TRIES: u64 = 24;
-/// Gates after which a table counts as having no structure that more tries would find.
+/// A table whose first circuit has more gates than this gets few tries, as it has no structure for more to find.
 const HOPELESS: usize = 160;
 
 pub fn synthesise(table: Table) -> Circuit {
@@ -22,7 +22,7 @@ pub fn synthesise(table: Table) -> Circuit {
     (1..tries).map(attempt).fold(first, |best, next| if next.gates() < best.gates() { next } else { best })
 }
 
-/// Every wire's table, as the previous cell, this one and the next have it.
+/// Extends `tables` to all of `nodes`: each wire's truth table at the previous cell, the cell itself and the next.
 pub fn extend_tables(nodes: &[Node], tables: &mut Vec<[Table; 3]>) {
     static CELLS: std::sync::LazyLock<[Table; 9]> =
         std::sync::LazyLock::new(|| std::array::from_fn(|cell| Table::from_fn(|cells| cells >> (8 - cell) & 1 == 1)));
@@ -41,12 +41,12 @@ struct Search {
     builder: Builder,
     tables: Vec<[Table; 3]>,
     random: fastrand::Rng,
-    /// How far a split's score may be bent by chance.
+    /// The largest share by which chance may raise a split's score.
     noise: f64,
 }
 
 impl Search {
-    /// Starts from the nine cells and from sums that may help. Those that do not are dropped at the end.
+    /// Starts a search from the nine cells and from sums that may help. Unused sums are dropped at the end.
     fn new(table: Table, seed: u64) -> Self {
         let mut builder = Builder::default();
         let [before, centre, after] = builder.inputs();
@@ -90,7 +90,7 @@ impl Search {
         self.tables.iter().map(|tables| tables[1]).enumerate()
     }
 
-    /// A wire that is 1 on `on` and 0 on `off`.
+    /// Finds or adds a wire that is 1 for the neighbourhoods in `on` and 0 for the neighbourhoods in `off`.
     fn cover(&mut self, on: Table, off: Table) -> Wire {
         if let Some((wire, _)) = self.signals().find(|&(_, table)| table & (on | off) == on) {
             return wire;
@@ -160,7 +160,7 @@ impl Search {
     }
 }
 
-/// Adds up bits of one weight and returns the bits of the next.
+/// Adds up `bits`, which all have one weight, and returns the carries, which have twice that weight.
 fn carries(builder: &mut Builder, bits: Vec<Wire>) -> Vec<Wire> {
     let mut sum = bits[0];
     let add = |others: &[Wire]| {

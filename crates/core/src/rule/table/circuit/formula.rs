@@ -14,7 +14,7 @@ enum Formula {
     Gate(Op, u16, u16),
 }
 
-/// By truth table. No gate turns zeros into a one, so only the even tables have an entry.
+/// The shortest formula for each truth table. No gate turns zeros into a one, so only even tables have an entry.
 static SHORTEST: LazyLock<Vec<Option<Formula>>> = LazyLock::new(|| {
     let mut shortest = vec![None; 1 << 16];
     shortest[0] = Some(Formula::Zero);

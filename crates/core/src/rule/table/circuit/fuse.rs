@@ -2,14 +2,14 @@
 
 use super::{Circuit, Node, Wire};
 
-/// A function of three wires. The first is the lowest bit of the index into `table`.
+/// A function of three wires. The first input is the lowest bit of the index into `table`.
 #[derive(Clone, Copy, Debug)]
 pub struct ThreeInputGate {
     pub inputs: [Wire; 3],
     pub table: u8,
 }
 
-/// For each wire of a circuit, the lookup that computes it, if it is a gate that is still needed.
+/// For each wire of a circuit, the three-input gate that computes it, if the wire is a gate that is still needed.
 #[derive(Clone, Debug)]
 pub struct Fused(pub Vec<Option<ThreeInputGate>>);
 
@@ -24,7 +24,7 @@ pub fn fuse(circuit: &Circuit) -> Fused {
     let mut readers = vec![0.0; nodes.len()];
     nodes.iter().flat_map(|node| node.operands()).for_each(|wire| readers[wire] += 1.0);
 
-    // A cut is a set of at most three wires that determine a gate. Its cost counts shared wires in part.
+    // A cut is a set of at most three wires that determine a gate. A shared wire's cost is split among its readers.
     let mut cuts: Vec<Vec<Vec<Wire>>> = Vec::new();
     let mut best: Vec<(Vec<Wire>, f64)> = Vec::new();
     for (wire, node) in nodes.iter().enumerate() {

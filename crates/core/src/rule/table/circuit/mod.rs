@@ -32,7 +32,7 @@ pub enum Node {
         plane: u32,
         line: usize,
     },
-    /// A wire as the previous (0) or next (2) cell of the line has it. That wire reads nothing beside it.
+    /// The value of `wire` at the previous (0) or next (2) cell of the line. `wire` must depend on no `Beside` node.
     Beside {
         wire: Wire,
         place: usize,
@@ -46,7 +46,7 @@ pub enum Op {
     And,
     Or,
     Xor,
-    /// The first and not the second.
+    /// The first operand and not the second.
     AndNot,
 }
 
@@ -71,7 +71,7 @@ impl Op {
 }
 
 impl Node {
-    /// The same node on other wires.
+    /// This node with each operand replaced by `to(operand)`.
     fn rewired(self, to: impl Fn(Wire) -> Wire) -> Self {
         match self {
             Self::Zero | Self::Input { .. } => self,
@@ -95,7 +95,7 @@ impl Node {
     }
 }
 
-/// What a processor does in one instruction, and so what a circuit should have few of.
+/// The kind of gate that a processor computes in one instruction. A circuit is built to have few such gates.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Logic {
     TwoInput,
@@ -112,7 +112,7 @@ pub struct Circuit {
 }
 
 impl Circuit {
-    /// The circuit of few gates whose lines are rows.
+    /// A circuit for `rule` with few two-input gates. The circuit's lines are rows.
     pub fn new(rule: &TableRule) -> Self {
         Self::for_logic(rule, Logic::TwoInput)
     }
@@ -126,7 +126,7 @@ impl Circuit {
         if rule.states == 2 { two_state } else { states::with_dying_states(&two_state, rule.states) }
     }
 
-    /// The smallest for a function of the three lines, of which the first is the lowest bit of the table's index.
+    /// The smallest circuit for the function `table` of the three lines. The first line is the index's lowest bit.
     pub fn of_three(table: u8) -> Self {
         let mut builder = Builder::default();
         let [a, b, c] = builder.inputs();
@@ -139,7 +139,7 @@ impl Circuit {
         self.nodes.iter().filter(|node| node.is_gate()).count()
     }
 
-    /// The same circuit in functions of three inputs, which NVIDIA's cards and AVX-512 do in one instruction.
+    /// This circuit as functions of three inputs, each of which is one instruction on NVIDIA's cards and in AVX-512.
     pub fn fused(&self) -> Fused {
         fuse::fuse(self)
     }

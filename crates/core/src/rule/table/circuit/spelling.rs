@@ -1,7 +1,7 @@
 //! Spells a function of three inputs in gates, so that a shader compiler makes one instruction of them.
 //!
-//! NVIDIA's loses sight of the function if one of its gates also serves another, or if a gate reads one of its own
-//! kind, since it regroups those.
+//! NVIDIA's compiler loses sight of the function if one of its gates also serves another function, or if a gate reads a
+//! gate of its own kind, since the compiler regroups such gates.
 
 use std::sync::LazyLock;
 
@@ -16,7 +16,7 @@ pub enum Spelling {
     Gate(Op, Box<Self>, Box<Self>),
 }
 
-/// By truth table, all of the shortest. No gate turns zeros into a one, so odd tables have none.
+/// All the shortest spellings of each truth table. No gate turns zeros into a one, so odd tables have none.
 static SHORTEST: LazyLock<Vec<Vec<Spelling>>> = LazyLock::new(|| {
     let mut shortest = vec![Vec::new(); 256];
     shortest[0].push(Spelling::Zero);
@@ -50,8 +50,8 @@ impl Spelling {
         &SHORTEST[usize::from(table)]
     }
 
-    /// Adds its gates, and counts in `hazards` those that may cost an instruction. Wires before `first_inner` have
-    /// many readers, and so are never regrouped.
+    /// Adds the spelling's gates and returns the output. Each gate that may cost an extra instruction adds to
+    /// `hazards`. Wires before `first_inner` have many readers, and so are never regrouped.
     pub fn build(&self, builder: &mut Builder, inputs: [Wire; 3], first_inner: Wire, hazards: &mut usize) -> Wire {
         match self {
             Self::Zero => builder.add(Node::Zero),
@@ -62,7 +62,7 @@ impl Spelling {
                 let reads = |wire: Wire, op| {
                     wire >= first_inner && matches!(builder.nodes[wire], Node::Gate(own, ..) if kind(own) == op)
                 };
-                // Not (x or y) is a conjunction too.
+                // `AndNot` of an `Or` is a conjunction too: not (x or y) equals not x and not y.
                 let second_kind = if *op == Op::AndNot { Op::Or } else { *op };
                 *hazards += usize::from(reads(a, kind(*op))) + usize::from(reads(b, second_kind));
                 let wires_before = builder.nodes.len();

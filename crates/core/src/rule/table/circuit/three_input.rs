@@ -1,7 +1,7 @@
 //! Circuits for rules that count their neighbours, in few functions of three inputs.
 //!
-//! A shader has only gates of two inputs, and the driver finds the functions again. It does so reliably where no
-//! gate serves two of them, so these circuits spend gates to share none.
+//! A shader has only gates of two inputs, which the driver merges back into functions of three. The driver does so
+//! reliably where no gate serves two functions, so these circuits spend extra gates to share none.
 
 use super::{
     Builder, Circuit, Op, Wire,
@@ -49,7 +49,7 @@ fn not_all_equal(builder: &mut Builder, [a, b, c]: [Wire; 3]) -> Wire {
     builder.gate(Op::Or, first_differs, second_differs)
 }
 
-/// The two ways to tell how many of three bits are set, given the cases of that number's binary digits.
+/// Two pairs of signals that each tell how many of `bits` are set, given the cases of that number's binary digits.
 fn encodings(builder: &mut Builder, bits: [Wire; 3], low: u32, high: u32) -> [[Signal; 2]; 2] {
     let most = Signal { wire: majority(builder, bits), cases: high };
     let odd = Signal { wire: parity(builder, bits), cases: low };
@@ -57,7 +57,7 @@ fn encodings(builder: &mut Builder, bits: [Wire; 3], low: u32, high: u32) -> [[S
     [[odd, most], [mixed, most]]
 }
 
-/// Six functions after the line's own two. Simulated annealing found them; they have no simpler story.
+/// Life in six functions, after the two that sum a line. Simulated annealing found them; they have no simple meaning.
 fn life(builder: &mut Builder, centre: Wire, ones: [Wire; 3], twos: [Wire; 3]) -> Wire {
     let odd = parity(builder, ones);
 
