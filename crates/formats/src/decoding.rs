@@ -1,6 +1,6 @@
-//! Bytes as text.
+//! Decodes the bytes of text files.
 
-/// A file's bytes as text. Those that are not Unicode are Windows-1252, of which Latin-1 is a part.
+/// Decodes a file's bytes as UTF-8 if they are valid, and otherwise as Windows-1252, which includes Latin-1.
 pub fn decode(bytes: &[u8]) -> String {
     let encoding = if str::from_utf8(bytes).is_ok() { encoding_rs::UTF_8 } else { encoding_rs::WINDOWS_1252 };
     encoding.decode_without_bom_handling(bytes).0.into_owned()

@@ -17,7 +17,7 @@ pub enum Error {
     Io(#[from] io::Error),
     #[error("cannot {action} {}: {cause}", printable(&.path.to_string_lossy()))]
     File { action: &'static str, path: PathBuf, cause: io::Error },
-    /// `place` is the file's name, with the line and column where it has them.
+    /// A pattern is faulty. `place` is the file's name, with the line and column where they are known.
     #[error("{}: {cause}", printable(.place))]
     Pattern { place: String, cause: String },
     #[error("no built-in pattern is named '{}'. There are: {known}", printable(.wanted))]
@@ -46,7 +46,7 @@ pub enum Error {
 }
 
 impl Error {
-    /// Names the file in an error that came from its stream.
+    /// Turns a bare I/O error into one that names the action and the file. Other errors are unchanged.
     pub fn in_file(self, action: &'static str, path: impl Into<PathBuf>) -> Self {
         match self {
             Self::Io(cause) => Self::File { action, path: path.into(), cause },

@@ -7,17 +7,17 @@ fn folder(platform: fn(&directories::ProjectDirs) -> &std::path::Path) -> Option
     chosen.or_else(|| directories::ProjectDirs::from("", "", "teralife").map(|folders| platform(&folders).to_owned()))
 }
 
-/// For options and tuning.
+/// The folder for options and tuning.
 pub fn config() -> Option<PathBuf> {
     folder(directories::ProjectDirs::config_dir)
 }
 
-/// For autosaves.
+/// The folder for autosaves and crash logs.
 pub fn data() -> Option<PathBuf> {
     folder(directories::ProjectDirs::data_local_dir)
 }
 
-/// The user's own `.rule` files.
+/// The folder for the user's own `.rule` files.
 pub fn rules() -> Option<PathBuf> {
     Some(config()?.join("rules"))
 }

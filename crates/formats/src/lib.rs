@@ -1,5 +1,5 @@
 //! Teralife's files: patterns in every format, the search for `.rule` files, and outputs that a crash cannot leave
-//! half written. It knows no engine: cells come and go as bitmaps, a strip at a time.
+//! half written. The crate knows no engine: cells come and go as bitmaps, a strip at a time.
 
 pub mod decoding;
 mod error;

@@ -12,7 +12,7 @@ use crate::{decoding::decode, folders};
 
 pub const MOST_BYTES: u64 = 64 << 20;
 
-/// The two are parsed apart, so that an option can override the one that is at fault.
+/// A rule and its suffix, parsed separately so that an option can override whichever is faulty.
 pub type RuleAndSuffix = (Result<Rule, RuleError>, Result<Option<Suffix>, RuleError>);
 
 /// Where a rule's name is looked for, in this order, before the places that are always searched.
@@ -20,7 +20,7 @@ pub type RuleAndSuffix = (Result<Rule, RuleError>, Result<Option<Suffix>, RuleEr
 pub struct RuleSearch {
     /// A table that is at hand, such as the one in a pattern's own text.
     pub own: Option<Rule>,
-    /// A pattern's folder.
+    /// The folder of the pattern's file.
     pub beside: Option<PathBuf>,
     pub folders: Vec<PathBuf>,
 }
@@ -56,15 +56,15 @@ impl RuleSearch {
         [self.users_folders(), folders::gollys_rules()].concat()
     }
 
-    /// Whether a file stands in for a `known` rule of this name. A rule in figures gives way only to one beside the
-    /// pattern. A built-in table is the same as Golly's of that name, and gives way only to the user's.
+    /// Whether a file overrides the `known` rule called `name`. A rule in figures is overridden only by a file beside
+    /// the pattern. A built-in table equals Golly's file of that name, so only the user's files override it.
     fn has_file_for(&self, name: &str, known: Rule) -> bool {
         let folders =
             if known.lookup().is_some() { self.users_folders() } else { self.beside.iter().cloned().collect() };
         file_in(&folders, name).is_some()
     }
 
-    /// The rule in the file of this name, if there is one.
+    /// Reads the rule in `name.rule`, if any of the folders has that file.
     fn read(&self, name: &str) -> Option<Result<Rule, String>> {
         let folders = self.all_folders();
         let path = file_in(&folders, name)?;
@@ -100,7 +100,7 @@ impl RuleSearch {
         Err(RuleError::of_whole(text, cause))
     }
 
-    /// A rule with no suffix.
+    /// Parses a rule that has no suffix.
     pub fn parse(&self, text: &str) -> Result<Rule, RuleError> {
         self.parse_up_to(text, text.len())
     }
@@ -109,7 +109,7 @@ impl RuleSearch {
         (self.parse_up_to(text, text.find(':').unwrap_or(text.len())), Suffix::of_rule(text))
     }
 
-    /// The names of the rule files that there are, apart from any beside a pattern.
+    /// The sorted names of the installed rule files, apart from any beside a pattern.
     pub fn installed(&self) -> Vec<String> {
         let files =
             Self::in_folders(&self.folders).all_folders().into_iter().flat_map(fs::read_dir).flatten().flatten();
@@ -121,7 +121,7 @@ impl RuleSearch {
     }
 }
 
-/// For a text that comes with no folders of rules.
+/// Parses a rule and its suffix, searching only the folders that are always searched.
 pub fn split_suffix(text: &str) -> RuleAndSuffix {
     RuleSearch::default().split_suffix(text)
 }

@@ -1,6 +1,6 @@
 //! The text of an apgcode: cells in strips five rows high, a character a column, a code for each bit plane.
 //!
-//! Which phase and orientation an object's own code has is a question for `analysis`.
+//! This module does not choose the phase and orientation of an object's canonical code; the analysis does.
 
 use std::collections::BTreeMap;
 
@@ -10,7 +10,7 @@ const DIGITS: &[u8; 36] = b"0123456789abcdefghijklmnopqrstuvwxyz";
 /// The most zeros that `y` and a digit stand for.
 const LONGEST_GAP: usize = 39;
 const LONGEST_CODE: usize = 100_000;
-/// Those of 256 states.
+/// The number of planes that a rule of 256 states needs.
 const MOST_PLANES: usize = 10;
 
 /// The bits that stand for a state. A dying cell has bit 1, and above it the generations that it has left.
@@ -60,7 +60,7 @@ fn plane_text(cells: impl Iterator<Item = Cell>, width: usize, strips: usize) ->
     if text.is_empty() { "0".into() } else { text }
 }
 
-/// What follows the prefix, for cells that are counted from the corner of their box.
+/// The text of an apgcode after its prefix. The positions in `cells` count from the corner of their bounding box.
 pub fn encode(cells: &[(Cell, u8)], rule: Rule) -> String {
     let bits = |state: u8| if rule.ages() { bits_of(state, rule.states()) } else { state.into() };
     let width = cells.iter().map(|(cell, _)| cell.column).max().unwrap_or(0) as usize + 1;
@@ -77,7 +77,7 @@ fn is_number(text: &str) -> bool {
     !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
 }
 
-/// Whether the text is one word that starts as an apgcode does, with cells or without.
+/// Whether `text` is one word with an apgcode's prefix, including the prefixes of codes that hold no cells.
 pub fn is_meant(text: &str) -> bool {
     let Some((prefix, rest)) = text.split_once('_').filter(|_| !text.contains(char::is_whitespace)) else {
         return false;

@@ -1,4 +1,4 @@
-//! Plain text: a character a cell, with comments after `!`. In dblife's form a count may repeat one.
+//! The plain text format: a character a cell, with comments after `!`. In dblife's form a count may repeat a cell.
 
 use std::io::Write;
 
@@ -23,12 +23,12 @@ pub fn is_row(line: &str) -> bool {
     !line.trim().is_empty() && line.trim().chars().all(|c| c == '.' || is_live(c))
 }
 
-/// A row that may have spaces for its dead cells.
+/// Whether `line` is a row of cells, if spaces count as dead cells.
 pub fn is_spaced_row(line: &str) -> bool {
     is_row(&line.replace(' ', "."))
 }
 
-/// A row such as `2.O4.3O`.
+/// Whether `line` is a row that may have counts, such as `2.O4.3O`.
 fn is_counted_row(line: &str) -> bool {
     line.trim_end().ends_with(['.', 'O']) && line.trim().chars().all(|c| c.is_ascii_digit() || ".O".contains(c))
 }
@@ -38,7 +38,7 @@ fn is_counted_row(line: &str) -> bool {
 pub struct Rows {
     /// In a file with no dots, the indentation that all lines share. Any further space is a dead cell.
     margin: Option<usize>,
-    /// Only dblife has counts. Elsewhere a digit would be a state or a line number.
+    /// Whether a digit is a count, as only in dblife's form. Elsewhere a digit would be a state or a line number.
     has_counts: bool,
 }
 
@@ -52,7 +52,7 @@ impl Rows {
         Self { margin: margin.filter(|_| !has_dots), has_counts: head.trim_start().starts_with('!') }
     }
 
-    /// Hands on a line of cells, which starts at `at`.
+    /// Gives `sink` the live cells of `line`, a row whose first cell is at `at`.
     pub fn read(self, text: &mut Text, line: &str, mut at: Coord, sink: &mut impl Sink) -> Result<()> {
         let indentation =
             line.char_indices().take_while(|(_, c)| c.is_whitespace()).take(self.margin.unwrap_or(usize::MAX));
@@ -84,7 +84,7 @@ impl Rows {
     }
 }
 
-/// Reads the start of a row that may be too long to hold, and returns its length. The rest is an ordinary line.
+/// Reads the `.` and `O` that start a row too long to hold, and returns their number. The rest is read as a line.
 fn read_long_row(text: &mut Text, y: i64, sink: &mut impl Sink) -> Result<i64> {
     let mut x = 0;
     while text.peek()?.is_some_and(|byte| b".O".contains(&byte)) {

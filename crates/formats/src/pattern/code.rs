@@ -12,7 +12,7 @@ use super::{Header, Pattern, Sink, Source, apgcode, notes::Kind, text::Text};
 use crate::{Error, Result};
 
 const SOUP_SIDE: u32 = 16;
-/// Marks an id of any other form than apgsearch's.
+/// A prefix that marks any text as a soup's id, even if the text does not have apgsearch's form.
 const SOUP_LABEL: &str = "hashsoup ";
 
 enum Code<'a> {
@@ -21,7 +21,7 @@ enum Code<'a> {
     SymmetricSoup { symmetry: &'a str },
 }
 
-/// apgsearch's ids are a letter, an underscore, twelve random characters and a number.
+/// Whether `text` has the form of apgsearch's ids: a letter, an underscore, twelve random characters and a number.
 fn is_soup_id(text: &str) -> bool {
     let [b'a'..=b'z', b'_', rest @ ..] = text.as_bytes() else { return false };
     rest.len() > 12 && rest.iter().all(u8::is_ascii_alphanumeric)
@@ -41,7 +41,7 @@ fn parse_address(address: &str) -> Option<(Code<'_>, Option<&str>)> {
     }
 }
 
-/// The code, and the rule that may follow it after a `/`. Comments may stand on other lines.
+/// The code in `text`, and the rule that may follow the code after a `/`. Other lines may only be comments.
 fn parse(text: &str) -> Option<(Code<'_>, Option<&str>)> {
     if let Some(id) = text.strip_prefix(SOUP_LABEL) {
         return Some((Code::Soup(id.trim_end_matches(['\r', '\n'])), None));
@@ -100,7 +100,7 @@ pub(super) fn read(text: &mut Text, sink: &mut impl Sink) -> Result<Header> {
 }
 
 impl Pattern {
-    /// The soup that Catagolue makes from any text, or the one whose address this is.
+    /// The soup that Catagolue makes from `id`, which may be any text or the address of a soup's page.
     pub fn hashsoup(id: &str) -> Result<Self> {
         if id.is_empty() {
             return Err(Error::Pattern { place: "the soup's id".into(), cause: "it is empty".into() });
@@ -109,7 +109,7 @@ impl Pattern {
         Self::from_bytes(id, format!("{label}{id}"))
     }
 
-    /// A text that is to go on a board of this rule. An apgcode does not say which states its dying cells are in.
+    /// Reads a text for a board of `rule`. An apgcode needs the rule to tell which states its dying cells are in.
     pub fn from_text_under(name: &str, text: &str, rule: Rule) -> Result<Self> {
         match parse(text) {
             Some((Code::Object(code), None)) => {

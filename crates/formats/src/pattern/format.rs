@@ -35,7 +35,7 @@ impl Format {
         matches!(self, Self::Rle | Self::Macrocell | Self::Snapshot)
     }
 
-    /// Whether it keeps the generation, the size and the edges.
+    /// Whether the format keeps the board's generation, size and edges.
     pub fn holds_whole_board(self) -> bool {
         matches!(self, Self::Rle | Self::Macrocell | Self::Snapshot)
     }
@@ -49,7 +49,7 @@ impl Format {
         }
     }
 
-    /// From the start of a text, or else why it is no pattern.
+    /// Recognises the format from the start of a text. The error says why the text is not a pattern.
     pub(super) fn of_text(head: &[u8]) -> Result<Self, &'static str> {
         let written = text::decode(head);
         let head = written.to_ascii_lowercase();
@@ -99,7 +99,7 @@ impl Format {
     }
 }
 
-/// Whether a line in lower case is code from one of Golly's Lua or Python scripts. Their RLE is a part, not the whole.
+/// Whether a lower-case line is code from a Lua or Python script for Golly, whose RLE is only a part of its pattern.
 fn is_script(line: &str) -> bool {
     let starts = ["#!/", "import golly", "from golly import", "from glife import", "import lifelib"];
     let calls = ["= golly()", "=golly()", "g.parse(", "g.putcells(", "g.setrule(", "golly.parse("];
@@ -127,7 +127,7 @@ impl Encoding {
         Self { format, gzip: false }
     }
 
-    /// From a format's name or extension, such as `macrocell` or `rle.gz`.
+    /// The encoding that a format's name or extension stands for, such as `macrocell` or `rle.gz`.
     pub fn named(name: &str) -> Result<Self> {
         let name = name.to_ascii_lowercase();
         let plain = name.strip_suffix(".gz").unwrap_or(&name);
@@ -139,7 +139,7 @@ impl Encoding {
         Ok(Self { format, gzip })
     }
 
-    /// The `chosen` format, or else that of the path's extension, or else RLE. A path in `.gz` is compressed.
+    /// The `chosen` format, or else the format of the path's extension, or else RLE. A `.gz` path is compressed.
     pub fn for_path(path: &Path, chosen: Option<Self>) -> Result<Self> {
         let gzip = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gz"));
         let plain = if gzip { path.with_extension("") } else { path.to_owned() };

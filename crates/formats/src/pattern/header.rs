@@ -13,23 +13,23 @@ use crate::Result;
 #[derive(Clone, Debug, Default)]
 pub struct Header {
     pub notes: Notes,
-    /// As written, with any suffix. It may be one that is not supported.
+    /// The rule as the file writes it, with any suffix. The rule may be one that is not supported.
     pub rule: Option<String>,
-    /// Another rule than Life that the text names, where no header says whether that is the pattern's.
+    /// A rule other than Life that the text mentions. It is set only if no header gives the pattern's rule.
     pub mentioned_rule: Option<String>,
     pub generation: Generation,
-    /// Of the soup that the board grew from.
+    /// The seed of the soup that the board grew from.
     pub seed: Option<u64>,
     pub warnings: Vec<String>,
-    /// Where the reader's (0, 0) belongs. Without it the pattern is centred.
+    /// The board position of the reader's (0, 0). Without one, the pattern is centred.
     pub(super) origin: Option<Coord>,
-    /// The box that the file claims.
+    /// The width and height that the file claims.
     pub(super) declared: (u64, u64),
     /// Whether the origin was worked out from a bounded grid, so that the file itself gives no position.
     pub(super) is_placed_by_grid: bool,
-    /// The `.rule` file that comes with the pattern.
+    /// The text of the `.rule` file that comes with the pattern.
     pub rule_file: Option<String>,
-    /// What the file holds and a board does not.
+    /// The things in the file that a board does not keep.
     pub(super) unkept: BTreeSet<Unkept>,
 }
 
@@ -39,7 +39,7 @@ impl Header {
         self.rule = Some(format!("{}{}", name.trim(), suffix.trim_end())).filter(|rule| !rule.is_empty());
     }
 
-    /// `number` is a part of `line`, the line that was read last.
+    /// Parses `number` as the generation. `number` is a slice of `line`, the line that was read last.
     pub(super) fn set_generation(&mut self, text: &Text, line: &str, number: &str) -> Result<()> {
         let digits = number.trim().replace(',', "");
         let count = digits.strip_prefix('-').unwrap_or(&digits).parse();
@@ -54,7 +54,7 @@ impl Header {
     }
 
     pub(super) fn warn(&mut self, warning: impl Into<String>) {
-        // A file could otherwise give one a line.
+        // Warnings are capped, since a file could otherwise give one for every line.
         if self.warnings.len() < 8 {
             self.warnings.push(warning.into());
         }
@@ -64,18 +64,18 @@ impl Header {
         self.unkept.extend(self.notes.add(kind, text));
     }
 
-    /// For formats with one kind of comment, in which a name and an author are marked by a word.
+    /// Adds a comment, which counts as the name or the author if it starts with `Name:` or `Author:`.
     pub(super) fn note_labelled(&mut self, text: &str) {
         let (kind, text) = self.notes.unlabelled(text);
         self.note(kind, text);
     }
 
-    /// Where the reader's (0, 0) belongs, given the box of the cells that it has read.
+    /// The board position of the reader's (0, 0), given the box of the cells that were read.
     pub(super) fn origin_for(&self, cells: Option<Bounds>) -> Coord {
         self.origin.unwrap_or_else(|| {
             let end = cells.map_or(Coord::default(), Bounds::end);
             let corner = Bounds::centred(self.declared.0.max(end.x as u64), self.declared.1.max(end.y as u64)).corner();
-            // Golly starts it at (0, 0), and a move by an odd number of cells would turn its triangles over.
+            // Golly starts a triangular pattern at (0, 0), and a move by an odd number would turn its triangles over.
             let rule = self.rule.as_deref().and_then(Rule::known_without_files);
             let is_triangular = rule.is_some_and(|rule| rule.is_triangular());
             if is_triangular { Coord::new(corner.x & !1, corner.y & !1) } else { corner }

@@ -1,4 +1,4 @@
-//! The classic patterns in `patterns/`, which are compiled in.
+//! The classic patterns in `crates/formats/patterns/`, which are compiled in.
 
 use teralife_core::rule::named::folded;
 
@@ -33,7 +33,7 @@ impl Entry {
         Pattern::from_bytes(self.id, self.text)
     }
 
-    /// The name that its file gives it.
+    /// The name on the first line of the pattern's file.
     pub fn title(&self) -> &'static str {
         self.text.lines().next().unwrap_or_default().trim_start_matches("#N").trim()
     }
@@ -43,7 +43,7 @@ impl Entry {
     }
 }
 
-/// By its file's name or its own, in any case and with any punctuation, or by a start that only one has.
+/// Opens the built-in pattern with this id or title, ignoring case and punctuation. An unambiguous start is enough.
 pub fn find(name: &str) -> Result<Pattern> {
     let wanted = folded(name);
     let starting: Vec<_> =

@@ -23,7 +23,7 @@ pub fn is_pair(line: &str) -> bool {
     line.split_whitespace().map(is_number).eq([true; 2])
 }
 
-/// Whether what follows `#I` is a pattern's name and its placing.
+/// Whether `rest`, the text after `#I`, is a pattern's name followed by the numbers that place it.
 fn is_inclusion(rest: &str) -> bool {
     !rest.trim().is_empty() && rest.split_whitespace().skip(1).all(is_number)
 }
@@ -47,10 +47,10 @@ fn read_pair(text: &Text, line: &str, pair: &str) -> Result<Coord> {
     words.next().map_or(Ok(coord), |extra| Err(text.expected("the end of the line", line, extra)))
 }
 
-/// A cell may be listed twice, and must be counted once, so coordinates are held in memory.
+/// The listed cells, held in memory because a cell may be listed twice and must be counted once.
 #[derive(Default)]
 struct List {
-    /// Each is (y, x), so that they sort into rows.
+    /// Each cell is (y, x), so that the cells sort into rows.
     cells: Vec<(i64, i64)>,
     sorted: usize,
 }
@@ -83,7 +83,7 @@ impl List {
     }
 }
 
-/// XLife draws a named block only where it is included.
+/// Skips a named block, from `#B` to `#E`. XLife draws such a block only where it is included.
 fn skip_block(text: &mut Text) -> Result<()> {
     while let Some(line) = text.line()? {
         if text::tag(&line).is_some_and(|(tag, _)| tag == "e") {
@@ -93,7 +93,7 @@ fn skip_block(text: &mut Text) -> Result<()> {
     Err(text.error("expected #E at the end of the #B block"))
 }
 
-/// Collections hold coordinates under either signature, and rows wherever `rows` says how they are drawn.
+/// Reads either format. Real files have coordinates under both signatures; drawn rows are read only if `rows` is given.
 fn read(text: &mut Text, rows: Option<cells::Rows>, sink: &mut impl Sink) -> Result<Header> {
     let mut header = Header { origin: Some(Coord::default()), ..Header::default() };
     let is_xlife = !text::decode(text.ahead()).to_ascii_lowercase().contains("#life 1.0");
@@ -129,7 +129,7 @@ fn read(text: &mut Text, rows: Option<cells::Rows>, sink: &mut impl Sink) -> Res
                 skip_block(text)?;
             }
             (Some((_, comment)), _) => header.note_labelled(comment),
-            // An empty row is written as a dot.
+            // A blank line is not a row, since an empty row is written as a dot.
             (None, _) if line.trim().is_empty() => {}
             (None, _) if before_signature => header.note(Kind::Comment, line.trim()),
             (None, Some(rows)) if !line.trim_start().starts_with(|c: char| c == '-' || c.is_ascii_digit()) => {

@@ -1,4 +1,4 @@
-//! What a save would not keep, and what it could not read back.
+//! Finds what a save would lose, and refuses a save that could not be read back.
 
 use std::{fmt, path::Path};
 
@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{Error, Result, safe_file};
 
-/// Something in a file that is lost in reading it, and so in every format.
+/// Something in a file that reading drops, so that a save in any format lacks it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Unkept {
     CellsOffBoard,
@@ -89,7 +89,7 @@ impl Encoding {
         is_its_table && !matches!(self.format, Format::Rle | Format::Snapshot)
     }
 
-    /// Refuses to save at `path` if that is the file that `source` was read from, and something of it would be lost.
+    /// Refuses a save at `path` that would replace the file that `source` was read from and lose some of its contents.
     pub fn check_replacing(self, path: &Path, rule: &Rule, source: &Pattern, source_path: &Path) -> Result<()> {
         let rule_loss = self.rule_loss(rule).filter(|_| source.header.rule.is_some());
         let losses: Vec<_> = rule_loss.into_iter().chain(self.losses_from(source, rule)).collect();

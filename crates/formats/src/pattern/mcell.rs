@@ -12,7 +12,7 @@ use super::{
 };
 use crate::Result;
 
-/// A run may be broken between lines.
+/// The state of reading the runs, which is kept between lines because a run may be broken across them.
 #[derive(Default)]
 struct Runs {
     at: Coord,
@@ -50,7 +50,7 @@ impl Runs {
     }
 }
 
-/// A Vote rule lists the totals of all nine cells that leave the middle one alive.
+/// Translates a Vote rule to B/S notation. `totals` lists the totals of all nine cells that leave the middle alive.
 fn vote_rule(totals: &str) -> Option<String> {
     let totals = totals.chars().map(|total| total.to_digit(10)).collect::<Option<Vec<_>>>()?;
     let counts = |middle: u32| {
@@ -59,14 +59,14 @@ fn vote_rule(totals: &str) -> Option<String> {
     Some(format!("B{}/S{}", counts(0), counts(1)))
 }
 
-/// The rule in the usual notation, or else under a name that is refused.
+/// MCell's game and rule in the usual notation. An unsupported game gets a name that the rule parser will refuse.
 fn translated(game: &str, rule: &str) -> String {
     let known = match game.to_ascii_lowercase().as_str() {
         "" | "life" | "generations" | "larger than life" => {
             Some(if rule.is_empty() { "Life" } else { rule }.to_owned())
         }
         "vote" | "vote for life" if !rule.is_empty() => vote_rule(rule),
-        // Other games have rules that look like these and mean something else.
+        // The rules of MCell's other games can look like Life's notation and mean something else.
         _ => None,
     };
     known.unwrap_or_else(|| format!("MCell {game} {rule}"))

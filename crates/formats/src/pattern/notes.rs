@@ -10,7 +10,7 @@ use super::{losses::Unkept, own_notes};
 pub(super) const MAX_COMMENTS: usize = 10_000;
 pub(super) const MAX_CHARACTERS: usize = 4096;
 
-/// Each text is one printable line: [`Notes::add`] sees to that.
+/// A pattern's name, author and comments. [`Notes::add`] makes each of them one printable line.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Notes {
     pub name: Option<String>,
@@ -26,10 +26,10 @@ pub(super) enum Kind {
 }
 
 impl Notes {
-    /// From a form, with a comment on each line of `comments`.
+    /// Makes notes from what a user typed into a form. Each line of `comments` is one comment.
     ///
     /// # Errors
-    /// If a file could not keep them as they are.
+    /// If a file could not keep the notes exactly as they were typed.
     pub fn typed(name: &str, author: &str, comments: &str) -> Result<Self, String> {
         let labelled =
             [(Kind::Name, name), (Kind::Author, author)].into_iter().filter(|(_, text)| !text.trim().is_empty());
@@ -47,7 +47,7 @@ impl Notes {
         Ok(notes)
     }
 
-    /// A second name or author becomes a comment. Returns what of the text is lost, if anything is.
+    /// Adds a note, and returns what was lost of its text, if anything. A second name or author becomes a comment.
     pub(super) fn add(&mut self, kind: Kind, whole: &str) -> Option<Unkept> {
         let whole = whole.trim_end();
         let start = whole.char_indices().nth(MAX_CHARACTERS).map_or(whole, |(end, _)| &whole[..end]);
@@ -68,7 +68,7 @@ impl Notes {
         }
     }
 
-    /// For formats with one kind of comment, in which a name and an author are marked by a word.
+    /// Tells a comment's kind by a leading `Name:` or `Author:`, and gives the text without that label.
     pub(super) fn unlabelled<'a>(&self, text: &'a str) -> (Kind, &'a str) {
         let after = |label: &str| {
             text.trim_start().split_at_checked(label.len()).filter(|(start, _)| start.eq_ignore_ascii_case(label))
@@ -86,7 +86,7 @@ impl Notes {
         name.chain(author).chain(self.comments.iter().map(|comment| (Kind::Comment, comment)))
     }
 
-    /// The same notes, for ones that did not come through [`Self::add`].
+    /// A copy of the notes passed through [`Self::add`], for notes whose fields were set directly.
     pub(super) fn cleaned(&self) -> Self {
         let mut clean = Self::default();
         for (kind, text) in self.lines() {
@@ -95,7 +95,7 @@ impl Notes {
         clean
     }
 
-    /// Writes a line each, after the prefix for a name, an author or a comment.
+    /// Writes each note on a line. `prefixes` holds the prefix for the name, for the author and for a comment.
     pub(super) fn write(&self, out: &mut dyn Write, prefixes: [&str; 3]) -> io::Result<()> {
         self.cleaned()
             .lines()

@@ -11,13 +11,13 @@ use teralife_core::{
 use super::{Contents, Format, Header, Sink, losses::Unkept, notes::Kind, text::Text};
 use crate::{Error, Result};
 
-/// What is held at once: a row and the notes, or all of a picture that cannot be read by rows, packed or unpacked.
+/// The most bytes held at once: a row and the notes, or a whole picture, packed or unpacked, if not read by rows.
 const MAX_BYTES: u64 = 1 << 29;
-/// Of a picture that is written. It is read at a byte a pixel, which leaves room for the longest notes.
+/// The widest picture that is written. A row is read back at a byte a pixel, which leaves room for the longest notes.
 pub const MAX_WIDTH: u32 = 1 << 28;
 const KEYWORDS: [(&str, Kind); 3] = [("Title", Kind::Name), ("Author", Kind::Author), ("Comment", Kind::Comment)];
 
-/// The PNG decoder asks for a stream that can seek, and never does.
+/// A stream that only pretends to seek. The PNG decoder asks for `Seek`, but never seeks.
 struct Forward<R>(R);
 
 impl<R: Read> Read for Forward<R> {
@@ -54,7 +54,7 @@ fn read_row(y: u32, pixels: &[u8], channels: usize, header: &mut Header, sink: &
 }
 
 pub fn read(format: Format, text: Text, sink: &mut impl Sink) -> Result<Header> {
-    // The byte that says whether a PNG is interlaced.
+    // Byte 28 of a PNG says whether the picture is interlaced.
     let by_rows = format == Format::Png && text.ahead().get(28) == Some(&0);
     let (name, stream) = text.into_bytes();
     if by_rows { read_rows(name, stream, sink) } else { read_whole(name, stream, sink) }
@@ -109,7 +109,7 @@ fn read_whole(name: &str, stream: impl Read, sink: &mut impl Sink) -> Result<Hea
     Ok(header)
 }
 
-/// The whole board, so that the cells keep their places.
+/// Writes the whole board as a PNG, and not just the live cells' box, so that the cells keep their places.
 pub fn write(contents: &Contents, out: &mut dyn Write, progress: &Progress) -> Result<()> {
     let board = contents.extent.size.area();
     let notes = contents.notes.cleaned();

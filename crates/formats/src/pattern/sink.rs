@@ -1,4 +1,4 @@
-//! What readers hand cells to.
+//! The sinks that readers hand cells to: one counts the cells, and one gathers them for a board.
 
 use std::collections::HashMap;
 
@@ -7,17 +7,17 @@ use teralife_core::grid::{Area, Bitmap, Bounds, Cell, Coord, Run};
 use crate::Result;
 
 pub trait Sink {
-    /// Cells in a row, in one state that is not dead.
+    /// Takes a run of `length` cells along a row from `at`, all in `state`, which is not dead.
     fn run(&mut self, at: Coord, length: u64, state: u8) -> Result<()>;
 
     fn block(&mut self, at: Coord, cells: &Bitmap) -> Result<()>;
 
-    /// Offers a survey that a format can give without its cells. Returns whether that is all that is wanted.
+    /// Offers a scan that the format can give without listing its cells. Returns whether the sink needs nothing more.
     fn is_content_with(&mut self, _survey: impl FnOnce() -> Scan) -> bool {
         false
     }
 
-    /// Whether cells in this rectangle matter.
+    /// Whether the sink needs the cells in a rectangle. A reader may skip the cells if not.
     fn wants(&self, _bounds: Bounds) -> bool {
         true
     }
@@ -80,7 +80,7 @@ impl Sink for Scan {
 
 const TILE_WIDTH: u32 = 4096;
 const TILE_HEIGHT: u32 = 128;
-/// Planes of tiles that are held before they are handed on: 32 MiB.
+/// The most planes of tiles that are held before the tiles are handed on: 32 MiB.
 const HELD: usize = 512;
 
 /// Gathers the cells within a window into tiles, in whatever order they come.

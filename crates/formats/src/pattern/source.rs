@@ -22,9 +22,9 @@ pub struct Source {
     name: String,
     length: u64,
     stream: Mutex<Box<dyn Stream>>,
-    /// Whether it is the user's file, which others can change.
+    /// Whether the stream is the user's file, which other programs can change.
     shared: bool,
-    /// The rule that it is meant for, if that is known from elsewhere.
+    /// The rule that the pattern is meant for, if that is known from elsewhere.
     pub rule: Option<Rule>,
 }
 
@@ -75,7 +75,7 @@ impl Source {
     }
 
     fn copied(name: String, stream: &mut dyn Read) -> Result<Self> {
-        // A device that never ends must not fill the disk.
+        // A stream that starts with zeros is cut off, since it may be an endless device that would fill the disk.
         let (head, mut stream) = peek(Box::new(stream))?;
         if head == [0; 16] {
             return Ok(Self::from_bytes(&name, head));

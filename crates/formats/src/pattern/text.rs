@@ -15,14 +15,14 @@ use crate::{Error, Result};
 
 pub use crate::decoding::decode;
 
-/// The buffer, and so how far ahead a format can be recognised.
+/// The bytes read into the buffer at a time, which is also how far ahead a format can be recognised.
 const CHUNK: u64 = 1 << 20;
-/// What a compressed file may spend on anything but cells and the comments that are kept.
+/// The bytes that a compressed file may unpack to, beyond its cells and the comments that are kept.
 pub const SLACK: u64 = 1 << 24;
 const MAX_LINE: usize = 1 << 26;
 /// How much of a line [`Text::peek_line`] gives.
 pub const PEEK: usize = 4096;
-/// DOS ended a text with this byte, and some programs padded it from there.
+/// DOS ended a text with this byte, and some programs put padding after the byte.
 const DOS_END: u8 = 0x1a;
 
 /// Where `part`, which is a slice of `line`, starts.
@@ -30,7 +30,7 @@ pub fn offset_in(line: &str, part: &str) -> usize {
     (part.as_ptr() as usize).saturating_sub(line.as_ptr() as usize)
 }
 
-/// A coordinate within the limit.
+/// Parses a coordinate. Gives `None` for one further than `MAX_COORDINATE` from 0.
 pub fn coordinate(word: &str) -> Option<i64> {
     word.trim().parse().ok().filter(|number| (-MAX_COORDINATE..=MAX_COORDINATE).contains(number))
 }
@@ -47,16 +47,16 @@ pub struct Text<'a> {
     stream: Box<dyn Read + 'a>,
     buffer: Vec<u8>,
     next: usize,
-    /// The bytes before the buffer.
+    /// The number of bytes in the stream before the buffer's start.
     passed: u64,
-    /// How far a compressed stream may go on.
+    /// The offset past which a compressed stream is refused. A stream that is not compressed has no limit.
     limit: Option<u64>,
     line: u64,
     line_start: u64,
     /// Whether [`Self::line`] has read a line's end that is not yet counted, so that errors are about that line.
     line_ended: bool,
     comment_lines: usize,
-    /// The format, if it is not text at all.
+    /// The file's format, if the format is binary.
     binary: Option<Format>,
     /// The rule that the text is meant for, if that is known from elsewhere.
     pub rule: Option<Rule>,
@@ -86,7 +86,7 @@ impl<'a> Text<'a> {
         self.passed + self.next as u64
     }
 
-    /// Lets a compressed stream go on for so many bytes of cells from here.
+    /// Lets a compressed stream unpack to `bytes` more bytes of cells from the current offset, plus the slack.
     pub fn allow(&mut self, bytes: u64) {
         self.limit = self.limit.map(|_| self.offset().saturating_add(bytes).saturating_add(SLACK));
     }
@@ -113,7 +113,7 @@ impl<'a> Text<'a> {
         }
     }
 
-    /// Comments are no reason to refuse a compressed file, as far as they are kept.
+    /// Raises a compressed stream's limit by a comment line, so that comments that are kept never get a file refused.
     fn allow_comment(&mut self, line: &[u8]) {
         if matches!(line.trim_ascii_start().first(), Some(b'#' | b'!')) && self.comment_lines < MAX_COMMENTS {
             self.comment_lines += 1;
@@ -121,7 +121,7 @@ impl<'a> Text<'a> {
         }
     }
 
-    /// Some of what has not been read yet.
+    /// The buffered bytes that have not been read yet. The stream may hold more.
     pub fn ahead(&self) -> &[u8] {
         &self.buffer[self.next..]
     }
@@ -167,7 +167,7 @@ impl<'a> Text<'a> {
         Ok((!self.ahead().is_empty()).then(|| decode(&self.ahead()[..start])))
     }
 
-    /// Reads the part of a peeked `line` that comes before `rest`.
+    /// Skips the part of a peeked `line` that comes before its slice `rest`.
     pub fn skip_to(&mut self, line: &str, rest: &str) {
         let start = &line[..offset_in(line, rest)];
         let is_transcoded = !self.ahead().starts_with(start.as_bytes());
@@ -193,7 +193,7 @@ impl<'a> Text<'a> {
         Ok(Some(decode(&line)))
     }
 
-    /// Reads a compressed stream to its end, which checks its sum.
+    /// Reads a compressed stream to its end, so that its checksum is verified.
     pub fn finish(&mut self) -> Result<()> {
         self.allow(0);
         while self.limit.is_some() && self.peek()?.is_some() {
@@ -222,7 +222,7 @@ impl<'a> Text<'a> {
         )
     }
 
-    /// For binary formats: the file's name and the bytes themselves.
+    /// Gives the file's name and the raw bytes, for a binary format.
     pub fn into_bytes(self) -> (&'a str, impl io::BufRead + 'a) {
         (self.name, io::BufReader::new(Cursor::new(self.buffer).chain(self.stream)))
     }

@@ -20,19 +20,19 @@ fn parts() -> MutexGuard<'static, Vec<PathBuf>> {
 
 /// Ends the process at once, from any thread. Files that were being replaced stay as they were.
 pub fn exit_leaving_no_parts(code: i32) -> ! {
-    // The lock is held to the end, so that no other thread starts a new one.
+    // The lock is held until the exit, so that no other thread creates a new temporary file.
     let parts = parts();
     for part in parts.iter() {
         let _ = fs::remove_file(part);
     }
-    // The usual exit runs a graphics driver's destructors, which crashes a thread that is still in it.
+    // The usual exit runs a graphics driver's destructors, which crashes any thread that is still in the driver.
     #[cfg(unix)]
     signal_hook::low_level::exit(code);
     #[cfg(not(unix))]
     std::process::exit(code);
 }
 
-/// A temporary file's name. Whatever has it is removed when this is dropped.
+/// The path of a temporary file. Dropping the `Part` removes any file that is still at the path.
 struct Part(PathBuf);
 
 impl Part {
@@ -42,7 +42,7 @@ impl Part {
         #[cfg(unix)]
         builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
         let mut parts = parts();
-        // Only the kind is kept, as the error names a file that the user has never heard of.
+        // Only the error's kind is kept, as its message names a temporary file that the user has never heard of.
         let (file, path) = builder.tempfile_in(folder).map_err(|error| error.kind())?.keep()?;
         parts.push(path.clone());
         Ok((file, Self(path)))
@@ -68,11 +68,11 @@ impl SafeFile {
         if is_stream(path) {
             return Err(io::Error::other("it is a pipe or a device, and this needs a plain file"));
         }
-        // Through a link, it is the file that is replaced and not the link.
+        // If the path is a link, the file behind the link is replaced and the link stays.
         let destination = destination(path)?;
         let old = fs::metadata(&destination).ok();
         if old.is_some() {
-            // This refuses a file that is read-only, or that a job is still adding rows to.
+            // Taking the lock refuses a file that is read-only, or that a job is still adding rows to.
             locked(&destination)?;
         }
         let (file, part) = Part::create(folder_of(&destination))?;
@@ -88,8 +88,8 @@ impl SafeFile {
         &self.file
     }
 
-    /// A board keeps its own file open. Under Wine, and on Windows's simpler file systems, such a file can be moved and
-    /// removed but not replaced.
+    /// Replaces the destination by moving it aside first. A board keeps its own file open, and under Wine and on
+    /// Windows's simpler file systems an open file can be moved and removed but not replaced.
     fn swap_in(&self) -> io::Result<()> {
         let aside = self.path().with_extension("old");
         fs::rename(&self.destination, &aside)?;

@@ -14,14 +14,14 @@ use crate::{Error, Result};
 const UNFINISHED: &str = "resume";
 const FINISHED: &str = "done";
 
-/// All that decides a job's rows.
+/// The settings that decide a job's rows, which are saved beside the rows.
 pub trait Bookmark: Serialize + DeserializeOwned + PartialEq {
     /// What the user calls such a job.
     const JOB: &str;
-    /// Whether it stays when the job is done, as it must if the rows do not say what they are of.
+    /// Whether the bookmark stays when the job is done, as it must if the rows do not say which job made them.
     const STAYS: bool;
 
-    /// That of the job whose rows are at `output`.
+    /// Reads the bookmark of the job whose rows are at `output`, if there is one.
     fn left_beside(output: &Path) -> Option<Self> {
         let path = output.with_added_extension(if is_unfinished(output) { UNFINISHED } else { FINISHED });
         serde_json::from_slice(&fs::read(path).ok().filter(|_| output.is_file())?).ok()
@@ -42,33 +42,33 @@ pub fn forget_job(output: &Path) -> Result<()> {
     Ok(())
 }
 
-/// What a row that an earlier attempt left is to the job.
+/// How a row that an earlier attempt left relates to the present job.
 #[derive(PartialEq)]
 pub enum EarlierRow {
-    /// A part of the job is whole with it. The rows after the last such one go.
+    /// The row completes a part of the job. Any rows after the last such row are dropped.
     EndsPart,
     WithinPart,
-    /// This job would not have written it there.
+    /// The present job would not have written this row at this place.
     Foreign,
 }
 
 pub struct ResumableRows {
     pub file: RowFile,
-    /// The rows that earlier attempts left.
+    /// The number of rows kept from earlier attempts.
     pub done: u64,
-    /// None for a stream.
+    /// The path of the rows' file, or `None` for a stream.
     output: Option<PathBuf>,
     keeps_bookmark: bool,
 }
 
 impl ResumableRows {
-    /// Replaces whatever is there.
+    /// Starts a job afresh, replacing any file at `path`.
     pub fn start<B: Bookmark>(path: &Path, header: &'static [&'static str], job: &B) -> Result<Self> {
         check_bookmark(path)?;
         Self::with_bookmark(RowFile::lock(path, header)?.go_on_after(&Kept::default())?, 0, path, job)
     }
 
-    /// Goes on after the rows of an earlier attempt at the same job, and refuses a file that has any others.
+    /// Resumes after the rows of an earlier attempt at the same job, and refuses a file that has any other rows.
     pub fn go_on<B: Bookmark>(
         path: &Path,
         header: &'static [&'static str],
@@ -97,19 +97,19 @@ impl ResumableRows {
         Self::with_bookmark(found.go_on_after(&kept)?, kept.rows, path, job)
     }
 
-    /// The file is on disk first, so that the bookmark never vouches for another job's rows.
+    /// Syncs the rows' file and only then writes the bookmark, so that a bookmark never vouches for another job's rows.
     fn with_bookmark<B: Bookmark>(mut file: RowFile, done: u64, path: &Path, job: &B) -> Result<Self> {
         file.sync()?;
         let output = (!is_stream(path)).then(|| path.to_owned());
         if let Some(output) = &output {
             write_json(&output.with_added_extension(UNFINISHED), job)?;
-            // It is seldom there, and counts for nothing beside the other.
+            // A failure is harmless: a finished bookmark is seldom there, and is ignored beside an unfinished one.
             let _: io::Result<()> = fs::remove_file(output.with_added_extension(FINISHED));
         }
         Ok(Self { file, done, output, keeps_bookmark: B::STAYS })
     }
 
-    /// Marks the job as done. Without this call it stays ready to go on.
+    /// Marks the job as done. Without this call the job can be resumed later.
     pub fn finish(mut self) -> Result<()> {
         self.file.sync()?;
         let Some(output) = &self.output else { return Ok(()) };

@@ -1,4 +1,4 @@
-//! A CSV file that grows a row at a time, and that only one process has.
+//! A CSV file that grows a row at a time, and that only one process may write.
 
 use std::{
     fs::{File, TryLockError},
@@ -9,16 +9,16 @@ use std::{
 use super::paths::is_stream;
 use crate::{Error, Result};
 
-/// A longer line is no row of ours.
+/// A line of more bytes than this cannot be a row that Teralife wrote.
 const LONGEST_ROW: u64 = 1 << 20;
 
 /// The rows at the start of a file that are to stay.
 #[derive(Default)]
 pub struct Kept {
     pub rows: u64,
-    /// With the header's.
+    /// The length of the header and the kept rows.
     bytes: u64,
-    /// What follows them, if that is a last row with no line end.
+    /// The text after the kept rows, if that text is a last row with no line end.
     pub unended: Option<String>,
 }
 
@@ -32,12 +32,12 @@ impl Kept {
 pub struct Found {
     path: PathBuf,
     header: &'static [&'static str],
-    /// None for a stream.
+    /// The locked file, or `None` for a stream.
     file: Option<File>,
 }
 
 impl Found {
-    /// Offers each whole row under the right header, without its line end, until `keeps` declines one.
+    /// If the header is right, offers `keeps` each whole row, without its line end, until `keeps` declines one.
     pub fn rows_while(&self, mut keeps: impl FnMut(&str) -> bool) -> Result<Kept> {
         let mut kept = Kept::default();
         let Some(mut file) = self.file.as_ref() else { return Ok(kept) };
@@ -58,7 +58,7 @@ impl Found {
         }
     }
 
-    /// Drops all but the kept rows. New ones follow them.
+    /// Drops all but the `kept` rows, and gives a file that adds new rows after them.
     pub fn go_on_after(self, kept: &Kept) -> Result<RowFile> {
         let stream = || -> io::Result<Box<dyn Write>> {
             Ok(match self.file.as_ref() {
@@ -82,7 +82,7 @@ impl Found {
     }
 }
 
-/// A reader of standard output that has gone is told apart by its bare error.
+/// Names the file in an I/O error. An error of standard output stays bare, so that a closed pipe can be recognised.
 fn failure(path: &Path, cause: io::Error) -> Error {
     if path == Path::new("-") { cause.into() } else { Error::Io(cause).in_file("write", path) }
 }
@@ -92,7 +92,7 @@ pub(super) fn locked(path: &Path) -> io::Result<File> {
     let file = File::options().read(true).write(true).create(true).truncate(false).open(path)?;
     match file.try_lock() {
         Err(TryLockError::WouldBlock) => Err(io::Error::other("another process is writing it")),
-        // Some network file systems have no locks, and their users still want their rows.
+        // Other errors are ignored: some network file systems have no locks, and their users still want their rows.
         _ => Ok(file),
     }
 }
@@ -101,12 +101,12 @@ pub struct RowFile {
     writer: csv::Writer<Box<dyn Write>>,
     file: Option<File>,
     path: PathBuf,
-    /// Where the last row starts, if the next is to replace it.
+    /// The offset of the last row, if that row is provisional and the next row is to replace it.
     stand_in: Option<u64>,
 }
 
 impl RowFile {
-    /// Takes the file, and refuses one that another process has. `-`, a pipe and a device are simply written to.
+    /// Locks the file, and refuses one that another process has locked. `-`, a pipe and a device get no lock.
     pub fn lock(path: &Path, header: &'static [&'static str]) -> Result<Found> {
         let file = (!is_stream(path)).then(|| locked(path)).transpose().map_err(|cause| failure(path, cause))?;
         Ok(Found { path: path.into(), header, file })
@@ -118,8 +118,8 @@ impl RowFile {
         self.append(row).and_then(|()| self.flush())
     }
 
-    /// Adds a row of numbers that the next replaces. It has no line end, so it is no whole row to a later process
-    /// either. A stream, which cannot take it back, does not get it.
+    /// Adds a provisional row of numbers, which the next row replaces. The row has no line end, so a later process does
+    /// not take it for a whole row. A stream cannot take a row back, and so is not given this one.
     pub fn add_until_next(&mut self, row: &[String]) -> Result<()> {
         self.flush()?;
         let Some(mut file) = self.file.as_ref() else { return Ok(()) };
@@ -141,12 +141,12 @@ impl RowFile {
         })
     }
 
-    /// After this the rows outlive the process.
+    /// Hands the rows to the operating system, so that they outlive the process.
     pub fn flush(&mut self) -> Result<()> {
         self.writer.flush().map_err(|cause| failure(&self.path, cause))
     }
 
-    /// After this they outlive a power cut too.
+    /// Forces the rows onto the disk, so that they outlive a power cut.
     pub fn sync(&mut self) -> Result<()> {
         self.flush()?;
         self.file.iter().try_for_each(File::sync_data).map_err(|cause| failure(&self.path, cause))

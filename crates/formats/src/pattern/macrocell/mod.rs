@@ -9,7 +9,7 @@ pub use write::write;
 
 use teralife_core::grid::Coord;
 
-/// No more are read, so no more may be written.
+/// The most nodes that the reader accepts. A written file with more could not be read back.
 const MAX_NODES: usize = 1 << 25;
 
 /// The corner of a root of `2^level` cells a side. Its south-east quarter starts at (0, 1).

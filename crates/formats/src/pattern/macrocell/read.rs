@@ -19,7 +19,7 @@ enum Node {
     Bits([u8; 8]),
     /// 2x2 cells.
     States([u8; 4]),
-    /// North-west, north-east, south-west and south-east, counted from 1; 0 is empty.
+    /// The children are north-west, north-east, south-west and south-east, as node numbers from 1; 0 is empty.
     Branch { level: u32, children: [u32; 4] },
 }
 
@@ -42,7 +42,7 @@ impl Node {
         })
     }
 
-    /// Hands on a leaf's cells. A branch has none of its own.
+    /// Gives `sink` the cells of a leaf whose corner is at `at`. A branch has no cells of its own.
     fn cells(self, at: Coord, sink: &mut impl Sink) -> Result<()> {
         let mut cell =
             |x, y, state| if state == 0 { Ok(()) } else { sink.run(Coord::new(at.x + x, at.y + y), 1, state) };
@@ -91,7 +91,7 @@ fn read_branch(text: &Text, line: &str, nodes: &[Node]) -> Result<Node> {
     Ok(if level == 1 { Node::States(children.map(|state| state as u8)) } else { Node::Branch { level, children } })
 }
 
-/// Each node's survey, from its own corner, with no cell visited twice.
+/// Each node's population, highest state and box, measured from the node's own corner. No cell is visited twice.
 fn surveys(nodes: &[Node]) -> Result<Vec<Scan>> {
     let mut surveys: Vec<Scan> = Vec::with_capacity(nodes.len());
     for node in nodes {
@@ -107,7 +107,7 @@ fn surveys(nodes: &[Node]) -> Result<Vec<Scan>> {
     Ok(surveys)
 }
 
-/// The nodes that the root does not lead to. The root comes last, so a file that has lost its end has some.
+/// Counts the nodes that the root does not lead to. The root comes last, so a file that has lost its end has some.
 fn count_unused(nodes: &[Node]) -> usize {
     let mut is_used = vec![false; nodes.len()];
     for (index, node) in nodes.iter().enumerate().rev() {

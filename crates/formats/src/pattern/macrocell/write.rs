@@ -8,7 +8,7 @@ use teralife_core::progress::Progress;
 use super::MAX_NODES;
 use crate::{Error, Result, pattern::Contents};
 
-/// Nodes remembered for sharing. A random soup has no repeats, and would fill the memory for nothing.
+/// The most nodes remembered for sharing. A random soup has no repeats, and would fill the memory for nothing.
 const REMEMBERED: usize = 1 << 20;
 
 /// Builds the tree from rows of cells, holding one unfinished row of nodes at each level.
@@ -17,9 +17,9 @@ struct Tree<'a> {
     leaf_level: u32,
     known: HashMap<String, u64>,
     written: u64,
-    /// The row of leaves, by column: their cells' states.
+    /// The unfinished row of leaves: the states of each leaf's cells, by the leaf's column.
     leaves: BTreeMap<i64, [u8; 64]>,
-    /// For each level above, by column: the nodes' children.
+    /// The unfinished row at each level above the leaves: each node's children, by the node's column.
     branches: Vec<BTreeMap<i64, [u64; 4]>>,
 }
 
@@ -55,7 +55,7 @@ impl Tree<'_> {
         states.chunks(8).map(row).collect::<String>().trim_end_matches('$').to_owned() + "$"
     }
 
-    /// Writes the rows of nodes that end with row `y` of cells, or all of them if it is the last.
+    /// Writes the rows of nodes that end with row `y` of cells, or every unfinished row if `y` is the last row.
     fn end_row(&mut self, y: i64, is_last: bool) -> Result<()> {
         let ends = |level: u32| is_last || (y + 1).trailing_zeros() >= level;
         for (above, level) in (self.leaf_level..=self.leaf_level + self.branches.len() as u32)

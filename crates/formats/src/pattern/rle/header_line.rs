@@ -1,4 +1,4 @@
-//! The line `x = 3, y = 3, rule = B3/S23`, as it is written and as it is damaged.
+//! Reads the header line `x = 3, y = 3, rule = B3/S23`, in its proper form and in damaged ones.
 
 use teralife_core::{
     rule::{Rule, marked::Marks, named, tree::is_name},
@@ -15,14 +15,14 @@ use crate::{
     },
 };
 
-/// No rule has a longer name.
+/// No rule's name has more words than this.
 const MOST_WORDS: usize = 6;
 
 fn is_separator(c: char) -> bool {
     c.is_whitespace() || ",;\"'`".contains(c)
 }
 
-/// The key in lower case and all that follows its `=`, if the text starts with them.
+/// Splits a text that starts with `key =` into the key, in lower case, and all that follows the `=`.
 fn key_and_value(text: &str) -> Option<(String, &str)> {
     let (key, rest) = text.split_at(text.find(|c: char| !c.is_ascii_alphabetic())?);
     Some((key.to_ascii_lowercase(), rest.trim_start().strip_prefix('=')?.trim_start()))
@@ -43,7 +43,7 @@ pub fn is_rule_line(line: &str) -> bool {
     key_and_value(unquoted(line)).is_some_and(|(key, _)| key == "rule")
 }
 
-/// The header in a line, whether it follows other text or has lost its start.
+/// Finds the header in a line, even if the header follows other text or has lost its start.
 pub fn find(line: &str) -> Option<&str> {
     let line = unquoted(line);
     if line.starts_with(['#', '!']) || !line.contains('=') {
@@ -56,7 +56,7 @@ pub fn find(line: &str) -> Option<&str> {
     start.or(is_header(line).then_some(line))
 }
 
-/// Whether the height follows a width. Alone, `x = 3` could be any sum or program.
+/// Whether the side at the start of `rest` is followed as in a header. Alone, `x = 3` could be any sum or program.
 fn has_more(rest: &str, side: &str) -> bool {
     let after = key_and_value(rest).map_or("", |(_, value)| value);
     let after = after.trim_start_matches(|c: char| c.is_ascii_digit() || c == '-' || is_separator(c));
@@ -77,7 +77,7 @@ fn joins(rule: &str, word: &str) -> bool {
         || (starts_count && !word.contains(['b', 'o', '$']) && (awaits_height || awaits_counts))
 }
 
-/// The rule at the start of `value`. It may hold spaces and commas, and either may also end it.
+/// The rule at the start of `value`. A space or a comma may be a part of the rule, or may end the rule.
 fn rule_in(value: &str) -> &str {
     let next_key = value.char_indices().find(|&(index, c)| {
         let is_comment = c == '#' && !value[..index].ends_with('N');
@@ -103,7 +103,7 @@ fn rule_in(value: &str) -> &str {
     rule.trim_end_matches(is_separator)
 }
 
-/// The same, but a table's name may hold what ends any other rule, as `Sparks,n=2` and `Life'` do.
+/// Like [`rule_in`], but allows a table's name to hold what ends any other rule, as `Sparks,n=2` and `Life'` do.
 fn rule_or_table_in(value: &str, is_quoted: bool) -> &str {
     let rule = rule_in(value);
     let word = value.split_whitespace().next().unwrap_or(value);
@@ -113,9 +113,9 @@ fn rule_or_table_in(value: &str, is_quoted: bool) -> &str {
     if is_table && is_name(word.split(':').next().unwrap_or(word)) { word } else { rule }
 }
 
-/// Takes the header that starts at `rest`, a part of the peeked `line`. Returns any cells that follow it there.
+/// Reads the header that starts at `rest`, a slice of the peeked `line`. Returns any cells that follow on the line.
 pub fn read<'a>(text: &Text, line: &str, mut rest: &'a str, header: &mut Header) -> Result<Option<&'a str>> {
-    // What could be a rule with a misspelt key or none, which must not become Life in silence.
+    // `suspect` is text that could be a rule with a misspelt or missing key, which must not silently become Life.
     let mut suspect = None;
     let mut follows_rule = false;
     let is_quoted = line[..offset_in(line, rest)].contains('\'');

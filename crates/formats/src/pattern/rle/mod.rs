@@ -1,5 +1,5 @@
-//! Run-length encoding, with Golly's extensions. It is pasted from forums and mail as often as it is read from files,
-//! so most of the reader tells it from the text around it.
+//! Run-length encoding, with Golly's extensions. RLE is pasted from forums and mail as often as it is read from files,
+//! so most of the reader's code separates the pattern from the text around it.
 
 mod header_line;
 mod prose;

@@ -24,11 +24,11 @@ pub enum Line<'a> {
         lead: &'a str,
         cells: &'a str,
     },
-    /// There is something like cells here, and no telling where they start.
+    /// The line has something like cells in this part, but there is no telling where the cells start.
     Mixed(&'a str),
 }
 
-/// Whether each letter is a state's, or the first of a state's two.
+/// Whether `data` has only counts, RLE's punctuation and letters that stand for a state or start a two-letter state.
 fn has_only_states(data: &str) -> bool {
     let starts_a_state = |(index, c): (usize, char)| {
         ('p'..='y').contains(&c) && data[index + 1..].chars().next().is_none_or(|next| ('A'..='X').contains(&next))
@@ -44,7 +44,7 @@ fn is_runs(line: &str) -> bool {
     if data.contains('$') {
         return only("boBO") || has_only_states(data);
     }
-    // One row, or the start of one: `3o!` and `obo!`, but not `Bob!`, `bob` or `2 bob`.
+    // With no `$` the line must be one row, or the start of one: `3o!` and `obo!`, but not `Bob!`, `bob` or `2 bob`.
     let is_one_word = !data.contains(char::is_whitespace);
     let has_count = data.contains(|c: char| c.is_ascii_digit());
     let is_whole_line = data.len() > 30;
@@ -61,7 +61,7 @@ fn word_with_row_end(line: &str) -> Option<&str> {
     })
 }
 
-/// The end of a line, if it could be the start of a row that goes on in the next.
+/// The end of a line, if that end could be the start of a row that goes on in the next line.
 fn loose_end(line: &str) -> Option<&str> {
     let line = line.trim_end();
     let before = line.trim_end_matches(|c: char| c.is_ascii_digit() || "bo".contains(c));
@@ -93,7 +93,7 @@ pub fn shows_runs(line: &str) -> bool {
     }
 }
 
-/// Whether a line that should be cells, as it follows the header, is words. Some words are spelled in states alone.
+/// Whether a line after the header is prose and not cells. Some words have only letters that are also states.
 pub fn is_words(line: &str) -> bool {
     let data = unquoted(line).split('!').next().unwrap_or_default();
     let words = || data.split_whitespace().map(|word| word.trim_end_matches([':', ',']));
@@ -104,8 +104,8 @@ pub fn is_words(line: &str) -> bool {
     is_sentence || words().any(|word| is_plain(word) && word.len() > 2 && is_capitalised(word))
 }
 
-/// The first rule other than Life that a line plainly names. Many names are common words too, such as Seeds and Maze,
-/// so those count only beside the word "rule" or after "in". So do figures such as 2/5, unless that rule has a name.
+/// The first rule other than Life that a line plainly names. Names that are common words too, such as Seeds, count only
+/// beside "rule" or after "in". Figures such as 2/5 count only beside "rule", unless their rule has a name.
 pub fn rule_mentioned(line: &str) -> Option<&str> {
     let words: Vec<_> = line.split_whitespace().map(|word| word.trim_matches(|c| "()[].,:;!?\"".contains(c))).collect();
     let is_at = |index: usize, wanted: &str| words.get(index).is_some_and(|word| word.eq_ignore_ascii_case(wanted));

@@ -21,10 +21,10 @@ use crate::{
     rule_search,
 };
 
-/// Of the text round cells with no header. Each word has to be tried as a rule, which is slow.
+/// The most lines searched for a rule when the cells have no header. Each word is tried as a rule, which is slow.
 const MOST_LINES_SEARCHED: usize = 200;
 
-/// Takes the words after `#CXRLE`, which are a part of `line`.
+/// Reads the position and the generation from `words`, the slice of `line` after `#CXRLE`.
 fn read_extension(text: &Text, line: &str, words: &str, header: &mut Header) -> Result<()> {
     for word in words.split_whitespace() {
         match word.split_once('=') {
@@ -41,7 +41,7 @@ fn read_extension(text: &Text, line: &str, words: &str, header: &mut Header) -> 
     Ok(())
 }
 
-/// Takes a whole line that is neither the header nor cells.
+/// Reads a whole line that is neither the header nor cells.
 fn read_comment(text: &mut Text, header: &mut Header) -> Result<()> {
     let line = text.line()?.unwrap_or_default();
     let comment = unquoted(&line);
@@ -55,7 +55,7 @@ fn read_comment(text: &mut Text, header: &mut Header) -> Result<()> {
         "cxrle" => read_extension(text, &line, rest, header)?,
         "n" => header.note(Kind::Name, rest),
         "o" => header.note(Kind::Author, rest),
-        // With two numbers, these two are another program's idea of the position, which Golly ignores.
+        // `#P` or `#R` with only numbers is another program's idea of the position, which Golly ignores.
         "p" | "r" if rest.split_whitespace().all(|word| text::coordinate(word).is_some()) => {
             header.note(Kind::Comment, comment);
         }
@@ -67,7 +67,7 @@ fn read_comment(text: &mut Text, header: &mut Header) -> Result<()> {
     Ok(())
 }
 
-/// The number of the header's line, from 0. One that starts its line wins over one in prose, unless cells come first.
+/// The index of the header's line. A header that starts its line wins over one in prose, unless cells come first.
 fn find_header(head: &str) -> Option<usize> {
     let mut in_prose = None;
     for (number, line) in head.lines().flat_map(|line| line.split('\r')).enumerate() {
@@ -84,7 +84,7 @@ fn find_header(head: &str) -> Option<usize> {
     in_prose
 }
 
-/// Takes the peeked `line` as a header. Returns whether the cells start on it.
+/// Reads the peeked `line` as a header. Returns whether the cells start on the same line.
 fn read_header(text: &mut Text, line: &str, header: &mut Header) -> Result<bool> {
     let whole = unquoted(line);
     let start = header_line::find(line).filter(|_| !is_header(line)).unwrap_or(whole);
@@ -123,7 +123,7 @@ fn read_preamble(text: &mut Text, header: &mut Header) -> Result<bool> {
     let mut number = 0;
     loop {
         let line = text.peek_line()?.ok_or_else(|| text.error("expected a header such as x = 3, y = 3, or cells"))?;
-        // Long comments can put the header beyond what was searched.
+        // Long comments can put the header beyond the text that `find_header` searched.
         let is_the_header = header_at == Some(number) || is_header(&line);
         number += 1;
         if is_the_header || is_rule_line(&line) {
@@ -150,8 +150,8 @@ fn read_preamble(text: &mut Text, header: &mut Header) -> Result<bool> {
     }
 }
 
-/// Golly centres the header's box on a bounded grid, whatever the cells' own box. If it does not fit, or has no
-/// size, the cells start at the grid's corner.
+/// Sets the origin on a bounded grid as Golly does: the header's box is centred, whatever the cells' own box. If the
+/// header's box does not fit or has no size, the cells start at the grid's corner.
 fn place_on_grid(header: &mut Header) {
     let suffix = header.rule.as_deref().and_then(|rule| Suffix::of_rule(rule).ok().flatten());
     let rule = header.rule.as_deref().and_then(Rule::known_without_files).unwrap_or_default();
@@ -166,7 +166,7 @@ fn place_on_grid(header: &mut Header) {
     header.is_placed_by_grid = true;
 }
 
-/// A rule's table may follow its pattern, and takes the rest of the text.
+/// Reads a rule's table that follows the pattern. The table takes the rest of the text.
 fn read_rule_file(text: &mut Text, first_line: String) -> Result<String> {
     let mut file = first_line + "\n";
     while let Some(line) = text.line()? {
@@ -179,7 +179,7 @@ fn read_rule_file(text: &mut Text, first_line: String) -> Result<String> {
     Ok(file)
 }
 
-/// Authors put remarks after the cells, too.
+/// Reads what follows the cells: the author's remarks, and any rule table.
 fn read_remarks(text: &mut Text, header: &mut Header) -> Result<()> {
     text.allow(0);
     while !header.unkept.contains(&Unkept::LateComments)
@@ -200,7 +200,7 @@ pub fn read(text: &mut Text, sink: &mut impl Sink) -> Result<Header> {
     let has_header = read_preamble(text, &mut header)?;
     place_on_grid(&mut header);
     text.start_line();
-    // Four bytes a cell is more than any writer needs.
+    // Let a compressed file unpack to four bytes a cell, which is more than any writer needs.
     text.allow(header.declared.0.saturating_add(1).saturating_mul(header.declared.1).saturating_mul(4));
 
     let rule = text.rule.or_else(|| header.rule.as_deref().map_or(Some(Rule::default()), Rule::known_without_files));

@@ -1,4 +1,4 @@
-//! The cells of RLE.
+//! Reads the cells of RLE.
 
 use teralife_core::grid::Coord;
 
@@ -30,7 +30,7 @@ pub fn read(text: &mut Text, sink: &mut impl Sink, many_states: bool, header: &m
                 text.end_line(byte)?;
                 continue;
             }
-            // With a quotation's mark and the two bytes of a no-break space, which forums put in.
+            // Skip spaces, and what forums put in: the `>` of a quotation and the two bytes of a no-break space.
             b' ' | b'\t' | b'>' | 0xc2 | 0xa0 => continue,
             b'#' => {
                 let line = text.line()?.unwrap_or_default();
@@ -72,7 +72,7 @@ pub fn read(text: &mut Text, sink: &mut impl Sink, many_states: bool, header: &m
     }
 }
 
-/// The state whose first letter is `prefix`. Alone, it is one of the letters that some use for a live cell.
+/// Reads a two-letter state that starts with `prefix`. With no second letter it is 1, as some files use it for alive.
 fn read_high_state(text: &mut Text, prefix: u8) -> Result<u8> {
     while let Some(byte @ (b'\r' | b'\n' | b' ')) = text.peek()? {
         text.byte()?;

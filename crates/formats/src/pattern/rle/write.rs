@@ -8,7 +8,7 @@ use crate::{Result, pattern::Contents};
 
 const LINE_LENGTH: usize = 70;
 
-/// Runs, broken into lines.
+/// The text of the runs, broken into lines.
 struct Runs {
     text: Vec<u8>,
     line_length: usize,
@@ -65,7 +65,7 @@ pub fn write(contents: &Contents, out: &mut dyn Write, progress: &Progress) -> R
     runs.text.push(b'\n');
     out.write_all(&runs.text)?;
     if let Some(file) = contents.rule.file_text().filter(|_| !contents.is_clipping) {
-        // A table is known by its file's name, which its text may not start with.
+        // A table is known by its file's name, so add a heading with that name if the text does not start with one.
         let heading = format!("@RULE {}", contents.rule);
         if file.lines().next().map(str::trim_end) != Some(&heading) {
             writeln!(out, "{heading}")?;
