@@ -9,13 +9,13 @@ pub enum Maker {
     Amd,
     Apple,
     Intel,
-    /// Any other, and any card without subgroups.
+    /// Any other maker, and any card without subgroups.
     Other,
 }
 
 impl Maker {
     pub fn of(info: &wgpu::AdapterInfo) -> Self {
-        // Metal gives no PCI vendor, but its names start with the maker's.
+        // Metal gives no PCI vendor, but its adapters' names start with the maker's name.
         let name = info.name.to_lowercase();
         let makers = [
             (0x10de, "nvidia", Self::Nvidia),
@@ -28,7 +28,7 @@ impl Maker {
     }
 }
 
-/// The backends that `WGPU_BACKEND` names, or else Vulkan, Metal and DirectX 12.
+/// An instance with the backends that `WGPU_BACKEND` names, or else Vulkan, Metal and DirectX 12.
 pub fn instance() -> wgpu::Instance {
     instance_from(wgpu::InstanceDescriptor::new_without_display_handle_from_env())
 }
@@ -37,15 +37,15 @@ pub fn instance_from(descriptor: wgpu::InstanceDescriptor) -> wgpu::Instance {
     wgpu::Instance::new(for_work(descriptor))
 }
 
-/// It sets no memory threshold, as that would gate staging too, and refused staging loses the device.
+/// Sets backends and flags, but no memory threshold: one would refuse staging buffers too, which loses the device.
 pub(super) fn for_work(mut descriptor: wgpu::InstanceDescriptor) -> wgpu::InstanceDescriptor {
     descriptor.backends = wgpu::Backends::from_env().unwrap_or(wgpu::Backends::PRIMARY);
-    // It would put a dispatch of its own before each indirect one, whose sizes are within the limits anyway.
+    // This validation would add a dispatch before each indirect one, whose sizes are within the limits anyway.
     descriptor.flags.remove(wgpu::InstanceFlags::VALIDATION_INDIRECT_CALL);
     descriptor
 }
 
-/// What an adapter says of itself.
+/// An adapter's description. In a debug build, `TERALIFE_AS_CARD` can make the adapter pass for a card.
 pub fn info_of(adapter: &wgpu::Adapter) -> wgpu::AdapterInfo {
     let mut info = adapter.get_info();
     if super::fault::is_cued_adapter("TERALIFE_AS_CARD", &title_of(&info)) {
@@ -54,7 +54,7 @@ pub fn info_of(adapter: &wgpu::Adapter) -> wgpu::AdapterInfo {
     info
 }
 
-/// Such as `Apple M2 (metal)`. One card can be an adapter of several backends.
+/// An adapter's name and backend, such as `Apple M2 (metal)`. One card can be an adapter of several backends.
 pub fn title_of(info: &wgpu::AdapterInfo) -> String {
     format!("{} ({})", info.name, info.backend)
 }
@@ -77,7 +77,7 @@ pub fn has_card() -> bool {
     candidates(adapters(&instance()), None).is_ok_and(|adapters| adapters.iter().any(is_card))
 }
 
-/// The adapters that can run the kernels and whose titles contain `name`, in any letter case. There is at least one.
+/// The adapters that can run the kernels and whose titles contain `name`, in any case. Finding none is an error.
 pub fn candidates(mut adapters: Vec<wgpu::Adapter>, name: Option<&str>) -> Result<Vec<wgpu::Adapter>, AdapterError> {
     let title = |adapter: &wgpu::Adapter| title_of(&adapter.get_info());
     let titles = adapters.iter().map(title).collect::<Vec<_>>().join(", ");
@@ -96,8 +96,8 @@ pub fn candidates(mut adapters: Vec<wgpu::Adapter>, name: Option<&str>) -> Resul
     if adapters.is_empty() { Err(AdapterError::NoComputeShaders { adapters: titles }) } else { Ok(adapters) }
 }
 
-/// What `open` makes of the first adapter on which it succeeds. If there is none, the error is that of the first
-/// adapter that can draw in the window, or else the first of all.
+/// The result of `open` for the first adapter on which it succeeds. If every adapter fails, the error comes from the
+/// first adapter that can draw in the window, or else from the first of all.
 pub fn first_working<T>(
     adapters: impl IntoIterator<Item = wgpu::Adapter>,
     mut open: impl FnMut(&wgpu::Adapter) -> Result<T, AdapterError>,

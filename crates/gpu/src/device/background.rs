@@ -1,4 +1,4 @@
-//! Work in a driver that may take long or never end, such as compiling, on a thread that nobody has to wait for.
+//! Runs driver work that may take long or never end, such as compiling, on a thread that nobody has to wait for.
 
 use std::{
     sync::{
@@ -29,7 +29,7 @@ impl Drop for Running {
     }
 }
 
-/// The outcome of work on another thread. Dropping this leaves the thread to finish alone.
+/// The outcome of work on another thread. Dropping a `Background` leaves the thread to finish alone.
 pub struct Background<T> {
     outcome: Receiver<Result<T>>,
     started: Instant,
@@ -48,7 +48,7 @@ impl<T: Send + 'static> Background<T> {
         Ok(Self { outcome, started: Instant::now() })
     }
 
-    /// Waits until the work has had `patience` since its start. The outcome is given only once.
+    /// Waits for the outcome until `patience` has passed since the work started. The outcome is given only once.
     pub fn wait(&self, patience: Duration) -> Result<Option<T>> {
         match self.outcome.recv_timeout(patience.saturating_sub(self.started.elapsed())) {
             Ok(outcome) => outcome.map(Some),

@@ -72,7 +72,7 @@ impl Fault {
         self.0.get().map_or(Ok(()), |message| Err(Error::Device(message.clone())))
     }
 
-    /// Does the work unless the device has failed.
+    /// Runs `work` unless the device has failed. A panic is recorded as the device's fault, and gives `None`.
     pub fn shield<T>(&self, work: impl FnOnce() -> T) -> Option<T> {
         self.check().ok()?;
         quietly(work).map_err(|message| self.record(message)).ok()
@@ -80,7 +80,7 @@ impl Fault {
 }
 
 /// Lets a test of the whole program lose the device, at the submissions that `TERALIFE_LOSE_DEVICE` lists.
-/// Returns whether this one is among those that `TERALIFE_DROP_WORK` lists, which are to do nothing, in silence.
+/// Returns whether `TERALIFE_DROP_WORK` lists the present submission, which must then silently do nothing.
 #[cfg(debug_assertions)]
 pub fn fail_on_cue(device: &wgpu::Device) -> bool {
     static SUBMISSIONS: std::sync::atomic::AtomicU64 = std::sync::atomic::AtomicU64::new(0);

@@ -37,7 +37,7 @@ impl Gpu {
         self.buffer(label, size.max(4), Usage::STORAGE | Usage::COPY_SRC | Usage::COPY_DST)
     }
 
-    /// Storage that starts with the size of an indirect dispatch.
+    /// A storage buffer whose first words can give the size of an indirect dispatch.
     pub fn indirect_storage(&self, label: &str, size: u64) -> wgpu::Buffer {
         self.buffer(label, size, Usage::STORAGE | Usage::COPY_SRC | Usage::COPY_DST | Usage::INDIRECT)
     }
@@ -66,7 +66,7 @@ impl Gpu {
         buffer
     }
 
-    /// The write happens before the next submission.
+    /// Queues a write of `contents` to `buffer`, which happens before the next submission.
     pub fn write<T: bytemuck::NoUninit>(&self, buffer: &wgpu::Buffer, offset: u64, contents: &[T]) {
         self.fault.shield(|| self.queue.write_buffer(buffer, offset, bytemuck::cast_slice(contents)));
     }

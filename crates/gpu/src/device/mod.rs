@@ -49,11 +49,11 @@ pub struct Gpu {
 
 #[derive(Default)]
 struct Shared {
-    /// Held for each submission, and by whoever needs there to be none.
+    /// This lock is held for each submission, and by any code that needs no submission to happen meanwhile.
     submitting: Mutex<()>,
     last: Mutex<Option<Submission>>,
     draws_window: AtomicBool,
-    /// By their WGSL. Boards come and go, and the kernels that do not step are the same for all.
+    /// The lasting pipelines, by their WGSL. Boards come and go, and all share the kernels that do not step.
     pipelines: Mutex<HashMap<String, Arc<OnceLock<Pipeline>>>>,
     presenting: Mutex<presenting::Presenting>,
     holders: Mutex<Vec<Weak<dyn release::Release>>>,
@@ -66,19 +66,19 @@ const NAP: Duration = Duration::from_micros(100);
 const PROOF_LIMIT: Duration = Duration::from_secs(30);
 
 impl Gpu {
-    /// Opens the best adapter that works, of those whose titles contain `name`.
+    /// Opens the best working adapter among those whose titles contain `name`.
     pub fn open(name: Option<&str>) -> Result<Self, AdapterError> {
         Self::open_except(name, &[])
     }
 
-    /// Like [`Self::open`], but it leaves some adapters out.
+    /// Like [`Self::open`], but skips the adapters in `unfit`.
     pub fn open_except(name: Option<&str>, unfit: &[wgpu::AdapterInfo]) -> Result<Self, AdapterError> {
         wait_for_release();
         let candidates = candidates(adapters(&instance()), name)?;
         first_working(candidates.into_iter().filter(|adapter| !unfit.contains(&info_of(adapter))), Self::on)
     }
 
-    /// A device on this adapter, which has been seen to run a kernel. Some adapters are listed and compile nothing.
+    /// Opens a device on `adapter` and proves that it can run a kernel, since some listed adapters compile nothing.
     pub fn on(adapter: &wgpu::Adapter) -> Result<Self, AdapterError> {
         let gpu = Self::unproven(adapter)?;
         let proving = gpu.clone();
@@ -131,7 +131,7 @@ impl Gpu {
         })
     }
 
-    /// Another device on the same adapter, whose failures are its own.
+    /// Opens another device on the same adapter. A failure of either device is not recorded against the other.
     pub fn reopened(&self) -> Result<Self, AdapterError> {
         Self::unproven(&self.adapter)
     }
@@ -140,7 +140,7 @@ impl Gpu {
         Arc::ptr_eq(&self.shared, &other.shared)
     }
 
-    /// From now on no thread waits inside wgpu, where it would hold a lock that presenting needs.
+    /// Notes that a window draws with the device. Threads then stop waiting inside wgpu, which would block presenting.
     pub fn share_with_window(&self) {
         self.shared.draws_window.store(true, Relaxed);
     }
@@ -176,7 +176,7 @@ impl Gpu {
             force_loop_bounding: cfg!(debug_assertions),
             ..wgpu::ShaderRuntimeChecks::checked()
         };
-        // SAFETY: only the loop counters go. The shaders are this crate's own, and all their loops end.
+        // SAFETY: only the bounding of loops is turned off. The shaders are Teralife's own, and all their loops end.
         unsafe { self.device.create_shader_module_trusted(descriptor, checks) }
     }
 
@@ -193,7 +193,7 @@ impl Gpu {
         Pipeline { label: label.into(), compiled }
     }
 
-    /// The same, compiled once for as long as the device lasts.
+    /// Like [`Self::pipeline`], but each shader is compiled once and kept for as long as the device lasts.
     pub fn lasting_pipeline(&self, label: &str, wgsl: &str) -> Pipeline {
         // The table is not locked during a compilation, which would hold up a window that needs another kernel.
         let slot = release::lock(&self.shared.pipelines).entry(wgsl.into()).or_default().clone();
@@ -239,8 +239,8 @@ impl Gpu {
         self.health()
     }
 
-    /// Whether the submission has finished, or never will. A wait of no time would say so too, but wgpu panics if
-    /// another thread's poll sees the work finish meanwhile.
+    /// Whether the submission has finished, or never will. A wait with a timeout of zero would tell too, but wgpu
+    /// panics if another thread's poll sees the work finish meanwhile.
     fn has_done(&self, submission: &Submission) -> bool {
         self.poll(wgpu::PollType::Poll);
         submission.is_done.load(Acquire) || self.health().is_err()

@@ -1,5 +1,5 @@
-//! Keeps account of the time in which a window is presenting. wgpu holds a lock across the driver's present that
-//! submitting and polling need, so a thread that steps can be held up for all of it.
+//! Measures the time that a window spends presenting. During the driver's present, wgpu holds a lock that submitting
+//! and polling need, so a thread that steps the board can be held up for all of that time.
 
 use std::time::{Duration, Instant};
 
@@ -7,14 +7,14 @@ use super::{Gpu, release::lock};
 
 #[derive(Default)]
 pub(super) struct Presenting {
-    /// In the presents that have ended.
+    /// The time spent in the presents that have ended.
     total: Duration,
     /// When the present that is under way began.
     since: Option<Instant>,
 }
 
 impl Gpu {
-    /// Does the work as a present, and returns how long it took.
+    /// Runs `present` while no other thread submits, counts its time as presenting, and returns that time.
     pub fn presenting(&self, present: impl FnOnce()) -> Duration {
         self.exclusively(|| {
             let start = Instant::now();

@@ -32,7 +32,7 @@ impl<T: Send> Release for Slot<T> {
     }
 }
 
-/// Holds something that was made on a device, until that device is given up. Clones share it.
+/// Holds a value that was made on a device, until that device is given up. Clones share the value.
 pub struct OnDevice<T>(Arc<Slot<T>>);
 
 impl<T> Default for OnDevice<T> {
@@ -60,7 +60,7 @@ impl<T: Send + 'static> OnDevice<T> {
         self.release_if_failed(gpu);
     }
 
-    /// The device may have been given up just before this was registered with it.
+    /// Drops the value if `gpu` has failed, since the device may have been given up just before this holder registered.
     fn release_if_failed(&self, gpu: &Gpu) {
         if gpu.health().is_err() {
             let _ = super::quietly(|| self.0.release(gpu));
@@ -74,7 +74,7 @@ impl<T: Send + 'static> OnDevice<T> {
         holders.push(own);
     }
 
-    /// Works with the value, which `make` gives first unless there is one for this device.
+    /// Calls `work` on the value, first calling `make` if no value is held for `gpu`.
     pub fn with<R>(&self, gpu: &Gpu, make: impl FnOnce() -> T, work: impl FnOnce(&mut T) -> R) -> R {
         let mut slot = lock(&self.0);
         slot.take_if(|(old, _)| !old.is_same(gpu));
@@ -88,14 +88,14 @@ impl<T: Send + 'static> OnDevice<T> {
         outcome
     }
 
-    /// Works with the value, if there is one.
+    /// Calls `work` on the value, if one is held.
     pub fn peek<R>(&self, work: impl FnOnce(&mut T) -> R) -> Option<R> {
         lock(&self.0).as_mut().map(|(_, value)| work(value))
     }
 }
 
 impl Gpu {
-    /// Drops all that an [`OnDevice`] holds of this device, which has failed.
+    /// Gives up this failed device: every [`OnDevice`] drops what it holds of the device.
     pub fn give_up(self) {
         let holders = std::mem::take(&mut *lock(&self.shared.holders));
         lock(&GIVEN_UP).push(self.fault.downgrade());

@@ -6,16 +6,16 @@ use super::{Gpu, adapter};
 
 /// The share of a card's memory budget, in per cent, past which a driver would page or fail.
 const CARD_SHARE: u8 = 97;
-/// A board below this many bytes is not worth the opening of a second device.
+/// A board of fewer bytes than this is not checked, since the check opens a second device.
 const WORTH_A_PROBE: u64 = 256 << 20;
 
-/// Apple's driver grants more than the GPU can hold, which is about two thirds of the memory. Work on the rest
-/// fails without a word. A little less leaves room for the window.
+/// The bytes that a board may take of Apple's unified memory. The GPU holds about two thirds of what is installed; the
+/// driver grants more, but work on the excess fails silently. A little less leaves room for the window.
 fn unified_limit(installed: u64) -> u64 {
     installed / 5 * 3
 }
 
-/// The bytes that `allocate` grants before it first refuses. They are all freed again.
+/// The bytes of `buffers` that `allocate` grants before its first refusal. Everything granted is freed again.
 fn granted<T>(buffers: &[u64], allocate: impl Fn(u64) -> Option<T>) -> u64 {
     let held: Vec<T> = buffers.iter().map_while(|&bytes| allocate(bytes)).collect();
     buffers[..held.len()].iter().sum()
@@ -46,8 +46,8 @@ impl Gpu {
         Ok(())
     }
 
-    /// A second device on the same card, which refuses buffers past the card's budget. wgpu tells the budget in no
-    /// other way, and the device that does the work cannot have the threshold.
+    /// Opens a second device on the same card, which refuses buffers past the card's memory budget. wgpu reveals the
+    /// budget in no other way, and the working device cannot have such a threshold (see `adapter::for_work`).
     fn probe(&self) -> Option<Self> {
         let mut descriptor = adapter::for_work(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
         descriptor.backends = self.info.backend.into();

@@ -24,12 +24,12 @@ pub enum DispatchSize {
         across: u32,
         down: u32,
     },
-    /// The three numbers at the start of a buffer, which an earlier dispatch may write.
+    /// The size is the three numbers at the start of a buffer, which an earlier dispatch may write.
     Indirect(wgpu::Buffer),
 }
 
 impl DispatchSize {
-    /// Folded as `item` in `shaders/common.wgsl` expects.
+    /// Enough workgroups for `invocations`, folded into two dimensions as `item` in `shaders/common.wgsl` expects.
     pub fn of_invocations(invocations: u64) -> Self {
         let workgroups = invocations.div_ceil(64).max(1);
         let down = workgroups.div_ceil(65_535);
@@ -62,27 +62,27 @@ impl Dispatch {
     }
 }
 
-/// One submission, whose parts happen in this order.
+/// The work of one submission: buffers are cleared, then the dispatches run, then slices are read back.
 #[derive(Default)]
 pub struct Work<'a> {
     pub cleared: Vec<wgpu::BufferSlice<'a>>,
     pub dispatches: Vec<&'a Dispatch>,
     pub read: Vec<wgpu::BufferSlice<'a>>,
-    /// Whether to take the device's own time for the dispatches, if it has a clock.
+    /// Whether to time the dispatches by the device's own clock, if the device has one.
     pub timed: bool,
 }
 
 /// Work that has been submitted.
 pub struct Pending {
     submission: Submission,
-    /// Two timestamps, the serial number, and what was read.
+    /// The buffer that receives two timestamps, the serial number and the slices that are read.
     staging: wgpu::Buffer,
     mapped: Receiver<bool>,
     serial: u32,
 }
 
 pub struct Finished {
-    /// The slices that were read, one after another.
+    /// The mapped staging buffer, in which the slices that were read follow one another from `DATA_AT`.
     view: wgpu::BufferView,
     pub device_time: Option<Duration>,
 }
@@ -96,11 +96,11 @@ impl Finished {
 const SERIAL_AT: u64 = 16;
 const DATA_AT: u64 = 24;
 
-/// What proves and times a device's work.
+/// The serial number that proves a device's work was done, and the clock that times the work.
 pub(super) struct Ledger {
     serial: wgpu::Buffer,
     add_one: Dispatch,
-    /// What `serial` has to be after all that has been submitted. It is locked while more is.
+    /// The value that `serial` must have once all submitted work is done. The lock is held while work is submitted.
     expected: Mutex<u32>,
     /// Two timestamps, and the buffer that they are resolved to.
     clock: Option<(wgpu::QuerySet, wgpu::Buffer)>,
@@ -160,7 +160,7 @@ impl Gpu {
         self.ledger.get_or_init(|| Ledger::new(self))
     }
 
-    /// The compute passes that have been submitted so far.
+    /// The number of compute passes that have been submitted so far.
     pub fn serial(&self) -> u32 {
         *self.ledger().expected.lock()
     }
@@ -196,7 +196,7 @@ impl Gpu {
         Some((submission, *expected))
     }
 
-    /// Submits the dispatches, which run in order. The next read finds out if they did not.
+    /// Submits the dispatches, which run in order. If they fail to run, the next read reports the failure.
     pub fn run<'a>(&self, dispatches: impl IntoIterator<Item = &'a Dispatch>) {
         self.submit_work(&Work { dispatches: dispatches.into_iter().collect(), ..Work::default() }, None);
     }
@@ -217,10 +217,10 @@ impl Gpu {
         self.has_done(&pending.submission)
     }
 
-    /// Waits for this work, though not for what was submitted after it.
+    /// Waits for the `pending` work, though not for work that was submitted later.
     ///
     /// # Errors
-    /// [`Error::Device`] if it, or any dispatch before it, was not done.
+    /// [`Error::Device`] if the pending work, or any dispatch before it, was not done.
     pub fn finish(&self, pending: Pending) -> Result<Finished> {
         self.wait_for(pending.submission)?;
         // Another thread's poll may be the one that runs the callback.
