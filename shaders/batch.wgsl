@@ -1,5 +1,5 @@
-// Steps many small boards, each under its own Life-like rule: the twin of src/engine/batch/cpu.rs.
-// An invocation has a board. Boards are interleaved word by word, so that neighbours load together.
+// Steps many small boards, each under its own Life-like rule: the twin of crates/cpu/src/batch.rs. Each invocation
+// steps one board. Boards are interleaved word by word, so that neighbouring invocations load together.
 
 alias Word = u32;
 
@@ -10,10 +10,10 @@ struct Batch {
     soup_stride: u32,
     wrap: u32,
     boards: u32,
-    // The generations to step from in this dispatch.
+    // This dispatch steps on from each generation in `first..end`.
     first: u32,
     end: u32,
-    // The generation that is judged, by stepping on and comparing with it.
+    // The generation whose population, changes and period are measured, by comparing later generations with it.
     judged: u32,
 }
 
@@ -26,7 +26,7 @@ struct Trial {
 
 @group(0) @binding(0) var<uniform> job: Batch;
 @group(0) @binding(1) var<storage, read> soup: array<u32>;
-// Even generations, odd generations and the judged one.
+// Three copies of every board: for even generations, for odd generations and for the judged generation.
 @group(0) @binding(2) var<storage, read_write> cells: array<u32>;
 @group(0) @binding(3) var<storage, read_write> boards: array<Trial>;
 
@@ -56,7 +56,7 @@ fn sum(words: vec3<u32>) -> array<Word, 2> {
     return array<Word, 2>(words.x ^ words.y ^ words.z, choose(words.x ^ words.y, words.z, words.x));
 }
 
-// Returns the cells in which the new generation differs from the judged one, once that has been reached.
+// Steps the board once. From the judged generation on, returns how many of the new cells differ from the judged ones.
 fn step_board(generation: u32, counts: vec2<u32>) -> u32 {
     var differences = 0u;
     for (var column = 0u; column < stride(); column++) {

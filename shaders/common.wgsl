@@ -1,6 +1,6 @@
 // What every compute shader shares.
 
-// Work is numbered along one line, folded because a dispatch has at most 65,535 workgroups a side.
+// An invocation's number. A dispatch is folded into two dimensions, as it has at most 65,535 workgroups a side.
 fn item(invocation: vec3<u32>, workgroups: vec3<u32>) -> u32 {
     return invocation.y * workgroups.x * 64u + invocation.x;
 }

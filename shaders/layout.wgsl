@@ -22,7 +22,7 @@ const KEPT = (~0u >> (2u * HALO)) << HALO;
 struct Band {
     width: u32,
     height: u32,
-    // 1 if the left and right sides are joined, 2 if the top and bottom are, and 4 if not as on a torus.
+    // Bit flags: 1 if left and right are joined, 2 if top and bottom are, and 4 if a join is twisted or shifted.
     joins: u32,
     planes: u32,
     top: u32,
@@ -39,17 +39,17 @@ struct Area {
     height: u32,
 }
 
-// Whether there are cells beyond the sides, and beyond the top and bottom.
+// Whether the left and right sides are joined (x), and whether the top and bottom are (y).
 fn is_joined(band: Band) -> vec2<bool> {
     return (vec2(band.joins) & vec2(1u, 2u)) != vec2(0u);
 }
 
-// Whether those are the cells of the opposite side, in order.
+// Whether the cells beyond the sides (x), and beyond the top and bottom (y), are the opposite side's, in order.
 fn wraps(band: Band) -> vec2<bool> {
     return (vec2(band.joins) & vec2(5u, 6u)) == vec2(1u, 2u);
 }
 
-// One of the ghost rows, counted through those above and then those below.
+// The row of a band's ghost row number `index`, counting the ghost rows above the band and then those below.
 fn ghost_row(band: Band, index: u32) -> u32 {
     return band.top + index + select(band.rows, 0u, index < band.ghost_rows) - band.ghost_rows;
 }
@@ -71,7 +71,7 @@ fn columns_mask(group: i32, left: u32, right: u32) -> Group {
     return before(i32(right) - first) & ~before(i32(left) - first);
 }
 
-// The groups that an area's columns touch.
+// The number of groups that an area's columns touch.
 fn groups_across(area: Area) -> u32 {
     return (area.left + area.width - 1u) / CELLS - area.left / CELLS + 1u;
 }
@@ -83,7 +83,7 @@ fn shifted(first: Group, second: Group, offset: u32) -> Group {
     if (offset & 1u) != 0u { a = a.yzwx; b = b.yzwx; }
     if (offset & 2u) != 0u { a = a.zwxy; b = b.zwxy; }
     let bits = (offset + Group(0u, 1u, 2u, 3u)) >> Group(2u);
-    // A shift by the whole width of a word would count as none.
+    // WGSL takes a shift by a word's whole width as a shift by 0, so that case is selected apart.
     let from_first = select(a >> bits, Group(), bits == Group(32u));
     let from_second = select(b << (BITS - bits), Group(), bits == Group(0u));
     return (from_first | from_second) & Group(KEPT);
@@ -98,7 +98,7 @@ fn to_plain(group: Group) -> u32 {
     return v.x | v.y << 1u | v.z << 2u | v.w << 3u;
 }
 
-// 32 cells in plain order as a group's first cells.
+// A group whose first 32 cells are `cells`, which are in plain order.
 fn from_plain(cells: u32) -> Group {
     var v = Group(cells) >> Group(0u, 1u, 2u, 3u) & Group(0x11111111u);
     v = (v | v >> Group(3u)) & Group(0x03030303u);
@@ -110,7 +110,7 @@ fn count(group: Group) -> u32 {
     return dot(countOneBits(group), Group(1u));
 }
 
-// The bit of one cell, which counts from the group's first.
+// A group with only the bit of `cell` set, where `cell` counts from the group's first cell.
 fn cell_mask(cell: u32) -> Group {
     return select(Group(), Group(1u << (cell / 4u + HALO)), Group(cell % 4u) == Group(0u, 1u, 2u, 3u));
 }

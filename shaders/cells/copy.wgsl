@@ -1,13 +1,13 @@
-// Cells from another buffer, flipped or rotated, less the states that the rule lacks.
+// Copies cells from another buffer, flipped or rotated, and drops the states that the rule lacks.
 
 struct Args {
     band: Band,
-    // The cell that lands at the area's corner, and the steps from it to those that land right and below.
+    // The source cell that lands at the area's corner, and the steps in the source for a move right and a move down.
     corner: vec2<i32>,
     across: vec2<i32>,
     down: vec2<i32>,
     states: u32,
-    // Those of the other buffer that count. It is 1 where only the odd states are taken, as live cells.
+    // The planes of the other buffer that are read. With 1, only the odd states are taken, as live cells.
     planes: u32,
 }
 

@@ -3,7 +3,7 @@
 struct Job {
     band: Band,
     area: Area,
-    // The kernel's own.
+    // The arguments that each kernel declares for itself.
     args: Args,
 }
 

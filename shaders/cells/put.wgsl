@@ -1,5 +1,5 @@
 // Sets an area from `source(column, row, plane)`: 32 cells in plain order, counted from the area's corner.
-// `soup`, `write` and `copy` each supply one, and `keeps_cells_under_dead()`.
+// soup.wgsl, write.wgsl and copy.wgsl each supply `source` and `keeps_cells_under_dead`.
 
 fn source_group(group: u32, row: u32, plane: u32) -> Group {
     let first = i32(group * CELLS) - i32(job.area.left);

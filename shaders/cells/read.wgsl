@@ -1,4 +1,4 @@
-// An area for the host, laid out as in src/grid/bitmap.rs.
+// Reads an area's cells for the host, laid out as in crates/core/src/grid/bitmap.rs.
 
 struct Args {
     // Words in a line of the download.

@@ -1,4 +1,4 @@
-// Brings listed cells to life where they are dead, and counts those.
+// Brings each listed cell to life if it is dead, and counts the cells that were added.
 
 struct Scatter {
     added: atomic<u32>,

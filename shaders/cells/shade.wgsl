@@ -1,8 +1,8 @@
-// A byte for each block of cells: the twin of src/grid/shade.rs. An invocation makes four.
-// A block that spans bands is added up from each.
+// Makes a byte for each block of cells: the twin of crates/core/src/grid/shade.rs. An invocation makes four bytes. A
+// block that spans bands is added up from each band.
 
 struct Args {
-    // In blocks. Its first row is the first of `shades`.
+    // The area that `shades` covers, in blocks.
     blocks: Area,
     level: u32,
     measure: u32,

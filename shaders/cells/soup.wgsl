@@ -1,9 +1,9 @@
-// Seeded random cells: the twin of src/grid/soup.rs. Stored seeds depend on what this computes.
+// Seeded random cells: the twin of crates/core/src/grid/soup.rs. Stored seeds depend on what this kernel computes.
 
 struct Args {
     whole: Area,
     keys: vec2<u32>,
-    // Of 64 bits, low word first.
+    // The density times 2^32, as a 64-bit number with the low word first.
     threshold: vec2<u32>,
     symmetry: u32,
 }
@@ -29,7 +29,7 @@ fn earlier(a: vec2<u32>, b: vec2<u32>) -> vec2<u32> {
     return select(b, a, a.y < b.y || (a.y == b.y && a.x < b.x));
 }
 
-// The cell whose state `cell` repeats.
+// The cell whose state `cell` repeats under the soup's symmetry.
 fn original(cell: vec2<u32>) -> vec2<u32> {
     let far = vec2(job.args.whole.width, job.args.whole.height) - 1u - cell;
     let near = min(cell, far);

@@ -10,7 +10,7 @@ struct Args {
     has_flags: u32,
 }
 
-// The box is kept as maxima, so that zeros are the tally of nothing.
+// The box is kept as maxima, with its left and top inverted, so that a tally of zeros means no cells.
 struct Tally {
     population: u32,
     not_left: u32,
@@ -21,11 +21,11 @@ struct Tally {
 }
 
 @group(0) @binding(2) var<storage, read_write> sums: array<Tally>;
-// For each tile of the band.
+// The stored tally of each tile of the band.
 @group(0) @binding(3) var<storage, read_write> stored: array<Tally>;
 @group(0) @binding(4) var<storage, read_write> flags: array<u32>;
 
-// The words of a Tally.
+// The workgroup's total, as the seven words of a Tally.
 var<workgroup> sum: array<atomic<u32>, 7>;
 
 fn largest(four: Group) -> u32 {

@@ -1,4 +1,4 @@
-// Cells from the host, laid out as in src/grid/bitmap.rs.
+// Writes an area's cells from the host, laid out as in crates/core/src/grid/bitmap.rs.
 
 struct Args {
     // Words in a line of the upload.

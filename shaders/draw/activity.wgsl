@@ -1,12 +1,12 @@
-// Judges each block by its signature: new cells heat it, and cells that it has had of late mark an oscillator.
+// Judges each block's activity by its signature: a new signature heats the block, and a recent one marks an oscillator.
 // An invocation takes four blocks.
 
 struct Look {
     words: u32,
-    // In 256ths: how far this look moves the heat. It is 0 after an edit, which says nothing of activity.
+    // How far this look moves the heat, in 256ths. The weight is 0 after an edit, which says nothing of activity.
     weight: u32,
     is_first: u32,
-    // Whether an odd number of generations has passed. Otherwise a blinker looks still.
+    // Whether an odd number of generations has passed since the last look. If not, a blinker looks still.
     is_odd: u32,
 }
 
@@ -15,8 +15,8 @@ const OSCILLATING = 6u;
 
 @group(0) @binding(0) var<uniform> look: Look;
 @group(0) @binding(1) var<storage, read> signatures: array<u32>;
-// From the lowest byte up: the last six signatures that differed, the latest first; the heat; and 1 if it oscillates.
-// Six is enough for periods 2 and 3 in one block.
+// Each block's memory, from the lowest byte up: the last six distinct signatures, latest first; the heat; and 1 if the
+// block oscillates. Six signatures are enough for periods 2 and 3 in one block.
 @group(0) @binding(2) var<storage, read_write> memories: array<vec2<u32>>;
 @group(0) @binding(3) var<storage, read_write> activity: array<u32>;
 
@@ -35,7 +35,7 @@ fn remembered(memory: vec2<u32>, signature: u32) -> vec2<u32> {
     if look.is_first != 0u || (has_changed && look.weight == 0u) {
         return vec2(word_of(vec4(signature)), word_of(vec4(signature, signature, 0u, 0u)));
     }
-    // Those up to where it was found make way for it.
+    // The signature moves to the front, and the signatures that were ahead of its old place move back by one.
     let found = recent == vec4(signature);
     let stays = vec4(found.x, any(found.xy), any(found.xyz), any(found));
     let fifth_stays = stays.w || rest.x == signature;

@@ -1,7 +1,7 @@
-// Meters a view, as a camera would, from 64x64 samples of its blocks. One workgroup does it all.
+// Meters a view, as a camera would, from 64x64 samples of its blocks. The dispatch is a single workgroup.
 
 struct Samples {
-    // Left, top, width and height in blocks. It may reach beyond those that there are.
+    // The view's left, top, width and height in blocks. The view may reach beyond the blocks that exist.
     view: vec4<f32>,
     blocks: vec2<u32>,
     offset: u32,
@@ -12,7 +12,7 @@ struct Exposure {
     // The densities that are drawn darkest and brightest.
     low: f32,
     high: f32,
-    // From 0 in a soup to 1 where the view is all but empty.
+    // How empty the view is: from 0 in a soup to 1 where the view is all but empty.
     loneliness: f32,
 }
 
@@ -20,7 +20,7 @@ struct Exposure {
 @group(0) @binding(1) var<storage, read> shades: array<u32>;
 @group(0) @binding(2) var<storage, read_write> exposure: Exposure;
 
-// Of the samples that are not empty: their number, their sum and the sum of their squares.
+// For each row of samples: the number that are not empty, their sum and the sum of their squares.
 var<workgroup> rows: array<vec3<f32>, 64>;
 
 fn density_at(place: vec2<f32>) -> f32 {
@@ -34,7 +34,7 @@ fn density_at(place: vec2<f32>) -> f32 {
 fn main(@builtin(local_invocation_index) row: u32) {
     var sums = vec3(0.0);
     for (var column = 0u; column < 64u; column++) {
-        // A regular grid of samples could fall between a regular pattern's cells.
+        // The samples are jittered, since a regular grid of them could fall between a regular pattern's cells.
         let jitter = fract(f32(64u * row + column) * vec2(0.7548777, 0.5698403));
         let density = density_at(samples.view.xy + samples.view.zw * (vec2(f32(column), f32(row)) + jitter) / 64.0);
         sums += vec3(sign(density), density, density * density);
@@ -46,7 +46,7 @@ fn main(@builtin(local_invocation_index) row: u32) {
 
     let mean = sums.y / max(sums.x, 1.0);
     let spread = 2.5 * sqrt(max(sums.z / max(sums.x, 1.0) - mean * mean, 0.0)) + 1.0 / 255.0;
-    // Ash fills few of the small blocks and most of the large ones. This is about a half for it at any level.
+    // Ash fills few small blocks and most large ones, so `crowding` is scaled to be about a half for ash at any level.
     let crowding = sums.x / 4096.0 / min(0.08 * f32(1u << samples.level), 1.0);
     let low = select(max(mean - spread, 0.0), 0.0, samples.level < 3u);
     exposure = Exposure(low, min(mean + spread, 1.0), 1.0 - smoothstep(0.04, 0.2, crowding));

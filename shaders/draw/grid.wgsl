@@ -1,20 +1,20 @@
-// Colours a pixel from the blocks under it. A block is a byte, as in src/grid/shade.rs.
+// Colours a pixel from the blocks under it. A block is a byte, as in crates/core/src/grid/shade.rs.
 
 struct View {
     dead: vec4<f32>,
     alive: vec4<f32>,
-    // The first and the last of the dying states.
+    // The colours of the first and the last of the dying states.
     dying: vec4<f32>,
     faded: vec4<f32>,
     born: vec4<f32>,
     lines: vec4<f32>,
     outside: vec4<f32>,
-    // Activity's colours: what is at rest, and then from cooling to burning.
+    // The colours of activity: `ash` for what is at rest, and then three from cooling to burning.
     ash: vec4<f32>,
     ember: vec4<f32>,
     flame: vec4<f32>,
     blaze: vec4<f32>,
-    // Each state's, in four bytes.
+    // Each state's colour, packed in four bytes.
     state_colours: array<vec4<u32>, 64>,
     // The board's left, top, right and bottom, in blocks from `origin`.
     board: vec4<f32>,
@@ -23,31 +23,31 @@ struct View {
     fraction: vec2<f32>,
     // Blocks in a pixel, across and down.
     step: vec2<f32>,
-    // The blocks that there are, and the word that they start at.
+    // The number of blocks across and down, and the word of `shades` at which the blocks start.
     blocks: vec2<u32>,
     offset: u32,
     level: u32,
     states: u32,
-    // Blocks across for each block down: a half for hexagons.
+    // The blocks that the view moves across for each block down: a half for hexagons.
     shear: f32,
-    // In pixels.
+    // The width of the grid's lines, in pixels.
     line_width: f32,
     round: u32,
     // The coordinates of the block at `origin`, modulo ten.
     tens: vec2<f32>,
-    // Where `origin` is among the blocks of activity, how many of those there are, and the word that they start at.
+    // Where `origin` lies among the activity blocks, their number across and down, and the word at which they start.
     activity_origin: vec2<f32>,
     activity_blocks: vec2<u32>,
     activity_offset: u32,
-    // Blocks of activity in a block. It is 0 if there are none.
+    // The width of a block in activity blocks, or 0 if the activity is not known.
     activity_scale: f32,
-    // From 0 for plain cells to 1 for the far view's colours.
+    // The blend between colourings: from 0 for plain cells to 1 for the far view's colours.
     remoteness: f32,
     // How much bolder every tenth line is.
     boldness: f32,
 }
 
-// As in exposure.wgsl.
+// The exposure that exposure.wgsl meters. Both files must declare the same struct.
 struct Exposure {
     low: f32,
     high: f32,
@@ -60,9 +60,9 @@ override FAR = true;
 override CLOSE = false;
 override HEXAGONS = false;
 override TRAILS = false;
-// States have colours of their own, and are not ages.
+// Whether the states have colours of their own, and are not ages.
 override COLOURED = false;
-// The view is metered, and coloured by activity if that is known.
+// Whether the view is metered, and coloured by activity where the activity is known.
 override METERED = false;
 
 @group(0) @binding(0) var<uniform> view: View;
@@ -71,7 +71,7 @@ override METERED = false;
 @group(0) @binding(3) var<storage, read> activity: array<u32>;
 @group(0) @binding(4) var<storage, read> exposure: Exposure;
 
-// Blocks before the first count down from 2^32.
+// A block's index. Coordinates before the first block count down from 2^32.
 fn index_of(at: vec2<u32>) -> u32 { return at.y * view.blocks.x + at.x; }
 fn block_at(place: vec2<f32>) -> vec2<u32> { return vec2<u32>(view.origin + vec2<i32>(place)); }
 
@@ -108,7 +108,7 @@ fn colour_at(cell: vec2<f32>) -> vec3<f32> {
     return blended(three_bytes(index, shades[view.offset + index / 4u], 0u), heat, vec3(1.0, 0.0, 0.0));
 }
 
-// Three blocks of a row, weighed: their colour, or if FAR their density and how many are occupied.
+// The weighted sum of three blocks in a row: their colour, or if FAR their density and their occupied share.
 fn three_blocks(first: vec2<u32>, weights: vec3<f32>) -> vec3<f32> {
     let there = (vec3(first.x) + vec3(0u, 1u, 2u) < vec3(view.blocks.x)) & vec3(first.y < view.blocks.y);
     let index = index_of(first);
@@ -120,13 +120,13 @@ fn three_blocks(first: vec2<u32>, weights: vec3<f32>) -> vec3<f32> {
     return blended(bytes, heat, weights);
 }
 
-// The shares of `width` from `low` on that fall in three blocks.
+// The shares of the interval from `low` to `low + width` that fall in each of three blocks.
 fn shares(low: f32, width: f32) -> vec3<f32> {
     let ends = min(vec2(1.0, 2.0) - fract(low), vec2(width)) / width;
     return vec3(ends.x, ends.y - ends.x, 1.0 - ends.y);
 }
 
-// Between two blocks of activity in a row.
+// The activity at the fraction `along` of the way from the activity block `first` to the next block in its row.
 fn activity_in_row(first: vec2<u32>, along: f32) -> f32 {
     let there = (vec2(first.x) + vec2(0u, 1u) < vec2(view.activity_blocks.x)) & vec2(first.y < view.activity_blocks.y);
     let index = vec2(first.y * view.activity_blocks.x + first.x) + vec2(0u, 1u);
@@ -135,7 +135,7 @@ fn activity_in_row(first: vec2<u32>, along: f32) -> f32 {
     return mix(two.x, two.y, along) / 255.0;
 }
 
-// The root of the activity, so that a small fire shows among much ash. An oscillator has about 0.15.
+// The square root of the activity, so that a small fire shows among much ash. An oscillator has about 0.15.
 fn heat_at(centre: vec2<f32>) -> f32 {
     let place = view.activity_origin + centre * view.activity_scale - 0.5;
     let first = vec2<u32>(vec2<i32>(floor(place)));
@@ -148,7 +148,7 @@ fn fire(heat: f32) -> vec3<f32> {
     return mix(lower, view.blaze.rgb, saturate((heat - 0.65) / 0.35));
 }
 
-// A pixel of this density, where this share of the blocks is occupied.
+// The metered colour of a pixel with this `density`, where the share `occupied` of its blocks is not empty.
 fn metered(centre: vec2<f32>, density: f32, occupied: f32) -> vec3<f32> {
     let stretched = saturate((density - exposure.low) / (exposure.high - exposure.low));
     let crowded = mix(0.12 * occupied, 1.0, stretched);
@@ -165,7 +165,7 @@ fn metered(centre: vec2<f32>, density: f32, occupied: f32) -> vec3<f32> {
     return mix(among_others, alone, exposure.loneliness);
 }
 
-// Weighs each block by how much of the pixel it covers. The level is such that a pixel touches at most 3x3.
+// A pixel's colour, weighing each block by the share it covers. The level is such that a pixel touches at most 3x3.
 fn averaged(centre: vec2<f32>) -> vec3<f32> {
     var extent = min(view.step, vec2(2.0));
     // Far away, a lone pattern is spread over a few pixels.
@@ -194,13 +194,13 @@ fn on_line(pixels: f32, width: f32) -> f32 {
     return clamp(width / 2.0 + 0.5 - pixels, 0.0, min(width, 1.0));
 }
 
-// A cell's colour with its shape cut out, given the pixel's distance from its middle and from its border.
+// A cell's colour with its shape cut out, given the pixel's distances from the cell's middle and from its border.
 fn shaped(colour: vec3<f32>, from_middle: f32, from_border: f32) -> vec3<f32> {
     let inside = select(1.0, clamp(0.46 / view.step.x - from_middle + 0.5, 0.0, 1.0), view.round != 0u);
     return mix(mix(view.dead.rgb, colour, inside), view.lines.rgb, view.lines.a * on_line(from_border, view.line_width));
 }
 
-// The cell in a row whose middle is nearest, and the way from there in cell widths.
+// The cell in `row` whose middle is nearest to `at` (xy), and the offset from that middle in cell widths (zw).
 fn nearest_in_row(at: vec2<f32>, row: f32) -> vec4<f32> {
     let down = at.y - row - 0.5;
     let across = at.x - view.shear * down;

@@ -2,7 +2,7 @@
 
 struct Level {
     offset: u32,
-    // In words.
+    // The level's width, in words.
     width: u32,
     height: u32,
     level: u32,
@@ -19,7 +19,7 @@ fn pairs(x: u32, y: u32) -> u32 {
     return (word & 0x00ff00ffu) + (word >> 8u & 0x00ff00ffu);
 }
 
-// Two blocks, rounded up so that no cell vanishes.
+// The means of two 2x2 squares of finer blocks, a byte each, rounded up so that no cell vanishes.
 fn means(x: u32, y: u32) -> u32 {
     let spaced = (pairs(x, 2u * y) + pairs(x, 2u * y + 1u) + 0x00030003u) >> 2u & 0x00ff00ffu;
     return (spaced | spaced >> 8u) & 0xffffu;

@@ -1,10 +1,10 @@
 // Remembers how lately each cell in view changed. For four cells, x holds their states and y their heat.
 
 struct Trails {
-    // Left, top, width and height, with columns counted in words.
+    // The view's left, top, width and height, now and at the last dispatch, with columns counted in words.
     now: vec4<u32>,
     before: vec4<u32>,
-    // In 256ths: the heat that is left since the last time.
+    // The share of the heat that is left since the last dispatch, in 256ths.
     cooling: u32,
 }
 

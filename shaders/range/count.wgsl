@@ -1,11 +1,11 @@
-// Counts by the spans and running sums of src/rule/range/sums.rs. An invocation takes 32 columns down a tile, with
-// their counts in registers. `add_spans`, `outcomes_of_row` and SLOPES are generated.
+// Counts neighbours by the spans and running sums of crates/core/src/rule/range/sums.rs. An invocation takes 32 columns
+// down a tile, with their counts in registers. `add_spans`, `outcomes_of_row` and SLOPES are generated.
 //
 // A slanted sum passes from each invocation to the next. So a workgroup takes the cells in its first and last APRON
-// words for dead, which makes all sums zero at its ends, and has right counts from twice that far in.
+// words for dead, which makes all sums zero at its ends. Its counts are right from 2 * APRON words in.
 
 @group(0) @binding(1) var<storage, read> unpacked: array<Unpacked>;
-// The births, and the survivals.
+// For each word of cells, the cells whose counts give a birth (x) and the cells whose counts give survival (y).
 @group(0) @binding(2) var<storage, read_write> outcomes: array<vec2<u32>>;
 
 struct Span {
@@ -16,10 +16,10 @@ struct Span {
     weight: i32,
 }
 
-// The first column's count, and for each of the others the difference from the one before, until they are added up.
+// The columns' counts. Until they are added up, each after the first is the difference from the column before.
 var<private> counts: array<i32, COLUMNS>;
 var<private> running: array<array<i32, COLUMNS>, max(SUMS, 1u)>;
-// In unpacked words and rows. Cells outside `seen_words`, and above `first_row`, count as dead.
+// The invocation's place in unpacked words and rows. Cells outside `seen_words` or above `first_row` count as dead.
 var<private> word: i32;
 var<private> seen_words: vec2<i32>;
 var<private> row: i32;
@@ -34,14 +34,14 @@ fn cells_at(line: i32, at: i32) -> u32 {
     return select(0u, unpacked[line + clamp(at, seen_words.x, seen_words.y - 1)].cells, is_seen);
 }
 
-// The 32 cells that start so far from the invocation's first.
+// The 32 cells of `line` that start `across` cells from the invocation's first cell.
 fn window(line: i32, across: i32) -> u32 {
     let at = word + (across >> 5u);
     let shift = u32(across & 31);
     return cells_at(line, at) >> shift | cells_at(line, at + 1) << (31u - shift) << 1u;
 }
 
-// The word of such a place, and the cells before it in its block.
+// For the cell `across` cells from the invocation's first: its word, and the set cells before it in its block.
 fn position(line: i32, across: i32) -> vec2<u32> {
     let place = clamp(32 * word + across, 32 * seen_words.x, 32 * seen_words.y);
     let at = min(place >> 5u, seen_words.y - 1);
@@ -67,7 +67,7 @@ fn add_span(span: Span) {
     @unroll for column in 0..COLUMNS { counts[column] += weight * (bit(entering, column) - bit(leaving, column)); }
 }
 
-// The column whose sum leaves the invocation, which is also where the one that comes in is put.
+// The column at which a slanted sum leaves the invocation. The sum that comes in from a neighbour is put there too.
 fn end_of(sum: u32) -> u32 {
     return select(0u, COLUMNS - 1u, SLOPES[sum] > 0);
 }
@@ -81,15 +81,15 @@ fn add_running_sum(sum: u32) {
     running[sum] = counts;
 }
 
-// The cells whose counts are from `least` to `least + width`.
+// A bit for each column whose count is from `least` to `least + width`.
 fn within(least: i32, width: u32) -> u32 {
     var found = 0u;
     @unroll for column in 0..COLUMNS { found |= select(0u, 1u << column, u32(counts[column] - least) <= width); }
     return found;
 }
 
-// `job.choice` is 0 for all cells. On a triangular grid, a second dispatch then has it 1 or 2 for the odd cells, by
-// whether the first of the board is even or odd.
+// Stores a row's outcomes, for all cells if `job.choice` is 0. On a triangular grid a second dispatch overwrites the
+// odd cells, with `job.choice` 1 if the board's first cell is even and 2 if that cell is odd.
 fn store(found: vec2<u32>) {
     let slab_row = u32(row) - job.reach;
     let at = slab_row * words_across() + u32(word) - job.margin;

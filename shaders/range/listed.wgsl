@@ -1,4 +1,4 @@
-// For a rule of too many spans, or ranges of counts, to write out.
+// Reads spans and ranges of counts from a buffer, for a rule that has too many of them to write out as code.
 
 // The spans, and then the ranges: each from `left` to `right`, with `layer` 0 for births and 1 for survivals.
 @group(0) @binding(3) var<storage, read> list: array<Span>;

@@ -1,36 +1,36 @@
-// A range rule steps a slab of rows in three dispatches. unpack.wgsl lays out the cells that count, with all that is
-// within reach of them; count.wgsl finds the births and survivals; finish.wgsl makes the states from those.
+// A range rule steps a slab of rows in three dispatches. unpack.wgsl lays out the counted cells of the slab and of all
+// within its reach; count.wgsl finds the births and survivals; finish.wgsl makes the next states from them.
 
 struct Slab {
     band: Band,
     top: u32,
     rows: u32,
-    // The rule's range, which is the rows that are unpacked above and below the slab.
+    // The rule's range, which is the number of rows that are unpacked above and below the slab.
     reach: u32,
-    // The words that are unpacked before a row's first, and all that a line has: a multiple of BLOCK.
+    // `margin` words are unpacked before a row's first word. `pitch` is the words in a line, a multiple of BLOCK.
     margin: u32,
     pitch: u32,
-    // A row has a line for each state that counts.
+    // The number of lines in an unpacked row: one for each state that counts.
     layers: u32,
     // The rows that an invocation counts.
     tile_rows: u32,
-    // Each kernel says what it is to that.
+    // An argument whose meaning depends on the kernel: see count.wgsl and finish.wgsl.
     choice: u32,
 }
 
 // 32 cells in plain order.
 struct Unpacked {
     cells: u32,
-    // Those that are set in the words before it in its block.
+    // The number of set cells in the earlier words of the same block.
     before: u32,
 }
 
-// In words. No span is as long as a block.
+// The number of words in a block. No span is as long as a block.
 const BLOCK = 32u;
 
 @group(0) @binding(0) var<uniform> job: Slab;
 
-// The cells that would be born, and those that would survive, have this many words in a row.
+// The number of words in a row of outcomes, which are the cells that would be born or would survive.
 fn words_across() -> u32 {
     return (job.band.width + 31u) / 32u;
 }

@@ -1,11 +1,11 @@
-// An invocation unpacks a block of one line, if this band has its row. The first band has those beyond dead sides.
+// An invocation unpacks a block of one line, if the band has its row. The first band takes rows beyond dead sides.
 
 @group(0) @binding(1) var<storage, read> cells: array<Group>;
 @group(0) @binding(2) var<storage, read_write> unpacked: array<Unpacked>;
-// By layer.
+// The state that each layer counts.
 @group(0) @binding(3) var<storage, read> counted_states: array<u32>;
 
-// Which of the 32 cells from a column of the board are in this state.
+// A bit for each of the 32 cells from `column` on that is in `state`.
 fn in_state(row: u32, column: u32, state: u32) -> u32 {
     var first = Group(KEPT);
     var second = Group(KEPT);
@@ -18,7 +18,7 @@ fn in_state(row: u32, column: u32, state: u32) -> u32 {
     return to_plain(shifted(first, second, column % CELLS)) & low_bits(job.band.width - column);
 }
 
-// `place` may be as far as `back` before 0. The remainder of a negative number is not portable.
+// (`place` - `back`) modulo `length`, kept positive because the remainder of a negative number is not portable.
 fn wrapped(place: u32, back: u32, length: u32) -> u32 {
     return (place + length - back % length) % length;
 }

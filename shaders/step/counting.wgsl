@@ -1,10 +1,10 @@
-// A Life-like rule as data, for a word of cells or four: `Word` is the includer's.
+// Applies a Life-like rule that is given as data. The including shader defines `Word` as one word of cells or four.
 
 fn choose(condition: Word, set_bits: Word, clear_bits: Word) -> Word {
     return clear_bits ^ (condition & (set_bits ^ clear_bits));
 }
 
-// What `count` neighbours give each cell. Bit n of `counts.x` is birth with n, of `counts.y` survival.
+// Each cell's next state if it has `count` neighbours. Bit n of `counts.x` is birth with n, of `counts.y` survival.
 fn outcome(counts: vec2<u32>, centre: Word, count: u32) -> Word {
     return choose(centre, Word(0u - (counts.y >> count & 1u)), Word(0u - (counts.x >> count & 1u)));
 }
@@ -13,7 +13,7 @@ fn outcome_of_two(counts: vec2<u32>, centre: Word, one: Word, count: u32) -> Wor
     return choose(one, outcome(counts, centre, count + 1u), outcome(counts, centre, count));
 }
 
-// The neighbours come as three numbers of two bits, lowest first.
+// The next states of `centre`. The neighbour count is a + b + c, each a number of two bits with the lowest first.
 fn by_counts(counts: vec2<u32>, centre: Word, a: array<Word, 2>, b: array<Word, 2>, c: array<Word, 2>) -> Word {
     let one = a[0] ^ b[0] ^ c[0];
     let carry = choose(a[0] ^ b[0], c[0], a[0]);

@@ -1,9 +1,9 @@
-// Any rule as data. It serves while the rule's own circuit compiles.
+// Applies any table rule that is given as data. This kernel serves while the rule's own circuit compiles.
 
 alias Word = Group;
 
 struct Rule {
-    // As in src/rule/table.rs.
+    // A bit for each of the 512 neighbourhoods, as in crates/core/src/rule/table/bits.rs.
     table: array<vec4<u32>, 4>,
     counts: vec2<u32>,
     // Whether `counts` says all that `table` does.
@@ -48,7 +48,7 @@ fn lives(up: Group, own: Group, down: Group) -> Group {
     return next;
 }
 
-// The cells that have a set bit in this plane wherever `number` has.
+// The cells whose bit in `plane` is set, if `number` has that bit set, or else all cells.
 fn covers(number: u32, plane: u32, cells: Group) -> Group {
     return select(Group(~0u), cells, (number >> plane & 1u) == 1u);
 }

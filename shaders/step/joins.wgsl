@@ -1,7 +1,7 @@
 // Fills a band's ghosts beyond sides that are joined with a twist or a shift, a cell at a time and as deep as a pass
-// reaches. seams.wgsl has cleared them. Such a ghost may stand for a cell in any band, so this runs once for each.
+// reaches. seams.wgsl has cleared them. A ghost may copy a cell of any band, so this runs once per source band.
 
-// As `Isometry` in src/grid/topology.rs.
+// An `Isometry` of crates/core/src/grid/topology.rs, which maps a place beyond a side to the place it stands for.
 struct Crossing {
     across: vec2<i32>,
     down: vec2<i32>,
@@ -13,16 +13,16 @@ struct Crossing {
 struct Joins {
     own: Band,
     source: Band,
-    // Top, bottom, left and right.
+    // The crossings of the top, bottom, left and right sides.
     crossings: array<Crossing, 4>,
 }
 
 @group(0) @binding(0) var<uniform> job: Joins;
-// The two may be one. Bits on the board are never changed.
+// `own` and `source` may be the same buffer. Bits on the board are never changed.
 @group(0) @binding(1) var<storage, read_write> own: array<Group>;
 @group(0) @binding(2) var<storage, read_write> source: array<Group>;
 
-// The cell that stands at a place. Beyond a dead side, that is one in no band.
+// The board's cell that the place `start` stands for. Beyond a dead side, the result is a cell that is in no band.
 fn cell_at(start: vec2<i32>) -> vec2<u32> {
     let size = vec2(job.own.width, job.own.height);
     var place = start;

@@ -1,7 +1,7 @@
 // The lanes of a subgroup take slots that lie side by side. Words have no halo: in every generation, the bit that a
 // shift lacks comes from the next lane. The first and last lanes only lend their cells.
 
-// Each cell's neighbour, in the cell's own place.
+// `west` and `east` move each cell's neighbour on that side into the cell's own place.
 fn west(cells: Group) -> Group { return Group(cells.w << 1u | from_west(cells.w) >> 31u, cells.xyz); }
 fn east(cells: Group) -> Group { return Group(cells.yzw, cells.x >> 1u | from_east(cells.x) << 31u); }
 

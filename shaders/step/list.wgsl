@@ -1,21 +1,21 @@
 // Lists the slots that a band's next pass has to step, so that sleeping tiles take no lanes.
 //
-// A tile is calm if it and its neighbours repeat within the pass's length: the pass would leave it as it is.
-// It sleeps once both buffers hold its cells. An invocation lists the runs of awake tiles in a part of a row.
+// A tile is calm if it and its neighbours repeat within the pass's length, so that the pass would not change it. A calm
+// tile sleeps once both buffers hold its cells. An invocation lists the runs of awake tiles in a part of a row.
 
 struct Listing {
     band: Band,
     tile_rows: u32,
-    // STILL before a pass of odd length, and REPEATS before an even one.
+    // The flag that makes a tile calm: STILL before a pass of odd length, and REPEATS before an even one.
     calming: u32,
-    // The slots that lend their cells at each end of a run: 0 or 1.
+    // The number of slots that only lend their cells at each end of a run: 0 or 1.
     lenders: u32,
     tiles_in_part: u32,
     slots_in_workgroup: u32,
 }
 
 struct List {
-    // The dispatch that steps it.
+    // The size of the indirect dispatch that steps the listed slots.
     workgroups: array<atomic<u32>, 3>,
     length: atomic<u32>,
     slots: array<u32>,
@@ -23,7 +23,7 @@ struct List {
 
 @group(0) @binding(0) var<uniform> job: Listing;
 @group(0) @binding(1) var<storage, read_write> flags: array<atomic<u32>>;
-// It is empty. The list after it is emptied here.
+// `list` starts empty. This kernel empties `next_list` for the following pass.
 @group(0) @binding(2) var<storage, read_write> list: List;
 @group(0) @binding(3) var<storage, read_write> next_list: array<u32, 4>;
 
@@ -36,12 +36,12 @@ fn in_reach(own: u32, count: u32, does_wrap: bool) -> vec4<u32> {
     return vec4(own, (own + last) % count, (own + 1u) % count, past_last);
 }
 
-// Such a tile's neighbours may be anywhere, so it is never calm.
+// Whether a tile is at a twisted or shifted side. Such a tile's neighbours may be anywhere, so it is never calm.
 fn is_at_twisted_side(tile: vec2<u32>, tiles: vec2<u32>) -> bool {
     return any(is_joined(job.band) & !wraps(job.band) & ((tile == vec2(0u)) | (tile + 2u >= tiles)));
 }
 
-// The flags that a column has in all these rows, which are given by their first tiles.
+// The flags that the tiles of `column` have in all of `rows`. Each row is given by the index of its first tile.
 fn shared_flags(rows: vec4<u32>, column: u32) -> u32 {
     var shared_by_all = atomicLoad(&flags[rows.x + column]) & atomicLoad(&flags[rows.y + column]);
     shared_by_all &= atomicLoad(&flags[rows.z + column]);
@@ -90,7 +90,7 @@ fn main(@builtin(global_invocation_id) id: vec3<u32>, @builtin(num_workgroups) w
 
     var left = shared_flags(rows, in_reach(first, groups, wrapping.x).y);
     var own = shared_flags(rows, first);
-    // The run so far is the columns from x up to y.
+    // The run so far is the columns from `run.x` up to `run.y`.
     var run = vec2(first);
     for (var column = first; column < end; column++) {
         let columns = in_reach(column, groups, wrapping.x);
@@ -102,7 +102,7 @@ fn main(@builtin(global_invocation_id) id: vec3<u32>, @builtin(num_workgroups) w
         own = right;
         if sleeps(rows.x + column, (around & job.calming) != 0u) { continue; }
 
-        // Stepping a gap is harmless, and where it is short that takes no more lanes than lenders would.
+        // A short gap joins the run: stepping the gap is harmless, and takes no more lanes than lenders would.
         if run.x == run.y {
             run.x = column;
         } else if column - run.y > 2u * job.lenders {

@@ -1,5 +1,5 @@
-// A rule table, a byte a cell. `asked` is generated: it gives the cells that the table asks about. `next_states` is
-// in tree.wgsl or masks.wgsl.
+// Applies a rule table, with a byte for each cell's state. `asked` is generated, and gives the cells that the table
+// asks about. `next_states` is in tree.wgsl or masks.wgsl.
 
 @group(0) @binding(5) var<storage, read> entries: array<u32>;
 
@@ -24,7 +24,7 @@ fn states_of(cells: Row, bit: u32) -> Group {
     return states;
 }
 
-// The entries that are as far from `starts` as the lowest bytes of `offsets` say.
+// Four entries, each at an index in `starts` plus the lowest byte of the matching word of `offsets`.
 fn entries_at(starts: Group, offsets: Group) -> Group {
     let at = starts + (offsets & Group(255u));
     return Group(entries[at.x], entries[at.y], entries[at.z], entries[at.w]);

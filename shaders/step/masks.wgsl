@@ -1,4 +1,4 @@
-// A search for the first transition that fits, as in src/rule/tree/masks.rs.
+// Searches for the first transition that fits, as in crates/core/src/rule/tree/masks.rs.
 
 const UNDECIDED = Group(256u);
 

@@ -1,4 +1,4 @@
-// Needs no subgroups: the halo is loaded from the groups on both sides, and has to last the whole pass.
+// A step kernel that needs no subgroups: the halo is loaded from the groups on both sides, and lasts the whole pass.
 
 fn load(at: u32) -> Group {
     let index = clamp(at, 1u, arrayLength(&source) - 2u);

@@ -29,7 +29,7 @@ fn store(group: u32) {
     @unroll for plane in 0..PLANES { cells[at + plane * job.band.pitch] = kept[group + 1u][plane]; }
 }
 
-// A group with its halo, and on a torus with the cell from the far side beyond each end of the row.
+// A group with its halo filled in. On a torus, the cell beyond each end of the row is copied from the far side.
 fn surrounded(group: u32, plane: u32) -> Group {
     var words = with_halo(kept[group][plane], kept[group + 1u][plane], kept[group + 2u][plane]);
     if MASKED { return words; }
@@ -45,7 +45,7 @@ fn show(group: u32) {
     @unroll for plane in 0..PLANES { shown[group][row][plane] = surrounded(group, plane); }
 }
 
-// `other` may be a row beyond the board.
+// A group of the row `other`. A row beyond the board is dead, or on a torus is the row at the far side.
 fn seen(group: u32, other: u32) -> Row {
     let last = job.band.height - 1u;
     var words = shown[group][select(select(other, 0u, other > last), last, other == ~0u)];

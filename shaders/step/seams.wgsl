@@ -13,7 +13,7 @@ struct Bands {
 @group(0) @binding(2) var<storage, read_write> above: array<Group>;
 @group(0) @binding(3) var<storage, read_write> below: array<Group>;
 
-// A group of the board, with nothing past its sides.
+// A group of the board, with the cells past the board's sides cleared.
 fn on_board(row: u32, plane: u32, group: i32) -> Group {
     if u32(group) >= bands.own.pitch - 2u { return Group(); }
     var words: Group;
@@ -27,7 +27,7 @@ fn on_board(row: u32, plane: u32, group: i32) -> Group {
     return words & columns_mask(group, 0u, bands.own.width);
 }
 
-// A group of the row as it goes on past the sides. A narrow torus repeats many times in one.
+// A group of the row, continued past the board's sides. A narrow torus repeats many times in one group.
 fn continued(row: u32, plane: u32, group: i32) -> Group {
     if !wraps(bands.own).x { return on_board(row, plane, group); }
     let width = bands.own.width;
@@ -40,7 +40,7 @@ fn continued(row: u32, plane: u32, group: i32) -> Group {
     return words;
 }
 
-// What `continued` gives for the ends of a torus's line, with few loads, where it has two groups or more.
+// Fills the ends of a torus's line as `continued` would, with fewer loads. The line must have two groups or more.
 fn join_ends(at: u32) {
     let last = bands.own.pitch - 3u;
     let tail = bands.own.width - last * CELLS;

@@ -1,4 +1,4 @@
-// All that is asked of subgroups. Their size is the driver's choice, and so is the order of their lanes.
+// The only subgroup operations that are used. The driver chooses the size of a subgroup and the order of its lanes.
 
 fn from_west(word: u32) -> u32 { return subgroupShuffleUp(word, 1u); }
 fn from_east(word: u32) -> u32 { return subgroupShuffleDown(word, 1u); }

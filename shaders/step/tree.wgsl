@@ -1,4 +1,4 @@
-// A walk down a rule's tree, as in src/rule/tree/nodes.rs.
+// Walks down a rule's tree, as in crates/core/src/rule/tree/nodes.rs.
 
 // The next states of the cells whose states are `shift` bits up in `states`.
 fn next_states(states: array<Group, PLACES>, shift: u32) -> Group {

@@ -6,15 +6,15 @@
 struct Pass {
     band: Band,
     tile_rows: u32,
-    // The slots to step: places in the list if `listed`, or else the band's own.
+    // The slots to step are `first..end`: places in the list if `listed`, or else the band's own slot numbers.
     first: u32,
     end: u32,
     listed: u32,
-    // Fewer than GENERATIONS in a PARTIAL pass, whose rows fall past the first few untouched.
+    // The generations of a PARTIAL pass: fewer than GENERATIONS, so that rows skip the first few stages.
     generations: u32,
 }
 
-// As list.wgsl makes it.
+// The list of slots to step, which list.wgsl makes.
 struct List {
     workgroups: array<u32, 3>,
     length: u32,
@@ -32,11 +32,11 @@ struct Walk {
     row: u32,
     at: u32,
     top: u32,
-    // The rows to store: none for an invocation that only lends its cells.
+    // The number of rows to store: none for an invocation that only lends its cells.
     rows: u32,
     // The cells that may live: with dead edges, those on the board.
     columns: Group,
-    // As `rows_on_board` gives them for this turn.
+    // The result of `rows_on_board` for this turn of the loop.
     live_rows: u32,
     // The bits in which a stored row has differed from itself one and two generations before.
     changed_in_one: u32,
@@ -60,7 +60,7 @@ fn end_of_slots() -> u32 {
     return select(job.end, min(job.end, list.length), job.listed != 0u);
 }
 
-// The row so far below the one that goes in next.
+// Loads the row that is `offset` rows below the row that goes in next.
 fn load_row(offset: u32) -> Row {
     let at = walk.at + offset * PLANES * job.band.pitch;
     var cells: Row;
@@ -68,7 +68,7 @@ fn load_row(offset: u32) -> Row {
     return cells;
 }
 
-// A bit for each row that a stage gives in this turn, unless that is beyond a dead side. The lowest is the lowest row.
+// A bit for each row that a stage gives in this turn, clear if beyond a dead side. Bit 0 is the bottom row.
 fn rows_on_board() -> u32 {
     let end = i32(walk.row + UNROLL - 1u + GENERATIONS - generations());
     let below_top = u32(clamp(end, 0, 31));
@@ -77,11 +77,11 @@ fn rows_on_board() -> u32 {
 }
 
 fn masked(cells: Group, live_row: Group) -> Group {
-    // The first shares its mask among a turn's rows. The second is one instruction where there are three inputs.
+    // The first form shares its mask among a turn's rows. The second is one instruction with three-input logic.
     return select(cells & (walk.columns & live_row), cells & walk.columns & live_row, THREE_INPUT);
 }
 
-// Neighbours see only the living, so a row that has had its turn needs one plane's registers.
+// A row reduced to its live cells. Neighbours see only live cells, so a row that has been stepped needs one plane.
 fn without_dying(cells: Row) -> Row {
     var living: Row;
     living[0] = cells[0];
@@ -89,7 +89,7 @@ fn without_dying(cells: Row) -> Row {
     return living;
 }
 
-// Takes a row of one generation and gives the row above it in the next.
+// Feeds the row `below` to a stage, and gives the row above `below` one generation later.
 fn fall(stage: u32, below: Row, offset: u32) -> Row {
     if stage + 2u == GENERATIONS { two_before = above[stage]; }
     if stage + 1u == GENERATIONS { one_before = middle[stage]; }
@@ -131,12 +131,12 @@ fn take_row(offset: u32) {
 fn note_changes(tile: u32) {
     let still = (walk.changed_in_one & KEPT) == 0u;
     let repeats = select((walk.changed_in_two & KEPT) == 0u, still, GENERATIONS == 1u);
-    // Only the making of a list finds out that a pass will leave a tile as it is.
+    // Only list.wgsl can tell that a pass will leave a tile as it is, so a pass with no list clears MIRRORED.
     let mirrored = select(0u, flags[tile] & MIRRORED, job.listed != 0u);
     flags[tile] = mirrored | select(0u, STILL, still) | select(0u, REPEATS, repeats);
 }
 
-// Steps the slot at a place among the pass's slots. Its cells are stored only if it `may_own` them.
+// Steps the slot at `place` among the pass's slots. The slot's cells are stored only if `may_own` is true.
 fn step_slot(place: u32, may_own: bool) {
     let in_pass = place - job.first < end_of_slots() - job.first;
     var slot = place;
@@ -154,7 +154,7 @@ fn step_slot(place: u32, may_own: bool) {
     walk.columns = select(Group(~0u), columns_mask(group, 0u, job.band.width), dead);
 
     @unroll for offset in 0..AHEAD { loaded[offset] = load_row(offset); }
-    // The same for all, since lanes that exchange cells have to stay together.
+    // Every lane walks the same number of rows, since lanes that exchange cells have to stay together.
     let length = min(job.tile_rows, job.band.rows) + 2u * generations();
     for (var done = 0u; done < length; done += UNROLL) {
         walk.live_rows = rows_on_board();
