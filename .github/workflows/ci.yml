@@ -24,7 +24,7 @@ jobs:
         run: .ci/run
       # These runners have Metal and WARP. The tests that need bgolly or Xvfb are built for Linux alone.
       - if: runner.os != 'Linux'
-        run: cargo test --locked
+        run: cargo test --locked --workspace
       - if: github.ref_type == 'tag'
         run: |
           if [ "$RUNNER_OS" = Windows ]; then features=static-dxc; fi

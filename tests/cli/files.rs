@@ -122,7 +122,7 @@ fn a_save_over_the_input_keeps_all_of_it_or_needs_force() {
     let place = Place::new();
     let table = "@RULE Spread\n@TABLE\nn_states:3\nneighborhood:vonNeumann\nsymmetries:none\n0,0,0,0,1,1\n";
     let with_table = format!("x = 1, y = 1, rule = Spread\nA!\n{table}");
-    let timeline = "#C Teralife seed: 7\n#P 3 4\nx = 3, y = 1, rule = LifeHistory\nABC!";
+    let history = "#C Teralife seed: 7\n#P 3 4\nx = 3, y = 1, rule = LifeHistory\nABC!";
     for (text, kept) in
         [(&*with_table, table), (history, "seed: 7\n#C #P 3 4\nx = 3, y = 1, rule = LifeHistory\nABC!\n")]
     {
