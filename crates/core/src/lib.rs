@@ -1,5 +1,5 @@
-//! What every other crate of Teralife speaks of: coordinates, blocks of cells, edges, soups, rules and their circuits,
-//! and the interface of an engine. It opens no file and starts no thread.
+//! The types that all of Teralife's crates share: coordinates, blocks of cells, edges, soups, rules and their circuits,
+//! and the interface of an engine. This crate opens no file and starts no thread.
 
 pub mod engine;
 mod error;

@@ -13,7 +13,7 @@ use crate::{
 /// Tells how far long work has come, and stops it. Clones share their state, so another thread can hold one.
 #[derive(Clone, Debug, Default)]
 pub struct Progress {
-    /// The work that is done, and all of it.
+    /// The amount of work that is done, and the total amount.
     amounts: Arc<[AtomicU64; 2]>,
     cancelled: Arc<AtomicBool>,
 }
@@ -30,7 +30,7 @@ impl Progress {
         (done as f64 / total.max(1) as f64).min(1.0)
     }
 
-    /// Has the work stop soon with an error, and any later work that is given this progress too.
+    /// Makes the work stop soon with an error. Any later work that is given this progress stops too.
     pub fn cancel(&self) {
         self.cancelled.store(true, Relaxed);
     }
@@ -43,7 +43,7 @@ impl Progress {
 
 #[doc(hidden)]
 impl Progress {
-    /// For a step of the work. It is cancelled with the whole, and its reports go nowhere.
+    /// A progress for one step of the work. It shares its cancellation with `self`, but its reports are dropped.
     pub fn part(&self) -> Self {
         Self { cancelled: self.cancelled.clone(), ..Self::default() }
     }
@@ -56,7 +56,7 @@ impl Progress {
         self.check()
     }
 
-    /// For work that goes down `whole` and has come to `part`.
+    /// Reports that work which goes down the rows of `whole` has reached the top of `part`.
     pub fn report_rows(&self, part: Area, whole: Area) -> Result<()> {
         self.report((part.top - whole.top).into(), whole.height.into())
     }
@@ -66,7 +66,7 @@ impl Progress {
         self.report(strip.y.abs_diff(whole.y), whole.height)
     }
 
-    /// Like [`Self::report`], for work that is a part of something larger.
+    /// Fails with [`Error::Cancelled`] if the work has been cancelled, and reports no amount.
     pub fn check(&self) -> Result<()> {
         if self.is_cancelled() { Err(Error::Cancelled) } else { Ok(()) }
     }

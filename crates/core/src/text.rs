@@ -1,4 +1,4 @@
-//! Numbers and strangers' text, made fit to show.
+//! Formats and parses numbers for people, and makes untrusted text safe to show.
 
 /// The text with nothing in it that could steer a terminal, reorder a line or start a new one.
 pub fn printable(text: &str) -> String {
@@ -16,7 +16,7 @@ pub fn printable(text: &str) -> String {
         .collect()
 }
 
-/// The text as a cell of a CSV file, which no spreadsheet takes for a formula. [`from_csv_cell`] undoes the mark.
+/// The text as a CSV cell, with a `'` before anything that could pass for a formula. [`from_csv_cell`] removes the `'`.
 pub fn csv_cell(text: &str) -> String {
     let text = printable(text);
     if text.trim_start().starts_with(['=', '+', '-', '@', '\'']) { format!("'{text}") } else { text }
@@ -35,13 +35,13 @@ pub fn grouped(count: u64) -> String {
     indicatif::HumanCount(count).to_string()
 }
 
-/// A count as people type it: `10000`, `10,000`, `10_000`, `1e4` or `2.5e6`.
+/// Parses a count as people type it: `10000`, `10,000`, `10_000`, `1e4` or `2.5e6`.
 pub fn parse_count(text: &str) -> Result<u64, &'static str> {
     const EXPECTED: &str = "expected a whole number below 2^64, such as 10000, 10,000 or 1e4";
     let text = text.trim().replace(['_', ' '], "");
     let (number, exponent) = text.split_once(['e', 'E']).unwrap_or((&text, "0"));
     let (whole, fraction) = number.split_once('.').unwrap_or((number, ""));
-    // In much of the world 1,5 is one and a half, and 10.000 is ten thousand.
+    // Refuse 1,5 and 10.000 rather than guess: in much of the world they are one and a half, and ten thousand.
     if whole.split(',').skip(1).any(|group| group.len() != 3) {
         return Err(EXPECTED);
     }
@@ -58,7 +58,7 @@ pub fn rate(value: f64) -> String {
     format!("{scaled:.decimals$}{}", ["", " k", " M", " G", " T"][thousands as usize])
 }
 
-/// A line for each label and value, leaving out those with no value.
+/// A line for each label and its value. A label with no value is left out.
 pub fn fields<'a>(fields: impl IntoIterator<Item = (&'a str, Option<String>)>) -> String {
     let lines = fields.into_iter().filter_map(|(label, value)| Some(format!("{label:13} {}", printable(&value?))));
     lines.collect::<Vec<_>>().join("\n")

@@ -11,19 +11,19 @@ use crate::{
     rule::Counts,
 };
 
-/// Generations stepped past the judged one in search of a period.
+/// The most generations that are stepped past the judged generation in search of a period.
 pub const LONGEST_PERIOD: u32 = 60;
-/// The most 32-cell words in a board that is stepped with others.
+/// The largest board, in 32-cell words, that can be stepped in a batch.
 const MOST_WORDS: u64 = 1 << 13;
 
-/// A board at the judged generation.
+/// What is measured of one rule's board at the judged generation, which is [`Batch::generations`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Verdict {
     pub population: u64,
-    /// The cells that change in the next generation.
+    /// The number of cells that change in the next generation.
     pub changed: u64,
     pub period: Option<u32>,
-    /// The cells of a growing board, as users are told of it.
+    /// The number of cells in a growing board's [reported](Spec::reported) rectangle. A fixed board has `None`.
     pub grown_to: Option<u64>,
 }
 
@@ -63,11 +63,11 @@ pub struct Batch<'a> {
     pub topology: Topology,
     pub generations: u32,
     pub rules: &'a [Counts],
-    /// It is only asked whether to stop.
+    /// A batch checks `progress` for cancellation, and reports nothing to it.
     pub progress: &'a Progress,
 }
 
-/// How many rules are worth stepping together on this board, if the kernels can take it.
+/// How many rules are worth stepping together. `None` unless the board is a small, fixed plane or plain torus.
 pub fn capacity(spec: &Spec, on_card: bool) -> Option<usize> {
     let words = u64::from(spec.size().width().div_ceil(32)) * u64::from(spec.size().height());
     let words_in_all = if on_card { 1 << 23 } else { 1 << 19 };

@@ -1,6 +1,6 @@
 //! The interface of an engine, which holds a board's cells, moves them and steps them. All engines give the same cells.
 //!
-//! An engine speaks world coordinates. What it has allocated, and when that grows, is its own business.
+//! An engine takes and gives world coordinates. Callers need not know what it has allocated, or when that grows.
 
 pub mod batch;
 pub mod dense;
@@ -17,14 +17,14 @@ use crate::{
     progress::Progress,
 };
 
-/// How long to work between looks at the user, where no window waits. Far below any driver's watchdog.
+/// How long to work between checks for user input when there is no window. It is far below any driver's watchdog.
 pub const SLICE: Duration = Duration::from_millis(80);
 
-/// What steps a board.
+/// The kind of engine that steps a board.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum EngineKind {
-    /// A hardware GPU if there is one and it is the faster, or else the CPU.
+    /// A hardware GPU if there is one and it is faster than the CPU, or else the CPU.
     #[default]
     Auto,
     /// Compute shaders, on a software adapter if need be.
@@ -44,14 +44,14 @@ impl fmt::Display for EngineKind {
 #[derive(Clone, Debug)]
 pub struct EngineInfo {
     pub kind: EngineKind,
-    /// How it steps, for people: a kernel's configuration or an instruction set.
+    /// How the engine steps, as text for people: a kernel's configuration or an instruction set.
     pub method: String,
     pub adapter: Option<String>,
-    /// The bytes that hold cells.
+    /// The number of bytes that hold cells.
     pub memory: u64,
-    /// The number of generations whose multiples it steps fastest.
+    /// The generations in a whole pass. The engine is fastest when it steps a multiple of this number.
     pub pass_length: u32,
-    /// All that the device has spent on stepping by its own clock, if it has one and was told to use it.
+    /// The total time spent on stepping by the device's own clock. It is zero unless the device was told to time it.
     pub device_time: Duration,
 }
 
@@ -63,18 +63,17 @@ pub struct LiveCells {
 }
 
 impl LiveCells {
-    /// The live cells of two parts of a board together.
     pub fn plus(self, other: Self) -> Self {
         let bounds = self.bounds.into_iter().chain(other.bounds).reduce(Bounds::union);
         Self { population: self.population + other.population, bounds }
     }
 }
 
-/// What can be seen of a board. Only whole generations are seen, and every cell beyond the board is dead.
+/// Read-only access to a board. Only whole generations are seen, and every cell beyond the board is dead.
 pub trait Cells: Any {
     fn spec(&self) -> Spec;
 
-    /// The rectangle has to be small enough for a bitmap.
+    /// Copies out the cells within `bounds`, which has to be small enough for a bitmap.
     fn read(&self, bounds: Bounds) -> Result<Bitmap>;
 
     fn count(&self, bounds: Bounds) -> Result<LiveCells>;
@@ -82,23 +81,23 @@ pub trait Cells: Any {
     /// Rectangles that do not overlap, each small enough to read, outside which every cell is dead.
     fn occupied(&self) -> Result<Vec<Bounds>>;
 
-    /// Rectangles outside which nothing changes, or not from one even generation to the next.
+    /// Rectangles outside which every cell is still, or at least repeats from one even generation to the next.
     fn awake(&self) -> Result<Vec<Bounds>>;
 
-    /// A rectangle round all the cells that seldom changes, which gives pictures a steady grid of blocks.
+    /// A rectangle that holds all the cells. It seldom changes, so it gives pictures a steady grid of blocks.
     fn frame(&self) -> Extent;
 
-    /// A byte for each of the blocks, row by row. The blocks are counted from the frame's corner.
+    /// A byte for each of the `blocks`, row by row. The blocks are counted from the corner of [`Self::frame`].
     fn shade(&self, blocks: Blocks) -> Result<Vec<u8>>;
 
-    /// A quick hash of the cells, 0 if there are none. It is only comparable on the same engine in the same frame.
+    /// A quick hash of the cells, or 0 if all are dead. Hashes are comparable only within one engine and one frame.
     fn fingerprint(&self) -> Result<u64>;
 
     fn count_all(&self) -> Result<LiveCells> {
         self.count(self.spec().reach())
     }
 
-    /// The board as users are told of it.
+    /// The rectangle that users are told the board covers: see [`Spec::reported`].
     fn reported_bounds(&self) -> Result<Bounds> {
         let spec = self.spec();
         Ok(spec.reported(if spec.grows() { self.count_all()?.bounds } else { None }))
@@ -128,12 +127,13 @@ pub trait Cells: Any {
     }
 }
 
-/// Bitmaps have the rule's planes, and edits lie within the board's reach. Any change abandons a pass in flight.
+/// A board that can be edited and stepped. A bitmap that is written must have the rule's planes, and an edit must lie
+/// within [`Spec::reach`]. Any change abandons an unfinished pass.
 pub trait Engine: Cells + Send {
     fn info(&self) -> EngineInfo;
 
-    /// Becomes another board, with those of its cells that fit it at their coordinates. Unless the new spec
-    /// [has the layout](Spec::has_layout_of) of the old, a failure leaves the board as it was.
+    /// Changes the board to `spec`, and keeps the cells that still fit at their coordinates. A failure leaves the board
+    /// as it was, unless the new spec [has the layout](Spec::has_layout_of) of the old.
     fn set_spec(&mut self, spec: Spec, progress: &Progress) -> Result<()>;
 
     /// Another engine of the same kind, with the same cells.
@@ -142,26 +142,26 @@ pub trait Engine: Cells + Send {
     /// Gets ready for edits within `bounds`, so that none of them fails part way for want of room.
     fn reserve(&mut self, bounds: Bounds, progress: &Progress) -> Result<()>;
 
-    /// Makes a part of the soup that fills `whole`. The part is as wide as the whole.
+    /// Fills `part` with its share of a soup that covers `whole`. `part` must be as wide as `whole`.
     fn fill_part(&mut self, part: Bounds, whole: Bounds, soup: Soup) -> Result<()>;
 
     fn write(&mut self, at: Coord, cells: &Bitmap, blend: Blend) -> Result<()>;
 
-    /// Brings those of `cells` that are dead to life, and counts them.
+    /// Brings each dead cell among `cells` to life, and returns how many there were.
     fn scatter(&mut self, cells: &[Coord]) -> Result<u64>;
 
     /// Lifts the cells out of `bounds` and puts them down transformed, with their corner at `to`.
     fn transform(&mut self, bounds: Bounds, transform: Transform, to: Coord, progress: &Progress) -> Result<()>;
 
-    /// Works for about `budget` on at most `limit` generations, and returns how many it finished.
-    /// That is none while a long pass is in flight; the next call goes on with it. Short of `limit`, a device may
-    /// still be at work on the last of them, and whatever reads the cells waits for it.
+    /// Works for about `budget` on at most `limit` generations, and returns how many it finished. The result is 0 while
+    /// a long pass is unfinished; the next call goes on with that pass. If the result is below `limit`, a device may
+    /// still be at work on the last generations counted, and whatever reads the cells waits for it.
     ///
     /// # Errors
     /// `MetLimit` or `CannotGrow`, if the next generation has no room.
     fn advance(&mut self, limit: u64, budget: Duration) -> Result<u64>;
 
-    /// Gets the fastest code ready for a run of so many generations, so that stepping can be timed.
+    /// Compiles the fastest code for a run of this many generations, so that a timing of the run leaves compiling out.
     fn prepare(&mut self, _generations: u64) -> Result<()> {
         Ok(())
     }
@@ -170,7 +170,7 @@ pub trait Engine: Cells + Send {
         self.fill_part(bounds, bounds, soup)
     }
 
-    /// Steps exactly so many generations, with no history and no recovery: for checks and timings of an engine.
+    /// Steps exactly `generations`, with no history and no recovery from failure. Checks and timings use this.
     fn step(&mut self, generations: u64) -> Result<()> {
         let mut done = 0;
         while done < generations {

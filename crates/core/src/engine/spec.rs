@@ -1,4 +1,4 @@
-//! All that there is to a board apart from its cells and its age.
+//! A board's description: its extent, edges, rule and limit to growth, but not its cells or its generation.
 
 use crate::{
     Error, Result,
@@ -12,20 +12,21 @@ pub struct Spec {
     pub extent: Extent,
     pub topology: Topology,
     pub rule: Rule,
-    /// Only a growing board has one. A run stops in the first generation in which the extent, the cells and one cell
-    /// round them would not fit a rectangle of this size. That depends on the cells alone, however a run is split.
+    /// The largest size of a growing board; a fixed board has `None`. A run stops once the extent and the live cells,
+    /// with a margin of the rule's range round the cells, would not fit this size, however the run is split up.
     pub limit: Option<Size>,
 }
 
 impl Spec {
     pub const DEFAULT_LIMIT: u64 = 32768;
 
-    /// A fixed board round (0, 0).
+    /// A fixed board centred on (0, 0).
     pub fn new(size: Size, topology: impl Into<Topology>, rule: Rule) -> Self {
         Self { extent: Extent::centred(size), topology: topology.into().fixed(), rule, limit: None }
     }
 
-    /// A board with any edges. Under a rule that gives birth from nothing, none grows.
+    /// A growing board if an axis of `topology` grows and the rule has no birth from nothing. Otherwise the board is
+    /// fixed, and is centred on (0, 0) whatever the origin of `extent`.
     pub fn bounded(extent: Extent, topology: Topology, rule: Rule) -> Result<Self> {
         if topology.grows == [false; 2] || rule.births_from_nothing() {
             let size = extent.size;
@@ -36,7 +37,7 @@ impl Spec {
         Ok(spec.with_limit([Self::DEFAULT_LIMIT; 2], None))
     }
 
-    /// The same board with the limit that is `asked` for, or else the least that holds these `cells`.
+    /// This spec with the limit `asked` on each growing axis, raised if need be to hold the extent and `cells`.
     pub fn with_limit(self, asked: [u64; 2], cells: Option<Bounds>) -> Self {
         let least = self.reported(cells).spans().map(|span| span.length());
         let [width, height] =
@@ -45,7 +46,7 @@ impl Spec {
         Self { limit: self.limit.map(|old| limit.unwrap_or(old)), ..self }
     }
 
-    /// Refuses edges that the rule does not allow.
+    /// Refuses twisted or shifted joins under a range rule.
     pub fn check(&self) -> Result<()> {
         if self.topology.is_straight() || self.rule.allows_twists() { Ok(()) } else { Err(Error::RangeOnTwist) }
     }
@@ -62,7 +63,7 @@ impl Spec {
         Suffix::new(self.size(), self.topology)
     }
 
-    /// A fixed board of this size.
+    /// A fixed, centred board of `size`, with this spec's rule and joins.
     pub fn resized(self, size: Size) -> Result<Self> {
         Self::bounded(Extent::centred(size), self.topology.fixed(), self.rule)
     }
@@ -71,12 +72,12 @@ impl Spec {
         self.extent.bounds()
     }
 
-    /// The board as users are told of it: its extent, and on a growing board the box of its `cells` too.
+    /// The rectangle that users are told the board covers: its extent, enlarged on a growing board to hold `cells`.
     pub fn reported(&self, cells: Option<Bounds>) -> Bounds {
         cells.filter(|_| self.grows()).into_iter().fold(self.bounds(), Bounds::union)
     }
 
-    /// Every cell that the board has or could come to have.
+    /// The rectangle of every cell that the board has, or could gain by growing in any direction.
     pub fn reach(&self) -> Bounds {
         let limit = self.limit.unwrap_or(self.size()).sides();
         let spans = self.bounds().spans();
@@ -85,8 +86,8 @@ impl Spec {
         Bounds::of_spans([0, 1].map(|axis| spans[axis].widened(spare(axis))))
     }
 
-    /// The place of the top-left cell on a triangular grid, where cells whose x and y add up to an odd number are
-    /// upside down. Golly counts a bounded grid's from its corner.
+    /// The coordinates to give the top-left cell on a triangular grid, where a cell is upside down if x + y is odd. A
+    /// fixed board gives (0, 0), because Golly counts a bounded grid's triangles from its corner.
     pub fn corner_among_triangles(&self) -> Coord {
         if self.grows() { self.extent.origin } else { Coord::default() }
     }
@@ -103,7 +104,7 @@ impl Spec {
         self.topology.on(self.size())
     }
 
-    /// Whether an engine can go from one to the other in the same memory.
+    /// Whether an engine can change between this spec and `other` and keep its cells in the same memory.
     pub fn has_layout_of(&self, other: &Self) -> bool {
         self.extent == other.extent
             && self.topology.grows == other.topology.grows
@@ -111,13 +112,13 @@ impl Spec {
             && self.rule.leaves_trails() == other.rule.leaves_trails()
     }
 
-    /// Whether a kernel for one is a kernel for the other.
+    /// Whether a step kernel that was made for this spec also serves `other`.
     pub fn steps_like(&self, other: &Self) -> bool {
         let has_same_triangles = !self.rule.is_triangular() || self.grows() == other.grows();
         self.rule == other.rule && self.topology == other.topology && has_same_triangles
     }
 
-    /// Whether ghosts that are filled once can last for several generations.
+    /// Whether ghosts, the copies of cells beyond the sides, stay right through a pass of several generations.
     pub fn allows_long_passes(&self) -> bool {
         self.topology.is_straight() || self.rule.holds_across(&self.surface())
     }

@@ -16,7 +16,7 @@ pub struct Bitmap {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub enum Blend {
     Replace,
-    /// They leave them as they are.
+    /// Dead cells are transparent: the cells under them stay as they are.
     Over,
 }
 
@@ -35,7 +35,7 @@ impl Bitmap {
         Self { width, height, planes, words }
     }
 
-    /// Like [`Self::new`], for a block that the system may refuse.
+    /// Like [`Self::new`], but gives `None` if the memory cannot be allocated.
     pub fn try_new(width: u32, height: u32, planes: u32) -> Option<Self> {
         let words = bytemuck::try_zeroed_vec(usize::try_from(Self::bytes_for(width, height, planes) / 8).ok()?).ok()?;
         Some(Self { width, height, planes, words })
@@ -60,7 +60,7 @@ impl Bitmap {
         u64::from(width.div_ceil(64)) * 8 * u64::from(height) * u64::from(planes)
     }
 
-    /// The planes that hold `states` states.
+    /// The number of planes that a rule of `states` states needs.
     pub fn planes_for(states: u16) -> u32 {
         (states.max(2) - 1).ilog2() + 1
     }
@@ -89,12 +89,12 @@ impl Bitmap {
         self.words
     }
 
-    /// The words, for filling whole. Call [`Self::trim`] afterwards unless the padding is known to be zero.
+    /// All the words, for writing. Call [`Self::trim`] afterwards unless the bits past the width are known to be zero.
     pub fn words_mut(&mut self) -> &mut [u64] {
         &mut self.words
     }
 
-    /// Words in one plane of one row.
+    /// The number of words in one plane of one row.
     #[inline]
     pub fn stride(&self) -> usize {
         self.width.div_ceil(64) as usize
@@ -145,7 +145,7 @@ impl Bitmap {
         }
     }
 
-    /// Which of the 64 cells from `column` on are not dead.
+    /// A bit for each of the 64 cells from `column` on, set if the cell is not dead.
     #[inline]
     pub fn occupied(&self, row: u32, column: i64) -> u64 {
         (0..self.planes).fold(0, |any, plane| any | bits::window(self.row(row, plane), column))
@@ -179,7 +179,7 @@ impl Bitmap {
         self.width
     }
 
-    /// Puts the `part` of `source` here with its corner at `to`. Both must have the same planes.
+    /// Copies `part` of `source` into this bitmap, with its corner at `to`. Both bitmaps must have as many planes.
     pub fn copy_from(&mut self, source: &Self, part: Area, to: Cell, blend: Blend) {
         let shift = i64::from(part.left) - i64::from(to.column);
         let aligned = blend == Blend::Replace && (part.left | to.column).is_multiple_of(64);
@@ -206,7 +206,7 @@ impl Bitmap {
         cropped
     }
 
-    /// The cells for a rule of `states` states: on the planes that it needs, less the states that it lacks.
+    /// A copy with the planes that a rule of `states` states needs. Cells in states that the rule lacks become dead.
     pub fn fitted_to(&self, states: u16) -> Self {
         let mut fitted = Self::new(self.width, self.height, Self::planes_for(states));
         for row in 0..self.height {
@@ -223,7 +223,7 @@ impl Bitmap {
         fitted
     }
 
-    /// The cells whose states are odd.
+    /// A bitmap of one plane, in which the cells with odd states are alive.
     pub fn lowest_plane(&self) -> Self {
         let words = (0..self.height).flat_map(|row| self.row(row, 0)).copied().collect();
         Self { planes: 1, words, ..*self }

@@ -10,7 +10,7 @@ pub fn window(row: &[u64], start: i64) -> u64 {
     (pair >> (start & 63)) as u64
 }
 
-/// A word whose lowest `count` bits are set; all of them from 64 up.
+/// A word whose lowest `count` bits are set. A `count` of 64 or more sets every bit.
 #[inline]
 pub fn low(count: u32) -> u64 {
     !u64::MAX.unbounded_shl(count)
@@ -25,14 +25,14 @@ pub fn words(range: Range<u32>) -> impl Iterator<Item = (usize, u64)> {
 
 const LOWEST_OF_EACH_BYTE: u64 = u64::MAX / 255;
 
-/// Each of the bits as the lowest of a byte.
+/// Spreads eight bits over eight bytes: bit `n` becomes the lowest bit of byte `n`.
 #[inline]
 pub fn spread_to_bytes(bits: u8) -> u64 {
     let one_in_each = (u64::from(bits) * LOWEST_OF_EACH_BYTE) & 0x8040_2010_0804_0201;
     (one_in_each + 0x7f * LOWEST_OF_EACH_BYTE) >> 7 & LOWEST_OF_EACH_BYTE
 }
 
-/// A word of one bit from each of the bytes.
+/// A word whose bit `n` is bit number `bit` of byte `n`.
 #[inline]
 pub fn gather_from_bytes(bytes: &[u8; 64], bit: usize) -> u64 {
     let gathered = |eight: [u8; 8]| {

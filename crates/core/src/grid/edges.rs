@@ -46,7 +46,7 @@ impl fmt::Display for Edges {
 }
 
 impl Topology {
-    /// The kind that users know it by. A shifted torus and a tube go by the torus's name.
+    /// The named kind of edges that this topology counts as. A shifted torus and a tube both count as [`Edges::Wrap`].
     pub fn edges(self) -> Edges {
         let twists =
             [Side::Top, Side::Left].into_iter().filter_map(|side| self.beyond(side)).filter(|join| join.reversed);
@@ -60,8 +60,8 @@ impl Topology {
         }
     }
 
-    /// As Golly has it on a board of this size: a shift is less than its side, and a twisted side is shifted by one
-    /// cell if its length is even, or else not at all. A sphere fits only a square.
+    /// This topology with Golly's shifts for a board of `size`: a shift is less than its side's length, and on a
+    /// twisted side it becomes one cell if the length is even, or else 0. Gives `None` for a sphere that is not square.
     pub fn fitted_to(self, size: Size) -> Option<Self> {
         let mut fitted = self;
         for (side, length) in [(Side::Top, size.width()), (Side::Left, size.height())] {

@@ -1,16 +1,16 @@
-//! Where a board lies in Golly's coordinates, and the way between those and its columns and rows.
+//! Where a board lies in world coordinates, which are Golly's, and conversions to and from its columns and rows.
 
 use super::{Area, Bounds, Cell, Coord, Size, SizeError};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Extent {
-    /// Of the top-left cell.
+    /// The world coordinates of the top-left cell.
     pub origin: Coord,
     pub size: Size,
 }
 
 impl Extent {
-    /// Where Golly puts a bounded board.
+    /// The extent of `size` that is centred on (0, 0), which is where Golly puts a bounded board.
     pub fn centred(size: Size) -> Self {
         Self { origin: Bounds::centred(size.width().into(), size.height().into()).corner(), size }
     }
@@ -43,12 +43,12 @@ impl Extent {
         Some(Area::new(left as u32, top as u32, part.width as u32, part.height as u32))
     }
 
-    /// The area of `bounds`, if all of it is on the board.
+    /// `bounds` as columns and rows, or `None` unless all of `bounds` is on the board.
     pub fn area_of(self, bounds: Bounds) -> Option<Area> {
         self.clip(bounds).filter(|_| self.bounds().contains(bounds))
     }
 
-    /// The cells that two boards share: their area on this one, and their corner on the other.
+    /// The cells that two extents share: their area within `self`, and that area's top-left cell within `other`.
     pub fn overlap(self, other: Self) -> Option<(Area, Cell)> {
         Some((self.clip(other.bounds())?, other.clip(self.bounds())?.corner()))
     }

@@ -1,5 +1,5 @@
-//! Places and rectangles, in the two systems that must not be confused: columns and rows from a
-//! board's corner, and Golly's coordinates.
+//! Places and rectangles in two systems that must not be confused. [`Cell`] and [`Area`] count columns and rows from a
+//! corner. [`Coord`] and [`Bounds`] are in world coordinates, which are Golly's.
 
 use std::{fmt, ops::Range};
 
@@ -12,7 +12,7 @@ impl Generation {
         Self(self.0.saturating_add(count))
     }
 
-    /// The generations from here to `later`; none if that has passed.
+    /// The number of generations from `self` to `later`, or 0 if `later` has passed.
     pub fn until(self, later: Self) -> u64 {
         later.0.saturating_sub(self.0)
     }
@@ -113,7 +113,7 @@ impl Area {
         (part.cells() > 0).then_some(part)
     }
 
-    /// The same rectangle, where its columns and rows were counted from `origin`.
+    /// The area moved right and down by the column and row of `origin`.
     pub fn offset(self, origin: Cell) -> Self {
         Self { left: self.left + origin.column, top: self.top + origin.row, ..self }
     }
@@ -133,7 +133,7 @@ impl Area {
         self.strips_of(self.strip_rows())
     }
 
-    /// Taller strips, which are worth sharing among threads or sending to a device.
+    /// The area cut into strips eight times as tall, which are worth sharing among threads or sending to a device.
     pub fn batches(self) -> impl Iterator<Item = Self> {
         self.strips_of(8 * self.strip_rows())
     }
@@ -159,7 +159,7 @@ impl Span {
         Self { start: self.start.saturating_sub_unsigned(margin), end: self.end.saturating_add_unsigned(margin) }
     }
 
-    /// How far `inner` is from the nearer end. It is negative if `inner` sticks out.
+    /// The gap between `inner` and the nearer end of this span. The gap is negative if `inner` sticks out.
     pub fn room_round(self, inner: Self) -> i64 {
         inner.start.saturating_sub(self.start).min(self.end.saturating_sub(inner.end))
     }
@@ -188,7 +188,7 @@ impl Bounds {
         Self { x: -((width / 2) as i64), y: -((height / 2) as i64), width, height }
     }
 
-    /// The area, where (0, 0) is its board's corner.
+    /// The bounds of `area`, taking column 0 and row 0 to be at (0, 0).
     pub fn of_area(area: Area) -> Self {
         Self::at(Coord::new(area.left.into(), area.top.into()), area.width.into(), area.height.into())
     }
@@ -201,7 +201,7 @@ impl Bounds {
         Self::between(Coord::new(across.start, down.start), Coord::new(across.end, down.end))
     }
 
-    /// Across and down.
+    /// The rectangle's span across, and then its span down.
     pub fn spans(self) -> [Span; 2] {
         [Span { start: self.x, end: self.end().x }, Span { start: self.y, end: self.end().y }]
     }
@@ -248,12 +248,12 @@ impl Bounds {
         Area::new((self.x - whole.x) as u32, (self.y - whole.y) as u32, self.width as u32, self.height as u32)
     }
 
-    /// The rectangle of an area that is counted from this one's corner.
+    /// The bounds of `area`, whose columns and rows are counted from this rectangle's corner.
     pub fn part(self, area: Area) -> Self {
         Self::of_area(area).shifted(self.corner())
     }
 
-    /// As [`Area::strips`].
+    /// The rectangle cut into strips, as [`Area::strips`] cuts an area.
     pub fn strips(self) -> impl Iterator<Item = Self> {
         self.within(self).strips().map(move |strip| self.part(strip))
     }

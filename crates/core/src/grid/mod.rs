@@ -29,7 +29,6 @@ pub struct Stats {
 }
 
 impl Stats {
-    /// The stats of two parts together.
     pub fn plus(self, other: Self) -> Self {
         Self {
             population: self.population + other.population,
@@ -38,7 +37,7 @@ impl Stats {
     }
 }
 
-/// For property tests, which try the same cases in every run.
+/// A configuration with a fixed seed, so that property tests try the same cases in every run.
 #[cfg(test)]
 pub fn seeded_cases() -> proptest::test_runner::Config {
     let rng_seed = proptest::test_runner::RngSeed::Fixed(1);

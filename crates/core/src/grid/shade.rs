@@ -1,13 +1,13 @@
-//! Cells summed into square blocks, a byte each, for drawing. `shaders/cells/shade.wgsl` is the twin.
+//! Sums cells into square blocks, a byte each, for drawing. `shaders/cells/shade.wgsl` does so on a GPU.
 
 use super::{Area, Bitmap, bits};
 
 /// What a block's byte says.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Measure {
-    /// At level 0 the cell's state; above, the share of cells that are not dead, in 255ths and rounded up.
+    /// At level 0, the cell's state. At higher levels, the share of cells that are not dead, in 255ths and rounded up.
     Density,
-    /// A hash of the cells, from level 4 up. Only comparable with the same engine's for the same block.
+    /// A hash of the block's cells, for level 4 and up. It is comparable only for one block on one engine.
     Signature,
 }
 
@@ -15,7 +15,7 @@ pub enum Measure {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Blocks {
     pub level: u32,
-    /// In blocks. Its left and width are multiples of 4, so that rows are whole words.
+    /// The rectangle, counted in blocks. Its left and width are multiples of 4, so that rows are whole words.
     pub area: Area,
     pub measure: Measure,
 }
@@ -29,7 +29,7 @@ impl Blocks {
         Self { level, area: Area::spanning(left / 4 * 4..right.next_multiple_of(4), rows), measure: Measure::Density }
     }
 
-    /// Their cells, as far as they are in `board`.
+    /// The area of cells that the blocks cover, clipped to `board`.
     pub fn cells(self, board: Area) -> Option<Area> {
         let scaled = |blocks: u32| (u64::from(blocks) << self.level).min(u32::MAX.into()) as u32;
         let area = self.area;
@@ -77,9 +77,9 @@ impl Bitmap {
         }
     }
 
-    /// Fills `signatures` with those of a row of blocks, from block `left` on.
+    /// Fills `signatures` with the [`Measure::Signature`] of each block in a row of blocks, from block `left` on.
     pub fn signature_row(&self, level: u32, left: u32, row: u32, signatures: &mut [u8]) {
-        // Sixteen columns are a lane, and the compiler hashes many lanes at once.
+        // Each 16 columns are hashed as one lane, so that the compiler can hash many lanes at once.
         let lanes_in_block = 1 << (level - 4);
         let mut lanes = vec![0u16; signatures.len() * lanes_in_block];
         for row in row << level..self.height().min((row + 1) << level) {
@@ -96,7 +96,7 @@ impl Bitmap {
         }
     }
 
-    /// Fills `states` with those of a row, from column `first` on.
+    /// Fills `states` with the state of each cell in `row`, from column `first` on.
     pub fn states_row(&self, first: i64, row: u32, states: &mut [u8]) {
         for (column, states) in (first..).step_by(64).zip(states.chunks_mut(64)) {
             let mut eights = [0u64; 8];

@@ -31,7 +31,7 @@ pub enum SizeError {
     TooLarge(u64, u64),
 }
 
-/// Nothing for a board that is only too long, as its memory is not what is wrong with it.
+/// The words that say how much memory a board needs. They are left out if a side is the only thing over its limit.
 fn need_clause(width: u64, height: u64) -> String {
     if width.saturating_mul(height) <= Size::MAX_CELLS {
         return String::new();

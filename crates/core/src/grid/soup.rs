@@ -1,5 +1,5 @@
-//! Seeded random cells. `shaders/cells/soup.wgsl` is this file's twin, and a stored seed must give the
-//! same soup for ever: neither may change what it computes.
+//! Seeded random cells. `shaders/cells/soup.wgsl` makes the same cells on a GPU. A stored seed must give the same soup
+//! for ever, so neither file may change what it computes.
 
 use super::{Area, Bitmap, Cell};
 
@@ -49,7 +49,7 @@ impl Symmetry {
         matches!(self, Self::QuarterTurn | Self::Full)
     }
 
-    /// The cell whose state `cell` repeats: the first of its images in reading order.
+    /// The cell whose state `cell` copies: the first, in reading order, of the images of `cell` under the symmetry.
     fn original(self, cell: Cell, patch: Area) -> Cell {
         let x = cell.column;
         let y = cell.row;
@@ -85,7 +85,7 @@ impl Soup {
         Self { symmetry, ..self }
     }
 
-    /// A cell is alive when its 32-bit random number is below this.
+    /// The threshold below which a cell's 32-bit random number makes the cell alive.
     pub fn threshold(self) -> u64 {
         (self.density * 2f64.powi(32)).round() as u64
     }
@@ -115,7 +115,7 @@ impl Soup {
         alive
     }
 
-    /// The `strip` of a soup that fills `patch`. The strip is as wide as the patch.
+    /// The cells in `strip` of a soup that fills `patch`. The strip must be as wide as the patch.
     pub fn cells(self, patch: Area, strip: Area, planes: u32) -> Bitmap {
         let mut cells = Bitmap::new(strip.width, strip.height, planes);
         let keys = self.keys();

@@ -1,4 +1,4 @@
-//! What lies beyond each side of a board. This is all that the engines know of edges.
+//! What lies beyond each side of a board. Engines know edges only as a [`Topology`].
 
 use super::{Cell, Size};
 
@@ -22,7 +22,7 @@ impl Side {
         [Self::Bottom, Self::Top, Self::Right, Self::Left][self as usize]
     }
 
-    /// The cell just inside its top or left end, the way along it, and the way into the board.
+    /// Three vectors: the cell at this side's top or left end, a step along the side, and a step into the board.
     fn axes(self, size: Size) -> [[i64; 2]; 3] {
         let last_column = i64::from(size.width()) - 1;
         let last_row = i64::from(size.height()) - 1;
@@ -45,7 +45,7 @@ pub struct Join {
     pub side: Side,
     /// Whether the two sides run in opposite directions.
     pub reversed: bool,
-    /// Added to the place along the side, after any reversal.
+    /// The number of cells added to a place along the side, after any reversal.
     pub shift: i32,
 }
 
@@ -55,17 +55,17 @@ impl Join {
     }
 }
 
-/// A turn or a reflection of the plane, and then a move.
+/// A rotation or a reflection of the plane, followed by a translation by `offset`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Isometry {
-    /// Where a step to the right goes, and where a step down does.
+    /// `across` is the image of a step to the right, and `down` is the image of a step down.
     pub across: [i64; 2],
     pub down: [i64; 2],
     pub offset: [i64; 2],
 }
 
 impl Isometry {
-    /// The same without the move, for the way from one cell to another.
+    /// Applies the rotation or reflection without the offset, as suits a vector from one cell to another.
     pub fn turn(&self, [column, row]: [i64; 2]) -> [i64; 2] {
         [0, 1].map(|axis| self.across[axis] * column + self.down[axis] * row)
     }
@@ -76,13 +76,13 @@ impl Isometry {
     }
 }
 
-/// All that can be said of a board's edges: which sides are joined, and along which axes the board has no end.
-/// Beyond any other side, everything is dead.
+/// A board's edges: which sides are joined, and along which axes the board grows. Beyond a side that neither is joined
+/// nor grows, every cell is dead.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Topology {
-    /// By [`Side`]. The joins of an axis that grows count only once the board is [fixed](Self::fixed).
+    /// The join at each [`Side`]. The joins of a growing axis are ignored until the board is [fixed](Self::fixed).
     joins: [Option<Join>; 4],
-    /// Across and down.
+    /// Whether the board grows across, and whether it grows down.
     pub grows: [bool; 2],
 }
 
@@ -91,12 +91,12 @@ impl Topology {
     pub const TORUS: Self =
         Self::PLANE.joined(Side::Top, Join::straight(Side::Bottom)).joined(Side::Left, Join::straight(Side::Right));
 
-    /// The top is joined to the left side, and the bottom to the right. Only a square can be.
+    /// The top is joined to the left side, and the bottom to the right. The board has to be square.
     pub const SPHERE: Self =
         Self::PLANE.joined(Side::Top, Join::straight(Side::Left)).joined(Side::Bottom, Join::straight(Side::Right));
     pub const CROSS_SURFACE: Self = Self::TORUS.twisted(Side::Top, 0).twisted(Side::Left, 0);
 
-    /// The same with a side joined to the opposite one in reverse.
+    /// This topology with `side` joined to the opposite side in reverse.
     pub const fn twisted(self, side: Side, shift: i32) -> Self {
         self.joined(side, Join { side: side.opposite(), reversed: true, shift })
     }
@@ -105,7 +105,7 @@ impl Topology {
         self.joined(side, Join { side: side.opposite(), reversed: false, shift })
     }
 
-    /// The same with one more pair of sides joined, both ways.
+    /// This topology with `side` joined as `join` says, and the far side joined back to `side`.
     pub const fn joined(mut self, side: Side, join: Join) -> Self {
         let shift = if join.reversed { join.shift } else { -join.shift };
         self.joins[side as usize] = Some(join);
@@ -121,12 +121,12 @@ impl Topology {
         Self { grows, ..self }
     }
 
-    /// The same joins on a board that does not grow, so that a tube closes up into a torus.
+    /// This topology with no growing axis. The joins are kept, so a tube closes up into a torus.
     pub const fn fixed(self) -> Self {
         self.growing([false; 2])
     }
 
-    /// The edges of a finite part of the board, which has dead sides wherever the board goes on.
+    /// The topology of a finite part of the board: each growing axis gets dead sides, and the other joins stay.
     pub fn cut_off(self) -> Self {
         Self { joins: Side::ALL.map(|side| self.beyond(side)), grows: [false; 2] }
     }
@@ -135,7 +135,7 @@ impl Topology {
         self.cut_off() != Self::PLANE
     }
 
-    /// Whether there are cells beyond the left and right sides.
+    /// Whether the left and right sides are joined to any side.
     pub fn joins_sides(self) -> bool {
         self.beyond(Side::Left).is_some()
     }
@@ -144,12 +144,12 @@ impl Topology {
         self.beyond(Side::Top).is_some()
     }
 
-    /// Whether every join is to the opposite side, as on a torus. Engines copy such ghosts a word at a time.
+    /// Whether no join has a twist, a shift or a turn, so that engines can copy cells across it a word at a time.
     pub fn is_straight(self) -> bool {
         Side::ALL.into_iter().all(|side| self.beyond(side).is_none_or(|join| join == Join::straight(side.opposite())))
     }
 
-    /// The joins worked out for a board of this size.
+    /// The surface that this topology makes of a board of `size`, with each join worked out as an [`Isometry`].
     pub fn on(self, size: Size) -> Surface {
         let crossing = |side: Side| {
             let join = self.beyond(side)?;
@@ -174,12 +174,12 @@ impl Topology {
 #[derive(Clone, Copy, Debug)]
 pub struct Surface {
     size: Size,
-    /// By [`Side`]: what takes a place beyond it to the one that it stands for.
+    /// For each [`Side`] that is joined, the map from a place beyond that side to the place that it stands for.
     pub crossings: [Option<Isometry>; 4],
 }
 
 impl Surface {
-    /// The cell that stands at a place, unless that is beyond a dead side. `shaders/step/joins.wgsl` is the twin.
+    /// The cell that a place stands for, or `None` beyond a dead side. `shaders/step/joins.wgsl` does this on a GPU.
     #[inline]
     pub fn cell_at(&self, column: i64, row: i64) -> Option<Cell> {
         let mut place = [column, row];

@@ -11,7 +11,7 @@ pub enum Transform {
 }
 
 impl Transform {
-    /// The width and height of a rectangle after the turn.
+    /// The width and height of a rectangle after the transform.
     pub fn extent<T>(self, width: T, height: T) -> (T, T) {
         match self {
             Self::FlipLeftRight | Self::FlipTopBottom => (width, height),
@@ -19,13 +19,13 @@ impl Transform {
         }
     }
 
-    /// The rectangle that `bounds` becomes when it is put down with its corner at `to`.
+    /// The rectangle that `bounds` becomes when it is transformed and put down with its corner at `to`.
     pub fn landing(self, bounds: Bounds, to: Coord) -> Bounds {
         let (width, height) = self.extent(bounds.width, bounds.height);
         Bounds::at(to, width, height)
     }
 
-    /// Where a cell of a `width` by `height` rectangle lands in the turned one.
+    /// Where a cell of a `width` by `height` rectangle lands in the transformed rectangle.
     pub fn apply(self, cell: Cell, width: u32, height: u32) -> Cell {
         let from_right = width - 1 - cell.column;
         let from_bottom = height - 1 - cell.row;
@@ -37,7 +37,7 @@ impl Transform {
         }
     }
 
-    /// Where `part` of `whole` lands, counted from the corner of the turned whole.
+    /// Where `part` of `whole` lands, counted from the corner of the transformed whole.
     pub fn image(self, part: Area, whole: Area) -> Area {
         let land = |column: u32, row: u32| {
             Area::of_cell(self.apply(Cell::new(column - whole.left, row - whole.top), whole.width, whole.height))
@@ -76,7 +76,7 @@ impl Bitmap {
         transformed
     }
 
-    /// The 64x64 bits that the turn puts at `corner`.
+    /// The 64x64 bits of the transformed bitmap's `plane` that start at `corner`.
     fn transformed_block(&self, transform: Transform, plane: u32, corner: Cell) -> [u64; 64] {
         let left = i64::from(corner.column);
         let top = i64::from(corner.row);

@@ -36,7 +36,7 @@ impl Dimension {
         Ok(Self { length, is_twisted, shift, position })
     }
 
-    /// What Golly has against it on this kind of surface, beside the `other` dimension.
+    /// Why Golly would refuse this dimension beside the `other` on a board with these `edges`, if it would.
     fn fault(&self, edges: Edges, other: &Self) -> Option<&'static str> {
         let may_shift = edges == Edges::Wrap || self.is_twisted;
         let may_be_infinite = matches!(edges, Edges::Dead | Edges::Wrap) && self.shift == 0 && other.shift == 0;
@@ -63,23 +63,23 @@ impl Suffix {
         Self { topology: topology.fixed(), width: side(size.width(), grows[0]), height: side(size.height(), grows[1]) }
     }
 
-    /// Golly makes a range rule's grid at least twice as wide as the range, so there a side of 0 is not infinite.
+    /// Raises each side to twice the range of a range rule, as Golly does. Under such a rule, 0 is thus not infinite.
     pub fn fitted_to(self, rule: &Rule) -> Self {
         let least = if rule.allows_twists() { 0 } else { 2 * u64::from(rule.range()) };
         Self { width: self.width.max(least), height: self.height.max(least), ..self }
     }
 
-    /// The topology, with each axis of no length growing.
+    /// The suffix's topology, growing along each axis whose side is 0.
     pub fn with_growth(&self) -> Topology {
         self.topology.growing([self.width == 0, self.height == 0])
     }
 
-    /// That of a rule's text, if it has one, whatever the rule.
+    /// Parses the suffix of a rule's text, if there is one. The part before the colon is not checked.
     pub fn of_rule(text: &str) -> Result<Option<Self>, RuleError> {
         text.find(':').map(|colon| Self::scan(Scanner::new(text, colon + 1..text.len()))).transpose()
     }
 
-    /// A plane of the size that a rule's suffix gives, whatever else is wrong with it.
+    /// A plane of the size in a rule's suffix. Only the numbers are read, so a faulty suffix still gives a size.
     pub fn size_of_any(rule: &str) -> Option<Self> {
         let number =
             |text: &str| text.split(|c: char| !c.is_ascii_digit()).find(|digits| !digits.is_empty())?.parse().ok();
@@ -106,7 +106,7 @@ impl Suffix {
                 return Err(scanner.error_at(own.position, cause));
             }
         }
-        // Golly's shift is that of the far side's cells, which is the opposite of a join's.
+        // Golly's shift moves the far side's cells, so it has the opposite sign to the shift of a `Join`.
         let topology = match edges {
             Edges::Wrap => Topology::TORUS.shifted(Side::Top, -width.shift).shifted(Side::Left, -height.shift),
             Edges::Klein if width.is_twisted => Topology::TORUS.twisted(Side::Top, -width.shift),
@@ -117,7 +117,7 @@ impl Suffix {
     }
 }
 
-/// The infinite plane has no suffix.
+/// The infinite plane prints as an empty text.
 impl fmt::Display for Suffix {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let edges = self.topology.edges();

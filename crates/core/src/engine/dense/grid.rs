@@ -9,8 +9,8 @@ use crate::{
     progress::Progress,
 };
 
-/// One fixed rectangle in which every cell is stored. Its spec's extent is that rectangle, and areas are counted from
-/// its corner and lie within it. The methods do what those of the same names in `Cells` and `Engine` do.
+/// A fixed rectangle in which every cell is stored; the rectangle is the extent of the grid's spec. Areas lie within it
+/// and count from its corner. Methods act as their namesakes in `Cells` and `Engine` do, and `stats` as `count`.
 pub trait Grid: Any + Send {
     fn spec(&self) -> Spec;
     fn info(&self) -> EngineInfo;
@@ -20,10 +20,10 @@ pub trait Grid: Any + Send {
     fn shade(&self, blocks: Blocks) -> Result<Vec<u8>>;
     fn fingerprint(&self) -> Result<u64>;
 
-    /// Takes up a spec that [has the layout](Spec::has_layout_of) of its own.
+    /// Changes the grid in place to `spec`, which must [have the layout](Spec::has_layout_of) of the present spec.
     fn set_spec(&mut self, spec: Spec) -> Result<()>;
 
-    /// Another grid, with those of these cells that fit it at their coordinates.
+    /// A new grid for `spec`, with each of this grid's cells that fits there at its world coordinates.
     fn copied(&self, spec: Spec, progress: &Progress) -> Result<Box<dyn Grid>>;
 
     fn fill_part(&mut self, part: Area, whole: Area, soup: Soup) -> Result<()>;

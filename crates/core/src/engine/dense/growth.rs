@@ -1,15 +1,15 @@
-//! How large a rectangle to allocate for a growing board. It always holds the board's extent and its cells, and is
-//! within its limit. Otherwise it is free to vary.
+//! Chooses the frame of a growing board: the rectangle that is allocated. A frame always holds the board's extent and
+//! its live cells, and is within the board's limit. Any such frame gives the same cells.
 
 use crate::{
     engine::Spec,
     grid::{Bounds, Extent, Span},
 };
 
-/// A side with less room than this grows together with one that must.
+/// When any side has to grow, each side with fewer cells of room than this grows too.
 const NEAR: i64 = 384;
 const LEAST_GROWTH: u64 = 512;
-/// Growth by whole words keeps copying cheap.
+/// Short of the limit, a side grows by a multiple of this many cells, since copying whole words is cheap.
 const ALIGNMENT: u64 = 128;
 
 fn growing_axes(spec: &Spec) -> impl Iterator<Item = usize> {
@@ -22,7 +22,7 @@ pub fn room(spec: &Spec, frame: Extent, cells: Bounds) -> u64 {
     growing_axes(spec).map(room).min().unwrap_or(u64::MAX)
 }
 
-/// A frame with as much room round `cells` as is worth having and the limit allows, if the limit allows the cells.
+/// A frame with as much room round `cells` as is worth having within the limit. `None` if `cells` cannot fit.
 pub fn roomier_frame(spec: &Spec, frame: Extent, cells: Bounds) -> Option<Extent> {
     let mut spans = frame.bounds().spans();
     for axis in growing_axes(spec) {
@@ -43,7 +43,7 @@ fn roomier(present: Span, first: Span, cells: Span, limit: u64) -> Option<Span> 
     if ample.length() <= limit {
         return Some(ample);
     }
-    // The widest margin that fits, which goes to one side alone where the first board covers the other.
+    // Find the widest margin that fits. On a side where the board's extent already covers the margin, it costs nothing.
     let with_margin = |margin| cells.widened(margin).union(first);
     let spare = limit.checked_sub(with_margin(0).length())?;
     let mut margin = 0;

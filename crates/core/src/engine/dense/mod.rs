@@ -15,17 +15,17 @@ use crate::{
     progress::Progress,
 };
 
-/// A longer run is given more room once it has less than this, which is two of any grid's passes.
+/// A long run grows the frame when fewer cells of room than this are left. That is two of the longest passes.
 const LEAST_ROOM: u64 = 128;
 
 pub struct DenseEngine {
     spec: Spec,
     grid: Box<dyn Grid>,
-    /// The generations in which nothing can leave the grid of a growing board, as far as is known.
+    /// A lower bound on the generations that can be stepped before a live cell could leave a growing board's grid.
     safe_generations: u64,
 }
 
-/// The spec of a grid that holds this `frame` of a board.
+/// The spec for a grid that stores the rectangle `frame` of the board `spec`.
 fn grid_spec(spec: Spec, frame: Extent) -> Spec {
     Spec { extent: frame, topology: spec.topology.cut_off(), ..spec }
 }
@@ -35,7 +35,7 @@ fn is_too_large(error: &Error) -> bool {
 }
 
 impl DenseEngine {
-    /// An empty board, on the grid that `new_grid` makes for a spec.
+    /// An empty board. `new_grid` is given the spec of the first grid, and makes that grid.
     pub fn new<G: Grid>(spec: Spec, new_grid: impl FnOnce(Spec) -> Result<G>) -> Result<Self> {
         spec.check()?;
         Ok(Self { spec, grid: Box::new(new_grid(grid_spec(spec, spec.extent))?), safe_generations: 0 })
@@ -57,14 +57,14 @@ impl DenseEngine {
         Ok(())
     }
 
-    /// The area of a rectangle that is about to be edited.
+    /// Makes room for an edit within `bounds`, and gives `bounds` as an area of the grid.
     fn area_to_edit(&mut self, bounds: Bounds) -> Result<Area> {
         self.reserve(bounds, &Progress::new())?;
         self.safe_generations = 0;
         Ok(bounds.within(self.frame().bounds()))
     }
 
-    /// Grows, if it can and must, so that `wanted` generations are safe.
+    /// Recounts `safe_generations`. If fewer than `wanted` would be safe, it first tries to grow the frame.
     fn find_room(&mut self, wanted: u64) -> Result<()> {
         let Some(live) = self.count_all()?.bounds else {
             self.safe_generations = u64::MAX;
@@ -167,7 +167,7 @@ impl Engine for DenseEngine {
         let roomier = growth::roomier_frame(&spec, self.frame(), cells).filter(|frame| frame.bounds().contains(bounds));
         let roomier = roomier.ok_or(Error::GrowthLimit { bounds, limit: spec.limit.unwrap_or(spec.size()) })?;
         match self.lay_out(spec, roomier, progress) {
-            // There may be memory for the cells without a margin.
+            // If the roomier frame is too large to allocate, a frame with no margin may still fit.
             Err(error) if is_too_large(&error) => {
                 self.lay_out(spec, Extent::covering(spec.reported(Some(cells)))?, progress)
             }
@@ -177,7 +177,7 @@ impl Engine for DenseEngine {
 
     fn fill_part(&mut self, part: Bounds, whole: Bounds, soup: Soup) -> Result<()> {
         if soup.density == 0.0 {
-            // Clearing needs no room.
+            // An empty soup only clears cells, so the frame need not grow.
             return self.frame().clip(part).map_or(Ok(()), |area| self.grid.fill_part(area, area, soup));
         }
         let area = self.area_to_edit(whole)?;
@@ -213,7 +213,7 @@ impl Engine for DenseEngine {
         if safe == 0 && limit > 0 {
             return Err(Error::MetLimit { limit: size_limit });
         }
-        // Passes of odd lengths would wake what is asleep.
+        // Step whole passes, or else a power of two, since a pass of odd length would wake sleeping oscillators.
         let pass = u64::from(self.grid.info().pass_length);
         let whole_passes = if safe < pass { 1 << safe.max(1).ilog2() } else { safe / pass * pass };
         let done = self.grid.advance(if limit <= safe { limit } else { whole_passes }, budget)?;
