@@ -8,7 +8,7 @@ use teralife_core::rule::{
     table::circuit::{Circuit, Logic, Node, ThreeInputGate},
 };
 
-/// `in_row` is the wires that are kept for each row.
+/// The Rust expression for a node's value. `in_row` lists the wires that are computed once for each row and kept.
 fn expression(node: Node, in_row: &[usize]) -> String {
     match node {
         Node::Zero => "any.splat(0)".into(),
@@ -21,7 +21,7 @@ fn expression(node: Node, in_row: &[usize]) -> String {
     }
 }
 
-/// A match arm of `jump`, from `src/dense/counting.rs`.
+/// The match arm of `jump`, in `src/dense/counting.rs`, that computes the three-bit function with this truth `table`.
 fn function(table: u8) -> String {
     let Circuit { nodes, outputs } = Circuit::of_three(table);
     let wires = nodes.iter().enumerate().map(|(wire, &node)| format!("let w{wire} = {};", expression(node, &[])));
@@ -32,7 +32,7 @@ fn function(table: u8) -> String {
     )
 }
 
-/// An implementation of `Gates`, from `src/dense/named.rs`.
+/// A struct `name` that implements `Gates`, of `src/dense/named.rs`, with the gates of `circuit`.
 fn gates(name: &str, circuit: &Circuit) -> String {
     let planes = circuit.outputs.len();
     let fused = circuit.fused();
@@ -72,8 +72,8 @@ fn main() {
     let mut arms = String::new();
     for (index, named) in named::RULES.iter().enumerate() {
         let rule: Rule = named.notation.parse().expect("named rules parse");
-        // The CPU walks down columns, so a circuit's lines are columns and what is beside is above and below.
-        // Hundreds of gates are not worth the time that they take to compile.
+        // The CPU walks down columns, so a circuit's lines are columns, and `Node::Beside` means above or below. A
+        // circuit of hundreds of gates is left out, as it is not worth the time that it takes to compile.
         let Some(circuit) = rule.circuit(Logic::TwoInput, true).filter(|circuit| circuit.gates() < 200) else {
             continue;
         };

@@ -1,4 +1,4 @@
-//! Many boards at once on the CPU, a board in each lane: the twin of `shaders/batch.wgsl`.
+//! Steps many boards at once on the CPU, a board in each SIMD lane. `shaders/batch.wgsl` does so on a GPU.
 
 use std::array::from_fn;
 
@@ -17,7 +17,7 @@ fn choose(condition: Word, set: Word, clear: Word) -> Word {
     clear ^ (condition & (set ^ clear))
 }
 
-/// The sum and the carry.
+/// Adds three bits in each place, and gives the sum and the carry.
 fn add([a, b, c]: [Word; 3]) -> (Word, Word) {
     (a ^ b ^ c, choose(a ^ b, c, a))
 }
@@ -116,7 +116,7 @@ fn judge_lanes(batch: &Batch, rules: &[Counts]) -> Result<Vec<Verdict>> {
     Ok(verdicts[..rules.len()].to_vec())
 }
 
-/// On the threads of the present rayon pool.
+/// Gives a verdict for each rule of the batch, using the threads of the current rayon pool.
 pub fn judge(batch: &Batch) -> Result<Vec<Verdict>> {
     Ok(batch.rules.par_chunks(LANES).map(|rules| judge_lanes(batch, rules)).collect::<Result<Vec<_>>>()?.concat())
 }

@@ -1,4 +1,4 @@
-//! A board in main memory: all that the CPU and the reference engine share, which is all but stepping.
+//! A grid in main memory. The CPU engine and the reference engine share this code, and differ only in their steppers.
 
 use std::time::Duration;
 
@@ -23,7 +23,7 @@ impl Buffers {
     }
 }
 
-/// The part of a host engine that steps. Its methods are [`Grid`]'s of the same name.
+/// The part of a [`HostGrid`] that steps. `advance` and `awake` do what their namesakes in [`Grid`] do.
 pub trait GridStepper: Clone + Send + 'static {
     const KIND: EngineKind;
 
@@ -35,10 +35,10 @@ pub trait GridStepper: Clone + Send + 'static {
         1
     }
 
-    /// Takes up an empty board, or another rule on this one.
+    /// Prepares to step `spec`. This is called for a new, empty board, and again when the rule or the edges change.
     fn start(&mut self, _spec: &Spec) {}
 
-    /// Hears that the cells of an area have changed.
+    /// Tells the stepper that the cells of an area have been edited.
     fn wake(&mut self, _area: Area) {}
 
     fn awake(&self, spec: &Spec) -> Vec<Area> {

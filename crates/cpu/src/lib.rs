@@ -1,5 +1,5 @@
-//! The engines that keep a board in main memory: the reference, which is a rule's definition, and the dense engine,
-//! which steps vectors of cells on every core. Both fail only in the ways that `teralife_core::Error` lists.
+//! The engines that keep a board in main memory: the reference engine, which follows a rule's definition, and the CPU
+//! engine in [`dense`], which steps vectors of cells on every core. Both fail only with a `teralife_core::Error`.
 
 pub mod batch;
 pub mod dense;

@@ -6,7 +6,7 @@ use teralife_core::{Error, Result, grid::Size};
 pub fn host_memory() -> u64 {
     let mut system = sysinfo::System::new();
     system.refresh_memory();
-    // A container's use counts reclaimable cache, so only its resident part is taken off its limit.
+    // A container's usage includes reclaimable cache, so only its resident memory is taken off its limit.
     let container = system.cgroup_limits().map_or(u64::MAX, |limits| limits.total_memory.saturating_sub(limits.rss));
     match system.available_memory() {
         0 => container,
@@ -14,7 +14,7 @@ pub fn host_memory() -> u64 {
     }
 }
 
-/// Whether the system would grant so much. No page of it is touched.
+/// Whether the system would grant an allocation of `bytes`. No page of the allocation is touched.
 fn can_reserve(bytes: u64) -> bool {
     let mut probe = Vec::<u8>::new();
     let granted = usize::try_from(bytes).is_ok_and(|bytes| probe.try_reserve_exact(bytes).is_ok());
@@ -30,7 +30,7 @@ pub fn check_host_memory(size: Size, needed: u64) -> Result<()> {
     let refuse = |available, place: &str| Err(Error::Memory { size, needed, available, place: place.into() });
     match host_memory() {
         available if available < needed => refuse(available, "this machine's free memory"),
-        // Past a process's limit, a driver may report success and crash later.
+        // Check the process's own limit too: a driver that goes past the limit may report success and crash later.
         _ if !can_reserve(needed) => {
             let most = (0..64).rev().map(|parts| needed / 64 * parts).find(|&bytes| can_reserve(bytes));
             refuse(most.unwrap_or(0), "the memory that this process may take")

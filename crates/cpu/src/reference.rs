@@ -1,4 +1,4 @@
-//! The rule's definition, a cell at a time. The other engines are tested against it.
+//! The reference engine, which applies the rule's definition a cell at a time. The other engines are tested against it.
 
 use std::time::{Duration, Instant};
 

@@ -17,7 +17,7 @@ struct Tally {
 
 pub struct Tallies {
     board: Area,
-    /// By row, then column.
+    /// A tally for each block, in reading order.
     blocks: Vec<Tally>,
 }
 
@@ -40,7 +40,7 @@ impl Tallies {
         })
     }
 
-    /// Hears that the cells of an area have changed.
+    /// Forgets the count and the hash of each block that `area` touches, because the area's cells have changed.
     pub fn forget(&mut self, area: Area) {
         for (index, _) in self.touched_by(area) {
             self.blocks[index] = Tally::default();
@@ -65,7 +65,7 @@ impl Tallies {
         self.touched_by(area).filter_map(live)
     }
 
-    /// 0 if there are no cells.
+    /// A hash of the whole board, or 0 if every cell is dead.
     pub fn hash(&self, cells: &Bitmap) -> u64 {
         let hash_of = |index: usize, block: Area| {
             let block = cells.crop(block);

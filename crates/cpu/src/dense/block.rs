@@ -1,4 +1,4 @@
-//! Steps a block of cells a generation, under any rule, with nothing round it.
+//! Steps a bitmap by one generation under any rule, taking every cell outside the bitmap to be dead.
 
 use teralife_core::{
     engine::Spec,

@@ -1,16 +1,16 @@
-//! The few rows that a kernel steps in one call, and its only way to reach them.
+//! A chunk is the few rows that a kernel steps in one call. Kernels reach cells only through a [`Chunk`].
 
 use super::lanes::Lanes;
 
-/// Words from one line (a plane of a row) to the next. Each starts with a vector's width of margin.
+/// The words from one line (a plane of a row) to the next. Each line starts with a margin as wide as a vector.
 pub const PITCH: usize = 80;
 pub const MARGIN: usize = 8;
 /// The most rows in a chunk.
 pub const ROWS: usize = 16;
-/// Rows come in multiples of this.
+/// The number of rows in a chunk is a multiple of this.
 pub const BATCH: usize = 4;
 
-/// Rows to step, with the rows above and below them.
+/// The rows to step, with one more row above them and one below.
 pub struct Chunk<'a> {
     from: &'a [u64],
     to: &'a mut [u64],
@@ -20,7 +20,7 @@ pub struct Chunk<'a> {
 }
 
 impl<'a> Chunk<'a> {
-    /// Both slices start with the row above.
+    /// A chunk that is read from `from` and written to `to`. Both slices start with the row above the chunk.
     #[inline]
     pub fn new(from: &'a [u64], to: &'a mut [u64], planes: usize, rows: usize, words: usize) -> Self {
         let reach = (rows + 2) * planes * PITCH + MARGIN;
@@ -33,13 +33,13 @@ impl<'a> Chunk<'a> {
         self.rows
     }
 
-    /// A line's words, with one more at each end. Line 0 is in the row above.
+    /// The words of a source line, with one more word at each end. Line 0 is in the row above the chunk.
     #[inline(always)]
     pub fn line(&self, line: usize) -> &[u64] {
         &self.from[line * PITCH + MARGIN - 1..][..self.words + 2]
     }
 
-    /// The same line of the result, whose two ends must be left alone.
+    /// The words of a result line, laid out as [`Self::line`] is. The extra word at each end must be left alone.
     #[inline(always)]
     pub fn line_mut(&mut self, line: usize) -> &mut [u64] {
         &mut self.to[line * PITCH + MARGIN - 1..][..self.words + 2]
@@ -52,7 +52,7 @@ impl<'a> Chunk<'a> {
         (0..self.words.div_ceil(V::WORDS)).map(|column| MARGIN + column * V::WORDS)
     }
 
-    /// The cells to the west, the cells themselves and those to the east. Line 0 is in the row above.
+    /// Loads three vectors: the western neighbours, the cells, and the eastern neighbours. Line 0 is in the row above.
     ///
     /// # Safety
     /// `column` is from [`Self::columns`], and the line is in one of the `rows() + 2` rows. The caller has a `V`.
@@ -67,7 +67,7 @@ impl<'a> Chunk<'a> {
         }
     }
 
-    /// For lines as `paired.rs` has them: each column of odd cells, with that of the even cells among them.
+    /// For paired lines (see `paired.rs`), the first word of each column of odd cells and of its matching even cells.
     #[inline(always)]
     pub fn paired_columns<V: Lanes>(&self) -> impl Iterator<Item = [usize; 2]> + use<V> {
         assert!(self.planes == 1 && self.words.is_multiple_of(2 * V::WORDS));
@@ -75,7 +75,7 @@ impl<'a> Chunk<'a> {
         (MARGIN..MARGIN + half).step_by(V::WORDS).map(move |odd| [odd, odd + half])
     }
 
-    /// Four cells side by side: the one to the west, the even one, the odd one and the one to the east.
+    /// Loads four vectors from a paired line: each pair's western neighbour, even cell, odd cell and eastern neighbour.
     ///
     /// # Safety
     /// The columns are from [`Self::paired_columns`], and the rest is as for [`Self::load`].

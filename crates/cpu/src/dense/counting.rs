@@ -1,5 +1,5 @@
-//! The kernel for any Life-like rule. Birth, and where survival differs from it, are each a function of the count's
-//! three bits. There are only 256 such functions, so it jumps to the code for them, with four rows in registers.
+//! The kernel for any Life-like rule. Birth is a function of the count's three bits, and so is whether survival differs
+//! from birth. The kernel jumps to ready-made code for each of the 256 functions, with four rows in registers.
 
 use teralife_core::rule::{Counts, table::circuit::Op};
 
@@ -9,7 +9,7 @@ use super::{
     simd::VectorKernel,
 };
 
-/// The function `table` of each row's three bits.
+/// Applies the function with the truth table `table` to three input bits, in each row of a batch.
 #[inline(always)]
 #[allow(unused_variables, clippy::let_and_return, reason = "the arms are generated")]
 pub fn jump<V: Lanes>(table: u8, [a, b, c]: [[V; BATCH]; 3]) -> [V; BATCH] {
@@ -38,7 +38,7 @@ fn flip_where<V: Lanes>(value: V, a: V, b: V) -> V {
     value.xor(a.and(b)).or_fused::<0x78>(a, b, value)
 }
 
-/// A row's cells, the count of the two beside each, and the count of all three.
+/// A row's cells, with two-bit counts: of the two cells beside each cell, and of all three cells.
 #[derive(Clone, Copy)]
 struct Row<V> {
     cells: V,
@@ -58,7 +58,7 @@ impl VectorKernel for Counts {
     fn step<V: Lanes>(&self, zero: V, mut chunk: Chunk) {
         let birth = self.birth;
         let differs = self.birth ^ self.survival;
-        // In three bits eight looks like none, so the result is flipped where the rule tells them apart.
+        // A count of 8 looks like 0 in three bits, so the result for 8 is flipped if the rule tells the two apart.
         let flips = |counts: u16| 0u64.wrapping_sub(u64::from((counts >> 8 ^ counts) & 1));
         let birth_flips = zero.splat(flips(birth));
         let differs_flips = zero.splat(flips(differs));

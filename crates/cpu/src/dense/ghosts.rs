@@ -5,13 +5,13 @@ use teralife_core::{
     grid::{Bitmap, Surface, Topology, bits},
 };
 
-/// A board's cells, and those that stand beyond its sides.
+/// A board's cells, together with the cells that the topology puts beyond its sides.
 pub struct Surrounded<'a> {
     pub cells: &'a Bitmap,
     pub topology: Topology,
     is_straight: bool,
     surface: Surface,
-    /// How far beyond the sides cells can matter.
+    /// How many cells beyond the sides can affect the board in a pass.
     depth: i64,
 }
 
@@ -21,7 +21,7 @@ impl<'a> Surrounded<'a> {
         Self { cells, topology, is_straight: topology.is_straight(), surface: spec.surface(), depth: depth.into() }
     }
 
-    /// The board's row that `row` is a copy of, if it is one.
+    /// The board row that `row` stands for. A row off the board has one only if the board wraps with no twist.
     pub fn row_at(&self, row: i64) -> Option<u32> {
         let height = i64::from(self.cells.height());
         if (0..height).contains(&row) {
@@ -30,7 +30,7 @@ impl<'a> Surrounded<'a> {
         (self.is_straight && self.topology.joins_top_and_bottom()).then(|| row.rem_euclid(height) as u32)
     }
 
-    /// Fills `line` with a row's words from `first` on. That may be -1, and the last may be past the board too.
+    /// Fills `line` with a row's words from word `first` on. `first` may be -1, and `line` may end past the board.
     pub fn load(&self, row: i64, plane: u32, first: i64, line: &mut [u64]) {
         let Some(board_row) = self.row_at(row) else {
             line.fill(0);
@@ -68,7 +68,7 @@ impl<'a> Surrounded<'a> {
         }
     }
 
-    /// A narrow torus repeats many times in a word.
+    /// The 64 cells from `column` on of a row that wraps round. A narrow torus repeats many times in the word.
     fn wrapped(&self, words: &[u64], column: i64) -> u64 {
         let width = i64::from(self.cells.width());
         let mut word = 0;

@@ -1,4 +1,4 @@
-//! The kernel for any circuit. Each gate is run down a whole column, which pays for decoding it.
+//! The kernel for any circuit. Each gate is run down a whole column, which spreads the cost of decoding the gate.
 
 use std::cell::RefCell;
 
@@ -10,7 +10,7 @@ use super::{
     simd::VectorKernel,
 };
 
-/// Vectors in a register: a chunk's rows and the two around them.
+/// The number of vectors in a register: one for each row of a chunk, and for the rows above and below.
 const HEIGHT: usize = ROWS + 2;
 
 /// Room for one of the widest vectors.
@@ -22,16 +22,16 @@ thread_local! {
     static REGISTERS: RefCell<Vec<Slot>> = const { RefCell::new(Vec::new()) };
 }
 
-/// Operands are the first vectors of `ROWS` or of `HEIGHT`, counted over all registers.
+/// One gate. `to` and `from` index the first of `ROWS` or `HEIGHT` vectors, counted through all the registers.
 struct Instruction {
     op: Op,
     to: usize,
     from: [usize; 2],
-    /// Whether the rows around the chunk are needed too.
+    /// Whether the gate is also run on the rows above and below the chunk.
     whole: bool,
 }
 
-/// Register 0 holds zeros, 1 ones, and the next three for each plane the cells west, own and east.
+/// A circuit as instructions. Register 0 is zeros and 1 is ones; then each plane has three: west, own and east.
 pub struct Program {
     instructions: Vec<Instruction>,
     outputs: Vec<usize>,
@@ -39,7 +39,7 @@ pub struct Program {
 }
 
 impl Program {
-    /// For a circuit whose lines are columns.
+    /// Compiles a circuit whose lines are columns.
     pub fn new(circuit: &Circuit) -> Self {
         let nodes = &circuit.nodes;
         let holder = |wire| if let Node::Beside { wire, .. } = nodes[wire] { wire } else { wire };
@@ -55,7 +55,7 @@ impl Program {
 
         let mut program =
             Self { instructions: Vec::new(), outputs: Vec::new(), registers: 2 + 3 * circuit.outputs.len() };
-        // Where each wire's value for the chunk's first row is.
+        // `places` has the index of each wire's vector for the chunk's first row.
         let mut places = Vec::<usize>::new();
         let mut free = Vec::new();
         for (wire, &node) in nodes.iter().enumerate() {
@@ -90,7 +90,7 @@ impl Program {
 /// Each operand has `HEIGHT` vectors after it, or `ROWS` if the instruction is not whole.
 #[inline(always)]
 unsafe fn run<V: Lanes>(op: Op, instruction: &Instruction, registers: *mut V) {
-    // SAFETY: the caller's.
+    // SAFETY: the caller guarantees that each operand has enough vectors after it.
     unsafe {
         let Instruction { to, from: [a, b], .. } = *instruction;
         let to = registers.add(to);

@@ -23,7 +23,7 @@ use super::{
 
 #[derive(Clone)]
 pub enum Kernel {
-    /// For rules of range 1.
+    /// The kernels of a rule of range 1, which step a chunk at a time.
     InChunks(Kernels),
     Range(&'static RangeRule, Simd),
 }
@@ -31,7 +31,7 @@ pub enum Kernel {
 #[derive(Clone)]
 pub struct Kernels {
     pub plain: Compiled,
-    /// For lines that `paired.rs` has rearranged.
+    /// The kernel for lines that `paired.rs` has rearranged. Only Life has one.
     pub paired: Option<Compiled>,
 }
 
@@ -69,7 +69,7 @@ fn for_table(simd: Simd, rule: &TableRule) -> Compiled {
     native(simd, rule).unwrap_or_else(|| simd.compile(Program::new(&Circuit::new(&rule.transposed()))))
 }
 
-/// A kernel that is not the interpreter.
+/// A kernel for `rule` that is faster than the interpreter, if there is one.
 fn native(simd: Simd, rule: &TableRule) -> Option<Compiled> {
     let counts = rule.moore_counts().filter(|_| rule.states == 2);
     let found = named::kernel(simd, &rule.to_string()).or_else(|| counts.map(|counts| simd.compile(counts)));

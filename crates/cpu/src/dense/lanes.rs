@@ -2,8 +2,8 @@
 
 use teralife_core::rule::table::circuit::Op;
 
-/// A vector of 64-bit words. A value is its own token: one can only be made where the processor is known to have its
-/// instructions, or from another, and so its methods are safe.
+/// A vector of 64-bit words. A value proves that the processor has the vector's instructions, since one can only be
+/// made where they are known to be present, or from another value. The methods are therefore safe.
 pub trait Lanes: Copy {
     const WORDS: usize = size_of::<Self>() / 8;
 
@@ -12,13 +12,13 @@ pub trait Lanes: Copy {
 
     fn gate(self, op: Op, other: Self) -> Self;
 
-    /// Each cell's western neighbour, given the words before these.
+    /// Each cell's western neighbour. Each lane of `before` holds the word before the matching lane of `self`.
     fn west(self, before: Self) -> Self;
 
-    /// Each cell's eastern neighbour, given the words after these.
+    /// Each cell's eastern neighbour. Each lane of `after` holds the word after the matching lane of `self`.
     fn east(self, after: Self) -> Self;
 
-    /// The same two, for the bits two places away.
+    /// `two_west` and `two_east` are like [`Self::west`] and [`Self::east`], for the bits two places away.
     fn two_west(self, before: Self) -> Self;
 
     fn two_east(self, after: Self) -> Self;
@@ -33,7 +33,7 @@ pub trait Lanes: Copy {
         self.gate(Op::And, other)
     }
 
-    /// This value, which is also the function `TABLE` of three others: one instruction where there is such.
+    /// Gives `self`, which must equal the function `TABLE` of the arguments. AVX-512 recomputes it in one instruction.
     #[inline(always)]
     fn or_fused<const TABLE: i32>(self, _a: Self, _b: Self, _c: Self) -> Self {
         self

@@ -1,5 +1,5 @@
-//! Kernels for rules of several planes that are a two-state rule at heart. That rule's own kernel steps the cells
-//! that count, and a few gates make the states from its answer.
+//! Kernels for rules of several planes that are built on a two-state rule. The two-state rule's kernel steps the cells
+//! that count as neighbours, and a few gates make the next states from its result, which is called the answer.
 
 use std::cell::Cell;
 
@@ -18,11 +18,11 @@ const WORDS: usize = (ROWS + 2) * PITCH + MARGIN;
 struct Lines([u64; WORDS]);
 
 thread_local! {
-    /// The cells that count, and the answers.
+    /// Two buffers: the cells that count as neighbours, and the two-state kernel's answers.
     static SCRATCH: Cell<Option<Box<[Lines; 2]>>> = const { Cell::new(None) };
 }
 
-/// Steps the cells that `count` writes for each row, and hands `finish` a chunk whose lines are the answers.
+/// Runs `kernel` on the cells that `count` writes for each row. `finish` gets `chunk` and a chunk of the answers.
 #[inline(always)]
 fn with_answers(
     kernel: &Compiled,
@@ -42,16 +42,16 @@ fn with_answers(
     SCRATCH.set(Some(scratch));
 }
 
-/// The twin of `history` in `rule/marked/circuit.rs`, for all eight neighbours.
+/// History on the Moore neighbourhood. It gives the same states as `history` in the core's `rule/marked/circuit.rs`.
 pub struct History(pub Compiled);
 
-/// The walls of a row, each with the cells beside it.
+/// The cells of a row that are walls, or that have a wall to their west or east.
 ///
 /// # Safety
 /// As for [`Chunk::load`].
 #[inline(always)]
 unsafe fn near_walls<V: Lanes>(chunk: &Chunk, row: usize, column: usize) -> V {
-    // SAFETY: the caller's.
+    // SAFETY: the caller meets the conditions of `Chunk::load`.
     let [two, four] = unsafe { [chunk.load::<V>(3 * row + 1, column), chunk.load(3 * row + 2, column)] };
     two[0].and(four[0]).gate(Op::Or, two[1].and(four[1])).gate(Op::Or, two[2].and(four[2]))
 }
@@ -100,12 +100,12 @@ impl VectorKernel for History {
     }
 }
 
-/// A table of three or four states that asks one question of its neighbours.
+/// The kernel for a rule table of three or four states that needs only one yes-or-no fact about a cell's neighbours.
 pub struct OneQuestion {
     pub question: Compiled,
-    /// A bit for each state that counts.
+    /// A bit for each state, set if a neighbour in that state is counted.
     pub counted: u16,
-    /// For each plane of the next state, a function of the two planes and the answer.
+    /// For each plane of the next state, a truth table over the cell's two planes and the answer to `question`.
     pub next: [u8; 2],
 }
 

@@ -13,12 +13,12 @@ use super::{
 pub struct Lines {
     pub words: usize,
     is_paired: bool,
-    /// Where a dead edge cuts through a vector: the word in which it does, and the bits of that to keep.
+    /// If a dead edge cuts through a vector, the index of the word that the edge cuts, and the mask of bits to keep.
     cut: Option<(usize, u64)>,
 }
 
 impl Lines {
-    /// `end` is the number of cells in a line that a dead edge ends.
+    /// Lines in plain order. `end` is the number of cells in a line, if the line ends at a dead edge.
     pub fn plain(words: usize, end: Option<usize>) -> Self {
         let cut = end.filter(|end| !end.is_multiple_of(64 * MARGIN)).map(|end| (end / 64, bits::low(end as u32 % 64)));
         Self { words, is_paired: false, cut }
@@ -29,7 +29,7 @@ impl Lines {
         Self { words, is_paired: true, cut: beyond.map(|(word, bit)| (word, !bit)) }
     }
 
-    /// Takes up a line that has been loaded in plain order.
+    /// Rearranges a line that was loaded in plain order, if the kernel takes paired lines.
     pub fn enter(self, line: &mut [u64]) {
         if self.is_paired {
             paired::pair(&mut line[MARGIN..][..self.words]);
@@ -37,8 +37,8 @@ impl Lines {
         }
     }
 
-    /// Mends so many lines that a kernel has written. Only the first cell past a dead edge has to be dead, as those
-    /// beyond it reach the board through it alone.
+    /// Mends the ends of `count` lines that a kernel has written. Only the first cell past a dead edge has to be dead,
+    /// as the cells further out can reach the board only through that cell.
     #[inline]
     pub fn mend(self, lines: &mut [u64], count: usize) {
         if let Some((word, kept)) = self.cut {
@@ -49,7 +49,7 @@ impl Lines {
         }
     }
 
-    /// A finished line in plain order. Both it and `cells` start with the line's cells.
+    /// A finished line in plain order, unpaired in `spare` if need be. Neither `cells` nor the result has a margin.
     pub fn leave<'a>(self, cells: &'a [u64], spare: &'a mut [u64; PITCH]) -> &'a [u64] {
         if !self.is_paired {
             return cells;

@@ -1,7 +1,7 @@
-//! The kernels for any rule, on processors that can look up a vector of bytes at once.
+//! The kernels for any `TableRule`, on processors that can look up a vector of bytes at once.
 //!
-//! They take one cell of each byte at a time. The three cells above and the three below choose a byte of the
-//! table, and the three in the row a bit of that.
+//! The kernels take one cell of each byte at a time. The three cells above and the three below choose a byte of the
+//! table, and the three in the cell's own row choose a bit of that byte.
 
 use std::{arch::x86_64::*, array::from_fn};
 
@@ -24,7 +24,7 @@ pub struct Lookup {
     last_state: u16,
 }
 
-/// The cells to shift, and how far down, for each byte to hold the three around its `cell`-th from bit `at` up.
+/// The vector and the right shift that bring cell `cell` of each byte, with its two neighbours, to bits `at..at + 3`.
 #[inline(always)]
 fn to_three<V>([west, _, east]: [V; 3], cell: i64, at: i64) -> (V, i64) {
     if cell < 6 { (west, cell - at) } else { (east, cell - 2 - at) }
@@ -50,7 +50,7 @@ fn down_256((cells, shift): (__m256i, i64)) -> __m256i {
 /// As for [`Chunk::load`], here and in [`Lookup::store`].
 #[inline(always)]
 unsafe fn alive<V: Lanes + Into<Raw>, Raw>(chunk: &Chunk, planes: usize, row: usize, column: usize) -> [Raw; 3] {
-    // SAFETY: the caller's.
+    // SAFETY: the caller meets the conditions of `Chunk::load`.
     unsafe {
         let mut alive = chunk.load::<V>(row * planes, column);
         for plane in 1..planes {
@@ -64,7 +64,7 @@ unsafe fn alive<V: Lanes + Into<Raw>, Raw>(chunk: &Chunk, planes: usize, row: us
 
 impl Lookup {
     pub fn new(rule: &TableRule) -> Self {
-        // West is a table's highest bit of three, and a word's lowest.
+        // Of three cells in a row, the western is the highest bit of a table's index but the lowest bit in a word.
         let mirrored = |three: usize| usize::from((three as u8).reverse_bits() >> 5);
         let lives =
             |byte: usize, own| rule.table.get(mirrored(byte & 7) << 6 | mirrored(own) << 3 | mirrored(byte >> 3));
@@ -79,7 +79,7 @@ impl Lookup {
     /// Stores the next states. A state goes up by one at a birth, at a death and while dying.
     #[inline(always)]
     unsafe fn store<V: Lanes>(&self, chunk: &mut Chunk, planes: usize, row: usize, column: usize, lives: V) {
-        // SAFETY: the caller's.
+        // SAFETY: the caller meets the conditions of `Chunk::load`.
         unsafe {
             if planes == 1 {
                 return chunk.store(row, column, lives);
@@ -105,7 +105,7 @@ impl Lookup {
         let bits = _mm512_set1_epi64(BITS);
         let low_three = _mm512_set1_epi8(7);
         let planes = if TWO_STATES { 1 } else { self.planes };
-        // A permutation reads six bits of an index, so the others need no mask.
+        // A permutation reads only the low six bits of an index, so the higher bits need no mask.
         let three = |row, cell, at| down_512(to_three(row, cell, at));
         // SAFETY: the table is a vector long, the column is the chunk's, and rows run from 0 to `rows() + 1`.
         unsafe {
@@ -136,7 +136,7 @@ impl Lookup {
         }
     }
 
-    /// A shuffle reaches only sixteen bytes, so the cells to the south and south-east choose among four.
+    /// The AVX2 kernel. A shuffle reaches only 16 bytes, so the south and south-east cells pick the table's quarter.
     #[target_feature(enable = "avx2")]
     pub fn with_avx2<const TWO_STATES: bool>(&self, mut chunk: Chunk) {
         let bits = _mm256_set1_epi64x(BITS);
@@ -165,7 +165,7 @@ impl Lookup {
                         let high = _mm256_blendv_epi8(c, d, south[cell]);
                         let outcomes = _mm256_blendv_epi8(low, high, *south.get(cell + 1).unwrap_or(&below[2]));
                         let bit = _mm256_shuffle_epi8(bits, across[cell]);
-                        // An average with all ones or none shifts the cell in from the top.
+                        // Averaging a byte with all ones or all zeros shifts the new cell in from the top.
                         lives = _mm256_avg_epu8(lives, _mm256_cmpeq_epi8(_mm256_and_si256(outcomes, bit), bit));
                     }
                     above = across;

@@ -47,19 +47,19 @@ use crate::{
 pub use block::BlockStepper;
 pub use simd::Simd;
 
-/// Generations in a whole pass.
+/// The number of generations in a whole pass.
 const PASS: u32 = 64;
-/// A tree is too slow to wait for memory, so a longer pass would only add halos.
+/// The pass length for a rule with no circuit. Lookups are slower than memory, so a longer pass only adds halo work.
 const TREE_PASS: u32 = 4;
-/// Cell updates in a pass below which waking other threads costs more than it saves.
+/// The number of cell updates in a pass below which waking other threads costs more than it saves.
 const WORTH_SHARING: u64 = 1 << 24;
 
-/// Columns of blocks that a strip may have for each millisecond that is left: about a third of what a core steps.
+/// The most block-tall columns of cells in a strip for each millisecond left: about a third of what a core steps.
 const COLUMNS_A_MILLISECOND: u32 = 1 << 14;
 
 #[derive(Clone, Copy, Default)]
 pub struct Threads {
-    /// By default, one for each core.
+    /// The number of threads. `None` means one for each core.
     pub count: Option<usize>,
     pub in_background: bool,
 }
@@ -67,17 +67,17 @@ pub struct Threads {
 #[derive(Clone)]
 pub struct Cpu {
     simd: Simd,
-    /// The threads beside the caller's, if there are any.
+    /// The threads that work alongside the calling thread, if there are any.
     pool: Option<Arc<rayon::ThreadPool>>,
     speeds: Speeds,
     skip_quiet: bool,
     kernel: Kernel,
-    /// About how many times as long as Life's a pass takes.
+    /// Roughly how many times slower than Life the rule is to step.
     slowness: u32,
     longest_pass: u32,
     blocks: QuietBlocks,
     changes: Vec<Change>,
-    /// The length of the pass in flight, and its next row of blocks.
+    /// The length of the unfinished pass, and the next row of blocks that the pass has to step.
     in_flight: Option<(u32, usize)>,
 }
 
@@ -109,7 +109,7 @@ impl Cpu {
         self.pool.as_ref().map_or(1, |pool| 1 + pool.current_num_threads())
     }
 
-    /// The length of the next pass. With skipping, lengths only double, so that what is known to be quiet holds.
+    /// The next pass's length. With skipping, a run's lengths only ever double, so quiet blocks stay asleep.
     fn next_length(&self, limit: u64) -> u32 {
         match (limit % u64::from(self.longest_pass)) as u32 {
             0 => self.longest_pass,
@@ -118,7 +118,7 @@ impl Cpu {
         }
     }
 
-    /// Steps rows of blocks from `first` on until the deadline. Returns the next, unless the pass is complete.
+    /// Steps rows of blocks from `first` until the deadline. Returns the next row, or `None` if the pass is complete.
     fn run(
         &mut self,
         spec: &Spec,
@@ -173,7 +173,7 @@ impl Cpu {
     }
 }
 
-/// Steps each column's runs of awake blocks as one tile.
+/// Steps the awake blocks of a strip. Each vertical run of awake blocks is stepped as one tile.
 fn step_strip(pass: &Pass, blocks: &QuietBlocks, awake: &[bool], mut strip: Strip) {
     let count = awake.len() / blocks.across;
     let top = strip.top;

@@ -8,12 +8,12 @@ use super::{
     simd::{Compiled, Simd, VectorKernel},
 };
 
-/// A circuit in two halves, so that what it computes from one row serves three.
+/// A circuit in two halves, so that the wires that depend on a single row are computed once and serve three rows.
 trait Gates<const WIRES: usize, const PLANES: usize>: Send + Sync + 'static {
-    /// From each plane's western neighbours, cells and eastern neighbours.
+    /// A row's own wires, computed from each plane's western neighbours, cells and eastern neighbours.
     fn row<V: Lanes>(cells: [[V; 3]; PLANES]) -> [V; WIRES];
 
-    /// From the wires of the row above, the row itself and the row below.
+    /// The planes of the next state, computed from the wires of the row above, the row itself and the row below.
     fn next<V: Lanes>(rows: [&[V; WIRES]; 3]) -> [V; PLANES];
 }
 
@@ -26,7 +26,7 @@ impl<G: Gates<WIRES, PLANES>, const WIRES: usize, const PLANES: usize> Built<G, 
     unsafe fn row<V: Lanes>(zero: V, chunk: &Chunk, row: usize, column: usize) -> [V; WIRES] {
         let mut cells = [[zero; 3]; PLANES];
         for (plane, cells) in cells.iter_mut().enumerate() {
-            // SAFETY: the caller's.
+            // SAFETY: the caller meets the conditions of `Chunk::load`.
             *cells = unsafe { chunk.load(row * PLANES + plane, column) };
         }
         G::row(cells)

@@ -1,4 +1,4 @@
-//! Life alone, for instruction sets with no three-input logic, where every gate and shift counts.
+//! A kernel for Life alone, for instruction sets with no three-input logic, where every gate and shift counts.
 //!
 //! A line is rearranged so that a cell's neighbour on one side needs no shift: its odd cells come first, then its even
 //! ones. The two halves of the line share each word, the first in the even bits and the second in the odd:
@@ -17,10 +17,10 @@ use super::{
 };
 
 const EVEN_BITS: u64 = 0x5555_5555_5555_5555;
-/// The words of the widest vector that steps paired lines.
+/// The number of words in the widest vector that steps paired lines.
 const VECTOR: usize = 4;
 
-/// The words that a line takes when it is paired, if that is so few more that the pass gains.
+/// The number of words that a line takes once paired, or `None` if the padding or a short pass would undo the gain.
 pub fn words_if_faster(words: usize, generations: u32) -> Option<usize> {
     let paired = words.next_multiple_of(2 * VECTOR);
     (generations >= 4 && 5 * paired < 6 * words.next_multiple_of(VECTOR)).then_some(paired)
@@ -46,7 +46,7 @@ pub fn unpair(line: &mut [u64]) {
     }
 }
 
-/// The word and the bit of a cell in a paired line of so many words.
+/// The word index and the bit mask of `cell` in a paired line of `words` words.
 pub fn place_of(cell: usize, words: usize) -> (usize, u64) {
     let half = words / 2;
     let word = cell / 64 % half + if cell.is_multiple_of(2) { half } else { 0 };
@@ -62,7 +62,7 @@ pub fn join_halves(line: &mut [u64], words: usize) {
     line[MARGIN + words] = line[middle] >> 1 & EVEN_BITS;
 }
 
-/// A row's cells, and the sum of each with the two beside it.
+/// A row's cells, and the two-bit sum of each cell with the two cells beside it.
 #[derive(Clone, Copy)]
 struct Row<V> {
     cells: V,
@@ -86,7 +86,7 @@ impl<V: Lanes> Row<V> {
     }
 }
 
-/// Steps two rows. They share the sum of their own six cells.
+/// Steps the rows `upper` and `lower`, which share the sum of the six cells in both rows.
 #[inline(always)]
 fn step_two<V: Lanes>(above: Row<V>, upper: Row<V>, lower: Row<V>, below: Row<V>) -> [V; 2] {
     let one = upper.one.xor(lower.one);
@@ -94,10 +94,10 @@ fn step_two<V: Lanes>(above: Row<V>, upper: Row<V>, lower: Row<V>, below: Row<V>
     [next(upper.cells, [one, two, four], above), next(lower.cells, [one, two, four], below)]
 }
 
-/// From the cells, the sum of their row and one beside it, and the other row beside it.
+/// The next state of `cells`, from the sum over their row and one neighbouring row, and the `other` neighbouring row.
 #[inline(always)]
 fn next<V: Lanes>(cells: V, [one, two, four]: [V; 3], other: Row<V>) -> V {
-    // Half the sum of all nine, rounded up, has to be 2.
+    // A cell can live only if half the sum of all nine cells, rounded up, is 2.
     let half_is_odd = two.xor(one.gate(Op::Or, other.one)).xor(other.two);
     let too_many = two.gate(Op::Or, other.two).and(four);
     let three_or_alive = one.xor(other.one).gate(Op::Or, cells);

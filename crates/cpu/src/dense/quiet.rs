@@ -7,14 +7,14 @@ use teralife_core::{engine::Spec, grid::Area};
 use super::{PASS, chunk};
 
 pub const BLOCK_ROWS: u32 = 64;
-/// What a chunk holds, less a word of halo each side.
+/// The most words across a block: the words in a chunk's line, less a word of halo on each side.
 const BLOCK_WORDS: u32 = (chunk::PITCH - chunk::MARGIN - 2) as u32;
 
 /// Where a pass changed a block.
 #[derive(Clone, Copy, Default)]
 pub struct Change {
     pub anywhere: bool,
-    /// Near enough to the block's side for the next pass to carry it across.
+    /// Whether a change is near enough to the block's left or right side for the next pass to carry it across.
     pub left: bool,
     pub right: bool,
 }
@@ -23,22 +23,22 @@ pub struct Change {
 pub struct QuietBlocks {
     width: u32,
     height: u32,
-    /// Across and down.
+    /// Whether the board wraps with no twist across, and whether it does so down.
     wraps: [bool; 2],
     is_twisted: bool,
-    /// How far a change can go in a pass.
+    /// The most cells that a change can travel in a pass.
     reach: u32,
     pub across: usize,
-    /// By row, then column. Both buffers hold the same cells in a block that sleeps.
+    /// Whether each block is awake, in reading order. Both buffers hold the same cells in a block that sleeps.
     pub awake: Vec<bool>,
-    /// The length of the pass in which the sleepers did not change.
+    /// The length of the last pass, over which the sleeping blocks did not change.
     pub quiet_for: u32,
-    /// Those that passes have changed since [`Self::take_changed`] was last called.
+    /// Whether a pass has changed each block since [`Self::take_changed`] was last called.
     changed: Vec<bool>,
 }
 
 impl QuietBlocks {
-    /// For an empty board.
+    /// The blocks of an empty board, which are all asleep unless the rule gives birth from nothing.
     pub fn new(spec: &Spec) -> Self {
         let width = spec.size().width();
         let height = spec.size().height();
@@ -79,7 +79,7 @@ impl QuietBlocks {
         ((u64::from(cell / 64 + 1) * self.across as u64 - 1) / u64::from(self.width.div_ceil(64))) as usize
     }
 
-    /// Wakes all that a change in `area` can reach in a pass.
+    /// Wakes every block that a change in `area` can reach in a pass.
     pub fn wake(&mut self, area: Area) {
         self.wake_around(area, self.reach, self.reach);
         if self.is_at_twisted_side(area) {
@@ -87,7 +87,7 @@ impl QuietBlocks {
         }
     }
 
-    /// From there a change can reach any part of any side.
+    /// Whether `area` is within a pass of a side of a twisted board, from where a change can reach any side.
     fn is_at_twisted_side(&self, area: Area) -> bool {
         let is_near_start = area.left.min(area.top) < PASS;
         self.is_twisted && (is_near_start || area.right() + PASS > self.width || area.bottom() + PASS > self.height)
@@ -112,7 +112,7 @@ impl QuietBlocks {
         }
     }
 
-    /// Takes up what a pass of `length` generations changed, and clears `changes` for the next.
+    /// Leaves awake only the blocks near the `changes` of a pass of `length` generations, and clears `changes`.
     pub fn settle(&mut self, changes: &mut [Change], length: u32) {
         self.awake.fill(false);
         self.quiet_for = length;
@@ -138,7 +138,7 @@ impl QuietBlocks {
     }
 }
 
-/// A range grown at both ends, as ranges within `0..length`.
+/// `range` extended by `back` and `ahead`, as ranges within `0..length`. An overhang wraps round, or else is cut off.
 fn widened(range: Range<u32>, back: u32, ahead: u32, length: u32, wraps: bool) -> impl Iterator<Item = Range<u32>> {
     let inside = range.start.saturating_sub(back)..length.min(range.end + ahead);
     let before = (length + range.start).saturating_sub(back)..length;

@@ -1,4 +1,4 @@
-//! Steps a tile a generation under a range rule.
+//! Steps a tile by one generation under a range rule.
 
 use std::num::Wrapping;
 
@@ -11,7 +11,7 @@ use super::{
     tile::{Strip, Tile},
 };
 
-/// Makes a word's planes those of the next generation. A state goes up by one at a birth, at a death and while dying.
+/// Updates one word's planes to the next generation. A state goes up by one at a birth, at a death and while dying.
 #[inline(always)]
 fn age(planes: &mut [u64], states: u16, births: u64, survivals: u64) {
     let dying = planes[1..].iter().fold(0, |any, plane| any | plane);
@@ -60,7 +60,7 @@ fn step_counting<C: Count>(rule: &RangeRule, tile: &Tile, strip: &mut Strip) {
         }
         counters[0].within(&counters[0].sums.birth, left, births);
         counters[0].within(&counters[0].sums.survival, left, survivals);
-        // The second counter, of a triangular grid, is for the cells whose x and y add up to an odd number.
+        // A triangular rule has a second counter, for the cells whose x and y add up to an odd number.
         if let Some(counter) = counters.get(1) {
             let odd_cells = 0xaaaa_aaaa_aaaa_aaaa_u64 >> ((tile.pass.origin.x + tile.pass.origin.y + row) & 1);
             for (ranges, words) in [(&counter.sums.birth, &mut *births), (&counter.sums.survival, &mut *survivals)] {

@@ -1,4 +1,4 @@
-//! Counts a range rule's neighbourhoods down a tile, by the spans and running sums of `rule/range/sums.rs`.
+//! Counts a range rule's neighbourhoods down a tile, with the spans and running sums of the rule's [`Sums`].
 
 use std::{
     num::Wrapping,
@@ -9,9 +9,9 @@ use teralife_core::rule::range::{CountRanges, Sums};
 
 use super::ghosts::Surrounded;
 
-/// A count that wraps round. Only its distance from the start of a range matters, so it need only hold the spread.
+/// A count that wraps round. Only differences of counts matter, so the type need only hold [`Sums::spread`].
 pub trait Count: Copy + Default + Ord + Add<Output = Self> + Sub<Output = Self> + Mul<Output = Self> + 'static {
-    /// For each byte, the bits that are set up to and including each.
+    /// For each value of a byte and each of its bits, the number of set bits up to and including that bit.
     const RUNNING_COUNTS: &[[Self; 8]; 256];
 
     fn of(number: i32) -> Self;
@@ -39,13 +39,13 @@ macro_rules! count {
 }
 count!(u16, u32);
 
-/// For each of the last rows, the weight of its cells before each column. Cells that are not loaded count as dead.
+/// For each recent row, the total weight of the cells before each column. Cells that are not loaded count as dead.
 pub struct RowTotals<C> {
     totals: Vec<C>,
-    /// The first column that is loaded, and the words that are.
+    /// `left` is the first column that is loaded, and `words` is the number of words loaded in a row.
     left: i64,
     words: usize,
-    /// Columns before and after those, which spans may reach into.
+    /// The number of extra columns on each side of the loaded ones, which spans may reach into.
     margin: usize,
     rows: usize,
 }
@@ -71,7 +71,7 @@ impl<C: Count> RowTotals<C> {
         &self.totals[self.start_of(row) + (column - self.left + self.margin as i64) as usize..][..count]
     }
 
-    /// `weights` has each state that counts.
+    /// Computes the totals of `row`. `weights` lists each state that counts, with its weight.
     #[inline(always)]
     pub fn load(&mut self, source: &Surrounded, row: i64, weights: &[(u8, i32)]) {
         let start = self.start_of(row) + self.margin + 1;
@@ -103,17 +103,17 @@ impl<C: Count> RowTotals<C> {
     }
 }
 
-/// The counts along one row after another.
+/// Computes the neighbour count of each cell in a row, for one row after another.
 pub struct Counter<'a, C> {
     pub sums: &'a Sums,
     left: i64,
     counts: Vec<C>,
-    /// Each running sum's last row, between two zeros.
+    /// The latest row of each running sum, with a zero at each end.
     running: Vec<Vec<C>>,
 }
 
 impl<'a, C: Count> Counter<'a, C> {
-    /// For these columns. Slanted sums are only right if no loaded cell is counted from outside them.
+    /// A counter for `width` columns from `left`. For slanted sums they must include all that see a loaded cell.
     pub fn new(sums: &'a Sums, left: i64, width: usize) -> Self {
         let running = vec![vec![C::default(); width + 2]; sums.slopes.len()];
         Self { sums, left, counts: vec![C::default(); width], running }
@@ -139,7 +139,7 @@ impl<'a, C: Count> Counter<'a, C> {
         }
     }
 
-    /// Gives a bit to each cell from `column` on, which is set if it has one of these counts.
+    /// Fills `words` with a bit for each cell from `column` on, set if the cell's count is in one of `ranges`.
     #[inline(always)]
     pub fn within(&self, ranges: &CountRanges, column: i64, words: &mut [u64]) {
         let counts = self.counts[(column - self.left) as usize..].as_chunks::<64>().0;

@@ -1,4 +1,4 @@
-//! Shares a pass among threads. Each strip pays for a halo, so a thread gets one if it can, as tall as it is fast.
+//! Shares a pass among threads. Each strip costs a halo, so a thread takes just one if it can, sized to its speed.
 
 use std::{sync::OnceLock, time::Duration};
 
@@ -10,13 +10,13 @@ use super::{quiet::BLOCK_ROWS, tile::Strip};
 pub struct Queue<'a> {
     pub rest: Strip<'a>,
     pub awake: &'a [bool],
-    /// In a row of blocks.
+    /// The number of words in a row of blocks.
     pub row_words: usize,
     pub most_rows: usize,
 }
 
 impl<'a> Queue<'a> {
-    /// The next strip, with about so many awake blocks, and which they are.
+    /// Takes the next strip, which has about `blocks` awake blocks, and gives it with its blocks' awake flags.
     pub fn take(&mut self, blocks: usize) -> Option<(Strip<'a>, &'a [bool])> {
         if self.awake.is_empty() {
             return None;
@@ -50,7 +50,7 @@ pub fn count(awake: &[bool]) -> usize {
     awake.iter().filter(|&&awake| awake).count()
 }
 
-/// How fast each thread has lately been, against the others. Cores differ, and some are shared.
+/// Each thread's recent speed, relative to the others. Cores differ, and some are shared.
 #[derive(Clone)]
 pub struct Speeds(Vec<f64>);
 
@@ -59,8 +59,8 @@ impl Speeds {
         Self(vec![1.0; threads])
     }
 
-    /// Has the caller and each thread of the pool do `work` with its share of the blocks. That returns the blocks
-    /// that it stepped, and how long it took. The caller works too, as waking it afterwards would delay every pass.
+    /// Runs `work` on the caller and on each pool thread, with a share of `blocks`. `work` returns how many blocks it
+    /// stepped and the time taken. The caller works too, as waking it afterwards would delay every pass.
     pub fn share_out(&mut self, pool: &ThreadPool, blocks: usize, work: impl Fn(usize) -> (usize, Duration) + Sync) {
         let shifts: Vec<_> = self.0.iter().map(|_| OnceLock::new()).collect();
         let do_shift = |thread: usize| _ = shifts[thread].set(work(self.share(thread, blocks)));

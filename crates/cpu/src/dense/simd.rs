@@ -4,7 +4,7 @@ use std::{fmt, sync::Arc};
 
 use super::{chunk::Chunk, lanes::Lanes};
 
-/// Code that steps a chunk a generation, with vectors of any width.
+/// Code that steps a chunk by one generation, with vectors of any width.
 pub trait VectorKernel: Send + Sync + 'static {
     /// `zero` says which vectors to use, and proves that the processor has them.
     fn step<V: Lanes>(&self, zero: V, chunk: Chunk);
@@ -12,13 +12,13 @@ pub trait VectorKernel: Send + Sync + 'static {
 
 pub type Compiled = Arc<dyn Fn(Chunk) + Send + Sync>;
 
-/// An instruction set that this processor has: there is no other way to get one than [`Simd::available`].
+/// An instruction set that this processor has. Only [`Simd::available`] makes one, so a value is proof of support.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Simd(Set);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Set {
-    /// With funnel shifts and byte permutations.
+    /// AVX-512 with funnel shifts and byte permutations.
     #[cfg(target_arch = "x86_64")]
     Avx512Vbmi2,
     #[cfg(target_arch = "x86_64")]
@@ -30,7 +30,7 @@ enum Set {
 }
 
 impl Simd {
-    /// Fastest first.
+    /// The instruction sets that this processor has, the fastest first.
     pub fn available() -> impl Iterator<Item = Self> {
         let sets = [
             #[cfg(target_arch = "x86_64")]
@@ -63,18 +63,18 @@ impl Simd {
         let step: unsafe fn(&Lookup, Chunk) = match (self.0, rule.states) {
             (Set::Avx512Vbmi2, 2) => Lookup::with_vbmi2::<true>,
             (Set::Avx512Vbmi2, _) => Lookup::with_vbmi2::<false>,
-            // Four neighbours make so small a circuit that the interpreter is faster.
+            // A von Neumann rule's circuit is so small that the interpreter is faster than an AVX2 lookup.
             _ if rule.neighbourhood == teralife_core::rule::Neighbourhood::VonNeumann => return None,
             (Set::Avx512 | Set::Avx2, 2) => Lookup::with_avx2::<true>,
             (Set::Avx512 | Set::Avx2, _) => Lookup::with_avx2::<false>,
             (Set::Baseline, _) => return None,
         };
         let kernel = Lookup::new(rule);
-        // SAFETY: `available` detected the features that it enables. AVX-512 includes AVX2.
+        // SAFETY: `available` detected the features that `step` enables. AVX-512 includes AVX2.
         Some(Arc::new(move |chunk| unsafe { step(&kernel, chunk) }))
     }
 
-    /// Does work whose loops the compiler turns into vectors, as wide as it finds worth while here.
+    /// Runs `work` with AVX2 enabled if this set includes it, so that the compiler can vectorise the loops of `work`.
     #[inline(always)]
     pub(super) fn vectorised(self, work: impl FnOnce()) {
         match self.0 {
@@ -87,7 +87,7 @@ impl Simd {
 
     pub(super) fn compile(self, kernel: impl VectorKernel) -> Compiled {
         match self.0 {
-            // SAFETY: `available` detected the features that each of these three enables.
+            // SAFETY: `available` detected the features that each of the three functions below enables.
             #[cfg(target_arch = "x86_64")]
             Set::Avx512Vbmi2 => Arc::new(move |chunk| unsafe { x86::with_vbmi2(&kernel, chunk) }),
             #[cfg(target_arch = "x86_64")]

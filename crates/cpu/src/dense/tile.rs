@@ -25,7 +25,7 @@ use super::{
     simd::Compiled,
 };
 
-/// Chunks after which the rows still needed are moved back to the top of the scratch buffers.
+/// After this many chunks, the rows that are still needed are moved back to the top of the scratch buffers.
 const CHUNKS_BETWEEN_MOVES: i64 = 12;
 
 thread_local! {
@@ -35,14 +35,14 @@ thread_local! {
 /// What the tiles of a pass share.
 pub struct Pass<'a> {
     pub kernel: &'a Kernel,
-    /// Of the board's top-left cell.
+    /// The coordinates of the board's top-left cell, which say which way up each triangle is under a triangular rule.
     pub origin: Coord,
     pub source: Surrounded<'a>,
     pub length: u32,
     pub notes_changes: bool,
 }
 
-/// Whole rows of the result, from `top` on, and their blocks' changes.
+/// Whole rows of a pass's result, from row `top` on, and a [`Change`] for each block in the rows.
 pub struct Strip<'a> {
     pub top: u32,
     pub words: &'a mut [u64],
@@ -58,7 +58,7 @@ pub struct Tile<'a> {
 }
 
 impl Tile<'_> {
-    /// Words of halo on the left and on the right. A dead edge needs none.
+    /// The number of words of halo on the tile's left and on its right. A dead edge needs none.
     pub fn halo(&self) -> (usize, usize) {
         let source = &self.pass.source;
         let is_joined = source.topology.joins_sides();
@@ -68,7 +68,7 @@ impl Tile<'_> {
         )
     }
 
-    /// `line` starts with the halo.
+    /// Stores one plane of a finished row in `strip`, and notes any change. `line` starts with the left halo.
     pub fn store(&self, row: u32, plane: u32, line: &[u64], strip: &mut Strip) {
         let source = self.pass.source.cells;
         let start = ((row - strip.top) * source.planes() + plane) as usize * source.stride();
@@ -87,7 +87,7 @@ impl Tile<'_> {
         }
     }
 
-    /// Has memory start on the rows that will next be loaded and stored, while this chunk is stepped.
+    /// Prefetches the source row `load` and the result row `store`, so that they arrive while a chunk is stepped.
     fn prefetch(&self, load: i64, store: i64, strip: &Strip) {
         let source = self.pass.source.cells;
         for plane in 0..source.planes() {
@@ -103,13 +103,13 @@ impl Tile<'_> {
         }
     }
 
-    /// The kernel, and how its lines are laid out.
+    /// Chooses between the plain and the paired kernel for this tile, and gives the layout of the kernel's lines.
     fn kernel<'a>(&self, kernels: &'a Kernels) -> (&'a Compiled, Lines) {
         let length = self.pass.length;
         let source = self.pass.source.cells;
         let (left, right) = self.halo();
         let words = left + self.words.len() + right;
-        // The cells of a line, where a dead edge ends it.
+        // `end` is the number of cells in a line, if the line ends at a dead edge.
         let end = (right == 0).then(|| 64 * (words - 1) + (source.width() as usize - 1) % 64 + 1);
         match (&kernels.paired, paired::words_if_faster(words, length)) {
             (Some(kernel), Some(words)) => (kernel, Lines::paired(words, end)),
@@ -147,7 +147,7 @@ impl Tile<'_> {
         let (even, odd) = scratch[aligned..].split_at_mut(buffer_words);
         let mut buffers = [even, odd];
         let mut plain = [0; PITCH];
-        // The row at the start of the buffers.
+        // `origin` is the board row that lies at the start of the scratch buffers.
         let mut origin = top - length - kept_rows;
 
         for (chunk, first) in (0..).zip((top - length..bottom + length).step_by(ROWS)) {
@@ -192,7 +192,7 @@ impl Tile<'_> {
                 lines.mend(&mut to[at(start)..], rows * planes);
                 for outside in [-1, height] {
                     if !goes_on && (start..start + rows as i64).contains(&outside) {
-                        // The word after its last line is the first of the next row's margin.
+                        // Clear the row beyond a dead side, and the word after it in the next row's margin.
                         to[at(outside) + 1..=at(outside + 1)].fill(0);
                     }
                 }

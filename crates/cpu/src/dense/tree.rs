@@ -1,4 +1,4 @@
-//! The kernel for any rule table: a byte a cell, and a lookup for 64 cells at a time.
+//! The kernel for any rule table. It unpacks cells to a byte each, and looks them up 64 at a time.
 
 use std::cell::RefCell;
 
@@ -15,7 +15,7 @@ thread_local! {
     static STATES: RefCell<Vec<u8>> = RefCell::new(vec![0; (ROWS + 2) * ROW_BYTES]);
 }
 
-/// Fills a row of `states`, and says which of its words have any cell.
+/// Unpacks a row of the chunk into `states`, and says which of the row's words have a cell that is not dead.
 fn unpack(chunk: &Chunk, planes: usize, row: usize, states: &mut [u8]) -> [bool; PITCH] {
     let mut is_occupied = [false; PITCH];
     states.fill(0);
@@ -48,7 +48,7 @@ fn walk<const PLACES: usize>(lookup: &Lookup, states: &[u8], first: usize) -> [u
     for (cell, next) in next.iter_mut().enumerate() {
         let mut node = tree.root as usize;
         for states in asked {
-            // A tile's halo can hold states that the rule lacks.
+            // The index is clamped, because a tile's halo can hold states that the rule lacks.
             node = tree.entries[last.min(node + usize::from(states[cell]))] as usize;
         }
         *next = node as u8;
@@ -59,7 +59,7 @@ fn walk<const PLACES: usize>(lookup: &Lookup, states: &[u8], first: usize) -> [u
 pub fn step(lookup: &Lookup, mut chunk: Chunk) {
     let planes = Bitmap::planes_for(lookup.states()) as usize;
     let births_from_nothing = lookup.next_state(|_, _| 0) != 0;
-    // With the count known, a cell's whole walk stays in registers.
+    // With the number of places as a constant, a cell's whole walk down the tree stays in registers.
     let walk = match lookup.places().len() {
         3 => walk::<3>,
         5 => walk::<5>,
