@@ -7,10 +7,10 @@ use teralife_core::{
 
 use crate::device::Gpu;
 
-/// Words that an invocation steps in one dispatch. Mesa's software driver ends loops after 65,535 turns.
+/// The most words that an invocation steps in one dispatch. Mesa's software driver ends loops after 65,535 turns.
 const WORDS_A_DISPATCH: u32 = 1 << 13;
 
-/// `Trial` in the shader.
+/// One rule and its results, laid out as `Trial` is in `shaders/batch.wgsl`.
 #[repr(C)]
 #[derive(Clone, Copy, Default, bytemuck::Pod, bytemuck::Zeroable)]
 struct Trial {

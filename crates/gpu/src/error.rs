@@ -1,4 +1,4 @@
-//! Why no device can be opened. Once one is open, its failures are an engine's: `teralife_core::Error`.
+//! Why no device can be opened. The failures of a device that is already open are `teralife_core::Error`s.
 
 use teralife_core::{installing, text::printable};
 

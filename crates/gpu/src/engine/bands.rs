@@ -13,15 +13,15 @@ use crate::device::Gpu;
 pub struct Band {
     pub geometry: uniforms::Band,
     pub buffers: [wgpu::Buffer; 2],
-    /// For a pass out of each buffer, the slots that it has to step.
+    /// For each buffer, the list of slots that a pass which reads that buffer has to step.
     pub lists: [wgpu::Buffer; 2],
     /// A [`uniforms::Tally`] for each tile.
     pub tallies: wgpu::Buffer,
-    /// The geometry of this band, the one above and the one below.
+    /// The geometry of this band, of the band above and of the band below.
     pub seams: wgpu::Buffer,
 }
 
-/// The bands of a board. Each starts at a tile's top and has at least two rows of tiles, so its ghost rows
+/// Plans the bands of a board. Each band starts at a tile's top and has at least two rows of tiles, so its ghost rows
 /// all come from the bands beside it.
 pub fn plan(
     gpu: &Gpu,

@@ -13,8 +13,8 @@ use super::{GpuGrid, Utility, bands::Band, uniforms};
 use crate::device::{DeviceBytes, Dispatch};
 
 impl GpuGrid {
-    /// An area in parts that each lie in one band, and are small enough to bind and to finish long before
-    /// a driver's watchdog wakes.
+    /// Cuts an area into parts that each lie in one band, and are small enough to bind and to finish long before a
+    /// driver's watchdog fires.
     fn parts(&self, area: Area) -> impl Iterator<Item = (&Band, Area)> {
         let rows = (area.strip_rows() * 8 / self.spec.rule.planes()).max(1);
         let in_bands = self.bands.iter().filter_map(move |band| Some((band, band.geometry.area().intersect(area)?)));
@@ -59,7 +59,7 @@ impl GpuGrid {
         self.parts(area).try_for_each(|part| self.put(Utility::Soup, part, args, None))
     }
 
-    /// The words of a bitmap that hold `part`, where the whole of it holds `area`.
+    /// The range of the words of `cells` that hold the rows of `part`, given that `cells` holds `area`.
     fn words_of(cells: &Bitmap, area: Area, part: Area) -> Range<usize> {
         let row_words = cells.stride() * cells.planes() as usize;
         (part.top - area.top) as usize * row_words..(part.bottom() - area.top) as usize * row_words
@@ -112,7 +112,7 @@ impl GpuGrid {
         });
     }
 
-    /// Puts `area` of one side of `other`'s buffers here, with its corner at `to`.
+    /// Copies `area` from the buffers `side` of `other` into this grid, transformed, with its corner at `to`.
     pub(super) fn copy(
         &self,
         other: &Self,

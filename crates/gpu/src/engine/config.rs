@@ -1,4 +1,4 @@
-//! The choices that make a step kernel fast on one device and slow on another. None changes a cell.
+//! The choices that make a step kernel fast on one device and slow on another. No choice changes the resulting cells.
 
 use std::fmt;
 
@@ -9,30 +9,30 @@ use teralife_core::{
 
 use crate::device::{Gpu, Maker};
 
-/// How an invocation comes by the cells beside its own. `wgsl.rs` names the files of each.
+/// How an invocation gets the cells to the left and right of its own. `step_files` gives the shader for each way.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Sides {
-    /// From the next lanes of its subgroup, in every generation. Words have no halo.
+    /// The cells come from the neighbouring lanes of the subgroup, in every generation. Words have no halo.
     Shuffled,
-    /// In a halo that is loaded with its cells and lasts the whole pass.
+    /// The cells are in a halo that is loaded with the invocation's own cells and lasts the whole pass.
     Loaded,
-    /// It holds a whole row of a board that fits one workgroup.
+    /// An invocation holds a whole row of a board that fits one workgroup.
     Resident,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct KernelConfig {
     pub sides: Sides,
-    /// Spare bits at each end of a word. Each lets a pass go on for four generations with no neighbours.
+    /// The spare bits at each end of a word. Each bit lets a pass run four generations without the groups beside it.
     pub halo: u32,
-    /// In a pass.
+    /// The number of generations in a whole pass.
     pub generations: u32,
-    /// The groups of cells that its registers hold, beside all else that they must.
+    /// How many groups of cells an invocation's registers can hold, on top of the kernel's other variables.
     pub capacity: u32,
-    /// Rows in a turn of the main loop.
+    /// The number of rows that one turn of the main loop steps.
     pub unroll: u32,
     pub logic: Logic,
-    /// About the fewest that keep the device busy.
+    /// Roughly the fewest invocations that keep the device busy.
     pub invocations: u32,
 }
 
@@ -52,16 +52,16 @@ impl KernelConfig {
     /// Subgroups of 32 with cheap shuffles, and 128 registers. Eight generations balance an M1's lanes and memory.
     const APPLE: Self =
         Self { generations: 8, capacity: 19, logic: Logic::TwoInput, invocations: 1 << 13, ..Self::NVIDIA };
-    /// For Intel too, whose subgroups are 8 wide for a kernel of this size: lenders would take a quarter of them.
+    /// Needs no subgroups. It suits Intel too, whose subgroups are 8 wide here, so a quarter of lanes would only lend.
     pub const PORTABLE: Self = Self { sides: Sides::Loaded, halo: 2, unroll: 4, ..Self::APPLE };
-    /// The plainest, for a driver that gets the others wrong.
+    /// The plainest configuration, for a driver that gets the others wrong.
     pub const PLAIN: Self = Self { halo: 1, generations: 4, unroll: 1, ..Self::PORTABLE };
     /// On a software adapter loads are slow and spills are cheap, so passes are long.
     const SOFTWARE: Self = Self { generations: 16, capacity: u32::MAX, invocations: 1 << 8, ..Self::APPLE };
     const SOFTWARE_PORTABLE: Self =
         Self { sides: Sides::Loaded, halo: 3, generations: 12, unroll: 1, ..Self::SOFTWARE };
 
-    /// Every shape that can ship, but for [`Self::resident`].
+    /// Every configuration that can be chosen, apart from the results of [`Self::resident`].
     pub const ALL: [Self; 11] = [
         Self::NVIDIA,
         Self { invocations: 1 << 16, ..Self::NVIDIA },
@@ -76,7 +76,7 @@ impl KernelConfig {
         Self::SOFTWARE_PORTABLE,
     ];
 
-    /// What a maker's cards get untuned.
+    /// The configuration that a maker's cards get before any tuning.
     pub fn for_maker(maker: Maker) -> Self {
         match maker {
             Maker::Nvidia => Self::NVIDIA,
@@ -95,7 +95,7 @@ impl KernelConfig {
         if best.runs_on(gpu) { best } else { without_subgroups }
     }
 
-    /// A software adapter's own shapes would spill on a card.
+    /// The configurations worth trying on `gpu`. A card gets none made for software, as its registers would spill.
     pub fn candidates(gpu: &Gpu) -> impl Iterator<Item = Self> {
         Self::ALL.into_iter().filter(|config| config.runs_on(gpu) && (gpu.is_software() || !config.is_for_software()))
     }
@@ -112,22 +112,22 @@ impl KernelConfig {
         self.sides == Sides::Shuffled
     }
 
-    /// The shape that steps a board in one workgroup, if it fits the least that any device has.
+    /// The configuration that steps a whole board in one workgroup, if the board fits a workgroup on every device.
     pub fn resident(self, size: Size, planes: u32) -> Option<Self> {
         let config = Self { sides: Sides::Resident, halo: 1, generations: 1, unroll: 1, ..self };
         let groups_in_row = u64::from(config.groups(size)) * u64::from(planes);
         let bytes = 16 * groups_in_row * u64::from(Self::resident_rows(size));
-        // A software adapter's barriers are so slow that tiles win sooner.
+        // A software adapter's barriers are so slow that tiles win from a smaller size of board.
         let most_bytes = if self.is_for_software() { 6 << 10 } else { 16 << 10 };
         (size.height() <= 256 && groups_in_row <= 8 && bytes <= most_bytes).then_some(config)
     }
 
-    /// The invocations of that workgroup.
+    /// The number of invocations in the workgroup of a resident kernel: one for each row, rounded up.
     pub fn resident_rows(size: Size) -> u32 {
         size.height().next_multiple_of(32)
     }
 
-    /// In a group of four words.
+    /// The number of cells in a group of four words.
     pub fn cells(self) -> u32 {
         4 * (32 - 2 * self.halo)
     }
@@ -141,14 +141,14 @@ impl KernelConfig {
         u64::from(self.groups(size)) * u64::from(size.height()) / u64::from(self.invocations)
     }
 
-    /// The same with shorter passes, if that lets a small board fill a card: a tile is at least a pass tall.
+    /// This configuration, with shorter passes if the board is too small to fill a card with tiles a pass tall.
     pub fn for_board(self, size: Size) -> Self {
         let is_small = !self.is_for_software() && self.rows_each(size) < self.generations.into();
         Self { generations: if is_small { self.generations.min(8) } else { self.generations }, ..self }
     }
 
-    /// Tall tiles waste fewer rows on warming up, and short ones leave less of a card idle at the end of a pass.
-    /// The root is where the two losses are equal. A few cores are never idle for long.
+    /// A tile's height. Tall tiles waste fewer rows on warming up, and short ones leave less of a card idle as a pass
+    /// ends. The square root balances the two losses. A software adapter's few cores are never idle for long.
     pub fn tile_rows(self, size: Size) -> u32 {
         let rows_each = self.rows_each(size);
         let generations = u64::from(self.generations);
@@ -157,11 +157,11 @@ impl KernelConfig {
         } else {
             (4 * generations * rows_each).isqrt().min(rows_each).clamp(generations, 512)
         };
-        // Whole turns of the main loop.
+        // Round down to whole turns of the main loop.
         (rows as u32 / 4 * 4).max(self.generations)
     }
 
-    /// The same layout with a pass short enough for the registers that the circuit's planes need, and code small
+    /// This configuration with a pass short enough that the circuit's planes fit the registers, and with code small
     /// enough to compile promptly.
     pub fn for_circuit(self, circuit: &Circuit, ages: bool) -> Self {
         let planes = circuit.outputs.len() as u32;
@@ -169,14 +169,14 @@ impl KernelConfig {
             Logic::TwoInput => circuit.gates(),
             Logic::ThreeInput => 2 * circuit.fused().functions(),
         };
-        // A generation keeps two rows, and of a rule that ages just the living of one. Three more rows are on their way in or out.
+        // Each generation keeps two rows, one of them as a single plane if the rule ages. Three more are in transit.
         let held = (self.capacity.saturating_sub(3 * planes) / (planes + if ages { 1 } else { planes })).max(2);
         let generations = self.generations.min(held).min(640 / cost.max(1) as u32);
         // An even length lets blinkers count as quiet.
         let generations = if generations > 1 { generations & !1 } else { 1 };
         let unroll = match cost {
             _ if planes > 4 => 1,
-            // Two rows of Star Wars spill on NVIDIA, where memory bounds it anyway.
+            // Unrolled to two rows, Star Wars spills registers on NVIDIA, where memory limits its speed anyway.
             25.. if ages && planes > 1 && self.logic == Logic::ThreeInput => 1,
             0..=40 => self.unroll,
             41..=160 => self.unroll.min(2),
@@ -185,20 +185,20 @@ impl KernelConfig {
         Self { generations, unroll, ..self }
     }
 
-    /// The same layout, a generation a pass. That is bound by memory, so a card keeps several rows on their way.
+    /// This layout with one generation a pass. Memory limits such a pass, so a card loads several rows at a time.
     pub fn single(self, planes: u32) -> Self {
         let unroll = if self.unroll == 1 { 1 } else { (4 / planes).max(1) };
         let sides = if self.sides == Sides::Resident { Sides::Loaded } else { self.sides };
         Self { sides, generations: 1, unroll, ..self }
     }
 
-    /// How many rows are loaded before their use. One lasts a long pass for longer than memory takes.
+    /// How many rows are loaded ahead of use. In a long pass one is enough, as stepping a row outlasts a load.
     pub fn rows_ahead(self) -> u32 {
         if self.generations == 1 { self.unroll } else { 1 }
     }
 
-    /// The cell updates that an invocation keeps in a turn of the main loop, on average over a board whose tiles
-    /// are so tall. Subgroups are taken to be 32 wide.
+    /// The useful cell updates that an invocation makes in a turn of the main loop, averaged over a board with tiles of
+    /// `tile_rows` rows. Subgroups are taken to be 32 wide.
     pub fn updates_per_iteration(self, size: Size, tile_rows: u32) -> f64 {
         let turns = size.height().div_ceil(tile_rows) * (tile_rows + 2 * self.generations).div_ceil(self.unroll);
         let slots = self.groups(size) + 2;
@@ -206,13 +206,13 @@ impl KernelConfig {
         size.cells() as f64 * f64::from(self.generations) / (f64::from(turns) * f64::from(slots)) * lanes
     }
 
-    /// The part of it that its code depends on, with one plane.
+    /// The fields that a kernel's code depends on, for a rule of one plane.
     pub fn code(self) -> (Sides, u32, u32, u32, Logic) {
         (self.sides, self.halo, self.generations, self.unroll, self.logic)
     }
 }
 
-/// tuning.json names a shape by this text.
+/// `tuning.json` stores a configuration under this text.
 impl fmt::Display for KernelConfig {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { generations, unroll, invocations, .. } = self;

@@ -6,13 +6,13 @@ use super::{GpuGrid, Utility, bands::Band, uniforms};
 use crate::device::Dispatch;
 
 impl GpuGrid {
-    /// Whether a pass leaves the ghosts behind.
+    /// Whether the ghosts copy any cells, and so have to be refreshed after each pass.
     pub(super) fn has_live_ghosts(&self) -> bool {
         self.spec.topology != Topology::PLANE || self.bands.len() > 1
     }
 
-    /// What refreshes the ghosts in one buffer of each pair. Beyond dead sides, the ends of lines stay empty unless
-    /// they are `stale`.
+    /// The dispatches that refresh the ghosts in buffer `side` of each band. The ghosts beyond dead left and right
+    /// sides normally stay empty, so they are cleared only if `stale`.
     pub(super) fn refresh_ghosts(&self, side: usize, stale: bool) -> Vec<Dispatch> {
         let mut dispatches: Vec<_> = (0..self.bands.len()).map(|index| self.seams(index, side, stale)).collect();
         if !self.spec.topology.is_straight() {
@@ -23,7 +23,7 @@ impl GpuGrid {
         dispatches
     }
 
-    /// Tells the bands of the board's topology.
+    /// Writes the board's joins into each band's geometry, and uploads each band's `seams`.
     pub(super) fn describe_seams(&mut self) {
         for band in &mut self.bands {
             band.geometry.joins = uniforms::joins(self.spec.topology);

@@ -1,4 +1,4 @@
-//! Compiles a board's step kernels when they are first needed. While one takes long, a simpler one serves.
+//! Compiles a board's step kernels when first needed. While a kernel is slow to compile, a simpler kernel steps.
 
 use std::{cell::OnceCell, sync::Arc, time::Duration};
 
@@ -16,7 +16,7 @@ use crate::device::{Background, Gpu, Pipeline};
 pub enum Length {
     Whole,
     Single,
-    /// Any length between the two.
+    /// Any length between a single generation and a whole pass.
     Partial,
 }
 
@@ -24,14 +24,14 @@ pub enum Length {
 pub struct StepPipeline {
     pub pipeline: Pipeline,
     pub config: KernelConfig,
-    /// The fewest that a workgroup steps.
+    /// The fewest slots that a workgroup steps.
     pub slots_in_workgroup: u32,
     /// The rule, for a kernel that takes it as data.
     pub rule_data: Option<wgpu::Buffer>,
 }
 
 impl StepPipeline {
-    /// Compiles it and runs it on nothing, since some drivers put off the real work until then.
+    /// Compiles a kernel and runs it on an empty job, since some drivers put off the real compiling until first use.
     pub fn new(gpu: &Gpu, wgsl: &str, config: KernelConfig, rule_data: Option<wgpu::Buffer>) -> Self {
         let pipeline = gpu.pipeline(&format!("step: {config}"), wgsl);
         let band = uniforms::Band { pitch: 3, ..bytemuck::Zeroable::zeroed() };
@@ -41,16 +41,16 @@ impl StepPipeline {
         let buffers: Vec<_> = [&job].into_iter().chain(&scratch).chain(&rule_data).collect();
         gpu.run([&gpu.dispatch(&pipeline, &buffers, 1)]);
 
-        // The driver picks the size of subgroups, and the smallest lend the most lanes.
+        // The driver picks the subgroup size, so assume the smallest, which spends the most lanes on lending cells.
         let lenders = if config.uses_subgroups() { 2 * 64 / gpu.info.subgroup_min_size.min(64) } else { 0 };
         Self { pipeline, config, slots_in_workgroup: 64 - lenders, rule_data }
     }
 }
 
-/// What a rule's own kernels are made from.
+/// The spec and the circuit from which a rule's own kernels are generated.
 pub struct RuleKernel {
     pub step: KernelSpec,
-    /// Unless the rule is a tree that has none.
+    /// The rule's circuit. A rule table that is looked up instead has `None`.
     pub circuit: Option<Circuit>,
 }
 
@@ -70,7 +70,7 @@ impl RuleKernel {
         self.step.spec.rule.lookup().filter(|_| self.circuit.is_none())
     }
 
-    /// `step` is its own, or that with a shorter pass.
+    /// The source of the kernel for `step`, which is `self.step` or a variant of it with a shorter pass.
     pub fn wgsl(&self, step: KernelSpec) -> Result<String> {
         match (&self.circuit, self.lookup()) {
             (Some(circuit), _) => step.specialised(circuit),
@@ -99,11 +99,11 @@ impl RuleKernel {
 /// How the rule's own kernels are compiled.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Compiling {
-    /// On the caller's thread, however long that takes.
+    /// Kernels are compiled on the caller's thread, however long that takes.
     Blocking,
-    /// On another thread. Once one has taken this long, a simpler kernel steps until it is ready.
+    /// Kernels are compiled on another thread. After this long a wait, a simpler kernel steps in the meantime.
     InBackground(Duration),
-    /// For checks of the general kernel.
+    /// The rule's own kernels are not compiled, so that checks can exercise the general kernel.
     Never,
 }
 
@@ -126,7 +126,7 @@ impl<T: Clone + Send + 'static> Lazy<T> {
         self.ready().cloned().map_or(Self::Unasked, Self::Ready)
     }
 
-    /// Gives nothing while it is on its way.
+    /// The value, which `make` is started on if need be. Gives `None` while it is not ready, or if it is never made.
     fn get(&mut self, compiling: Compiling, make: impl FnOnce() -> Result<T> + Send + 'static) -> Result<Option<T>> {
         let patience = match compiling {
             Compiling::Blocking => Duration::MAX,
@@ -157,14 +157,14 @@ pub struct StepPipelines {
     utilities: [OnceCell<Pipeline>; Utility::ALL.len()],
     general: Option<StepPipeline>,
     design: Lazy<Arc<RuleKernel>>,
-    /// By [`Length`].
+    /// The rule's own kernels, indexed by [`Length`].
     pub(super) own: [Lazy<StepPipeline>; 3],
 }
 
 impl StepPipelines {
     pub fn new(gpu: &Gpu, step: KernelSpec, compiling: Compiling) -> Self {
         let compiling = match step.spec.rule.family() {
-            // A range rule has none of these kernels.
+            // A range rule is stepped by `RangeStepper`, and has no step kernels of its own.
             Family::Range(_) => Compiling::Never,
             Family::Marked(_) | Family::Tree(_) if compiling == Compiling::Never => Compiling::Blocking,
             _ => compiling,
@@ -180,7 +180,7 @@ impl StepPipelines {
         }
     }
 
-    /// Spares a board that has only changed its size from compiling its kernels again.
+    /// Takes over the compiled kernels of `old` if they still apply, so that a resized board need not compile again.
     pub fn inherit(&mut self, old: &Self) {
         // The board's size is written into a resident kernel.
         let fits_any_size = self.step.config.sides != Sides::Resident;
@@ -208,12 +208,12 @@ impl StepPipelines {
         self.step.spec.rule.table().map_or(bytemuck::Zeroable::zeroed(), uniforms::RuleData::new)
     }
 
-    /// Only a table of 512 can be given to a kernel as data. Other rules have their own single pass as the simplest.
+    /// Whether the general kernel can take the rule as a 512-entry table. A range rule needs no kernel, so also counts.
     fn has_general(&self) -> bool {
         matches!(self.step.spec.rule.family(), Family::Table(_) | Family::Wolfram(..) | Family::Range(_))
     }
 
-    /// How to come by what the simplest kernel is made from. With nothing simpler, it has to be waited for.
+    /// How to compile the design and the one-generation kernel. With no general kernel to stand in, they must block.
     fn compiling_simplest(&self) -> Compiling {
         if self.has_general() { self.compiling } else { Compiling::Blocking }
     }
@@ -223,7 +223,7 @@ impl StepPipelines {
         self.design.get(self.compiling_simplest(), move || Ok(Arc::new(RuleKernel::new(step))))
     }
 
-    /// The rule's own kernel for a pass of so many generations, unless it is still on its way.
+    /// The rule's own kernel for a pass of `generations`, or `None` if the kernel is not ready.
     fn own(&mut self, generations: u32) -> Result<Option<StepPipeline>> {
         let Some(design) = self.design()? else { return Ok(None) };
         let length = self.length_of(generations);
@@ -240,7 +240,7 @@ impl StepPipelines {
         }
     }
 
-    /// Compiles the kernels that a run of so many generations takes.
+    /// Compiles the kernels that a run of `generations` needs.
     pub fn prepare(&mut self, generations: u64) -> Result<()> {
         self.next_passes(generations)?;
         let whole = self.longest().generations;
@@ -250,7 +250,7 @@ impl StepPipelines {
         Ok(())
     }
 
-    /// The shape of a whole pass, as far as it is known yet.
+    /// The configuration of a whole pass, or the general kernel's until the rule's own is known.
     pub fn longest(&self) -> KernelConfig {
         self.design.ready().map_or(self.general_config(), |design| design.step.config)
     }
@@ -259,8 +259,8 @@ impl StepPipelines {
         KernelConfig { unroll: 1, ..self.step.config }.single(self.step.spec.rule.planes())
     }
 
-    /// The length of the next pass, and how many of them, to step `generations`. The remainder comes first, so that
-    /// whole passes follow each other.
+    /// The length and the number of the next passes in a run of `generations`. The remainder comes first, so that whole
+    /// passes follow each other.
     pub fn next_passes(&mut self, generations: u64) -> Result<(u32, u64)> {
         self.design()?;
         let whole = self.longest().generations;

@@ -1,5 +1,5 @@
-//! The GPU engine. `shaders/layout.wgsl` explains how cells are stored and `shaders/step/walk.wgsl` how
-//! they are stepped. The host keeps no copy of them.
+//! The GPU engine. `shaders/layout.wgsl` explains how cells are stored and `shaders/step/walk.wgsl` how they are
+//! stepped. The host keeps no copy of the cells.
 
 mod bands;
 mod cells;
@@ -39,9 +39,9 @@ use crate::device::{DeviceBytes, Gpu};
 pub use config::{KernelConfig, Sides};
 pub use kernels::{Compiling, RuleKernel};
 
-/// Recording more than this would leave the device waiting for the host.
+/// The most passes in a slice. Recording more would leave the device waiting for the host.
 const MOST_PASSES: u32 = 256;
-/// Mesa's software driver ends a shader's loops after 65,535 turns.
+/// The most generations in a resident kernel's dispatch. Mesa's software driver ends loops after 65,535 turns.
 const MOST_RESIDENT_GENERATIONS: u32 = 16384;
 
 #[derive(Clone, Copy, Debug)]
@@ -53,13 +53,13 @@ pub struct GpuOptions {
     pub compiling: Compiling,
     /// Whether a board that fits one workgroup is stepped in one, rather than with `config`.
     pub may_be_resident: bool,
-    /// For checks: the shortest tiles, and bands of this many rows of them, so that small boards have seams.
+    /// Forces the shortest tiles, and bands of this many rows of tiles, so that checks on small boards meet seams.
     pub tiles_in_band: Option<u32>,
 }
 
 impl GpuOptions {
     pub fn new(config: KernelConfig) -> Self {
-        // The last resort does without barriers too.
+        // `PLAIN` is the last resort for a faulty driver, so it also avoids the barriers of the resident kernel.
         let may_be_resident = config != KernelConfig::PLAIN;
         Self {
             config,
@@ -71,7 +71,7 @@ impl GpuOptions {
         }
     }
 
-    /// The shape that a board gets, and its tiles.
+    /// The kernel configuration and the tiling for a board.
     fn fitted(&self, spec: &Spec) -> (KernelConfig, Tiling) {
         let size = spec.size();
         let is_plain = matches!(spec.topology, Topology::PLANE | Topology::TORUS);
@@ -82,7 +82,7 @@ impl GpuOptions {
         let (config, tile_rows) = match (resident, self.tiles_in_band) {
             (Some(config), _) => (config, size.height()),
             (None, Some(_)) => (self.config, self.config.generations),
-            // Mesa's software driver ends a shader's loops after 65,535 turns, and masks take many for each row.
+            // A mask lookup loops many times a row and Mesa's software driver allows 65,535 turns, so tiles are short.
             (None, None) if matches!(spec.rule.lookup(), Some(Lookup::Masks(_))) => {
                 (self.config, self.config.generations)
             }
@@ -101,18 +101,18 @@ pub struct GpuGrid {
     /// Which buffer of each pair holds the present generation.
     current: usize,
     kernels: kernels::StepPipelines,
-    /// What steps a range rule, in place of those.
+    /// The stepper of a range rule, which is used in place of the step kernels in `kernels`.
     range: Option<range::RangeStepper>,
     /// Whether quiet tiles are skipped.
     skips: bool,
-    /// A word for each tile, as in `shaders/step/tiles.wgsl`.
+    /// A word of flags for each tile, as `shaders/step/tiles.wgsl` defines them.
     flags: wgpu::Buffer,
-    /// Whether an edit has left the ghosts behind.
+    /// Whether the cells have changed since the ghosts were last refreshed.
     stale_ghosts: bool,
-    /// Whether all has been done that makes a first slice slower than the rest, apart from the step kernels.
+    /// Whether `prepare` has done its one-off work, which would otherwise slow the first slice.
     is_prepared: bool,
     slicer: slices::Slicer,
-    /// At most two, the oldest first.
+    /// The slices that are submitted and not yet collected: at most two, the oldest first.
     queue: VecDeque<step::Queued>,
     device_time: Duration,
 }
@@ -172,7 +172,7 @@ impl GpuGrid {
         if new.tiling.width == self.tiling.width {
             new.copy(self, self.current, shared, None, to, progress)?;
         } else {
-            // The layouts differ only if one of the boards fits a workgroup, so this is small.
+            // The layouts differ only if one board fits a workgroup, so this copy through the host is small.
             new.upload(to, &self.spec.rule.cells_for(&spec.rule, &self.download(shared)?), Blend::Replace)?;
         }
         Ok(new)
@@ -243,7 +243,7 @@ impl Grid for GpuGrid {
         self.slicer.forget_costs();
         if topology_changes {
             self.describe_seams();
-            // Passes leave the ghosts beyond dead sides alone, so the spare buffers' must be cleared too.
+            // Passes leave the ghosts beyond dead sides alone, so the spare buffers' ghosts must be cleared too.
             self.gpu.run(&self.refresh_ghosts(1 - self.current, true));
         }
         self.gpu.wait()
@@ -292,20 +292,20 @@ impl Grid for GpuGrid {
             self.kernels.utility(Utility::List);
         }
         self.range.iter().try_for_each(|range| range.compile(&self.gpu))?;
-        // A buffer is only cleared, and its pages mapped, when it is first used.
+        // Use both buffers now, since a buffer is only cleared, and its pages mapped, when it is first used.
         self.gpu.run(&[self.refresh_ghosts(0, false), self.refresh_ghosts(1, false)].concat());
         self.gpu.wait()
     }
 }
 
-/// What an engine can do besides, if its cells are on a device.
+/// The extra abilities of an engine whose cells are on a device.
 pub trait DeviceCells {
     fn gpu(&self) -> &Gpu;
 
-    /// Makes these `rows` of the blocks with no copy through the host. `target` starts with the blocks' first row.
+    /// Shades `rows` of `blocks` into `target` with no copy through the host. `target` starts at the blocks' first row.
     fn shade_on_device(&self, blocks: Blocks, rows: Range<u32>, target: &DeviceBytes) -> Result<()>;
 
-    /// Gives up the memory of a device that has failed, so that another can have it. The cells are lost.
+    /// Frees the cells' buffers after the device has failed, so that a new device can have the memory.
     fn release(&self);
 }
 
@@ -323,13 +323,13 @@ impl DeviceCells for GpuGrid {
     }
 }
 
-/// Gives nothing for cells that are in main memory.
+/// The [`DeviceCells`] behind `cells`, or `None` if the cells are in main memory.
 pub fn on_device(cells: &dyn Cells) -> Option<&dyn DeviceCells> {
     let grid: &dyn Any = (cells as &dyn Any).downcast_ref::<DenseEngine>()?.grid();
     Some(grid.downcast_ref::<GpuGrid>()?)
 }
 
-/// Makes these `rows` of any engine's blocks in `target`, which starts with the blocks' first row.
+/// Shades `rows` of `blocks` into `target`, from the cells of any engine. `target` starts at the blocks' first row.
 pub fn shade_into(cells: &dyn Cells, blocks: Blocks, rows: Range<u32>, target: &DeviceBytes) -> Result<()> {
     if let Some(cells) = on_device(cells) {
         return cells.shade_on_device(blocks, rows, target);

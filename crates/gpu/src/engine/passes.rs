@@ -64,7 +64,7 @@ impl GpuGrid {
         Some(self.gpu.dispatch_over(&kernel.pipeline, &buffers, size))
     }
 
-    /// The dispatches that step the slice's rows out of the buffers of one side.
+    /// The dispatches of one pass over the slice's rows, reading buffer `from` of each band.
     fn pass(&self, kernel: &StepPipeline, slice: &Slice, from: usize, is_listed: bool) -> Vec<Dispatch> {
         let mut dispatches = Vec::new();
         // Stepping rewrites the flags, so every band's list comes first.
@@ -78,7 +78,7 @@ impl GpuGrid {
         dispatches
     }
 
-    /// Submits a slice. If it is listed, it reads back the length of each band's last list.
+    /// Submits a slice. If the slice has listed passes, the length of each band's last list is read back.
     pub(super) fn submit(&mut self, slice: &Slice) -> Result<Pending> {
         if let Some(range) = &self.range {
             range.compile(&self.gpu)?;
@@ -95,7 +95,7 @@ impl GpuGrid {
         let refresh = if self.stale_ghosts { self.refresh_ghosts(self.current, true) } else { Vec::new() };
         let mut work = Work { dispatches: refresh.iter().collect(), timed: self.options.timed, ..Work::default() };
 
-        // There are only four kinds of pass, by their side and whether they are listed.
+        // A slice has at most four kinds of pass, by source buffer and by whether listed, so each is built once.
         let kinds: [[std::cell::OnceCell<Vec<Dispatch>>; 2]; 2] = Default::default();
         let side_of = |pass: u32| (self.current + pass as usize) % 2;
         let first_listed = slice.passes - slice.listed;

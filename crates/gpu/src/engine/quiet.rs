@@ -18,7 +18,7 @@ impl GpuGrid {
         self.slicer.wake(rows.len() as u32);
     }
 
-    /// Whether the flags tell of the present generation. Partway through a pass, some tell of the next.
+    /// Whether the tiles' flags describe the present generation. Partway through a pass, some describe a later one.
     pub(super) fn has_flags(&self) -> bool {
         self.skips && self.slicer.partway().is_none()
     }

@@ -11,10 +11,10 @@ use super::{
 };
 use crate::device::{Dispatch, DispatchSize, Gpu, Pipeline};
 
-/// As in `shaders/range/slab.wgsl`.
+/// The number of words in a block, which must match `BLOCK` in `shaders/range/slab.wgsl`.
 const BLOCK: u32 = 32;
 const MOST_UNPACKED_BYTES: u64 = 1 << 28;
-/// A dispatch has at most so many workgroups a side.
+/// The most workgroups along one side of a dispatch.
 const MOST_WORKGROUPS: u32 = 65_535;
 
 struct Counter {
@@ -29,9 +29,9 @@ impl Counter {
 }
 
 pub struct RangeStepper {
-    /// One for each way of counting.
+    /// A counter for each of the rule's `Sums`. A triangular rule has two.
     counters: Vec<Counter>,
-    /// All but the band and the rows, and with the most rows that a slab has.
+    /// The template of every slab. Its `rows` is the most that a slab has, and its `band` and `top` are unset.
     slab: Slab,
     counted_states: wgpu::Buffer,
     unpacked: wgpu::Buffer,
@@ -39,7 +39,7 @@ pub struct RangeStepper {
 }
 
 impl RangeStepper {
-    /// Gives none for a rule of another family.
+    /// The stepper for a range rule, or `None` for a rule of another family.
     pub fn new(gpu: &Gpu, spec: &Spec, options: &GpuOptions) -> Result<Option<Self>> {
         let Family::Range(rule) = spec.rule.family() else { return Ok(None) };
         let size = spec.size();
@@ -116,7 +116,7 @@ impl RangeStepper {
         dispatches
     }
 
-    /// The dispatches that step the slice's rows out of the buffers of one side.
+    /// The dispatches of one pass over the slice's rows, reading buffer `from` of each band.
     pub fn pass(&self, engine: &GpuGrid, slice: &Slice, from: usize) -> Vec<Dispatch> {
         let rows = slice.rows.start * engine.tiling.height..slice.rows.end * engine.tiling.height;
         let stepped = Area::spanning(engine.spec.area().columns(), rows);

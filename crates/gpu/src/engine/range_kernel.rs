@@ -7,19 +7,19 @@ use teralife_core::{
 
 use super::wgsl::range_counter;
 
-/// So many spans and ranges of counts are written into the code. More are read from a list.
+/// The most spans and ranges of counts that are written into the code. A rule with more has them read from a list.
 const MOST_IN_CODE: usize = 16;
-/// Mesa's software driver ends a shader's loops after 65,535 turns, and more would come near a card's watchdog.
+/// The most loop turns in an invocation. Mesa's software driver allows 65,535, and more would near a card's watchdog.
 const MOST_TURNS: u32 = 60_000;
 
 pub struct RangeKernel {
     pub wgsl: String,
-    /// Its spans and then its ranges of counts, five words each, if they are not in the code.
+    /// The rule's spans and then its ranges of counts, five words each, if they are not written into the code.
     pub list: Option<Vec<[i32; 5]>>,
-    /// The invocations of a workgroup, and the words whose outcomes that finds.
+    /// `lanes` is the number of invocations in a workgroup, and `words` is how many words across a workgroup decides.
     pub lanes: u32,
     pub words: u32,
-    /// The rows that a tile counts before its first.
+    /// The number of rows that are counted above a tile to start its running sums.
     pub warm_up: u32,
     most_rows: u32,
 }
@@ -80,7 +80,7 @@ impl RangeKernel {
         Ok(Self { wgsl, list, lanes, words: lanes - 4 * apron, warm_up, most_rows })
     }
 
-    /// Tall enough that warming up is a small part, unless so many `invocations` need them short to be busy.
+    /// A tile's height: enough to make warming up cheap, but less if that is needed to keep `invocations` busy.
     pub fn tile_rows(&self, words_across: u32, rows: u32, invocations: u32) -> u32 {
         let rows_each = u64::from(words_across) * u64::from(rows) / u64::from(invocations);
         (rows_each.min(16 * u64::from(self.warm_up)) as u32).max(2 * self.warm_up).clamp(1, self.most_rows)

@@ -5,21 +5,21 @@ use std::{collections::BTreeMap, ops::Range, time::Duration};
 
 use super::tiles::Tiling;
 
-/// What a slice may take if all that could wake in it does. Windows resets a card after two seconds.
+/// The most seconds that a slice may take if every tile that could wake does. Windows resets a card after two.
 const WORST_CASE: f64 = 0.25;
-/// Cell passes a second that even a software adapter manages, for the first slice.
+/// The cells a second that even a software adapter takes through a pass. This sizes slices until one is timed.
 const MODEST_RATE: f64 = 2e8;
 /// A list has to spare a pass at least this share of its slots to be worth making.
 const LEAST_SAVING: f64 = 0.2;
-/// The first list after passes without one only finds the calm tiles; the second leaves them out.
+/// The listed passes that it takes to count awake slots: one list finds the calm tiles, and the next leaves them out.
 const LISTS_TO_COUNT: u32 = 2;
 
-/// One submission: the same rows of tiles in each of some passes. Only whole passes are repeated.
+/// One submission: some passes over the same rows of tiles. A slice of several passes covers every row.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Slice {
-    /// Generations in a pass.
+    /// The number of generations in a pass.
     pub length: u32,
-    /// In a pass with a list, as many of the list's slots as these rows could have.
+    /// The rows of tiles to step. In a pass with a list, they stand for as many list entries as they could have.
     pub rows: Range<u32>,
     pub passes: u32,
     /// How many of the last passes step only the slots in a list.
@@ -28,9 +28,9 @@ pub struct Slice {
 
 /// What is known of a slice once it has run.
 pub struct Report {
-    /// Unless the host was elsewhere when it ended.
+    /// The time that the slice took, or `None` if the host was not watching when the slice ended.
     pub took: Option<Duration>,
-    /// The slots that its last pass stepped in it, and those that the whole of that pass has.
+    /// For the slice's last pass, `stepped` counts the slots within this slice, and `awake` counts all its slots.
     pub stepped: u64,
     pub awake: u64,
 }
@@ -40,15 +40,15 @@ pub struct Report {
 pub struct Limits {
     pub tiling: Tiling,
     pub skips: bool,
-    /// The slots below which a pass gets no faster, as the device is no longer full.
+    /// The number of slots below which a pass gets no faster, as the device is no longer full.
     pub filling_slots: u64,
     pub most_passes: u32,
 }
 
-/// In seconds, for passes of one length.
+/// The cost in seconds of passes of one length.
 #[derive(Clone, Copy)]
 struct Cost {
-    /// Too high, if anything: it includes a pass's overheads.
+    /// The cost of one slot. It errs on the high side, since it includes a pass's overheads.
     slot: f64,
     last_pass: f64,
 }
@@ -65,7 +65,7 @@ pub struct Slicer {
     /// The last slice, if it left a pass unfinished.
     partway: Option<Slice>,
     costs: BTreeMap<u32, Cost>,
-    /// For passes of even and of odd length. Blinkers sleep only in the first.
+    /// The awake slots for passes of even length and of odd length. Blinkers sleep only through even passes.
     awake: [Awake; 2],
     /// The generations that have been submitted and not reported.
     unreported: u64,
@@ -74,7 +74,7 @@ pub struct Slicer {
 }
 
 impl Slicer {
-    /// For a board on which everything sleeps.
+    /// A slicer for a board on which every tile is asleep.
     pub fn new(limits: Limits) -> Self {
         let slots = if limits.skips { 0 } else { limits.tiling.slots() };
         let awake = [Awake { slots, age: 0 }; 2];
@@ -91,15 +91,15 @@ impl Slicer {
         self.partway.take().is_some()
     }
 
-    /// Hears that so many rows of tiles have been woken, with no slice unreported.
+    /// Notes that `rows` rows of tiles have been woken. Every submitted slice must have been reported first.
     pub fn wake(&mut self, rows: u32) {
         let tiling = self.limits.tiling;
-        // A torus's thin last row makes four neighbours.
+        // Four neighbouring rows can wake too, because a change can cross the thin last row of a torus.
         let woken = u64::from(rows + 4) * u64::from(tiling.slots_in_row(true));
         self.awake.iter_mut().for_each(|awake| awake.slots = tiling.slots().min(awake.slots + woken));
     }
 
-    /// For another rule, whose kernels may be far slower.
+    /// Forgets the measured costs when the rule changes, since the new rule's kernels may be far slower.
     pub fn forget_costs(&mut self) {
         self.costs.clear();
     }
@@ -107,12 +107,12 @@ impl Slicer {
     fn cost(&self, length: u32) -> Cost {
         let tiling = self.limits.tiling;
         let modest = f64::from(tiling.width) * f64::from(tiling.height) / MODEST_RATE;
-        // A shorter pass costs no more than a longer one, but for the choices that it makes on the way.
+        // An untimed pass is put at twice a longer one: it does less work, but a partial kernel has extra branches.
         let longer = self.costs.range(length..).next().map(|(_, cost)| 2.0 * cost.slot);
         self.costs.get(&length).copied().unwrap_or(Cost { slot: longer.unwrap_or(modest), last_pass: 0.0 })
     }
 
-    /// The most slots that can be awake after so many more generations: change spreads a cell a generation.
+    /// The most slots that can be awake after `generations` more, given that change spreads a cell a generation.
     fn could_wake(&self, length: u32, generations: u64) -> f64 {
         let tiling = self.limits.tiling;
         let awake = self.awake[length as usize % 2];
@@ -121,7 +121,7 @@ impl Slicer {
         (awake.slots as f64 * spread(tiling.width) * spread(tiling.height)).min(tiling.slots() as f64)
     }
 
-    /// The next slice, of at most `most_passes`, to take about `target`.
+    /// Plans the next slice, with at most `most_passes` passes of `length` generations, to take about `target`.
     pub fn plan(&self, length: u32, most_passes: u64, target: Duration) -> Slice {
         let Limits { tiling, skips, filling_slots, .. } = self.limits;
         let cost = self.cost(length);
@@ -135,7 +135,7 @@ impl Slicer {
             cost.slot * slots * passes as f64
         };
 
-        // Part of a pass fills a card badly, so a whole one may run over.
+        // Part of a pass fills a card badly, so a whole pass is allowed up to twice the target.
         let pass_fits = expected <= 2.0 * target && worst(1) <= WORST_CASE;
         if self.partway.is_some() || !pass_fits {
             let first = self.partway.as_ref().map_or(0, |slice| slice.rows.end);
@@ -164,25 +164,25 @@ impl Slicer {
         self.unreported += generations;
         self.last_was_odd = slice.length % 2 == 1;
         if self.last_was_odd {
-            // The blinkers that it wakes are stepped once more before they sleep again.
+            // An odd pass wakes blinkers, and the next even pass steps them once more before they sleep again.
             self.awake[0] = self.awake[1];
         }
         self.awake.iter_mut().for_each(|awake| awake.age += generations);
     }
 
-    /// Takes note of the oldest slice that was unreported.
+    /// Learns the cost and the number of awake slots from the report on the oldest unreported slice.
     pub fn finished(&mut self, slice: &Slice, report: &Report, target: Duration) {
         let generations = self.generations(slice);
         self.unreported -= generations;
         let parity = slice.length as usize % 2;
         let all = self.limits.tiling.slots();
         if let Some(took) = report.took {
-            // If the count rose or fell on the way, the lower end errs towards a high cost.
+            // The count may have changed during the slice. Taking the lower count errs towards a high cost a slot.
             let earlier = if slice.listed < slice.passes { all } else { self.awake[parity].slots.min(report.stepped) };
             let slots = report.stepped + u64::from(slice.passes - 1) * earlier;
             self.learn(slice, slots, took, took >= target / 2);
         }
-        // A list is made before its pass.
+        // A list is made before its pass, so the count is already one pass old.
         let counted = Awake { slots: report.awake.min(all), age: self.unreported + u64::from(slice.length) };
         if slice.listed > 0 && parity == 1 {
             self.awake = [counted; 2];
@@ -194,7 +194,7 @@ impl Slicer {
     fn learn(&mut self, slice: &Slice, slots: u64, took: Duration, was_long: bool) {
         let mut cost = self.cost(slice.length);
         if slots > 0 {
-            // A short slice is mostly overheads, so it can only lower the cost, and by steps: the clock may be wrong.
+            // A short slice is mostly overheads, so it may only lower the cost. A drop is capped, as clocks can err.
             let measured = (took.as_secs_f64() / slots as f64).max(cost.slot / 4.0);
             cost.slot = if was_long { measured } else { measured.min(cost.slot) };
         }
@@ -224,7 +224,7 @@ mod tests {
             Self { slicer, tiling, seconds_a_slot: seconds_a_dense_pass / tiling.slots() as f64 }
         }
 
-        /// Runs the next slice with so many slots awake, and returns it with its seconds.
+        /// Runs the next slice with `awake` slots awake, and returns the slice and the seconds that it took.
         fn run(&mut self, length: u32, awake: u64) -> (Slice, f64) {
             let slice = self.slicer.plan(length, u64::MAX, TARGET);
             let place = |row: u32| awake.min(u64::from(row) * u64::from(self.tiling.slots_in_row(true)));

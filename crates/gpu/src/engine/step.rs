@@ -1,4 +1,4 @@
-//! Steps slice by slice, with the next always queued behind the one that is running.
+//! Steps a board slice by slice, with the next slice always queued behind the one that is running.
 
 use std::time::{Duration, Instant};
 
@@ -10,19 +10,18 @@ use super::{
 };
 use crate::device::{Gpu, Pending};
 
-/// A call's budget is cut into so many slices. The last is left running when it returns.
+/// The budget of a call is cut into this many slices. The last slice may still be running when the call returns.
 const SLICES_IN_BUDGET: u32 = 4;
 
-/// A slice that has been submitted.
 pub struct Queued {
     slice: Slice,
     pending: Pending,
     target: Duration,
-    /// When it was submitted, or when the one before it ended if that was later.
+    /// Runs from the slice's submission, or from the end of the slice before if that was later.
     started: Stopwatch,
 }
 
-/// Times a slice, and notices if a window's present kept the host from seeing its end.
+/// Times a slice, and notices if presenting a window's frame kept the host from seeing the slice end.
 #[derive(Clone, Copy)]
 pub(super) struct Stopwatch {
     started: Instant,
@@ -34,8 +33,8 @@ impl Stopwatch {
         Self { started: Instant::now(), time_presenting: gpu.time_presenting() }
     }
 
-    /// The slice's time, unless presenting has made that unknown. The device may have worked or idled during a
-    /// present, so the rest is only a lower bound, which is worth knowing if it is over the `target`.
+    /// The slice's time, or `None` if presenting has hidden it. The device may have worked or idled meanwhile, so the
+    /// time outside presenting is only a lower bound, which is given only if it is over `target`.
     pub(super) fn read(self, gpu: &Gpu, target: Duration) -> Option<Duration> {
         let took = self.started.elapsed();
         let held_up = gpu.time_presenting() - self.time_presenting;
@@ -44,7 +43,7 @@ impl Stopwatch {
 }
 
 impl GpuGrid {
-    /// Generations count as done once they are submitted, as whatever looks at the cells queues behind them.
+    /// Steps for about `budget`. A generation counts as done once submitted, as any read of the cells queues behind it.
     pub(super) fn step_for(&mut self, limit: u64, budget: Duration) -> Result<u64> {
         let start = Instant::now();
         let target = budget / SLICES_IN_BUDGET;
@@ -80,7 +79,7 @@ impl GpuGrid {
         Ok(generations)
     }
 
-    /// `is_timed` if the host has been waiting for it, and so sees when it ends.
+    /// Waits for the oldest slice and reports it. `is_timed` says that the host has been waiting, so saw the slice end.
     fn finish_oldest(&mut self, is_timed: bool) -> Result<()> {
         let Some(Queued { slice, pending, target, started }) = self.queue.pop_front() else { return Ok(()) };
         let finished = self.gpu.finish(pending)?;
@@ -103,12 +102,12 @@ impl GpuGrid {
         Ok(())
     }
 
-    /// Waits for what is queued, and gives up a pass that is unfinished.
+    /// Waits for every queued slice, and gives up any unfinished pass.
     pub(super) fn abandon_pass(&mut self) -> Result<()> {
         while !self.queue.is_empty() {
             self.finish_oldest(false)?;
         }
-        // The flags of the tiles that it stepped tell of a generation that will not come.
+        // The abandoned pass left flags that describe a generation which will not come, so every tile is woken.
         if self.slicer.abandon() {
             self.wake(self.spec.area());
         }

@@ -18,7 +18,7 @@ use crate::device::{
     testing::{self, translates},
 };
 
-/// What `Engine` has for its callers, on a bare grid.
+/// Gives a bare grid the conveniences that `Engine` has.
 trait Driven: Grid {
     fn area(&self) -> Area {
         self.spec().area()
@@ -51,7 +51,7 @@ fn resident_step(rule: &str) -> KernelSpec {
     design(KernelConfig::PORTABLE.resident(spec.size(), spec.rule.planes()).unwrap(), spec).step
 }
 
-/// On a device of its own, so that its submissions can be counted.
+/// A grid on a device of its own, so that the grid's submissions can be counted.
 fn engine(size: &str, config: KernelConfig) -> (Gpu, GpuGrid) {
     let gpu = Gpu::open(None).unwrap();
     let mut engine = GpuGrid::new(&gpu, spec(size, "Life", Edges::Dead), GpuOptions::new(config)).unwrap();
@@ -146,7 +146,7 @@ fn a_small_board_has_an_invocation_for_every_lane_of_a_large_card() {
     }
 }
 
-/// A workgroup stands in for one subgroup, whose lanes are in a scrambled order.
+/// WGSL in which a workgroup stands in for one subgroup, with its lanes in a scrambled order.
 const STAND_IN: &str = "
     var<workgroup> words: array<u32, LANES>;
     var<private> own_lane: u32;
@@ -238,7 +238,7 @@ fn sleeping_tiles_are_not_counted_again() {
     assert_eq!(engine.stats(board).unwrap().population, 4);
     engine.step(4).unwrap();
 
-    // Only a count that looked at the cells would notice this.
+    // Clear the cells without waking their tiles: only a count that looked at the cells would notice.
     gpu.submit(|encoder| encoder.clear_buffer(&engine.bands[0].buffers[engine.current], 0, None));
     assert_eq!(engine.stats(board).unwrap().population, 4);
     engine.wake(board);
@@ -247,7 +247,7 @@ fn sleeping_tiles_are_not_counted_again() {
 
 #[test]
 fn a_tile_that_has_only_just_emptied_keeps_its_neighbour_awake() {
-    // The blinker's tile repeats, and the one above it is still, but the cells that were there have doomed it.
+    // The blinker's tile repeats and the tile above is still, but cells that were in the upper tile doom the blinker.
     let (_, mut engine) = engine("1000", KernelConfig { unroll: 2, ..KernelConfig::PLAIN });
     let top = 3 * engine.tiling.height;
     let cells = [(1, top - 3), (2, top - 3), (1, top - 2), (0, top), (0, top + 1), (0, top + 2)];

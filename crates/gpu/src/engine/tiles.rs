@@ -1,4 +1,4 @@
-//! How a board is cut into tiles, and their flags: the twin of `shaders/step/tiles.wgsl`.
+//! How a board is cut into tiles. `shaders/step/tiles.wgsl` explains slots and the flags, whose values must match.
 
 use std::ops::Range;
 
@@ -11,7 +11,7 @@ pub const REPEATS: u32 = 2;
 pub const MIRRORED: u32 = 4;
 pub const COUNTED: u32 = 8;
 
-/// The tiles that one invocation lists. More would make it slow, and each part of a row costs two lenders.
+/// The most tiles that one invocation lists. More would be slow; fewer would add parts, each with two lending slots.
 pub const TILES_IN_PART: u32 = 62;
 /// The bytes before a list's slots: the size of its dispatch, and its length.
 pub const LIST_HEAD: u64 = 16;
@@ -45,18 +45,18 @@ impl Tiling {
         self.across.div_ceil(TILES_IN_PART)
     }
 
-    /// The most that a row of tiles has, in a list or in the band itself.
+    /// The most slots that a row of tiles has: in a list if `is_listed`, or else in the band itself.
     pub fn slots_in_row(self, is_listed: bool) -> u32 {
         self.across + 2 * if is_listed { self.parts_in_row() } else { 1 }
     }
 
-    /// The most that a pass has.
+    /// The most slots that a pass can have.
     pub fn slots(self) -> u64 {
         u64::from(self.slots_in_row(true)) * u64::from(self.down)
     }
 }
 
-/// A dispatch of slots, folded as `unfolded` expects.
+/// The size of a dispatch of `workgroups`, folded into rows as `unfolded` in `shaders/step/tiles.wgsl` expects.
 pub fn folded(workgroups: u32) -> DispatchSize {
     DispatchSize::Workgroups { across: workgroups.min(FOLD), down: workgroups.div_ceil(FOLD) }
 }

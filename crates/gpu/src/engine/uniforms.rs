@@ -42,7 +42,7 @@ pub fn area(area: Area) -> [u32; 4] {
     [area.left, area.top, area.width, area.height]
 }
 
-/// For [`Band::joins`].
+/// The topology as the bit flags of [`Band::joins`], which `shaders/layout.wgsl` explains.
 pub fn joins(topology: Topology) -> u32 {
     u32::from(topology.joins_sides())
         | u32::from(topology.joins_top_and_bottom()) << 1
@@ -58,12 +58,12 @@ impl Crossing {
 }
 
 impl Band {
-    /// Without those of the ghost rows.
+    /// The number of lines (planes of rows) in the band, leaving out the ghost rows.
     pub fn lines(&self) -> u64 {
         u64::from(self.rows) * u64::from(self.planes)
     }
 
-    /// In the ghost rows.
+    /// The number of groups in the ghost rows above and below the band.
     pub fn ghost_groups(&self) -> u64 {
         2 * u64::from(self.ghost_rows) * u64::from(self.planes) * u64::from(self.pitch)
     }

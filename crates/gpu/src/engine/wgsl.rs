@@ -12,7 +12,7 @@ use teralife_shaders as shaders;
 
 use super::{KernelConfig, config::Sides, unroll::unroll};
 
-/// The kernels that do not step, and so depend on nothing but the layout.
+/// The helper kernels, whose code depends only on the layout of cells and not on the rule.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Utility {
     Soup,
@@ -64,7 +64,7 @@ impl Utility {
     }
 }
 
-/// A step kernel is its constants, the layout, these files and a `rule`.
+/// The shader files of a step kernel. The whole kernel is its constants, the layout, these files and a `rule` function.
 fn step_files(sides: Sides) -> &'static str {
     match sides {
         Sides::Shuffled => shaders::STEP_SHUFFLED,
@@ -73,7 +73,7 @@ fn step_files(sides: Sides) -> &'static str {
     }
 }
 
-/// A hash of the step kernels' source. What a check has found out about other kernels says nothing of these.
+/// A hash of the step kernels' source, by which the saved results of checks on other versions can be told apart.
 pub fn fingerprint() -> u64 {
     let sources = [Sides::Shuffled, Sides::Loaded, Sides::Resident].map(step_files).concat();
     xxhash_rust::xxh3::xxh3_64([&layout(0), &sources, shaders::GENERAL_RULE].concat().as_bytes())
@@ -87,7 +87,7 @@ fn constants(counts: &[(&str, u32)]) -> String {
     counts.iter().map(|(name, value)| format!("const {name} = {value}u;\n")).collect()
 }
 
-/// A range rule's counting kernel is its constants, these files and the `generated` functions.
+/// The source of a range rule's counting kernel: constants, the layout, `RANGE_COUNT` and the `generated` functions.
 pub fn range_counter(counts: &[(&str, u32)], generated: &str) -> Result<String> {
     Ok(constants(counts) + &layout(0) + &unroll(&[shaders::RANGE_COUNT, generated].concat(), counts)?)
 }
@@ -97,9 +97,9 @@ pub fn range_counter(counts: &[(&str, u32)], generated: &str) -> Result<String> 
 pub struct KernelSpec {
     pub config: KernelConfig,
     pub spec: Spec,
-    /// Whether it keeps the flags by which quiet tiles are skipped.
+    /// Whether the kernel updates the flags by which quiet tiles are skipped.
     pub notes_changes: bool,
-    /// Whether it can be told to do fewer generations than the shape's.
+    /// Whether the kernel can be told to step fewer generations than `config.generations`.
     pub is_partial: bool,
 }
 
@@ -108,12 +108,12 @@ impl KernelSpec {
         !self.spec.topology.joins_sides() || !self.spec.topology.joins_top_and_bottom()
     }
 
-    /// The kernel for one rule.
+    /// The source of a kernel with one rule's circuit written into it.
     pub fn specialised(self, circuit: &Circuit) -> Result<String> {
         self.wgsl(self.has_dead_side(), &rule_function(circuit), &[])
     }
 
-    /// The kernel for a rule table, which it is given as data.
+    /// The source of a kernel that looks cells up in a rule table, which it is given as data.
     pub fn looking_up(self, lookup: &Lookup) -> Result<String> {
         let cells = |&(across, down): &(i64, i64)| {
             let row = ["up", "own", "down"][(down + 1) as usize];
@@ -133,7 +133,7 @@ impl KernelSpec {
         self.wgsl(self.has_dead_side(), &(asked + shaders::LOOKUP_RULE + search), &counts)
     }
 
-    /// The kernel that takes as data any edges, and any table of 512 with as many planes.
+    /// The source of a kernel that takes as data any edges and any 512-entry rule with this spec's number of planes.
     pub fn general(self) -> Result<String> {
         self.wgsl(true, shaders::GENERAL_RULE, &[])
     }
