@@ -1,6 +1,6 @@
-//! Where a board is burning, judged by how its blocks differ from one overview to the next.
+//! Where a board is active ("burning"), judged by how its blocks differ from one overview (one "look") to the next.
 //!
-//! It asks an engine only for a hash of each block, so it costs stepping nothing and serves any rule.
+//! An engine is asked only for a hash of each block, so tracking activity does not slow stepping and serves any rule.
 
 use std::ops::Range;
 
@@ -19,13 +19,13 @@ use crate::{
     engine::shade_into,
 };
 
-/// Each takes about a dozen bytes.
+/// The most blocks in the finest level. Each block takes about a dozen bytes.
 const MOST_BLOCKS: u64 = 1 << 22;
-/// Until it has had so many looks, an oscillator may still show a phase that is new.
+/// For this many looks, an oscillator may still show a phase that has not been seen before.
 const LEARNING: u32 = 6;
-/// Until it has had so many looks, even a blinker or a pulsar would pass for a fire.
+/// Activity is hidden for this many looks, since until then even a blinker or a pulsar would pass for a fire.
 const LOOKS_TO_SHOW: u32 = 3;
-/// The looks at successive generations after which it can be trusted.
+/// The number of looks at successive generations after which the activity can be trusted.
 pub const LOOKS_TO_SETTLE: u64 = LEARNING as u64 + 3;
 
 fn levels_of(size: Size) -> impl Iterator<Item = Blocks> + Clone {
@@ -39,7 +39,7 @@ pub struct Activity {
     signatures: DeviceBytes,
     memories: wgpu::Buffer,
     buffers: BufferPool,
-    /// The generation of the last look, and how many generations have been seen since the first.
+    /// The generation of the last look, and the number of looks at a changed generation since the first look.
     seen: Option<(Generation, u32)>,
 }
 
@@ -80,14 +80,14 @@ impl Activity {
         self.frame == frame
     }
 
-    /// Reads the blocks that start in these rows of cells.
+    /// Takes the signatures of the blocks that start in `rows`, which are rows of cells.
     pub fn read(&self, cells: &dyn Cells, rows: Range<u32>) -> Result<()> {
         let side = 1 << self.blocks.level;
         let rows = rows.start.div_ceil(side)..rows.end.div_ceil(side);
         if rows.is_empty() { Ok(()) } else { shade_into(cells, self.blocks, rows, &self.signatures) }
     }
 
-    /// Judges what has been read. Gives the activity at every level, once enough generations have been seen.
+    /// Updates the activity from the signatures that were read. Gives it at every level once there are enough looks.
     pub fn judge(&mut self, spec: Spec, generation: Generation) -> Option<Vec<Shades>> {
         let before = self.seen;
         let elapsed = before.map_or(0, |(then, _)| then.0.abs_diff(generation.0));

@@ -2,14 +2,14 @@
 
 use teralife_core::grid::{Bounds, Coord};
 
-/// Physical pixels from the view's top-left corner.
+/// A place in physical pixels from the view's top-left corner.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Pixel {
     pub x: f64,
     pub y: f64,
 }
 
-/// A place in board coordinates. The cell (0, 0) reaches from 0 to 1.
+/// A place in world coordinates. The cell (0, 0) reaches from 0 to 1.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Point {
     pub x: f64,
@@ -29,11 +29,11 @@ impl Point {
     }
 }
 
-/// `f64` is exact to a millionth of a cell on the largest board; shaders get an integer and a fraction.
+/// A view of the board. `f64` resolves a millionth of a cell on the largest board; shaders get integer and fraction.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Camera {
     pub centre: Point,
-    /// Pixels across a cell.
+    /// The width of a cell in pixels.
     pub scale: f64,
     /// The view's size in pixels.
     pub width: f64,
@@ -49,22 +49,22 @@ impl Camera {
         Self { centre: Point::default(), scale: 1.0, width, height, hexagonal: false }
     }
 
-    /// The scale, or once cells are large enough to look uneven, the whole number of pixels below it.
+    /// Rounds a scale of 2 or more down to whole pixels, since cells that large would otherwise look uneven.
     pub fn even_scale(scale: f64) -> f64 {
         if scale >= 2.0 { scale.floor() } else { scale }
     }
 
-    /// Columns that the picture moves for each row.
+    /// How many columns each row is shifted from the row above: half a column for hexagons.
     pub fn shear(&self) -> f64 {
         if self.hexagonal { 0.5 } else { 0.0 }
     }
 
-    /// Pixels down a cell.
+    /// The height of a row in pixels.
     pub fn row_scale(&self) -> f64 {
         self.scale * if self.hexagonal { 0.75f64.sqrt() } else { 1.0 }
     }
 
-    /// The level whose blocks are between two thirds and four thirds of a pixel.
+    /// The level of detail whose blocks are between two thirds and four thirds of a pixel wide.
     pub fn level(&self) -> u32 {
         (1.0 / self.scale / 1.5).log2().ceil().clamp(0.0, 30.0) as u32
     }
@@ -119,18 +119,18 @@ impl Camera {
         (self.width / (width + self.shear() * height)).min(self.height / height * self.scale / self.row_scale())
     }
 
-    /// Shows `bounds` in the middle, on that `share` of the view.
+    /// Centres the view on `bounds`, and zooms so that `bounds` fills the given `share` of the view.
     pub fn fit(&mut self, bounds: Bounds, share: f64) {
         self.centre = Point::middle_of(bounds);
         self.scale = (self.scale_to_fit(bounds) * share).min(Self::MAX_SCALE);
     }
 
-    /// Moves the picture by so many pixels.
+    /// Moves the picture right by `across` pixels and down by `down` pixels.
     pub fn pan(&mut self, across: f64, down: f64) {
         self.centre = self.point(Pixel { x: self.middle().x - across, y: self.middle().y - down });
     }
 
-    /// Zooms about a pixel, between half the size that fits the board and `closest` pixels a cell.
+    /// Zooms about the pixel `anchor`, between half the scale that fits the board and `closest` pixels a cell.
     pub fn zoom(&mut self, factor: f64, anchor: Pixel, board: Bounds, closest: f64) {
         if !(factor.is_finite() && factor > 0.0) {
             return;

@@ -21,7 +21,7 @@ pub struct CloseUp {
     gpu: Gpu,
     shade_buffers: BufferPool,
     trail_buffers: BufferPool,
-    /// With the revision that they are of.
+    /// The latest close-up, and the revision of the board that it shows.
     latest: Option<(u64, Shades)>,
 }
 
@@ -36,7 +36,7 @@ impl CloseUp {
         self.latest.as_ref().map(|(_, shades)| shades.clone())
     }
 
-    /// Returns whether there was one.
+    /// Drops the close-up, and returns whether there was one.
     pub fn clear(&mut self) -> bool {
         self.latest.take().is_some()
     }
@@ -57,7 +57,7 @@ impl CloseUp {
         Ok(())
     }
 
-    /// The latest trails, gone on with.
+    /// The trails for `shades`, which carry on from the latest close-up's trails if the frame is unchanged.
     fn trails_of(&mut self, shades: &Shades, revision: u64) -> Arc<DeviceBytes> {
         let in_words = |area: Area| [area.left / 4, area.top, area.width / 4, area.height];
         let area = shades.blocks.area;

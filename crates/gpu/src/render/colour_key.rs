@@ -5,15 +5,15 @@ use teralife_core::rule::Rule;
 use super::{Camera, Colour, Colouring, Style};
 
 pub struct ColourKey {
-    /// From left to right, at even distances.
+    /// The key's colours from left to right, evenly spaced.
     colours: Vec<Colour>,
-    /// Whether the colours run into each other. Those of states do not.
+    /// Whether the colours blend into each other. The colours of separate states do not.
     is_gradient: bool,
-    /// For the left, the middle and the right.
+    /// The labels for the key's left end, middle and right end.
     pub words: [String; 3],
 }
 
-/// The colour that is this `share` of the way from one to the other.
+/// The colour that is `share` of the way from `from` to `to`.
 pub fn blend(from: Colour, to: Colour, share: f32) -> Colour {
     [0, 1, 2].map(|channel| (f32::from(from[channel]) * (1.0 - share) + f32::from(to[channel]) * share).round() as u8)
 }
@@ -39,7 +39,7 @@ impl ColourKey {
         }
     }
 
-    /// From 0 at the left to 1 at the right.
+    /// The key's colour at `along`, which runs from 0 at the left to 1 at the right.
     pub fn colour_at(&self, along: f32) -> Colour {
         let last = self.colours.len() - 1;
         let colour = |index: usize| self.colours[index.min(last)];

@@ -1,4 +1,4 @@
-//! The half of drawing that needs the cells.
+//! Sums a board's cells into shades. This is the half of drawing that needs access to the cells.
 
 use teralife_core::{
     Result,
@@ -9,7 +9,7 @@ use teralife_core::{
 use super::{BoardShades, Camera, close_up::CloseUp, exposure, overview::Overview};
 use crate::device::Gpu;
 
-/// Views this close are always made straight from the cells.
+/// A view whose level is below this is always made straight from the cells.
 const CLOSE_LEVELS: u32 = 4;
 
 pub struct Downsampler {
@@ -20,7 +20,7 @@ pub struct Downsampler {
 
 impl Downsampler {
     pub fn new(gpu: &Gpu) -> Self {
-        // A window meters its views, and must not be the one to wait for this kernel.
+        // Compile the exposure kernel now, so that the window's thread does not wait for it when metering a view.
         exposure::pipeline(gpu);
         Self { gpu: gpu.clone(), overview: Overview::new(gpu), close_up: CloseUp::new(gpu) }
     }
@@ -30,7 +30,7 @@ impl Downsampler {
         camera.level() >= Overview::finest_level(board).max(CLOSE_LEVELS)
     }
 
-    /// Makes the close-up of a view, with `margin` pixels to spare all round. Returns whether it is a new one.
+    /// Makes the close-up of a view, with `margin` pixels to spare all round. Returns whether the close-up changed.
     pub fn look(
         &mut self,
         cells: &dyn Cells,
@@ -43,7 +43,7 @@ impl Downsampler {
         let spare = 2 * (margin / camera.scale) as u64;
         let seen = camera.visible();
         let around = Bounds::centred(seen.width + spare, seen.height + spare).shifted(seen.middle());
-        // Any close-up will do to draw the empty plane round a growing board.
+        // If a growing board's frame is out of view, a close-up of any one cell serves to draw the empty plane.
         let corner = cells.spec().limit.map(|_| Area::new(0, 0, 1, 1));
         let areas = extent.clip(seen).or(corner).zip(extent.clip(around).or(corner));
         let Some((seen, around)) = areas.filter(|_| !Self::is_far(extent.size, camera)) else {
@@ -57,7 +57,7 @@ impl Downsampler {
         self.close_up.update(cells, revision, blocks, trails).map(|()| true)
     }
 
-    /// The finest blocks from `level` up that fit a buffer. Trails take two bytes a block, in up to twice the room.
+    /// The finest blocks from `level` up whose trails fit a buffer: two bytes a block, rounded up to a power of two.
     fn affordable(&self, area: Area, level: u32) -> Blocks {
         let mut levels = (level..30).map(|level| Blocks::covering(area, level));
         let fitting = levels.find(|blocks| blocks.area.cells() <= self.gpu.binding_limit() / 4);

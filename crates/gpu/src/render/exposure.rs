@@ -7,7 +7,7 @@ pub fn pipeline(gpu: &Gpu) -> Pipeline {
     gpu.lasting_pipeline("exposure", teralife_shaders::EXPOSURE)
 }
 
-/// A buffer that will hold the view's exposure by the time that it is drawn.
+/// Starts metering a view, and gives the buffer that will hold the exposure by the time that the view is drawn.
 pub fn meter(gpu: &Gpu, shades: &Shades, camera: &Camera) -> wgpu::Buffer {
     let level = shades.blocks.level;
     let area = shades.blocks.area;

@@ -9,19 +9,19 @@ use super::{Camera, Point};
 
 /// The share of the view that a followed pattern takes.
 const SHARE: f64 = 0.8;
-/// The most of the view that it may take while the camera is catching up.
+/// The largest share of the view that the pattern may take while the camera is catching up.
 const FULLEST: f64 = 0.94;
-/// Seconds in which the camera makes up two thirds of its way.
+/// The time in seconds in which the camera covers about two thirds of the way to its target.
 const EASING: f64 = 0.4;
-/// A pattern has to shrink to this share of its frame before the frame shrinks. Less would follow each oscillation.
+/// A pattern must shrink to this share of its frame before the frame shrinks, so that oscillations are ignored.
 const SHRUNK: f64 = 0.6;
 
 /// Keeps a pattern fitted as it changes.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct AutoFit {
-    /// It holds the cells, and those of late.
+    /// The rectangle that the camera aims to show, which holds the present cells and the recent ones.
     frame: Option<Bounds>,
-    /// Whether the view has come to hold all the cells. From then on it always does.
+    /// Whether the view has come to hold all the cells. From then on it zooms out as fast as it must to keep them.
     has_arrived: bool,
 }
 
@@ -36,7 +36,7 @@ fn reach_in_view(camera: &Camera, cells: Bounds) -> f64 {
 }
 
 impl AutoFit {
-    /// Moves the camera for so many seconds, to at most `closest` pixels a cell. Returns whether it has further to go.
+    /// Moves the camera on by `seconds`, to at most `closest` pixels a cell. Returns whether it has further to go.
     pub fn follow(&mut self, camera: &mut Camera, cells: Bounds, seconds: f64, closest: f64) -> bool {
         let wider = self.frame.map_or(cells, |frame| frame.union(cells));
         let has_shrunk = camera.scale_to_fit(wider.widened(8)) < SHRUNK * camera.scale_to_fit(cells.widened(8));
@@ -48,7 +48,7 @@ impl AutoFit {
         let way = [centre.x - camera.centre.x, centre.y - camera.centre.y];
         camera.centre = Point { x: camera.centre.x + share * way[0], y: camera.centre.y + share * way[1] };
         camera.scale *= (scale / camera.scale).powf(share);
-        // A pattern can grow faster than the camera eases.
+        // A pattern can grow faster than the camera eases, so zoom out at once if the pattern would be cropped.
         let reach = reach_in_view(camera, cells) / FULLEST;
         self.has_arrived |= reach <= 1.0;
         if self.has_arrived {
@@ -58,17 +58,17 @@ impl AutoFit {
     }
 }
 
-/// The straight line that a spaceship keeps to. Its box would wobble with its phases.
+/// The straight line that a spaceship keeps to. A camera that followed the ship's box would wobble with its phases.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Track {
     pub start: Point,
     pub generation: Generation,
-    /// Cells a generation, across and down.
+    /// The ship's speed in cells a generation, across and down.
     pub velocity: [f64; 2],
 }
 
 impl Track {
-    /// On a torus it comes round as the ship does.
+    /// The point of the track at `generation`. On a torus the point wraps round as the ship does.
     pub fn centre_at(&self, generation: Generation, spec: &Spec) -> Point {
         let elapsed = (i128::from(generation.0) - i128::from(self.generation.0)) as f64;
         let joins = [spec.topology.joins_sides(), spec.topology.joins_top_and_bottom()];
@@ -82,12 +82,12 @@ impl Track {
     }
 }
 
-/// A move from one view to another, which rises far enough on the way to show both places.
+/// A move from one view to another, which zooms out far enough on the way to show both places.
 #[derive(Clone, Copy, Debug)]
 pub struct Flight {
     from: (Point, f64),
     to: (Point, f64),
-    /// From 0 to 1.
+    /// The share of the flight that is done, from 0 to 1.
     along: f64,
 }
 
@@ -96,7 +96,7 @@ impl Flight {
         Self { from: (camera.centre, camera.scale), to: (centre, scale), along: 0.0 }
     }
 
-    /// Moves the camera for so many seconds. Returns whether it has further to go.
+    /// Moves the camera on by `seconds`. Returns whether it has further to go.
     pub fn fly(&mut self, camera: &mut Camera, seconds: f64) -> bool {
         let (start, start_scale) = self.from;
         let (end, end_scale) = self.to;
@@ -109,7 +109,7 @@ impl Flight {
             let share = share.clamp(0.0, 1.0);
             share * share * (3.0 - 2.0 * share)
         };
-        // It rises, travels and comes down, since a pan from close up would be a blur.
+        // The camera zooms out, travels and zooms in, since a pan from close up would be a blur.
         let travel = 1.5;
         let done = eased(self.along) * (rise + travel + fall);
         let moved = eased((done - rise) / travel);

@@ -1,8 +1,8 @@
 //! Turns a board into pixels, for a window or a file alike.
 //!
-//! Where the board is, a [`Downsampler`] sums its cells into blocks of about a pixel, a byte each: just those in view
-//! when the view is close, and the whole board once when it is far. A [`Renderer`] colours pixels from those
-//! [`BoardShades`] alone, on any thread and from any camera.
+//! On the thread that has the board, a [`Downsampler`] sums cells into blocks of about a pixel, a byte each: just the
+//! blocks in view when the view is close, and the whole board once when it is far. A [`Renderer`] colours pixels from
+//! the resulting [`BoardShades`] alone, on any thread and from any camera.
 
 mod activity;
 mod camera;

@@ -1,4 +1,4 @@
-//! The whole board at every coarse level of detail, and its count. Far views are drawn from this, so their cost
+//! The whole board at every coarse level of detail, and its count. Far views are drawn from the overview, so their cost
 //! follows the pixels and not the cells.
 
 use std::time::{Duration, Instant};
@@ -18,18 +18,18 @@ use crate::{device::Gpu, engine::shade_into};
 
 /// The most bytes in the finest level.
 const MOST_BLOCKS: u64 = 1 << 26;
-/// The side of the square in which states are counted.
+/// The side of the square of cells that is sampled to count states.
 const SAMPLE_SIDE: u64 = 128;
 
 /// The overview of one revision of the board.
 struct Pyramid {
     revision: u64,
-    /// The finest first, all in one buffer.
+    /// The shades at each level, the finest first, all in one buffer.
     levels: Vec<Shades>,
-    /// Likewise, if it is wanted and known.
+    /// The activity at each level, the finest first. It is empty unless activity is tracked and known.
     activity: Vec<Shades>,
     tracks_activity: bool,
-    /// The rows of the finest level that have been made, and their count.
+    /// `rows` counts the finished rows of the finest level, and `stats` counts the live cells in them.
     rows: u32,
     stats: LiveCells,
     state_counts: Vec<u32>,
@@ -47,11 +47,11 @@ pub struct Overview {
 }
 
 fn levels_of(size: Size) -> impl Iterator<Item = Blocks> + Clone {
-    // Below level 4 only small boards need one, for their minimap.
+    // Levels below 4 are made only for small boards, whose minimap needs them.
     pyramid::levels(size, |blocks| blocks.area.cells() > if blocks.level < 4 { 1 << 16 } else { MOST_BLOCKS })
 }
 
-/// The cells of each state in the middle of `live`.
+/// The number of cells in each state, in a sample from the middle of `live`.
 fn sample_states(cells: &dyn Cells, live: Bounds) -> Result<Vec<u32>> {
     let width = live.width.min(SAMPLE_SIDE);
     let height = live.height.min(SAMPLE_SIDE);
@@ -100,14 +100,14 @@ impl Overview {
         self.activity = memory.map(|memory| Activity::restored(&self.gpu, memory));
     }
 
-    /// For when the board has jumped in time, so that a change in a block says nothing of whether it is burning.
+    /// Forgets all activity. After a jump in time, a change in a block says nothing of whether the block is active.
     pub fn forget_activity(&mut self) {
         self.activity = None;
         self.unfinished = None;
         self.shown.iter_mut().for_each(|pyramid| pyramid.activity.clear());
     }
 
-    /// Whether the board must stand still until [`Self::refresh`] has finished.
+    /// Whether a refresh is unfinished. The board must stand still until [`Self::refresh`] has finished.
     pub fn is_refreshing(&self) -> bool {
         self.unfinished.is_some()
     }
@@ -118,7 +118,7 @@ impl Overview {
             .is_some_and(|pyramid| pyramid.revision == revision && (pyramid.tracks_activity || !self.tracks_activity))
     }
 
-    /// Works for about `budget` on showing this revision of the board. Returns its count once it is shown.
+    /// Works for about `budget` on the overview of `revision`. Returns the board's count once the overview is complete.
     pub fn refresh(
         &mut self,
         cells: &dyn Cells,
@@ -149,11 +149,11 @@ impl Overview {
 
             let rate = f64::from(count) * cells_in_row / slice_start.elapsed().as_secs_f64().max(1e-6);
             if pyramid.rows == blocks.area.height {
-                // The last slice may be a sliver, which is mostly overheads.
+                // The last slice may be a sliver that is mostly overheads, so it may only raise the rate.
                 self.cells_a_second = self.cells_a_second.max(rate);
                 pyramid::reduce(&self.gpu, &pyramid.levels);
                 if let Some(activity) = self.activity.as_mut().filter(|_| pyramid.tracks_activity) {
-                    // A board that has grown keeps its old activity until the new is known.
+                    // A board that has grown keeps its old activity until the new activity is known.
                     let judged = activity.judge(cells.spec(), generation);
                     pyramid.activity = judged.unwrap_or_else(|| self.activity().to_vec());
                 }

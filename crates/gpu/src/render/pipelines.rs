@@ -11,7 +11,7 @@ pub struct Pipelines {
     device: wgpu::Device,
     module: wgpu::ShaderModule,
     format: wgpu::TextureFormat,
-    /// Indexed by a bit for each switch.
+    /// The pipelines that have been compiled, indexed by a bit for each of the `SWITCHES`.
     compiled: [OnceLock<wgpu::RenderPipeline>; 1 << SWITCHES.len()],
 }
 
@@ -32,7 +32,7 @@ impl Pipelines {
         self.with([is_far, is_close, is_close && camera.hexagonal, shades.trails.is_some(), is_coloured, is_metered])
     }
 
-    /// Those that zooming from cells to the whole board goes through.
+    /// Compiles the pipelines that a zoom from single cells to the whole board goes through.
     pub fn compile_the_usual(&self) {
         for [far, close, metered] in
             [[true, false, true], [false, true, false], [false, false, false], [false, false, true]]

@@ -1,4 +1,4 @@
-//! Blocks at several levels in one buffer, each level the means of the one below.
+//! Blocks at several levels in one buffer. Each block holds the mean of the blocks that it covers in the finer level.
 
 use teralife_core::{
     engine::Spec,
@@ -15,7 +15,7 @@ pub fn levels(size: Size, is_too_fine: fn(&Blocks) -> bool) -> impl Iterator<Ite
     all.skip_while(is_too_fine).take_while(is_needed)
 }
 
-/// Room for these levels, the finest first, with anything in it.
+/// Allocates one buffer for `levels`, the finest first. The buffer is not cleared.
 pub fn allocate(
     buffers: &mut BufferPool,
     spec: Spec,
@@ -32,7 +32,7 @@ pub fn allocate(
     pyramid
 }
 
-/// Makes each level from the one before.
+/// Computes each level after the first from the finer level before it.
 pub fn reduce(gpu: &Gpu, levels: &[Shades]) {
     let pipeline = gpu.lasting_pipeline("pyramid", teralife_shaders::REDUCE);
     let describe =

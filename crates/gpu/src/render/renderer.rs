@@ -1,4 +1,4 @@
-//! The half of drawing that needs no cells.
+//! Colours pixels from a board's shades. This half of drawing needs no access to the cells.
 
 use std::sync::Arc;
 
@@ -11,20 +11,20 @@ use crate::device::{Background, Gpu};
 pub struct Renderer {
     gpu: Gpu,
     pipelines: Arc<Pipelines>,
-    /// Bound in place of what a picture does without.
+    /// A placeholder that is bound in place of any buffer that a picture does not use.
     nothing: wgpu::Buffer,
 }
 
-/// What is ready to be drawn, the lowest layer first.
+/// The layers of a picture that is ready to be drawn, the lowest first.
 #[derive(Default)]
 pub struct Picture(Vec<Layer>);
 
 struct Layer {
     pipeline: wgpu::RenderPipeline,
     bindings: wgpu::BindGroup,
-    /// Left, top, right and bottom in the target.
+    /// The left, top, right and bottom of the part of the target that the layer draws.
     scissor: [u32; 4],
-    /// Holding them keeps their buffers from being filled anew.
+    /// The shades that the layer draws, held so that the pool does not reuse their buffers.
     _shades: (Shades, Option<Shades>),
 }
 
@@ -48,7 +48,7 @@ fn whole_view(camera: &Camera) -> [f64; 4] {
     [0.0, 0.0, camera.width, camera.height]
 }
 
-/// The part of the view that the shades can draw. Where they reach a side of the board, they draw what is beyond.
+/// The part of the view that `shades` can draw. Shades that reach a side of the frame also draw what lies beyond it.
 fn part_of_view(shades: &Shades, camera: &Camera) -> [f64; 4] {
     let board = shades.frame.bounds();
     let Some(held) = shades.bounds() else { return [0.0; 4] };
@@ -65,28 +65,28 @@ fn part_of_view(shades: &Shades, camera: &Camera) -> [f64; 4] {
 }
 
 impl Renderer {
-    /// The format must not be an sRGB one: colours are written gamma-encoded.
+    /// A renderer for targets of `format`, which must not be an sRGB format: colours are written gamma-encoded.
     pub fn new(gpu: &Gpu, format: wgpu::TextureFormat) -> Self {
         let pipelines = Arc::new(Pipelines::new(gpu, format));
         Self { gpu: gpu.clone(), pipelines, nothing: gpu.storage("nothing", 16) }
     }
 
-    /// Spares the first zoom a wait.
+    /// Starts compiling the usual pipelines on another thread, so that the first zoom does not wait for them.
     pub fn compile_in_background(&self) {
         let gpu = self.gpu.clone();
         let pipelines = self.pipelines.clone();
-        // Without the thread, each is compiled when it is needed.
+        // If the thread cannot start, each pipeline is compiled when it is needed.
         let _ = Background::start("compiler", move || gpu.shielded(|| pipelines.compile_the_usual()));
     }
 
-    /// The view from `camera`, with its top-left at `corner` in the target. The camera may have moved since the
-    /// close-up was made, and the overview then shows what that lacks.
+    /// The view from `camera`, with its top-left at `corner` in the target. If the camera has moved since the close-up
+    /// was made, the overview fills in what the close-up lacks.
     pub fn picture(&self, shades: &BoardShades, camera: &Camera, corner: Pixel, style: &Style) -> Picture {
         let is_too_fine = |close_up: &Shades| close_up.blocks.level + 1 < camera.level() && !shades.overview.is_empty();
         let close_up =
             shades.close_up.as_ref().filter(|close_up| shades.gpu.is_same(&self.gpu) && !is_too_fine(close_up));
         let stand_in = || {
-            // The overview knows no states, so where it stands in for cells it takes their mean colour.
+            // The overview knows no states, so when it stands in for single cells it uses their mean colour.
             let alive = shades.mean_colour(&style.palette).filter(|_| camera.level() == 0);
             let palette = Palette { alive: alive.unwrap_or(style.palette.alive), ..style.palette };
             self.far_picture(shades, camera, corner, &Style { palette, ..*style })
@@ -114,7 +114,7 @@ impl Renderer {
         corner: Pixel,
         style: &Style,
     ) -> Layer {
-        // Blocks of about two pixels give the last fire a glow that can be found.
+        // Activity is drawn in blocks of about two pixels, so that the last active spot is large enough to find.
         let activity =
             pyramid::nearest(activity, camera.level() + 1).filter(|_| style.colouring == Colouring::Activity);
         let is_metered = style.remoteness(camera) > 0.0;

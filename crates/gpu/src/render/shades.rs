@@ -1,4 +1,4 @@
-//! All that drawing needs of a board. Shades never change while anyone holds them.
+//! Shades are a byte for each block of cells, and all that drawing needs. They never change while anyone holds them.
 
 use std::sync::Arc;
 
@@ -14,17 +14,17 @@ use crate::device::{DeviceBytes, Gpu};
 #[derive(Clone)]
 pub struct Shades {
     pub spec: Spec,
-    /// The blocks are counted from its corner.
+    /// The engine's frame, from whose corner the blocks are counted.
     pub frame: Extent,
     pub blocks: Blocks,
     pub bytes: Arc<DeviceBytes>,
-    /// The word that they start at.
+    /// The index of the 32-bit word in `bytes` at which the blocks start.
     pub offset: u32,
     pub trails: Option<Arc<DeviceBytes>>,
 }
 
 impl Shades {
-    /// The cells that they show.
+    /// The rectangle of cells that the shades show.
     pub fn bounds(&self) -> Option<Bounds> {
         self.blocks.cells(self.frame.size.area()).map(|area| self.frame.bounds_of(area))
     }
@@ -33,17 +33,17 @@ impl Shades {
 #[derive(Clone)]
 pub struct BoardShades {
     pub gpu: Gpu,
-    /// The whole board, the finest level first. It is empty until the first is ready.
+    /// The whole board, the finest level first. It is empty until the first overview is ready.
     pub overview: Vec<Shades>,
-    /// How much is happening where, likewise. It is empty unless it is tracked and a few generations have been seen.
+    /// The activity, the finest level first. It is empty unless it is tracked and a few generations have been seen.
     pub activity: Vec<Shades>,
     pub close_up: Option<Shades>,
-    /// The cells of each state in a sample of the board, if there are more than two states.
+    /// The number of cells in each state in a sample of the board, if there are more than two states.
     pub state_counts: Vec<u32>,
 }
 
 impl BoardShades {
-    /// Of the sampled cells that are not dead.
+    /// The mean colour of the sampled cells that are not dead.
     pub fn mean_colour(&self, palette: &Palette) -> Option<Colour> {
         let rule = self.overview.first()?.spec.rule;
         let counts = || (0..=u8::MAX).zip(self.state_counts.iter().copied()).skip(1);
@@ -69,7 +69,7 @@ impl BufferPool {
         Self { gpu: gpu.clone(), label, buffers: Vec::new() }
     }
 
-    /// One of at least `size` bytes, with anything in it.
+    /// A buffer of at least `size` bytes, which is not cleared.
     pub fn take(&mut self, size: u64) -> Arc<DeviceBytes> {
         self.buffers.retain(|bytes| bytes.buffer.size() >= size);
         if let Some(free) = self.buffers.iter().find(|bytes| Arc::strong_count(bytes) == 1) {

@@ -12,11 +12,11 @@ pub type Colour = [u8; 3];
 pub struct Palette {
     pub dead: Colour,
     pub alive: Colour,
-    /// Dying states run from this to `faded`.
+    /// The colour of the first dying state. Later dying states shade towards `faded`.
     pub dying: Colour,
-    /// Also the trail of a death.
+    /// The colour of the last dying state, and of the trail that a death leaves.
     pub faded: Colour,
-    /// The trail of a birth.
+    /// The colour of the trail that a birth leaves.
     pub born: Colour,
     pub lines: Colour,
     pub outside: Colour,
@@ -61,15 +61,15 @@ impl Palette {
         if state == 0 || rule.ages() {
             return self.of_age(state, rule.states());
         }
-        // Golden angles keep any number of hues apart.
+        // Hues a golden angle apart stay distinct for any number of states.
         let hue = |third: f32| (160.0 + 95.0 * (f32::from(state) * 2.399_963 + third * 2.094_395).cos()) as u8;
         let colour = rule.colour_of(state).unwrap_or(if state == 1 { self.alive } else { [0.0, 1.0, 2.0].map(hue) });
-        // Rules choose their colours for a dark board.
+        // Rules choose their colours for a dark board, so a colour that would vanish on a light board is darkened.
         let is_lost = colour.iter().zip(self.dead).all(|(level, dead)| level.abs_diff(dead) < 48);
         if is_lost && self.is_light() { colour.map(|level| level / 3) } else { colour }
     }
 
-    /// As `shaders/draw/grid.wgsl` has it.
+    /// A state's colour under a rule whose cells age. It must match the colour in `shaders/draw/grid.wgsl`.
     fn of_age(&self, state: u8, states: u16) -> Colour {
         let along = (f32::from(state) - 2.0) / (f32::from(states) - 3.0).max(1.0);
         let ramp =
@@ -81,7 +81,7 @@ impl Palette {
         }
     }
 
-    /// Ash, and then a fire from cooling to burning. The fire's colours differ in lightness, and so need no hue.
+    /// The colours of activity: still ash, then three from cooling to burning, which lightness alone tells apart.
     pub fn of_activity(&self) -> [Colour; 4] {
         if self.is_light() {
             [0x5b7fa8, 0xf6b04a, 0xe0451b, 0x5e0a24].map(from_hex)
@@ -98,9 +98,9 @@ impl Palette {
 /// What a pixel shows when several cells are under it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Colouring {
-    /// The share of cells that are alive
+    /// The share of cells that are alive.
     Density,
-    /// Dim where cells are at rest, and hot where they are changing
+    /// Dim where cells are at rest, and hot where they are changing.
     Activity,
     /// Density, with its contrast stretched to what is in view.
     StretchedDensity,
@@ -112,9 +112,9 @@ pub struct Style {
     pub palette: Palette,
     pub colouring: Colouring,
     pub grid_lines: bool,
-    /// Whether every tenth line is bolder.
+    /// Whether every tenth grid line is bolder.
     pub bold_lines: bool,
-    /// In pixels.
+    /// The width of a grid line in pixels.
     pub line_width: f32,
     pub round_cells: bool,
     /// Whether boards with a hexagonal rule are drawn as hexagons.
@@ -138,7 +138,7 @@ impl Default for Style {
 }
 
 impl Style {
-    /// From 0 where cells have their own colours, at a pixel each, to 1 where the colouring has taken over.
+    /// How far `colouring` has replaced the cells' own colours: 0 at a pixel a cell, rising to 1 at half a pixel.
     pub fn remoteness(&self, camera: &Camera) -> f32 {
         let along = (-camera.scale.log2() as f32).clamp(0.0, 1.0);
         if self.colouring == Colouring::Density { 0.0 } else { along * along * (3.0 - 2.0 * along) }

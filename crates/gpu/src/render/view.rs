@@ -30,7 +30,7 @@ pub struct View {
 }
 
 impl View {
-    /// For a picture whose top-left is at `corner` in its target.
+    /// The uniform for a picture whose top-left is at `corner` in its target.
     pub fn new(camera: &Camera, corner: Pixel, style: &Style, shades: &Shades, activity: Option<&Shades>) -> Self {
         let spec = shades.spec;
         let area = shades.blocks.area;
@@ -57,7 +57,7 @@ impl View {
             *packed = u32::from_le_bytes([red, green, blue, 255]);
         }
         let mut lines = colour(palette.lines);
-        // Lines fade in as cells grow large enough to stand them.
+        // Grid lines fade in as cells grow from 5 to 10 line widths across.
         lines[3] = f32::from(style.grid_lines)
             * ((camera.scale as f32 / style.line_width.max(1.0) - 5.0) / 5.0).clamp(0.0, 1.0);
         let [dead, alive, dying, faded, born, outside] =
