@@ -11,7 +11,8 @@ pub struct GrowthRecord {
     /// The x, y, width and height of the board's extent.
     first: (i64, i64, u64, u64),
     limit: [u64; 2],
-    /// These two are only read. The first release went on against dead sides from this generation.
+    /// `touched_at` and `walls` are read but never written. The first release went on running against dead sides, along
+    /// the axes that have `walls`, from generation `touched_at`.
     #[serde(default, skip_serializing)]
     pub touched_at: Option<u64>,
     #[serde(default, skip_serializing)]
@@ -19,13 +20,13 @@ pub struct GrowthRecord {
 }
 
 impl GrowthRecord {
-    /// A fixed board has none.
+    /// The record of a growing board, or `None` for a fixed board.
     pub fn of(spec: &Spec) -> Option<Self> {
         let Bounds { x, y, width, height } = spec.bounds();
         Some(Self { first: (x, y, width, height), limit: spec.limit?.sides(), touched_at: None, walls: [None; 2] })
     }
 
-    /// The board's extent and its limit, unless they cannot be those of a board that `grows` so and has these `cells`.
+    /// The recorded extent and limit, or `None` if a board that grows along the axes `grows` could not hold `cells`.
     pub fn restored(&self, grows: [bool; 2], cells: Option<Bounds>) -> Option<(Extent, Size)> {
         let (x, y, width, height) = self.first;
         let extent = Extent::covering(Bounds { x, y, width, height }).ok()?;

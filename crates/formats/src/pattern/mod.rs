@@ -1,7 +1,7 @@
 //! Pattern files. Each format is one file here, and all of them stream.
 //!
-//! A pattern is read twice: once to learn where its cells are, which needs no board, and once to put them
-//! on one. A board is written from strips that the writer asks for.
+//! A pattern is read twice: once to learn where its cells are, which needs no board, and once to put the cells on a
+//! board. A board is written from strips that the writer asks for.
 
 pub mod apgcode;
 mod cells;
@@ -49,37 +49,37 @@ const MAX_COORDINATE: i64 = 1 << 61;
 
 /// A pattern that has been read once and found whole.
 pub struct Pattern {
-    /// Tells it from every other, in this process or an earlier one.
+    /// A random number that tells this pattern from every other, in this process or an earlier one.
     pub id: u64,
     pub format: Format,
     pub header: Header,
     pub population: u128,
-    /// Of the cells that are not dead, in board coordinates.
+    /// The bounding box of the cells that are not dead, in world coordinates.
     pub bounds: Option<Bounds>,
     pub highest_state: u8,
-    /// Of the growing board that it was saved from.
+    /// The record of the growing board that the pattern was saved from, if the file has one.
     pub growth: Option<GrowthRecord>,
-    /// Where its rule may be.
+    /// The folder of the pattern's file, where a file for its rule may be.
     folder: Option<PathBuf>,
     origin: Coord,
     source: Source,
 }
 
 impl Pattern {
-    /// The path `-` is standard input.
+    /// Opens a pattern file and reads it once. The path `-` is standard input.
     pub fn open(path: &Path, progress: &Progress) -> Result<Self> {
         let folder = Some(crate::safe_file::folder_of(path).into());
         Self { folder, ..Self::scan(Source::open(path)?, progress)? }.with_own_table(progress)
     }
 
-    /// `name` stands for the text in messages.
+    /// Reads a pattern from memory. Messages call the pattern `name`.
     pub fn from_bytes(name: &str, bytes: impl Into<Vec<u8>>) -> Result<Self> {
         let progress = &Progress::new();
         Self::scan(Source::from_bytes(name, bytes.into()), progress)?.with_own_table(progress)
     }
 
-    /// RLE's letters mean other states if the pattern's own table gives more than two to a name such as HighLife.
-    /// That is known only once the whole text has been read.
+    /// Reads an RLE again if its own rule table gives more than two states to a two-state name such as HighLife. The
+    /// letters then mean other states, which is known only once the whole text has been read.
     fn with_own_table(mut self, progress: &Progress) -> Result<Self> {
         let seems_plain = self.format == Format::Rle && self.known_rule().is_some_and(|rule| rule.states() == 2);
         let text = self.header.rule.as_deref().filter(|_| seems_plain);
@@ -91,7 +91,7 @@ impl Pattern {
         Ok(Self { folder: self.folder, ..Self::scan(self.source, progress)? })
     }
 
-    /// A snapshot of a board, held by this process alone.
+    /// A pattern made by writing `contents` as a snapshot that only this process holds.
     pub fn spooled(contents: &Contents, progress: &Progress) -> Result<Self> {
         Self::scan(
             Source::written(|stream| contents.write(stream, Encoding::of(Format::Snapshot), progress))?,
@@ -120,7 +120,7 @@ impl Pattern {
         })
     }
 
-    /// Its rule, unless that is in a file or cannot be run.
+    /// The pattern's rule, or `None` if the rule needs a file or cannot be run.
     pub fn known_rule(&self) -> Option<Rule> {
         self.header.rule.as_deref().map_or(Some(Rule::default()), Rule::known_without_files)
     }
@@ -133,7 +133,7 @@ impl Pattern {
         let name_of = |text: &str| text.split(':').next().unwrap_or_default().trim().to_owned();
         let wanted = name_of(text);
         let own = self.header.rule_file.as_deref().and_then(|file| {
-            // A snapshot's table is that of its rule, whatever the table calls itself.
+            // A snapshot's table goes by the name of the snapshot's rule, whatever the table calls itself.
             if self.format == Format::Snapshot {
                 let name = name_of(self.header.rule.as_deref()?);
                 return name.eq_ignore_ascii_case(&wanted).then(|| Rule::of_file_text(Some(&name), file, "its rule"));
@@ -146,19 +146,19 @@ impl Pattern {
         Ok(RuleSearch { own, beside: self.folder.clone(), folders: folders.into() })
     }
 
-    /// The rule that a text means for this pattern, whatever its suffix.
+    /// The rule that `text` names for this pattern. Any suffix in `text` is ignored.
     pub fn rule_named(&self, text: &str, folders: &[PathBuf]) -> Result<Result<Rule, RuleError>> {
         Ok(self.rule_search(text, folders)?.split_suffix(text).0)
     }
 
-    /// Hears which cells its board has, since a save then lacks any others.
+    /// Notes in the header if some of the pattern's cells lie outside `board`, since a save would then lose them.
     pub fn note_board(&mut self, board: Bounds) {
         if self.bounds.is_some_and(|bounds| !board.contains(bounds)) {
             self.header.unkept.insert(losses::Unkept::CellsOffBoard);
         }
     }
 
-    /// Whether its odd states are taken for alive, and the rest for dead, on a board of so many states.
+    /// Whether a board of `states` states drops the pattern's trails, taking odd states as alive and the rest as dead.
     pub fn loses_trails_in(&self, states: u16) -> bool {
         u16::from(self.highest_state) >= states && self.known_rule().is_some_and(|rule| rule.leaves_trails())
     }
@@ -168,24 +168,24 @@ impl Pattern {
         self.source.name()
     }
 
-    /// Writes the bytes that it was read from.
+    /// Writes the bytes that the pattern was read from.
     pub fn copy_to(&self, out: &mut dyn std::io::Write) -> Result<()> {
         self.source.copy_to(out)
     }
 
-    /// The same pattern, safe from later changes to its file.
+    /// This pattern, made safe from later changes to its file.
     pub fn private(self) -> Result<Self> {
         Ok(Self { source: self.source.private()?, ..self })
     }
 
-    /// Reads what opening a snapshot takes on trust.
+    /// Reads a snapshot's cells and checks their checksum, which opening a snapshot does not do.
     pub fn verify(&self, progress: &Progress) -> Result<()> {
         let nowhere = Bounds::at(Coord::default(), 0, 0);
         if self.format == Format::Snapshot { self.place(nowhere, 2, progress, |_, _| Ok(())) } else { Ok(()) }
     }
 
-    /// Hands `put` the live cells within `window` and below `states`, in blocks that may overlap, each with
-    /// its place in the window.
+    /// Hands `put` the cells within `window` whose states are below `states` and not dead, in blocks that may overlap,
+    /// each with its place in the window.
     pub fn place(
         &self,
         window: Bounds,

@@ -2,7 +2,7 @@
 
 use super::{GrowthRecord, Header, Notes, notes::Kind};
 
-/// How each of them starts. They come first, and do not count towards the limit on comments.
+/// The start of each of Teralife's own comments. They come first, and do not count towards the limit on comments.
 pub const PREFIX: &str = "Teralife ";
 pub const MOST: usize = 2;
 const GROWTH: &str = "Teralife board: ";
@@ -15,7 +15,7 @@ pub fn added_to(notes: &Notes, growth: Option<GrowthRecord>, seed: Option<u64>) 
     Ok(Notes { name: notes.name.clone(), author: notes.author.clone(), comments })
 }
 
-/// One that cannot be read stays a comment.
+/// Removes and parses the first readable comment that starts with `label`. An unreadable one stays a comment.
 fn take_one<T: serde::de::DeserializeOwned>(notes: &mut Notes, label: &str) -> Option<T> {
     let read = |comment: &String| serde_json::from_str(comment.strip_prefix(label)?).ok();
     let (index, value) =
@@ -24,7 +24,7 @@ fn take_one<T: serde::de::DeserializeOwned>(notes: &mut Notes, label: &str) -> O
     Some(value)
 }
 
-/// Takes them out of the header's comments, and gives the header its seed.
+/// Takes Teralife's own comments out of the header: the seed goes into the header, and the growth record is returned.
 pub fn take(header: &mut Header) -> Option<GrowthRecord> {
     header.seed = header.seed.or_else(|| take_one(&mut header.notes, SEED));
     let growth: GrowthRecord = take_one(&mut header.notes, GROWTH)?;

@@ -14,7 +14,7 @@ use super::{Contents, Header, Notes, Scan, Sink, text::Text};
 use crate::{Error, Result};
 
 pub const MAGIC: &[u8; 8] = b"\x89TLIFE\r\n";
-/// The one that is written.
+/// The version of the format that is written.
 const VERSION: u32 = 2;
 const MAX_DESCRIPTION: u32 = 1 << 28;
 
@@ -23,7 +23,7 @@ struct Description {
     width: u64,
     height: u64,
     wrap: bool,
-    /// From version 2 on, these two stand in for `wrap` and a place round (0, 0).
+    /// From version 2 on, `suffix` replaces `wrap`, and `origin` places a board that was always centred before.
     suffix: Option<String>,
     origin: Option<[i64; 2]>,
     rule: String,

@@ -1,4 +1,4 @@
-//! What writers are given.
+//! The [`Contents`] that every format's writer is given, and the choice of writer.
 
 use std::{io::Write, path::Path};
 
@@ -14,7 +14,7 @@ use crate::{Error, Result, safe_file};
 /// A board, or a part of one, to be written.
 #[derive(Clone, Copy)]
 pub struct Contents<'a> {
-    /// Areas are counted from its corner.
+    /// The rectangle from whose corner the areas of `stats` and `read` are counted.
     pub extent: Extent,
     pub suffix: Suffix,
     pub growth: Option<GrowthRecord>,
@@ -22,15 +22,15 @@ pub struct Contents<'a> {
     pub generation: Generation,
     pub seed: Option<u64>,
     pub notes: &'a Notes,
-    /// Of the cells to write.
+    /// The population and the bounding box of the cells to write.
     pub stats: Stats,
-    /// A clipping for the clipboard says nothing of the board that it came from.
+    /// Whether this is a clipping for the clipboard, which says nothing of the board that it came from.
     pub is_clipping: bool,
     pub read: &'a dyn Fn(Area) -> Result<Bitmap>,
 }
 
 impl Contents<'_> {
-    /// Replaces the file whole or not at all. The path `-` is standard output.
+    /// Saves to `path`, replacing any file there whole or not at all. The path `-` is standard output.
     pub fn save(&self, path: &Path, encoding: Encoding, progress: &Progress) -> Result<()> {
         safe_file::write(path, |stream| self.write(stream, encoding, progress))
     }
@@ -84,7 +84,7 @@ impl Contents<'_> {
         })
     }
 
-    /// Visits every row of the cells' box, with its number in the box and in the bitmap that holds it.
+    /// Calls `visit` for each row of the cells' box, with the row's number in the box, a bitmap, and its row there.
     pub(super) fn for_rows(
         &self,
         progress: &Progress,
@@ -98,7 +98,7 @@ impl Contents<'_> {
     }
 }
 
-/// A small block of cells as the clipboard takes it.
+/// A small block of cells as RLE text for the clipboard.
 pub fn rle_of(cells: &Bitmap, rule: Rule, comments: &[String]) -> String {
     let Ok(extent) = Extent::covering(Bounds::of_area(cells.area())) else { return String::new() };
     let contents = Contents {
