@@ -5,15 +5,10 @@
 mod common;
 
 use common::{at_least, dense, medians, seconds, soup, spec};
-use teralife_core::{
-    engine::EngineKind,
-    grid::{Edges, Soup},
-    progress::Progress,
-};
+use teralife_core::{Edges, EngineKind, Progress, Soup};
 use teralife_sim::{
-    analysis::census::{CensusTaker, Ending, SETTLE_LIMIT},
-    engines::EngineFactory,
-    simulation::{InitialState, Simulation},
+    EngineFactory, InitialState, Simulation,
+    census::{CensusTaker, Ending, SETTLE_LIMIT},
 };
 
 const DENSE_GENERATIONS: u64 = 128;

@@ -5,7 +5,7 @@ mod common;
 use std::process::Command;
 
 use common::{Trial, at_least, engine_rate, medians, rate, spec};
-use teralife_core::{engine::dense::DenseEngine, grid::Edges};
+use teralife_core::{Edges, dense::DenseEngine};
 use teralife_cpu::{
     dense::{Cpu, Simd, Threads},
     host::HostGrid,

@@ -3,16 +3,9 @@
 mod common;
 
 use common::{at_least, at_most, dense, medians, seconds, soup_rate};
-use teralife_core::{
-    engine::{EngineKind, Spec},
-    grid::{Extent, Size},
-    progress::Progress,
-};
-use teralife_formats::{pattern::library, rule_search::split_suffix};
-use teralife_sim::{
-    engines::EngineFactory,
-    simulation::{InitialState, Plan, Simulation, Task},
-};
+use teralife_core::{EngineKind, Extent, Progress, Size, Spec};
+use teralife_formats::{library, rule_search::split_suffix};
+use teralife_sim::{EngineFactory, InitialState, Plan, Simulation, Task};
 
 const SUFFIXES: [&str; 5] = ["T16384+5,16384", "K16384,16384*", "K16384*+1,16384", "C16384,16384", "S16384"];
 const GROWING: [(&str, u64); 2] = [("acorn", 5206), ("gosper-glider-gun", 20_000)];

@@ -3,7 +3,7 @@
 mod common;
 
 use common::{at_least, bgolly_rate, dense, medians, rate, soup_rate, spec};
-use teralife_core::{engine::EngineKind, grid::Edges};
+use teralife_core::{Edges, EngineKind};
 
 /// Each with its target as a share of Life's rate, if it has one.
 const RULES: [(&str, Option<f64>); 7] = [

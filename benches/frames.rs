@@ -6,16 +6,9 @@ use std::{sync::Arc, time::Instant};
 
 use common::{at_least, at_most, percentile, seconds};
 use egui::{Event, Modifiers, PointerButton, RawInput, Rect, pos2};
-use teralife_core::{
-    engine::EngineKind,
-    grid::{Edges, Generation, Soup},
-};
+use teralife_core::{Edges, EngineKind, Generation, Soup};
 use teralife_gpu::{device::Gpu, render::Colouring};
-use teralife_sim::{
-    engines::{Devices, EngineFactory},
-    pictures::ImageRenderer,
-    simulation::{Config, DEFAULT_BUDGET, InitialState, Simulation},
-};
+use teralife_sim::{Config, DEFAULT_BUDGET, Devices, EngineFactory, ImageRenderer, InitialState, Simulation};
 use teralife_viewer::{
     App, Folders, Session,
     editor::{Command, Editor, SPEEDS},

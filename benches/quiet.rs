@@ -3,16 +3,9 @@
 mod common;
 
 use common::{Trial, at_least, at_most, medians, rate, seconds, soup, soup_rate, spec};
-use teralife_core::{
-    engine::{EngineKind, Spec},
-    grid::{Bitmap, Blend, Edges},
-    progress::Progress,
-};
-use teralife_formats::pattern::library;
-use teralife_sim::{
-    engines::EngineFactory,
-    simulation::{InitialState, Simulation, Task},
-};
+use teralife_core::{Bitmap, Blend, Edges, EngineKind, Progress, Spec};
+use teralife_formats::library;
+use teralife_sim::{EngineFactory, InitialState, Simulation, Task};
 
 const GENERATIONS: u64 = 1103;
 

@@ -3,7 +3,7 @@
 mod common;
 
 use common::{at_least, at_most, bgolly_rate, dense, medians, rate, soup_rate, spec};
-use teralife_core::{engine::EngineKind, grid::Edges};
+use teralife_core::{Edges, EngineKind};
 
 /// Each neighbourhood at ranges 5 and 50, and the most that the second may cost.
 const RANGES: [(&str, [&str; 2], f64); 3] = [

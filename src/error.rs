@@ -3,9 +3,7 @@
 use std::{io, path::PathBuf};
 
 use teralife_core::{
-    Error as CoreError,
-    grid::{Size, SizeError},
-    rule::RuleError,
+    Error as CoreError, RuleError, Size, SizeError,
     text::{bytes, printable},
 };
 use teralife_formats::Error as FileError;

@@ -4,13 +4,12 @@ use std::fmt;
 
 use serde::{Serialize, Serializer};
 use teralife_core::{
-    grid::Generation,
+    Generation,
     text::{fields, grouped},
 };
 use teralife_sim::{
-    Result,
-    analysis::identify::{self, check_size},
-    simulation::Simulation,
+    Result, Simulation,
+    identify::{self, check_size},
 };
 
 use crate::{Kind, Object, Progress, census::table};

@@ -31,12 +31,9 @@ pub use rule::Rule;
 pub use setup::Setup;
 pub use survey::{SurveyJob, SurveyRow};
 pub use teralife_core::{
-    engine::{EngineKind, batch::Outcome},
-    grid::{Bounds, Edges, Size, SizeError, Soup, Symmetry},
-    progress::Progress,
-    rule::RuleError,
+    Bounds, Edges, EngineKind, Progress, RuleError, Size, SizeError, Soup, Symmetry, batch::Outcome,
 };
-pub use teralife_sim::analysis::{identify::Kind, stability::Stable};
+pub use teralife_sim::{identify::Kind, stability::Stable};
 
 mod board;
 mod census;

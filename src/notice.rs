@@ -3,17 +3,13 @@
 use std::fmt;
 
 use teralife_core::{
-    engine::EngineKind,
-    grid::{Generation, Size},
+    EngineKind, Generation, Size,
     text::{grouped, seed_clause},
 };
-use teralife_sim::{
-    analysis::census::Ending,
-    simulation::{self, DeviceFailure},
-};
+use teralife_sim::{DeviceFailure, census::Ending};
 
 pub enum Notice<'a> {
-    Board(&'a simulation::Notice),
+    Board(&'a teralife_sim::Notice),
     DeviceFailed(&'a DeviceFailure),
     /// A job's output holds all of it.
     AlreadyDone {

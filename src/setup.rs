@@ -6,18 +6,10 @@ use std::{
     time::Duration,
 };
 
-use teralife_core::rule::{Rule, Suffix};
-use teralife_formats::{
-    pattern::{Pattern, is_code, library},
-    rule_search::RuleSearch,
-    safe_file,
-};
+use teralife_core::{Rule, Suffix};
+use teralife_formats::{Pattern, is_code, library, rule_search::RuleSearch, safe_file};
 use teralife_gpu::engine::Compiling;
-use teralife_sim::{
-    Conflict, Result,
-    engines::{Devices, EngineFactory},
-    simulation::{Config, InitialState, Overrides, Plan},
-};
+use teralife_sim::{Config, Conflict, Devices, EngineFactory, InitialState, Overrides, Plan, Result};
 
 use crate::{Board, Edges, EngineKind, Progress, Size, Symmetry, notice::Notice};
 

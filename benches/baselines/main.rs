@@ -4,10 +4,7 @@
 mod common;
 
 use common::{Trial, at_least, medians, rate, seconds};
-use teralife_core::{
-    engine::EngineKind,
-    grid::{Bitmap, Edges},
-};
+use teralife_core::{Bitmap, Edges, EngineKind};
 use teralife_gpu::device::Gpu;
 
 const SIDE: u32 = 4096;

@@ -8,11 +8,8 @@ use std::{
     time::{Duration, Instant},
 };
 
-use teralife_core::{
-    engine::{Engine, EngineKind, Spec},
-    grid::{Edges, Soup},
-};
-use teralife_sim::engines::{EngineFactory, timing};
+use teralife_core::{Edges, Engine, EngineKind, Soup, Spec};
+use teralife_sim::{EngineFactory, timing};
 
 /// Something that can be run again and again, and returns its figure.
 pub type Trial<'a> = Box<dyn FnMut() -> f64 + Send + 'a>;

@@ -3,9 +3,12 @@
 
 use std::{env, fs, path::Path};
 
-use teralife_core::rule::{
-    Rule, named,
-    table::circuit::{Circuit, Logic, Node, ThreeInputGate},
+use teralife_core::{
+    Rule,
+    rule::{
+        named,
+        table::circuit::{Circuit, Logic, Node, ThreeInputGate},
+    },
 };
 
 /// The Rust expression for a node's value. `in_row` lists the wires that are computed once for each row and kept.

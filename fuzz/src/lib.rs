@@ -1,7 +1,7 @@
 //! What every pattern target checks.
 
-use teralife_formats::pattern::{Format, Pattern};
-use teralife_sim::simulation::Plan;
+use teralife_formats::{Format, Pattern};
+use teralife_sim::Plan;
 
 /// Reads `start` and then `data` as a file. Nothing may panic, and both readings must find the same cells.
 pub fn read(start: &[u8], data: &[u8]) {

@@ -1,7 +1,7 @@
 //! Reading and writing a [`Board`]'s cells.
 
-use teralife_core::grid::{Bitmap, Blend};
-use teralife_sim::simulation::{Edit, InitialState};
+use teralife_core::{Bitmap, Blend};
+use teralife_sim::{Edit, InitialState};
 
 use super::Board;
 use crate::{Bounds, Error, Result, Soup};

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use teralife_gpu::render::{Camera, Colouring, Point, Style};
-use teralife_sim::pictures::{ImageRenderer, save_png};
+use teralife_sim::{ImageRenderer, save_png};
 
 use super::Board;
 use crate::{Bounds, Error, Result, Size};

@@ -11,12 +11,9 @@ use std::{
 };
 
 use parking_lot::Mutex;
-use teralife_core::{engine::Spec, grid::Extent, progress::Progress};
-use teralife_formats::{
-    pattern::{Encoding, Pattern},
-    safe_file,
-};
-use teralife_sim::simulation::{Edit, InitialState, Plan, Simulation};
+use teralife_core::{Extent, Progress, Spec};
+use teralife_formats::{Encoding, Pattern, safe_file};
+use teralife_sim::{Edit, InitialState, Plan, Simulation};
 
 use crate::{
     Bounds, Edges, EngineKind, Result, Rule, Setup, Size,

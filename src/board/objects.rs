@@ -1,6 +1,6 @@
 //! What a [`Board`] holds.
 
-use teralife_sim::analysis::census::CensusTaker;
+use teralife_sim::census::CensusTaker;
 
 use super::Board;
 use crate::{

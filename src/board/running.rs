@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use teralife_sim::analysis::stability;
+use teralife_sim::stability;
 
 use super::Board;
 use crate::{Result, Stable};

@@ -9,9 +9,8 @@ use std::{
 
 use teralife_formats::{Error as FileError, safe_file};
 use teralife_sim::{
-    Error, Result,
-    analysis::census::{CensusTaker, Ending, check_rule},
-    simulation::Simulation,
+    Error, Result, Simulation,
+    census::{CensusTaker, Ending, check_rule},
 };
 
 use super::{

@@ -14,7 +14,7 @@ use std::{fmt, time::Duration};
 use serde::Serialize;
 use sum::Sum;
 use teralife_core::text::{fields, grouped, printable};
-use teralife_sim::analysis::census::Entry;
+use teralife_sim::census::Entry;
 
 pub use job::{CensusJob, Stepping, count};
 

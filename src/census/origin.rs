@@ -3,8 +3,8 @@
 use std::io::Write;
 
 use sha2::{Digest, Sha256};
-use teralife_core::{grid::Symmetry, rule::Suffix, text::printable};
-use teralife_sim::{Result, simulation::InitialState};
+use teralife_core::{Suffix, Symmetry, text::printable};
+use teralife_sim::{InitialState, Result};
 
 use super::{
     CensusJob, Stepping,

@@ -5,9 +5,8 @@ use std::{io, path::Path};
 use teralife_core::text::csv_cell;
 use teralife_formats::safe_file;
 use teralife_sim::{
-    Result,
-    analysis::census::{Census, Entry},
-    simulation::Simulation,
+    Result, Simulation,
+    census::{Census, Entry},
 };
 
 use super::origin::Origin;

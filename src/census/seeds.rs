@@ -3,16 +3,14 @@
 use std::{ops::RangeInclusive, path::Path, time::Duration};
 
 use serde::{Deserialize, Serialize};
-use teralife_core::{engine::EngineKind, progress::Progress};
+use teralife_core::{EngineKind, Progress};
 use teralife_formats::{
     Error as FileError,
     safe_file::{self, Bookmark, EarlierRow, ResumableRows},
 };
 use teralife_sim::{
-    Conflict, Error, Result,
-    analysis::census::{CensusTaker, check_rule},
-    engines::EngineFactory,
-    simulation::{Edit, InitialState, Simulation},
+    Conflict, Edit, EngineFactory, Error, InitialState, Result, Simulation,
+    census::{CensusTaker, check_rule},
 };
 
 use super::{

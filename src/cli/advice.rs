@@ -3,7 +3,7 @@
 use teralife_core::Error as CoreError;
 use teralife_formats::Error as FileError;
 use teralife_gpu::AdapterError;
-use teralife_sim::{Conflict, Error, Misfit, analysis::census::Ending, simulation};
+use teralife_sim::{Conflict, Error, Misfit, census::Ending};
 
 use crate::notice::Notice;
 
@@ -36,7 +36,7 @@ pub fn with_advice(error: &Error) -> String {
 
 pub fn notice_with_advice(notice: Notice) -> String {
     let advice = match notice {
-        Notice::Board(simulation::Notice::WrapsForB0(_)) => "; --edges dead overrides that",
+        Notice::Board(teralife_sim::Notice::WrapsForB0(_)) => "; --edges dead overrides that",
         Notice::AlreadyDone { .. } => "; --force runs it again",
         Notice::Unsettled { ending: Ending::ReachedLimit, .. } => "; --settle-limit gives it longer",
         _ => "",

@@ -2,16 +2,9 @@
 
 use std::{path::PathBuf, sync::Arc, time::Duration};
 
-use teralife_core::{
-    engine::EngineKind,
-    grid::{Edges, Size, SizeError, Symmetry},
-};
-use teralife_formats::pattern::{is_code, library};
-use teralife_sim::{
-    Result,
-    engines::EngineFactory,
-    simulation::{Config, InitialState, Overrides},
-};
+use teralife_core::{Edges, EngineKind, Size, SizeError, Symmetry};
+use teralife_formats::{is_code, library};
+use teralife_sim::{Config, EngineFactory, InitialState, Overrides, Result};
 
 use super::{
     advice::notice_with_advice,

@@ -7,7 +7,7 @@ use std::{
 
 use teralife_core::text::parse_count;
 use teralife_formats::safe_file;
-use teralife_sim::analysis::census::SETTLE_LIMIT;
+use teralife_sim::census::SETTLE_LIMIT;
 
 use super::{
     Failure, Outcome,

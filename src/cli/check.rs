@@ -6,7 +6,7 @@ use teralife_gpu::{
     device::{self, Gpu},
     engine::KernelConfig,
 };
-use teralife_sim::engines::{
+use teralife_sim::{
     check::{Case, Variant},
     first_start::trusted_config,
 };

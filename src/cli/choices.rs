@@ -1,10 +1,7 @@
 //! The words by which options choose among the other crates' enums, which know nothing of clap.
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
-use teralife_core::{
-    engine::EngineKind,
-    grid::{Edges, Symmetry},
-};
+use teralife_core::{Edges, EngineKind, Symmetry};
 use teralife_gpu::{
     device::Maker,
     render::{Colouring, Theme},

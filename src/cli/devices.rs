@@ -1,7 +1,7 @@
 //! `teralife devices`.
 
 use teralife_core::{
-    grid::Size,
+    Size,
     text::{bytes, fields},
 };
 use teralife_cpu::{dense::Simd, memory::host_memory};

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use teralife_formats::pattern::Pattern;
+use teralife_formats::Pattern;
 use teralife_sim::Result;
 
 use super::watch::watch;

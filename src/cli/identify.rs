@@ -1,15 +1,12 @@
 //! `teralife identify`.
 
 use teralife_core::{
-    engine::EngineKind,
-    grid::{Bitmap, Bounds, Coord},
+    Bitmap, Bounds, Coord, EngineKind,
     text::{grouped, parse_count},
 };
 use teralife_sim::{
-    Result,
-    analysis::identify::{HIGHEST_LIMIT, IDENTIFY_LIMIT, check_size, identify},
-    engines::EngineFactory,
-    simulation::{InitialState, Simulation},
+    EngineFactory, InitialState, Result, Simulation,
+    identify::{HIGHEST_LIMIT, IDENTIFY_LIMIT, check_size, identify},
 };
 
 use super::{

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use serde::Serialize;
 use teralife_core::{
-    rule::{Rule, Suffix},
+    Rule, Suffix,
     text::{fields, printable},
 };
 use teralife_sim::Misfit;

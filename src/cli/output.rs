@@ -7,9 +7,7 @@ use std::{
 
 use serde::Serialize;
 use teralife_core::{
-    engine::{Cells, EngineInfo},
-    grid::{Bounds, Generation},
-    progress::Progress,
+    Bounds, Cells, EngineInfo, Generation, Progress,
     text::{fields, grouped},
 };
 use teralife_sim::Result;

@@ -6,18 +6,14 @@ use std::{
 };
 
 use teralife_core::{
-    grid::Generation,
-    progress::Progress,
+    Generation, Progress,
     text::{grouped, printable},
 };
 use teralife_formats::{
     Error as FileError,
     safe_file::{Found, RowFile},
 };
-use teralife_sim::{
-    Error, Result,
-    simulation::{Edit, Simulation},
-};
+use teralife_sim::{Edit, Error, Result, Simulation};
 
 use super::output::notice;
 use crate::job_files;

@@ -3,20 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use image::RgbaImage;
-use teralife_core::{
-    Error as CoreError,
-    grid::{Bounds, Generation, Size},
-    progress::Progress,
-    text::parse_count,
-};
+use teralife_core::{Bounds, Error as CoreError, Generation, Progress, Size, text::parse_count};
 use teralife_formats::safe_file;
 use teralife_gpu::render::{AutoFit, Camera, ColourKey, Colouring, LOOKS_TO_SETTLE, Point, Style, Theme, Track};
-use teralife_sim::{
-    Error, Result,
-    analysis::motion,
-    pictures::{Caption, Film, FilmKind, ImageRenderer, save_png},
-    simulation::{Edit, Next, Simulation},
-};
+use teralife_sim::{Caption, Edit, Error, Film, FilmKind, ImageRenderer, Next, Result, Simulation, motion, save_png};
 
 use super::{
     Failure, Outcome,

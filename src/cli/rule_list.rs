@@ -6,7 +6,7 @@ use std::{
     path::Path,
 };
 
-use teralife_core::{rule::RuleError, text::bytes};
+use teralife_core::{RuleError, text::bytes};
 use teralife_formats::{Error as FileError, decoding::decode, rule_search::RuleSearch};
 use teralife_sim::{Error, Result};
 

@@ -7,21 +7,13 @@ use std::{
 
 use serde::Serialize;
 use teralife_core::{
-    Error as CoreError,
-    grid::Generation,
-    progress::Progress,
+    Error as CoreError, Generation, Progress,
     text::{fields, parse_count, printable},
 };
-use teralife_formats::{
-    Error as FileError,
-    pattern::{Encoding, Format, Pattern},
-    safe_file,
-};
+use teralife_formats::{Encoding, Error as FileError, Format, Pattern, safe_file};
 use teralife_sim::{
-    Error, Result,
-    analysis::stability::{StabilityDetector, Stable},
-    engines::EngineFactory,
-    simulation::{InitialState, Next, Simulation},
+    EngineFactory, Error, InitialState, Next, Result, Simulation,
+    stability::{StabilityDetector, Stable},
 };
 
 use super::{

@@ -2,9 +2,8 @@
 
 use serde::Serialize;
 use teralife_core::{
-    engine::Spec,
-    grid::{Size, Topology},
-    rule::{Family, Rule, RuleError, Suffix, range::RangeRule, table::circuit::Circuit},
+    Rule, RuleError, Size, Spec, Suffix, Topology,
+    rule::{Family, range::RangeRule, table::circuit::Circuit},
 };
 use teralife_formats::rule_search::split_suffix;
 use teralife_gpu::{

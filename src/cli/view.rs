@@ -25,7 +25,7 @@ pub fn main(Args { paused, board }: Args, verbosity: u8) -> Outcome {
     let launch = Launch {
         factory: setup.factory(),
         overrides: setup.overrides,
-        pattern: setup.pattern.map(teralife_formats::pattern::Pattern::private).transpose()?,
+        pattern: setup.pattern.map(teralife_formats::Pattern::private).transpose()?,
         file: board.file,
         adapter: board.adapter,
         paused,

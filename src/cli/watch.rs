@@ -9,7 +9,7 @@ use std::{
 };
 
 use indicatif::{ProgressBar, ProgressStyle};
-use teralife_core::progress::Progress;
+use teralife_core::Progress;
 use teralife_formats::safe_file;
 
 static INTERRUPTS: AtomicU32 = AtomicU32::new(0);

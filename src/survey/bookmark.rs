@@ -1,13 +1,9 @@
 //! What tells one survey from another.
 
 use serde::{Deserialize, Serialize};
-use teralife_core::{engine::EngineKind, progress::Progress, rule::Rule};
+use teralife_core::{EngineKind, Progress, Rule};
 use teralife_formats::safe_file::Bookmark;
-use teralife_sim::{
-    Result,
-    engines::EngineFactory,
-    simulation::{InitialState, Simulation},
-};
+use teralife_sim::{EngineFactory, InitialState, Result, Simulation};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 /// All that decides a survey's rows, so that only the same survey goes on with them.

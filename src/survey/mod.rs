@@ -12,7 +12,7 @@ use teralife_formats::{
 };
 use teralife_sim::{
     Conflict, Result,
-    analysis::survey::{Survey, Verdict},
+    survey::{Survey, Verdict},
 };
 
 use crate::{Outcome, Rule, Setup, job_files, notice::Notice, setup::check_shard};

@@ -2,13 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use teralife_core::{
-    engine::{Engine, EngineKind, Spec},
-    grid::{Bitmap, Blend, Cell, Topology, Transform},
-    rule::Rule,
-};
-use teralife_formats::pattern::Pattern;
-use teralife_sim::analysis::{apgcode::phases, census::Census};
+use teralife_core::{Bitmap, Blend, Cell, Engine, EngineKind, Rule, Spec, Topology, Transform};
+use teralife_formats::Pattern;
+use teralife_sim::{apgcode::phases, census::Census};
 use teralife_testing::{QUIETLY, factory};
 
 pub const BLOCK: &str = "xs4_33";

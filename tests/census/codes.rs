@@ -2,12 +2,9 @@
 
 use std::collections::HashSet;
 
-use teralife_core::{
-    grid::{Bitmap, Cell},
-    rule::Rule,
-};
-use teralife_formats::pattern::{Pattern, is_code};
-use teralife_sim::analysis::{apgcode::phases, identify::identify, names};
+use teralife_core::{Bitmap, Cell, Rule};
+use teralife_formats::{Pattern, is_code};
+use teralife_sim::{apgcode::phases, identify::identify, names};
 use teralife_testing::{QUIETLY, cells_in};
 
 use crate::boards::*;

@@ -1,19 +1,13 @@
 //! Boards of known objects count exactly.
 
 use teralife_core::{
-    Error as CoreError,
-    engine::EngineKind,
-    grid::{Area, Bitmap, Bounds, Coord, Edges, Soup, Topology},
-    progress::Progress,
-    rule::Rule,
+    Area, Bitmap, Bounds, Coord, Edges, EngineKind, Error as CoreError, Progress, Rule, Soup, Topology,
 };
-use teralife_formats::pattern::library;
+use teralife_formats::library;
 use teralife_sim::{
     Error,
-    analysis::{
-        census::{Census, CensusTaker, MOST_PLACES, object_near},
-        names,
-    },
+    census::{Census, CensusTaker, MOST_PLACES, object_near},
+    names,
 };
 use teralife_testing::{QUIETLY, factory, spec};
 
@@ -128,7 +122,7 @@ fn what_has_not_settled_is_counted_as_cells_and_leaves_its_neighbours_their_name
 fn other_families_of_rules_have_their_objects_too() {
     for (rule, code) in crate::codes::OTHER_RULES {
         let rule: Rule = rule.parse().unwrap();
-        let objects = teralife_sim::analysis::apgcode::phases(code, rule).unwrap();
+        let objects = teralife_sim::apgcode::phases(code, rule).unwrap();
         let mut sheet = Sheet::under(rule, "400x60", Topology::TORUS);
         (0..).zip(&objects).for_each(|(number, cells)| _ = sheet.put(cells, 30 * number - 2, -2));
         assert_eq!(sheet.counted(), (counts(&[(code, objects.len() as u64)]), 0), "{rule}");

@@ -1,6 +1,6 @@
 //! Objects at a board's sides.
 
-use teralife_core::grid::{Join, Side, Topology};
+use teralife_core::{Join, Side, Topology};
 
 use crate::boards::*;
 

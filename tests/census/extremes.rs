@@ -1,10 +1,7 @@
 //! Boards that are nothing like ash.
 
-use teralife_core::{
-    engine::EngineKind,
-    grid::{Area, Edges, Soup, Topology},
-};
-use teralife_sim::analysis::census::Census;
+use teralife_core::{Area, Edges, EngineKind, Soup, Topology};
+use teralife_sim::census::Census;
 use teralife_testing::{QUIETLY, factory, spec};
 
 use crate::boards::*;

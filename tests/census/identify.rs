@@ -1,19 +1,11 @@
 //! What one pattern is.
 
-use teralife_core::{
-    Error as CoreError,
-    engine::EngineKind,
-    grid::{Area, Bitmap, Blend, Cell, Coord, Edges, Soup},
-    progress::Progress,
-    rule::Rule,
-};
-use teralife_formats::pattern::library;
+use teralife_core::{Area, Bitmap, Blend, Cell, Coord, Edges, EngineKind, Error as CoreError, Progress, Rule, Soup};
+use teralife_formats::library;
 use teralife_sim::{
     Error,
-    analysis::{
-        identify::{IDENTIFY_LIMIT, Identification, Kind, identify},
-        plane::ShapeStepper,
-    },
+    identify::{IDENTIFY_LIMIT, Identification, Kind, identify},
+    plane::ShapeStepper,
 };
 use teralife_testing::{QUIETLY, factory, spec};
 

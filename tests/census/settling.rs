@@ -1,16 +1,11 @@
 //! Running a board until only objects are left.
 
-use teralife_core::{
-    engine::EngineKind,
-    grid::{Edges, Size, Soup},
-};
-use teralife_formats::pattern::{Pattern, library};
+use teralife_core::{Edges, EngineKind, Size, Soup};
+use teralife_formats::{Pattern, library};
 use teralife_sim::{
-    analysis::{
-        census::{Census, CensusTaker, Ending, SETTLE_LIMIT, Settled},
-        identify::identify,
-    },
-    simulation::{InitialState, Overrides, Simulation},
+    InitialState, Overrides, Simulation,
+    census::{Census, CensusTaker, Ending, SETTLE_LIMIT, Settled},
+    identify::identify,
 };
 use teralife_testing::{QUIETLY, board, initial, run, spec};
 

@@ -3,7 +3,7 @@
 use std::{fs, path::Path};
 
 use serde_json::{Value, json};
-use teralife_formats::pattern::Pattern;
+use teralife_formats::Pattern;
 use teralife_testing::{cells_in, normalised};
 
 use crate::place::{Place, Ran};

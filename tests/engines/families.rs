@@ -1,20 +1,11 @@
 //! Range rules, rule tables and marked rules, on boards that have all their states.
 
 use fastrand::Rng;
-use teralife_core::{
-    Error as CoreError,
-    engine::{EngineKind, Spec},
-    grid::{Bitmap, Blend, Cell, Edges, Extent, Soup},
-    rule::Rule,
-};
+use teralife_core::{Bitmap, Blend, Cell, Edges, EngineKind, Error as CoreError, Extent, Rule, Soup, Spec};
 use teralife_cpu::dense::Simd;
 use teralife_formats::rule_search::split_suffix;
 use teralife_gpu::engine::KernelConfig;
-use teralife_sim::{
-    Error,
-    engines::check::Variant,
-    simulation::{InitialState, Simulation},
-};
+use teralife_sim::{Error, InitialState, Simulation, check::Variant};
 use teralife_testing as common;
 use teralife_testing::{QUIETLY, cells_on, factory, gpu, random};
 
@@ -46,7 +37,7 @@ pub fn mixed_board(spec: Spec) -> Simulation {
 fn assert_agree(text: &str, variants: &[Variant], runs: &[u64]) {
     let spec = spec_of(text);
     let cells = mixed_cells(&spec);
-    let outcomes = |mut engine: Box<dyn teralife_core::engine::Engine>| {
+    let outcomes = |mut engine: Box<dyn teralife_core::Engine>| {
         engine.write(spec.extent.origin, &cells, Blend::Replace).unwrap();
         let mut after =
             |&generations: &u64| engine.step(generations).and_then(|()| engine.read(spec.bounds())).unwrap();

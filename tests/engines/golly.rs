@@ -3,13 +3,9 @@
 use std::{fs, path::Path, process::Command};
 
 use fastrand::Rng;
-use teralife_core::{
-    engine::{EngineKind, Spec},
-    grid::{Bitmap, Blend, Edges, Size},
-    rule::{Rule, named},
-};
-use teralife_formats::pattern::{Notes, Pattern};
-use teralife_sim::simulation::{InitialState, Overrides, Simulation};
+use teralife_core::{Bitmap, Blend, Edges, EngineKind, Rule, Size, Spec, rule::named};
+use teralife_formats::{Notes, Pattern};
+use teralife_sim::{InitialState, Overrides, Simulation};
 use teralife_testing as common;
 use teralife_testing::{
     cells_in, cells_on, normalised,

@@ -5,9 +5,9 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use teralife_core::{engine::EngineKind, rule::Rule};
-use teralife_formats::pattern::{Format, Pattern};
-use teralife_sim::simulation::Overrides;
+use teralife_core::{EngineKind, Rule};
+use teralife_formats::{Format, Pattern};
+use teralife_sim::Overrides;
 use teralife_testing as common;
 use teralife_testing::{QUIETLY, cells_in, cells_on, normalised};
 

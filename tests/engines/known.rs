@@ -1,12 +1,9 @@
 //! Results that are published, or that must never change.
 
 use teralife::{Board, Error};
-use teralife_core::{
-    engine::EngineKind,
-    grid::{Area, Edges, Size, Soup, Symmetry},
-};
-use teralife_formats::pattern::library;
-use teralife_sim::simulation::{InitialState, Overrides};
+use teralife_core::{Area, Edges, EngineKind, Size, Soup, Symmetry};
+use teralife_formats::library;
+use teralife_sim::{InitialState, Overrides};
 use teralife_testing as common;
 use teralife_testing::{digest, spec};
 

@@ -1,14 +1,10 @@
 //! Soups stepped by every variant that can ship.
 
 use fastrand::Rng;
-use teralife_core::{
-    engine::{Engine, EngineKind, Spec},
-    grid::{Edges, Size, Soup},
-    rule::{Rule, named},
-};
+use teralife_core::{Edges, Engine, EngineKind, Rule, Size, Soup, Spec, rule::named};
 use teralife_cpu::dense::Simd;
 use teralife_gpu::engine::{GpuOptions, KernelConfig};
-use teralife_sim::engines::check::Variant;
+use teralife_sim::check::Variant;
 use teralife_testing::{
     factory, gpu,
     random::{self, FAMILIES, Family},

@@ -1,14 +1,10 @@
 //! The survey's batch kernels against the reference.
 
 use fastrand::Rng;
-use teralife_core::{
-    engine::EngineKind,
-    grid::{Edges, Soup},
-    rule::Rule,
-};
+use teralife_core::{Edges, EngineKind, Rule, Soup};
 use teralife_sim::{
-    analysis::survey::{Outcome, Survey},
-    simulation::InitialState,
+    InitialState,
+    survey::{Outcome, Survey},
 };
 use teralife_testing::{
     QUIETLY, factory,

@@ -3,14 +3,11 @@
 use std::time::Duration;
 
 use fastrand::Rng;
-use teralife_core::{
-    engine::{Engine, EngineKind, Spec},
-    grid::{Blend, Bounds, Cell, Coord, Edges, Extent, Size, Soup, Topology},
-};
+use teralife_core::{Blend, Bounds, Cell, Coord, Edges, Engine, EngineKind, Extent, Size, Soup, Spec, Topology};
 use teralife_cpu::dense::Simd;
-use teralife_formats::pattern::library;
+use teralife_formats::library;
 use teralife_gpu::engine::KernelConfig;
-use teralife_sim::engines::check::Variant;
+use teralife_sim::check::Variant;
 use teralife_testing::{QUIETLY, cells_on, digest, factory, gpu, normalised, random, spec};
 
 /// Does one random thing, the same for the same seed.

@@ -1,9 +1,9 @@
 //! Each built-in pattern does what it is known for.
 
 use Known::*;
-use teralife_core::engine::EngineKind;
-use teralife_formats::pattern::library::{self, ENTRIES};
-use teralife_sim::simulation::{Overrides, Simulation};
+use teralife_core::EngineKind;
+use teralife_formats::library::{self, ENTRIES};
+use teralife_sim::{Overrides, Simulation};
 use teralife_testing as common;
 use teralife_testing::{cells_on, normalised};
 

@@ -1,11 +1,8 @@
 //! What is written reads back, and what is not written is told.
 
-use teralife_core::{
-    engine::EngineKind,
-    grid::{Edges, Soup},
-};
-use teralife_formats::pattern::{Encoding, Notes};
-use teralife_sim::simulation::{InitialState, Overrides};
+use teralife_core::{Edges, EngineKind, Soup};
+use teralife_formats::{Encoding, Notes};
+use teralife_sim::{InitialState, Overrides};
 use teralife_testing as common;
 use teralife_testing::{read, written};
 

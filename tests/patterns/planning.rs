@@ -1,7 +1,7 @@
 //! The board that a file gets.
 
-use teralife_core::grid::Edges;
-use teralife_sim::simulation::Overrides;
+use teralife_core::Edges;
+use teralife_sim::Overrides;
 use teralife_testing::{self as common, cells_in, normalised, read};
 
 #[test]

@@ -1,8 +1,8 @@
 //! What cannot be run is refused, with the cause.
 
-use teralife_core::{engine::EngineKind, grid::Edges};
-use teralife_formats::pattern::{Notes, Pattern};
-use teralife_sim::simulation::{Overrides, Simulation};
+use teralife_core::{Edges, EngineKind};
+use teralife_formats::{Notes, Pattern};
+use teralife_sim::{Overrides, Simulation};
 use teralife_testing as common;
 use teralife_testing::{QUIETLY, gzipped};
 

@@ -3,12 +3,9 @@
 use std::path::Path;
 
 use fastrand::Rng;
-use teralife_core::{
-    engine::{EngineKind, Spec},
-    grid::{Blend, Edges, Generation, Size},
-};
-use teralife_formats::pattern::{Notes, Pattern};
-use teralife_sim::simulation::{InitialState, Overrides};
+use teralife_core::{Blend, Edges, EngineKind, Generation, Size, Spec};
+use teralife_formats::{Notes, Pattern};
+use teralife_sim::{InitialState, Overrides};
 use teralife_testing as common;
 use teralife_testing::{
     QUIETLY, cells_in, cells_on, normalised,

@@ -1,7 +1,7 @@
 //! Whole tasks in the real window, by mouse and keys alone.
 
 use teralife::Board;
-use teralife_core::engine::EngineKind;
+use teralife_core::EngineKind;
 use teralife_gpu::render::Theme;
 
 use crate::desktop::{Desktop, HEIGHT, WIDTH};

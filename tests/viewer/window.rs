@@ -1,7 +1,7 @@
 //! The real window, with real input.
 
 use teralife::Board;
-use teralife_core::engine::EngineKind;
+use teralife_core::EngineKind;
 use teralife_gpu::render::Theme;
 
 use crate::desktop::Desktop;

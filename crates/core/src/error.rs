@@ -1,10 +1,6 @@
 //! Why a board cannot be made, or an engine cannot do its work.
 
-use crate::{
-    grid::{Bounds, Size, SizeError},
-    rule::RuleError,
-    text::bytes,
-};
+use crate::{Bounds, RuleError, Size, SizeError, text::bytes};
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 

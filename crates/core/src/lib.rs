@@ -1,12 +1,16 @@
 //! The types that all of Teralife's crates share: coordinates, blocks of cells, edges, soups, rules and their circuits,
 //! and the interface of an engine. This crate opens no file and starts no thread.
 
-pub mod engine;
+mod engine;
 mod error;
-pub mod grid;
+mod grid;
 pub mod installing;
-pub mod progress;
+mod progress;
 pub mod rule;
 pub mod text;
 
+pub use engine::*;
 pub use error::{Error, Result};
+pub use grid::*;
+pub use progress::*;
+pub use rule::{Rule, RuleError, Suffix};

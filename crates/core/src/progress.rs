@@ -5,10 +5,7 @@ use std::sync::{
     atomic::{AtomicBool, AtomicU64, Ordering::Relaxed},
 };
 
-use crate::{
-    Error, Result,
-    grid::{Area, Bounds},
-};
+use crate::{Area, Bounds, Error, Result};
 
 /// Tells how far long work has come, and stops it. Clones share their state, so another thread can hold one.
 #[derive(Clone, Debug, Default)]

@@ -5,8 +5,8 @@ use std::array::from_fn;
 use rayon::prelude::*;
 use teralife_core::{
     Result,
-    engine::batch::{Batch, LONGEST_PERIOD, Verdict},
-    grid::bits,
+    batch::{Batch, LONGEST_PERIOD, Verdict},
+    bits,
     rule::Counts,
 };
 use wide::u64x4 as Word;

@@ -4,10 +4,8 @@ use std::time::Duration;
 
 use rayon::prelude::*;
 use teralife_core::{
-    Error, Result,
-    engine::{EngineInfo, EngineKind, Spec, dense::Grid},
-    grid::{Area, Bitmap, Blend, Blocks, Cell, Measure, Soup, Stats, Transform},
-    progress::Progress,
+    Area, Bitmap, Blend, Blocks, Cell, EngineInfo, EngineKind, Error, Measure, Progress, Result, Soup, Spec, Stats,
+    Transform, dense::Grid,
 };
 
 use crate::{memory::check_host_memory, tallies::Tallies};

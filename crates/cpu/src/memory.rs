@@ -1,6 +1,6 @@
 //! How much main memory there is for a board.
 
-use teralife_core::{Error, Result, grid::Size};
+use teralife_core::{Error, Result, Size};
 
 /// The bytes of main memory that this process could still take.
 pub fn host_memory() -> u64 {

@@ -2,10 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use teralife_core::{
-    engine::{EngineKind, Spec},
-    grid::{Bitmap, Cell, Surface},
-};
+use teralife_core::{Bitmap, Cell, EngineKind, Spec, Surface};
 
 use crate::host::{Buffers, GridStepper};
 

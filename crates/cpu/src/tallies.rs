@@ -3,7 +3,7 @@
 
 use std::cell::OnceCell;
 
-use teralife_core::grid::{Area, Bitmap, Size, Stats};
+use teralife_core::{Area, Bitmap, Size, Stats};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 const BLOCK_WIDTH: u32 = 4096;
@@ -80,7 +80,7 @@ impl Tallies {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use teralife_core::grid::Cell;
+    use teralife_core::Cell;
 
     #[test]
     fn only_blocks_that_are_said_to_have_changed_are_counted_again() {

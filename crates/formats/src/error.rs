@@ -2,7 +2,7 @@
 
 use std::{io, path::PathBuf};
 
-use teralife_core::{grid::Size, rule::Rule, text::printable};
+use teralife_core::{Rule, Size, text::printable};
 
 use crate::pattern::Format;
 

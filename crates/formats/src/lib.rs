@@ -4,8 +4,9 @@
 pub mod decoding;
 mod error;
 pub mod folders;
-pub mod pattern;
+mod pattern;
 pub mod rule_search;
 pub mod safe_file;
 
 pub use error::{Error, Result};
+pub use pattern::*;

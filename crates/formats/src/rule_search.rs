@@ -6,7 +6,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use teralife_core::rule::{Rule, RuleError, Suffix, tree::is_name};
+use teralife_core::{Rule, RuleError, Suffix, rule::tree::is_name};
 
 use crate::{decoding::decode, folders};
 

@@ -2,7 +2,7 @@
 
 use teralife_core::{
     Result,
-    engine::batch::{Batch, LONGEST_PERIOD, Verdict},
+    batch::{Batch, LONGEST_PERIOD, Verdict},
 };
 
 use crate::device::Gpu;

@@ -4,9 +4,7 @@
 use std::io;
 
 use teralife_core::{
-    Error as CoreError,
-    grid::{Bounds, Generation, Size, SizeError},
-    rule::{Rule, RuleError},
+    Bounds, Error as CoreError, Generation, Rule, RuleError, Size, SizeError,
     text::{grouped, printable},
 };
 use teralife_formats::Error as FileError;

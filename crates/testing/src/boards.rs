@@ -2,18 +2,10 @@
 
 use std::sync::LazyLock;
 
-use teralife_core::{
-    engine::{Cells, EngineKind, Spec},
-    grid::{Bounds, Edges, Size},
-    progress::Progress,
-};
-use teralife_formats::pattern::{Contents, Encoding, Notes, Pattern};
+use teralife_core::{Bounds, Cells, Edges, EngineKind, Progress, Size, Spec};
+use teralife_formats::{Contents, Encoding, Notes, Pattern};
 use teralife_gpu::device::Gpu;
-use teralife_sim::{
-    Result,
-    engines::{Devices, EngineFactory},
-    simulation::{InitialState, Overrides, Plan, Simulation, Task},
-};
+use teralife_sim::{Devices, EngineFactory, InitialState, Overrides, Plan, Result, Simulation, Task};
 
 use crate::patterns::{Live, live};
 

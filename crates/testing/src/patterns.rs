@@ -2,8 +2,8 @@
 
 use std::io::Write;
 
-use teralife_core::grid::{Bitmap, Bounds};
-use teralife_formats::pattern::Pattern;
+use teralife_core::{Bitmap, Bounds};
+use teralife_formats::Pattern;
 
 /// A live cell: x, y and state.
 pub type Live = (i64, i64, u8);

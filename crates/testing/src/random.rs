@@ -2,10 +2,7 @@
 
 use base64::Engine;
 use fastrand::Rng;
-use teralife_core::{
-    grid::{Area, Bitmap, Bounds, Cell, Edges, Size, Soup, Symmetry, Topology, Transform},
-    rule::Rule,
-};
+use teralife_core::{Area, Bitmap, Bounds, Cell, Edges, Rule, Size, Soup, Symmetry, Topology, Transform};
 use teralife_formats::rule_search::split_suffix;
 
 #[derive(Clone, Copy, Debug)]

@@ -2,7 +2,7 @@
 
 use std::{path::PathBuf, time::SystemTime};
 
-use teralife_formats::pattern::Format;
+use teralife_formats::Format;
 
 use crate::editor::Command;
 

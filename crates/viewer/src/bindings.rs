@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use egui::{Event, Key, KeyboardShortcut, Modifiers};
-use teralife_core::grid::Transform;
+use teralife_core::Transform;
 
 use crate::{
     action::{Action, Dialog, Page, Purpose, Switch, Tool},

@@ -7,7 +7,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use teralife_formats::pattern::Format;
+use teralife_formats::Format;
 use winit::window::Window;
 
 use crate::action::Purpose;

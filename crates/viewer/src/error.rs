@@ -1,10 +1,6 @@
 //! Why a command of the editor fails, or the window cannot go on.
 
-use teralife_core::{
-    grid::{Bounds, Size},
-    rule::Rule,
-    text::grouped,
-};
+use teralife_core::{Bounds, Rule, Size, text::grouped};
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 

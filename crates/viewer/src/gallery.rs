@@ -2,16 +2,10 @@
 
 use std::time::{Duration, Instant};
 
-use teralife_core::{
-    engine::{EngineKind, Spec},
-    grid::{Area, Bitmap, Edges, Size, Soup},
-    progress::Progress,
-    rule::Rule,
-};
+use teralife_core::{Area, Bitmap, Edges, EngineKind, Progress, Rule, Size, Soup, Spec};
 use teralife_sim::{
-    analysis::survey::{Outcome, Survey},
-    engines::EngineFactory,
-    simulation::{Edit, InitialState, Simulation, Task},
+    Edit, EngineFactory, InitialState, Simulation, Task,
+    survey::{Outcome, Survey},
 };
 
 use crate::Result;

@@ -3,16 +3,12 @@
 use std::{path::PathBuf, sync::Arc};
 
 use teralife_core::{
-    Error as CoreError,
-    engine::EngineKind,
-    grid::Size,
+    EngineKind, Error as CoreError, Size,
     text::{printable, seed_clause},
 };
-use teralife_formats::pattern::Pattern;
+use teralife_formats::Pattern;
 use teralife_sim::{
-    Error as SimError,
-    engines::{Devices, EngineFactory, first_start::Trial},
-    simulation::{Config, DEFAULT_BUDGET, Overrides, Plan, Simulation},
+    Config, DEFAULT_BUDGET, Devices, EngineFactory, Error as SimError, Overrides, Plan, Simulation, first_start::Trial,
 };
 
 use crate::{

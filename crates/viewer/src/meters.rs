@@ -5,7 +5,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use teralife_core::grid::{Bounds, Generation};
+use teralife_core::{Bounds, Generation};
 
 use crate::editor::LONGEST_STRIDE;
 

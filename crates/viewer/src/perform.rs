@@ -3,13 +3,10 @@
 use std::path::PathBuf;
 
 use egui::Context;
-use teralife_core::grid::Coord;
-use teralife_formats::{
-    pattern::{Encoding, Format},
-    rule_search::RuleSearch,
-};
+use teralife_core::Coord;
+use teralife_formats::{Encoding, Format, rule_search::RuleSearch};
 use teralife_gpu::render::Colouring;
-use teralife_sim::simulation::fresh_seed;
+use teralife_sim::fresh_seed;
 
 use crate::{
     Result, Session,

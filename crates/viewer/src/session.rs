@@ -7,7 +7,7 @@ use std::{
 };
 
 use egui::Context;
-use teralife_core::grid::Generation;
+use teralife_core::Generation;
 use teralife_formats::{folders, safe_file};
 use teralife_gpu::render::{BoardShades, Point, Track};
 

@@ -6,13 +6,8 @@ use std::{
     sync::mpsc::{self, Receiver, Sender},
 };
 
-use teralife_core::{
-    grid::{Bitmap, Run},
-    progress::Progress,
-    rule::Rule,
-    text::printable,
-};
-use teralife_formats::pattern::{Notes, Pattern, library};
+use teralife_core::{Bitmap, Progress, Rule, Run, text::printable};
+use teralife_formats::{Notes, Pattern, library};
 
 use crate::{Result, chooser::READ, editor::short_name};
 

@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
-use teralife_core::{rule::Rule, text::printable};
+use teralife_core::{Rule, text::printable};
 use teralife_formats::rule_search::RuleSearch;
-use teralife_sim::simulation::Summary;
+use teralife_sim::Summary;
 
 use crate::editor::{Document, Editor, Lifted, Pace, Tools, short_name};
 

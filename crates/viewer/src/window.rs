@@ -9,7 +9,7 @@ use parking_lot::Mutex;
 use teralife_core::Error as CoreError;
 use teralife_cpu::priority;
 use teralife_gpu::device::{self, Gpu, OnDevice};
-use teralife_sim::{Error as SimError, engines::Devices};
+use teralife_sim::{Devices, Error as SimError};
 use winit::{
     application::ApplicationHandler,
     dpi::LogicalSize,

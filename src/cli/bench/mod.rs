@@ -5,16 +5,9 @@ mod tune;
 mod workload;
 
 use report::{Report, Row, System};
-use teralife_core::{
-    engine::{Engine, EngineKind},
-    progress::Progress,
-};
+use teralife_core::{Engine, EngineKind, Progress};
 use teralife_gpu::engine::on_device;
-use teralife_sim::{
-    Result,
-    engines::{EngineFactory, timing::Timing},
-    simulation::InitialState,
-};
+use teralife_sim::{EngineFactory, InitialState, Result, timing::Timing};
 
 use super::{
     Failure, Outcome,

@@ -2,8 +2,8 @@
 
 use serde::Serialize;
 use teralife_core::{
-    engine::dense::DenseEngine,
-    progress::Progress,
+    Progress,
+    dense::DenseEngine,
     text::{printable, rate},
 };
 use teralife_gpu::{
@@ -12,13 +12,10 @@ use teralife_gpu::{
     engine::{GpuGrid, GpuOptions, KernelConfig},
 };
 use teralife_sim::{
-    Error, Result,
-    engines::{
-        check::{Case, Variant},
-        timing::Timing,
-        tuning::{Findings, Record},
-    },
-    simulation::InitialState,
+    Error, InitialState, Result,
+    check::{Case, Variant},
+    timing::Timing,
+    tuning::{Findings, Record},
 };
 
 use crate::cli::{

@@ -1,11 +1,7 @@
 //! The standard workload, and the cells that it is known to give.
 
-use teralife_core::{
-    engine::Spec,
-    grid::{Edges, Size, Soup},
-    rule::Rule,
-};
-use teralife_sim::simulation::InitialState;
+use teralife_core::{Edges, Rule, Size, Soup, Spec};
+use teralife_sim::InitialState;
 
 pub const SIDE: u64 = 16384;
 pub const SEED: u64 = 1;
@@ -48,8 +44,8 @@ pub fn known_digest(initial: &InitialState, generations: u64) -> Option<&'static
 /// The later digests take minutes to reach. `teralife bench --skip-quiet -g N` confirms any of them.
 #[test]
 fn the_known_digests_up_to_generation_4096_are_what_a_run_gives() {
-    use teralife_core::{engine::EngineKind, grid::Generation, progress::Progress};
-    use teralife_sim::{engines::EngineFactory, simulation::Simulation};
+    use teralife_core::{EngineKind, Generation, Progress};
+    use teralife_sim::{EngineFactory, Simulation};
     let initial = standard().unwrap();
     let progress = &Progress::new();
     let mut board = Simulation::load(EngineFactory::of(EngineKind::Cpu), initial.clone(), progress).unwrap();

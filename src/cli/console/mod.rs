@@ -11,14 +11,8 @@ use std::{
 
 use keys::{Order, RawMode};
 use screen::Screen;
-use teralife_core::{
-    grid::{Blend, Bounds, Cell, Coord, Extent, Size, Soup},
-    progress::Progress,
-};
-use teralife_sim::{
-    Result,
-    simulation::{Edit, InitialState, Overrides, Simulation, Task, fresh_seed, soup_patch},
-};
+use teralife_core::{Blend, Bounds, Cell, Coord, Extent, Progress, Size, Soup};
+use teralife_sim::{Edit, InitialState, Overrides, Result, Simulation, Task, fresh_seed, soup_patch};
 use typing::{LONGEST_SIDE, ask_for_cells, symbol};
 
 use super::{

@@ -8,8 +8,8 @@ use crossterm::{
     style::Print,
     terminal::{self, Clear, ClearType},
 };
-use teralife_core::grid::{Bitmap, Blend, Bounds, Cell, Coord};
-use teralife_sim::{Result, simulation::Simulation};
+use teralife_core::{Bitmap, Blend, Bounds, Cell, Coord};
+use teralife_sim::{Result, Simulation};
 
 use super::typing::symbol;
 

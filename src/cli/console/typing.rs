@@ -2,10 +2,7 @@
 
 use std::io::{self, BufRead, IsTerminal, Read, Write};
 
-use teralife_core::{
-    grid::{Bitmap, Cell},
-    text::printable,
-};
+use teralife_core::{Bitmap, Cell, text::printable};
 use teralife_sim::Result;
 
 use crate::cli::{Failure, Outcome};

@@ -5,11 +5,7 @@
 use std::fmt;
 
 use super::Spec;
-use crate::{
-    grid::{Bitmap, Topology},
-    progress::Progress,
-    rule::Counts,
-};
+use crate::{Bitmap, Progress, Topology, rule::Counts};
 
 /// The most generations that are stepped past the judged generation in search of a period.
 pub const LONGEST_PERIOD: u32 = 60;

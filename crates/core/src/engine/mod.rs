@@ -8,14 +8,11 @@ mod spec;
 
 use std::{any::Any, fmt, time::Duration};
 
-pub use spec::Spec;
 use xxhash_rust::xxh3::Xxh3;
 
-use crate::{
-    Result,
-    grid::{Bitmap, Blend, Blocks, Bounds, Coord, Extent, Soup, Transform},
-    progress::Progress,
-};
+use crate::{Bitmap, Blend, Blocks, Bounds, Coord, Extent, Progress, Result, Soup, Transform};
+
+pub use spec::Spec;
 
 /// How long to work between checks for user input when there is no window. It is far below any driver's watchdog.
 pub const SLICE: Duration = Duration::from_millis(80);

@@ -1,10 +1,6 @@
 //! A board's description: its extent, edges, rule and limit to growth, but not its cells or its generation.
 
-use crate::{
-    Error, Result,
-    grid::{Area, Bounds, Coord, Edges, Extent, Size, Surface, Topology},
-    rule::{Rule, Suffix},
-};
+use crate::{Area, Bounds, Coord, Edges, Error, Extent, Result, Rule, Size, Suffix, Surface, Topology};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Spec {

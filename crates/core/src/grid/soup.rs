@@ -149,7 +149,7 @@ fn mix(mut x: u32) -> u32 {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::grid::Transform;
+    use crate::Transform;
 
     #[test]
     fn a_soup_has_the_density_asked_for() {

@@ -22,7 +22,7 @@ use table::{
 };
 use tree::{Lookup, TreeRule};
 
-use crate::grid::{Bitmap, Isometry, Surface};
+use crate::{Bitmap, Isometry, Surface};
 
 pub use scanner::RuleError;
 pub use suffix::Suffix;

@@ -4,7 +4,7 @@ use super::{
     Counts, Family, Neighbourhood, Rule,
     table::{Table, TableRule},
 };
-use crate::grid::Isometry;
+use crate::Isometry;
 
 fn turns_and_reflections() -> impl Iterator<Item = Isometry> {
     let signs = [[1, 1], [1, -1], [-1, 1], [-1, -1]].into_iter();

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::{Rule, RuleError, scanner::Scanner};
-use crate::grid::{Edges, Side, Size, Topology};
+use crate::{Edges, Side, Size, Topology};
 
 /// The edges and size that a suffix asks for. A side of 0 is infinite.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,7 +1,7 @@
 use proptest::prelude::*;
 
 use super::*;
-use crate::grid::Topology;
+use crate::Topology;
 
 #[test]
 fn every_spelling_gives_the_canonical_rule() {

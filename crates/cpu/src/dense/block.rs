@@ -1,10 +1,6 @@
 //! Steps a bitmap by one generation under any rule, taking every cell outside the bitmap to be dead.
 
-use teralife_core::{
-    engine::Spec,
-    grid::{Bitmap, Coord, Size, Topology},
-    rule::Rule,
-};
+use teralife_core::{Bitmap, Coord, Rule, Size, Spec, Topology};
 
 use super::{
     Simd,

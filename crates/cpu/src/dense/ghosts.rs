@@ -1,9 +1,6 @@
 //! Loads lines of cells together with whatever the topology puts beyond the board.
 
-use teralife_core::{
-    engine::Spec,
-    grid::{Bitmap, Surface, Topology, bits},
-};
+use teralife_core::{Bitmap, Spec, Surface, Topology, bits};
 
 /// A board's cells, together with the cells that the topology puts beyond its sides.
 pub struct Surrounded<'a> {

@@ -2,13 +2,16 @@
 
 use std::sync::Arc;
 
-use teralife_core::rule::{
-    Family, Neighbourhood, Rule,
-    marked::Marks,
-    range::RangeRule,
-    table::{
-        TableRule,
-        circuit::{Circuit, Logic},
+use teralife_core::{
+    Rule,
+    rule::{
+        Family, Neighbourhood,
+        marked::Marks,
+        range::RangeRule,
+        table::{
+            TableRule,
+            circuit::{Circuit, Logic},
+        },
     },
 };
 

@@ -2,7 +2,7 @@
 //!
 //! Slices start with a line's margin, unless they are said to start with its cells.
 
-use teralife_core::grid::bits;
+use teralife_core::bits;
 
 use super::{
     chunk::{MARGIN, PITCH},

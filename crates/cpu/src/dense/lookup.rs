@@ -69,11 +69,7 @@ impl Lookup {
         let lives =
             |byte: usize, own| rule.table.get(mirrored(byte & 7) << 6 | mirrored(own) << 3 | mirrored(byte >> 3));
         let table = from_fn(|byte| (0..8).fold(0, |bits, own| bits | u8::from(lives(byte, own)) << own));
-        Self {
-            table,
-            planes: teralife_core::grid::Bitmap::planes_for(rule.states) as usize,
-            last_state: rule.states - 1,
-        }
+        Self { table, planes: teralife_core::Bitmap::planes_for(rule.states) as usize, last_state: rule.states - 1 }
     }
 
     /// Stores the next states. A state goes up by one at a birth, at a death and while dying.

@@ -31,12 +31,7 @@ use kernels::Kernel;
 use parking_lot::Mutex;
 use quiet::{BLOCK_ROWS, Change, QuietBlocks};
 use sharing::{Queue, Speeds};
-use teralife_core::{
-    Error, Result,
-    engine::{EngineKind, Spec},
-    grid::Area,
-    rule::Rule,
-};
+use teralife_core::{Area, EngineKind, Error, Result, Rule, Spec};
 use tile::{Pass, Strip, Tile};
 
 use crate::{

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use teralife_core::{engine::Spec, grid::Area};
+use teralife_core::{Area, Spec};
 
 use super::{PASS, chunk};
 

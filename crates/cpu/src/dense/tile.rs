@@ -11,7 +11,7 @@
 
 use std::{cell::RefCell, ops::Range};
 
-use teralife_core::grid::{Coord, bits};
+use teralife_core::{Coord, bits};
 
 use super::{
     chunk::{BATCH, Chunk, MARGIN, PITCH, ROWS},

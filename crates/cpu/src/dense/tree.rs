@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 
 use teralife_core::{
-    grid::{Bitmap, bits},
+    Bitmap, bits,
     rule::tree::{Lookup, Place},
 };
 

@@ -4,7 +4,7 @@
 
 use std::collections::BTreeMap;
 
-use teralife_core::{grid::Cell, rule::Rule, text::grouped};
+use teralife_core::{Cell, Rule, text::grouped};
 
 const DIGITS: &[u8; 36] = b"0123456789abcdefghijklmnopqrstuvwxyz";
 /// The most zeros that `y` and a digit stand for.

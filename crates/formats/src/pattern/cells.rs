@@ -2,10 +2,7 @@
 
 use std::io::Write;
 
-use teralife_core::{
-    grid::{Coord, Size},
-    progress::Progress,
-};
+use teralife_core::{Coord, Progress, Size};
 
 use super::{
     Contents, Header, Sink,

@@ -1,12 +1,7 @@
 //! Patterns that are one word: an apgcode, a Catagolue soup's id, or the address of either. Nothing is fetched.
 
 use sha2::{Digest, Sha256};
-use teralife_core::{
-    grid::{Cell, Coord},
-    progress::Progress,
-    rule::Rule,
-    text::printable,
-};
+use teralife_core::{Cell, Coord, Progress, Rule, text::printable};
 
 use super::{Header, Pattern, Sink, Source, apgcode, notes::Kind, text::Text};
 use crate::{Error, Result};

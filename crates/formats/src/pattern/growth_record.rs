@@ -1,10 +1,7 @@
 //! What files keep of a growing board.
 
 use serde::{Deserialize, Serialize};
-use teralife_core::{
-    engine::Spec,
-    grid::{Bounds, Extent, Size, Span},
-};
+use teralife_core::{Bounds, Extent, Size, Span, Spec};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct GrowthRecord {

@@ -2,10 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use teralife_core::{
-    grid::{Bounds, Coord, Generation},
-    rule::Rule,
-};
+use teralife_core::{Bounds, Coord, Generation, Rule};
 
 use super::{Notes, losses::Unkept, notes::Kind, text::Text};
 use crate::Result;

@@ -3,7 +3,7 @@
 
 use std::io::Write;
 
-use teralife_core::{grid::Coord, progress::Progress, rule::Rule};
+use teralife_core::{Coord, Progress, Rule};
 
 use super::{
     Contents, Header, MAX_COORDINATE, Sink, cells,

@@ -2,7 +2,7 @@
 
 use std::{fmt, path::Path};
 
-use teralife_core::{grid::Size, rule::Rule, text::grouped};
+use teralife_core::{Rule, Size, text::grouped};
 
 use super::{
     Encoding, Format, Pattern,

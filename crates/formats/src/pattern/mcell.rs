@@ -1,9 +1,6 @@
 //! MCell's format: keyword lines, with the cells as runs after `#L`.
 
-use teralife_core::{
-    grid::{Coord, Topology},
-    rule::Suffix,
-};
+use teralife_core::{Coord, Suffix, Topology};
 
 use super::{
     Header, MAX_COORDINATE, Sink,

@@ -28,11 +28,7 @@ use std::path::{Path, PathBuf};
 
 use sink::{Placer, Scan, Sink};
 use source::Source;
-use teralife_core::{
-    grid::{Bitmap, Bounds, Cell, Coord},
-    progress::Progress,
-    rule::{Rule, RuleError, tree::name_in},
-};
+use teralife_core::{Bitmap, Bounds, Cell, Coord, Progress, Rule, RuleError, rule::tree::name_in};
 
 use crate::{Error, Result, rule_search::RuleSearch};
 
@@ -205,7 +201,7 @@ impl Pattern {
     pub fn bitmap(&self, window: Bounds, states: u16) -> Result<Bitmap> {
         let mut bitmap = Bitmap::new(window.width as u32, window.height as u32, Bitmap::planes_for(states));
         self.place(window, states, &Progress::new(), |at, cells| {
-            bitmap.copy_from(cells, cells.area(), at, teralife_core::grid::Blend::Over);
+            bitmap.copy_from(cells, cells.area(), at, teralife_core::Blend::Over);
             Ok(())
         })?;
         Ok(bitmap)

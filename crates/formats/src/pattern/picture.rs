@@ -2,11 +2,7 @@
 
 use std::io::{self, BufRead, Cursor, Read, Seek, Write};
 
-use teralife_core::{
-    grid::{Bitmap, Coord},
-    progress::Progress,
-    text::bytes,
-};
+use teralife_core::{Bitmap, Coord, Progress, text::bytes};
 
 use super::{Contents, Format, Header, Sink, losses::Unkept, notes::Kind, text::Text};
 use crate::{Error, Result};

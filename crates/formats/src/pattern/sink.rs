@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use teralife_core::grid::{Area, Bitmap, Bounds, Cell, Coord, Run};
+use teralife_core::{Area, Bitmap, Bounds, Cell, Coord, Run};
 
 use crate::Result;
 

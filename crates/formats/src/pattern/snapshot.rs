@@ -3,11 +3,7 @@
 use std::io::{self, Read, Write};
 
 use serde::{Deserialize, Serialize};
-use teralife_core::{
-    grid::{Area, Bitmap, Bounds, Coord, Extent, Generation, Size, Topology},
-    progress::Progress,
-    rule::{Rule, Suffix},
-};
+use teralife_core::{Area, Bitmap, Bounds, Coord, Extent, Generation, Progress, Rule, Size, Suffix, Topology};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::{Contents, Header, Notes, Scan, Sink, text::Text};

@@ -7,7 +7,7 @@ use std::{
 };
 
 use parking_lot::Mutex;
-use teralife_core::{progress::Progress, rule::Rule};
+use teralife_core::{Progress, Rule};
 
 use super::{Format, Header, Sink, text::Text};
 use crate::{Error, Result};

@@ -3,7 +3,7 @@
 use std::io::{self, Cursor, Read};
 
 use teralife_core::{
-    rule::Rule,
+    Rule,
     text::{bytes, printable},
 };
 

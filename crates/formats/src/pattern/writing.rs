@@ -2,11 +2,7 @@
 
 use std::{io::Write, path::Path};
 
-use teralife_core::{
-    grid::{Area, Bitmap, Bounds, Extent, Generation, Stats},
-    progress::Progress,
-    rule::{Rule, Suffix},
-};
+use teralife_core::{Area, Bitmap, Bounds, Extent, Generation, Progress, Rule, Stats, Suffix};
 
 use super::{Encoding, Format, GrowthRecord, Notes, cells, life, macrocell, own_notes, picture, rle, snapshot};
 use crate::{Error, Result, safe_file};
@@ -103,7 +99,7 @@ pub fn rle_of(cells: &Bitmap, rule: Rule, comments: &[String]) -> String {
     let Ok(extent) = Extent::covering(Bounds::of_area(cells.area())) else { return String::new() };
     let contents = Contents {
         extent,
-        suffix: Suffix::new(extent.size, teralife_core::grid::Edges::Grow),
+        suffix: Suffix::new(extent.size, teralife_core::Edges::Grow),
         growth: None,
         rule,
         generation: Generation(0),

@@ -5,5 +5,5 @@ mod old_formats;
 mod pasted;
 
 fn refusal(bytes: impl Into<Vec<u8>>) -> String {
-    teralife_formats::pattern::Pattern::from_bytes("f", bytes).err().expect("it should have been refused").to_string()
+    teralife_formats::Pattern::from_bytes("f", bytes).err().expect("it should have been refused").to_string()
 }

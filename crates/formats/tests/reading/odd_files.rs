@@ -2,7 +2,7 @@
 
 use std::io::Cursor;
 
-use teralife_formats::pattern::Pattern;
+use teralife_formats::Pattern;
 use teralife_testing::{Live, cells_in, gzipped, normalised, read};
 
 pub const GLIDER: [Live; 5] = [(0, -1, 1), (1, 0, 1), (-1, 1, 1), (0, 1, 1), (1, 1, 1)];

@@ -1,6 +1,6 @@
 //! How much memory there is for a board on a card.
 
-use teralife_core::{Error, Result, grid::Size};
+use teralife_core::{Error, Result, Size};
 
 use super::{Gpu, adapter};
 

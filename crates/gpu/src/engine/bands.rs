@@ -1,6 +1,6 @@
 //! Cuts a board into bands of rows, each a pair of buffers that a kernel can bind whole.
 
-use teralife_core::{Error, Result, engine::Spec};
+use teralife_core::{Error, Result, Spec};
 use teralife_cpu::memory::check_host_memory;
 
 use super::{

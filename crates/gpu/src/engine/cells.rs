@@ -3,11 +3,7 @@
 use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable, bytes_of, cast_slice};
-use teralife_core::{
-    Result,
-    grid::{Area, Bitmap, Blend, Blocks, Cell, Soup, Stats, Transform},
-    progress::Progress,
-};
+use teralife_core::{Area, Bitmap, Blend, Blocks, Cell, Progress, Result, Soup, Stats, Transform};
 
 use super::{GpuGrid, Utility, bands::Band, uniforms};
 use crate::device::{DeviceBytes, Dispatch};

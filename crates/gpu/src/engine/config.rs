@@ -3,7 +3,7 @@
 use std::fmt;
 
 use teralife_core::{
-    grid::Size,
+    Size,
     rule::table::circuit::{Circuit, Logic},
 };
 

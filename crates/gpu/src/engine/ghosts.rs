@@ -1,6 +1,6 @@
 //! Fills the ghosts round each band: from the bands beside it, and from what the topology puts beyond the board.
 
-use teralife_core::grid::Topology;
+use teralife_core::Topology;
 
 use super::{GpuGrid, Utility, bands::Band, uniforms};
 use crate::device::Dispatch;

@@ -3,8 +3,7 @@
 use std::{cell::OnceCell, sync::Arc, time::Duration};
 
 use teralife_core::{
-    Result,
-    engine::Spec,
+    Result, Spec,
     rule::{Family, table::circuit::Circuit, tree::Lookup},
 };
 

@@ -22,13 +22,9 @@ pub mod wgsl;
 use std::{any::Any, collections::VecDeque, ops::Range, time::Duration};
 
 use teralife_core::{
-    Error, Result,
-    engine::{
-        Cells, EngineInfo, EngineKind, Spec,
-        dense::{DenseEngine, Grid},
-    },
-    grid::{Area, Bitmap, Blend, Blocks, Cell, Soup, Stats, Topology, Transform},
-    progress::Progress,
+    Area, Bitmap, Blend, Blocks, Cell, Cells, EngineInfo, EngineKind, Error, Progress, Result, Soup, Spec, Stats,
+    Topology, Transform,
+    dense::{DenseEngine, Grid},
     rule::tree::Lookup,
 };
 use tiles::Tiling;

@@ -1,6 +1,6 @@
 //! The host's part in skipping quiet tiles: it wakes them, and asks which are awake.
 
-use teralife_core::{Result, grid::Area};
+use teralife_core::{Area, Result};
 
 use super::{GpuGrid, tiles::REPEATS};
 

@@ -1,6 +1,6 @@
 //! Steps a range rule, a slab of rows at a time. `shaders/range/slab.wgsl` says how.
 
-use teralife_core::{Error, Result, engine::Spec, grid::Area, rule::Family};
+use teralife_core::{Area, Error, Result, Spec, rule::Family};
 
 use super::{
     GpuGrid, GpuOptions, Utility,

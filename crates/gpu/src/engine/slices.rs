@@ -206,7 +206,7 @@ impl Slicer {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use teralife_core::grid::Size;
+    use teralife_core::Size;
 
     const TARGET: Duration = Duration::from_millis(20);
 

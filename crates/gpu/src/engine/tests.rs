@@ -1,10 +1,6 @@
 use std::time::Duration;
 
-use teralife_core::{
-    Result,
-    engine::{SLICE, Spec, dense::Grid},
-    grid::{Area, Blend, Cell, Edges, Size, Soup},
-};
+use teralife_core::{Area, Blend, Cell, Edges, Result, SLICE, Size, Soup, Spec, dense::Grid};
 use teralife_cpu::{host::HostGrid, reference::Reference};
 
 use super::{

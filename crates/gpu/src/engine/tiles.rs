@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use teralife_core::grid::{Area, Size};
+use teralife_core::{Area, Size};
 
 use crate::device::DispatchSize;
 

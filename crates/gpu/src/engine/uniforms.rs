@@ -1,10 +1,7 @@
 //! The structs that kernels are given. A test compares each with its namesake in WGSL.
 
 use bytemuck::{Pod, Zeroable};
-use teralife_core::{
-    grid::{Area, Isometry, Topology},
-    rule::table::TableRule,
-};
+use teralife_core::{Area, Isometry, Topology, rule::table::TableRule};
 
 macro_rules! uniforms {
     ($($name:ident { $($field:ident: $type:ty),* })*) => {

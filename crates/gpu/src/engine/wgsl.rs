@@ -1,8 +1,7 @@
 //! Makes whole shaders from the parts in `teralife-shaders`, a kernel's constants and its rule's circuit.
 
 use teralife_core::{
-    Result,
-    engine::Spec,
+    Result, Spec,
     rule::{
         table::circuit::{Circuit, Logic, Node, Op},
         tree::Lookup,

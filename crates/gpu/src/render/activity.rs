@@ -4,11 +4,7 @@
 
 use std::ops::Range;
 
-use teralife_core::{
-    Result,
-    engine::{Cells, Spec},
-    grid::{Blocks, Extent, Generation, Measure, Size},
-};
+use teralife_core::{Blocks, Cells, Extent, Generation, Measure, Result, Size, Spec};
 
 use super::{
     pyramid,

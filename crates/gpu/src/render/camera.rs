@@ -1,6 +1,6 @@
 //! Which part of the board is in view.
 
-use teralife_core::grid::{Bounds, Coord};
+use teralife_core::{Bounds, Coord};
 
 /// A place in physical pixels from the view's top-left corner.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

@@ -2,11 +2,7 @@
 
 use std::sync::Arc;
 
-use teralife_core::{
-    Result,
-    engine::Cells,
-    grid::{Area, Blocks},
-};
+use teralife_core::{Area, Blocks, Cells, Result};
 
 use super::shades::{BufferPool, Shades};
 use crate::{

@@ -1,6 +1,6 @@
 //! What a picture's colours mean, for the window's legend and for a caption.
 
-use teralife_core::rule::Rule;
+use teralife_core::Rule;
 
 use super::{Camera, Colour, Colouring, Style};
 

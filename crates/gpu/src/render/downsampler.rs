@@ -1,10 +1,6 @@
 //! Sums a board's cells into shades. This is the half of drawing that needs access to the cells.
 
-use teralife_core::{
-    Result,
-    engine::Cells,
-    grid::{Area, Blocks, Bounds, Size},
-};
+use teralife_core::{Area, Blocks, Bounds, Cells, Result, Size};
 
 use super::{BoardShades, Camera, close_up::CloseUp, exposure, overview::Overview};
 use crate::device::Gpu;

@@ -1,9 +1,6 @@
 //! Cameras that move by themselves.
 
-use teralife_core::{
-    engine::Spec,
-    grid::{Bounds, Generation},
-};
+use teralife_core::{Bounds, Generation, Spec};
 
 use super::{Camera, Point};
 

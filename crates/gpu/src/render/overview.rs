@@ -3,11 +3,7 @@
 
 use std::time::{Duration, Instant};
 
-use teralife_core::{
-    Result,
-    engine::{Cells, LiveCells},
-    grid::{Area, Blocks, Bounds, Generation, Size},
-};
+use teralife_core::{Area, Blocks, Bounds, Cells, Generation, LiveCells, Result, Size};
 
 use super::{
     activity::{Activity, ActivityMemory},

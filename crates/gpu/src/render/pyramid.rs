@@ -1,9 +1,6 @@
 //! Blocks at several levels in one buffer. Each block holds the mean of the blocks that it covers in the finer level.
 
-use teralife_core::{
-    engine::Spec,
-    grid::{Blocks, Extent, Size},
-};
+use teralife_core::{Blocks, Extent, Size, Spec};
 
 use super::shades::{BufferPool, Shades};
 use crate::device::Gpu;

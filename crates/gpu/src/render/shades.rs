@@ -2,10 +2,7 @@
 
 use std::sync::Arc;
 
-use teralife_core::{
-    engine::Spec,
-    grid::{Blocks, Bounds, Extent},
-};
+use teralife_core::{Blocks, Bounds, Extent, Spec};
 
 use super::{Colour, Palette};
 use crate::device::{DeviceBytes, Gpu};

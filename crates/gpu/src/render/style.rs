@@ -1,7 +1,7 @@
 //! How cells look.
 
 use serde::{Deserialize, Serialize};
-use teralife_core::rule::Rule;
+use teralife_core::Rule;
 
 use super::Camera;
 

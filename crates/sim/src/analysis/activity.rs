@@ -1,17 +1,9 @@
 //! Finds cells that are still changing.
 
-use teralife_core::{
-    engine::{Cells, EngineKind, Spec},
-    grid::{Blend, Bounds, Cell, Coord, Extent, Generation, Topology},
-    progress::Progress,
-};
+use teralife_core::{Blend, Bounds, Cell, Cells, Coord, EngineKind, Extent, Generation, Progress, Spec, Topology};
 
 use super::plane::grown;
-use crate::{
-    Result,
-    engines::EngineFactory,
-    simulation::{InitialState, Simulation},
-};
+use crate::{EngineFactory, InitialState, Result, Simulation};
 
 /// How far from the last find the next has to be, so that asking again moves on.
 const APART: u64 = 128;

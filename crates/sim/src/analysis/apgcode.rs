@@ -1,11 +1,7 @@
 //! An object's own apgcode: the least of those of all its phases and orientations.
 
-use teralife_core::{
-    grid::{Bitmap, Bounds, Cell, Coord, Isometry},
-    rule::Rule,
-    text::grouped,
-};
-use teralife_formats::pattern::apgcode::{decode, encode};
+use teralife_core::{Bitmap, Bounds, Cell, Coord, Isometry, Rule, text::grouped};
+use teralife_formats::apgcode::{decode, encode};
 
 use super::plane::{Shape, ShapeStepper, without_trails};
 use crate::{Error, Result};

@@ -1,6 +1,6 @@
 //! How a part of a board moves, if it is one spaceship.
 
-use teralife_core::{engine::Cells, grid::Bounds, progress::Progress};
+use teralife_core::{Bounds, Cells, Progress};
 
 use super::identify::{Kind, check_size, identify};
 use crate::Result;

@@ -2,11 +2,8 @@
 
 use std::{collections::HashMap, sync::LazyLock};
 
-use teralife_core::{
-    grid::Coord,
-    rule::{Counts, Rule},
-};
-use teralife_formats::pattern::library::{ENTRIES, Entry};
+use teralife_core::{Coord, Rule, rule::Counts};
+use teralife_formats::library::{ENTRIES, Entry};
 
 use super::{
     apgcode::{Coder, phases},

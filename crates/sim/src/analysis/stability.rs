@@ -2,16 +2,9 @@
 
 use std::{collections::HashMap, fmt};
 
-use teralife_core::{
-    engine::Spec,
-    grid::{Blend, Bounds, Extent, Generation},
-    progress::Progress,
-};
+use teralife_core::{Blend, Bounds, Extent, Generation, Progress, Spec};
 
-use crate::{
-    Result,
-    simulation::{Edit, InitialState, Next, Patch, Simulation},
-};
+use crate::{Edit, InitialState, Next, Patch, Result, Simulation};
 
 /// The longest period that is sure to be found.
 const LONGEST_PERIOD: usize = 1 << 21;

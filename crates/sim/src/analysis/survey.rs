@@ -3,22 +3,14 @@
 //! Life-like rules on small boards go in batches. Anything else is a simulation of its own.
 
 use teralife_core::{
-    Error as CoreError,
-    engine::{
-        EngineKind, Spec,
-        batch::{self, Batch},
-    },
-    grid::{Bitmap, Blend, Generation, Topology},
-    progress::Progress,
-    rule::{Counts, Rule},
+    Bitmap, Blend, EngineKind, Error as CoreError, Generation, Progress, Rule, Spec, Topology,
+    batch::{self, Batch},
+    rule::Counts,
 };
 
-use crate::{
-    Error, Result,
-    simulation::{Config, InitialState, Next, Simulation, Task},
-};
+use crate::{Config, Error, InitialState, Next, Result, Simulation, Task};
 
-pub use teralife_core::engine::batch::{LONGEST_PERIOD, Outcome, Verdict};
+pub use teralife_core::batch::{LONGEST_PERIOD, Outcome, Verdict};
 
 pub struct Survey {
     /// It stays at the soup. Batches run where it does, so they follow it when its device is lost.

@@ -2,12 +2,7 @@
 
 use std::time::Duration;
 
-use teralife_core::{
-    engine::{Engine, EngineKind, Spec, dense::DenseEngine},
-    grid::{Bounds, Size, Soup, Topology},
-    progress::Progress,
-    rule::Rule,
-};
+use teralife_core::{Bounds, Engine, EngineKind, Progress, Rule, Size, Soup, Spec, Topology, dense::DenseEngine};
 use teralife_cpu::{
     dense::{Cpu, Simd},
     host::HostGrid,

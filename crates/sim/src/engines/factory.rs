@@ -2,10 +2,7 @@
 
 use std::{sync::Arc, time::Duration};
 
-use teralife_core::{
-    Error as CoreError,
-    engine::{Engine, EngineKind, Spec, dense::DenseEngine},
-};
+use teralife_core::{Engine, EngineKind, Error as CoreError, Spec, dense::DenseEngine};
 use teralife_cpu::{
     dense::{Cpu, Simd, Threads},
     host::HostGrid,

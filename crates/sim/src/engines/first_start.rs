@@ -8,12 +8,7 @@ use std::{
     time::Duration,
 };
 
-use teralife_core::{
-    Error as CoreError,
-    engine::{Engine, EngineKind, Spec},
-    grid::{Edges, Size, Soup},
-    rule::Rule,
-};
+use teralife_core::{Edges, Engine, EngineKind, Error as CoreError, Rule, Size, Soup, Spec};
 use teralife_gpu::{
     AdapterError,
     device::{Background, Gpu},

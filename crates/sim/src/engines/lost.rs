@@ -3,10 +3,8 @@
 use std::time::Duration;
 
 use teralife_core::{
-    Error, Result,
-    engine::{Cells, Engine, EngineInfo, LiveCells, Spec},
-    grid::{Bitmap, Blend, Blocks, Bounds, Coord, Extent, Soup, Transform},
-    progress::Progress,
+    Bitmap, Blend, Blocks, Bounds, Cells, Coord, Engine, EngineInfo, Error, Extent, LiveCells, Progress, Result, Soup,
+    Spec, Transform,
 };
 
 /// It remembers what the board was, and has no cells.

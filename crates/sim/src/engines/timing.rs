@@ -2,10 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use teralife_core::{
-    engine::{Engine, SLICE},
-    progress::Progress,
-};
+use teralife_core::{Engine, Progress, SLICE};
 
 use crate::Result;
 

@@ -2,10 +2,7 @@
 
 use image::{GenericImage, Rgba, RgbaImage};
 use noto_sans_mono_bitmap::{FontWeight, RasterHeight, get_raster, get_raster_width};
-use teralife_core::{
-    grid::{Generation, Size},
-    text::grouped,
-};
+use teralife_core::{Generation, Size, text::grouped};
 use teralife_gpu::render::{Colour, ColourKey, Palette, blend};
 
 /// The characters that each part is given room for. The numbers of a film grow, and its caption must not.

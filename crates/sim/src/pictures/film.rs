@@ -8,7 +8,7 @@ use std::{
 };
 
 use image::RgbaImage;
-use teralife_core::{grid::Size, installing, text::printable};
+use teralife_core::{Size, installing, text::printable};
 use teralife_formats::{Error as FileError, safe_file::SafeFile};
 
 use crate::Result;

@@ -3,14 +3,14 @@
 use std::{io, path::Path};
 
 use image::{ImageEncoder, RgbaImage};
-use teralife_core::{engine::SLICE, grid::Size, progress::Progress};
+use teralife_core::{Progress, SLICE, Size};
 use teralife_formats::safe_file;
 use teralife_gpu::{
     device::{Gpu, OnDevice},
     render::{ActivityMemory, BoardShades, Camera, Colouring, Downsampler, Pixel, Renderer, Style, begin_pass},
 };
 
-use crate::{Error, Result, simulation::Simulation};
+use crate::{Error, Result, Simulation};
 
 const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
 const MOST_PIXELS: u64 = 1 << 25;

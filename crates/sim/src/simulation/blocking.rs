@@ -2,13 +2,8 @@
 
 use std::time::Duration;
 
-use teralife_core::{
-    Error as CoreError,
-    engine::{LiveCells, SLICE},
-    grid::{Bitmap, Blend, Bounds, Generation, Soup},
-    progress::Progress,
-};
-use teralife_formats::pattern::Contents;
+use teralife_core::{Bitmap, Blend, Bounds, Error as CoreError, Generation, LiveCells, Progress, SLICE, Soup};
+use teralife_formats::Contents;
 
 use super::{Config, Held, InitialState, Patch, Simulation, Task};
 use crate::Result;

@@ -2,10 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use teralife_core::{
-    engine::{Cells, Spec},
-    grid::Bitmap,
-};
+use teralife_core::{Bitmap, Cells, Spec};
 
 use super::{journal::Moment, patch::Patch};
 use crate::Result;

@@ -1,13 +1,9 @@
 //! Changes to a board. Each is deterministic, so that a journal of them can be replayed.
 
-use teralife_core::{
-    engine::{Cells, Engine, Spec},
-    grid::{Bitmap, Blend, Bounds, Coord, Soup, Span, Transform},
-    progress::Progress,
-};
+use teralife_core::{Bitmap, Blend, Bounds, Cells, Coord, Engine, Progress, Soup, Span, Spec, Transform};
 
 use super::{InitialState, Patch, initial::fill};
-use crate::{Result, engines::EngineFactory};
+use crate::{EngineFactory, Result};
 
 /// The most cells that an edit reads back to make its undoing instant. Beyond it, undo replays.
 const WORTH_KEEPING: u64 = 1 << 22;

@@ -1,10 +1,7 @@
 //! Applies edits to the present cells, and records them.
 
-use teralife_core::{
-    grid::{Bitmap, Blend, Bounds, Coord},
-    progress::Progress,
-};
-use teralife_formats::pattern::Pattern;
+use teralife_core::{Bitmap, Blend, Bounds, Coord, Progress};
+use teralife_formats::Pattern;
 
 use super::{Edit, Held, Simulation, replay};
 use crate::Result;

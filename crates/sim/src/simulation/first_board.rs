@@ -1,11 +1,7 @@
 //! Where a new board lies, and how large it is.
 
-use teralife_core::{
-    engine::Spec,
-    grid::{Bounds, Extent, Size, Span, Topology},
-    rule::{Rule, Suffix},
-};
-use teralife_formats::pattern::Pattern;
+use teralife_core::{Bounds, Extent, Rule, Size, Span, Spec, Suffix, Topology};
+use teralife_formats::Pattern;
 
 use super::{InitialState, Overrides, plan::refusal};
 use crate::{Misfit, Result};

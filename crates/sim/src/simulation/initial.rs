@@ -2,12 +2,8 @@
 
 use std::sync::Arc;
 
-use teralife_core::{
-    engine::{Engine, Spec},
-    grid::{Area, Bitmap, Blend, Bounds, Cell, Extent, Generation, Size, Soup},
-    progress::Progress,
-};
-use teralife_formats::pattern::{Notes, Pattern};
+use teralife_core::{Area, Bitmap, Blend, Bounds, Cell, Engine, Extent, Generation, Progress, Size, Soup, Spec};
+use teralife_formats::{Notes, Pattern};
 
 use super::EditMark;
 use crate::Result;

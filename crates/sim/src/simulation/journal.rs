@@ -1,7 +1,7 @@
 //! The record of what has been done to a board, and the moments in it. It knows nothing of cells.
 
-use teralife_core::grid::Generation;
-use teralife_formats::pattern::Notes;
+use teralife_core::Generation;
+use teralife_formats::Notes;
 
 use super::{Edit, InitialState, patch::SpillFile};
 use crate::Result;

@@ -24,16 +24,11 @@ use std::{
 };
 
 use journal::Moment;
-use teralife_core::{
-    Error as CoreError,
-    engine::{Cells, Engine, EngineInfo, Spec},
-    grid::{Bounds, Extent, Generation, Stats},
-    progress::Progress,
-};
-use teralife_formats::pattern::{Contents, GrowthRecord, Notes, Pattern};
+use teralife_core::{Bounds, Cells, Engine, EngineInfo, Error as CoreError, Extent, Generation, Progress, Spec, Stats};
+use teralife_formats::{Contents, GrowthRecord, Notes, Pattern};
 use teralife_gpu::{device::Gpu, engine::on_device};
 
-use crate::{Error, Result, engines::EngineFactory};
+use crate::{EngineFactory, Error, Result};
 
 pub use blocking::Next;
 pub use edit::Edit;

@@ -8,11 +8,7 @@ use std::{
 };
 
 use parking_lot::{Mutex, MutexGuard};
-use teralife_core::{
-    engine::{Cells, Engine},
-    grid::{Bitmap, Blend, Bounds, Coord},
-    progress::Progress,
-};
+use teralife_core::{Bitmap, Blend, Bounds, Cells, Coord, Engine, Progress};
 
 use crate::Result;
 

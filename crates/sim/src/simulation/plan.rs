@@ -2,12 +2,8 @@
 
 use std::{fmt, path::PathBuf};
 
-use teralife_core::{
-    grid::{Area, Bounds, Edges, Extent, Size, Soup, Symmetry, Topology},
-    rule::{Rule, Suffix},
-    text::printable,
-};
-use teralife_formats::pattern::Pattern;
+use teralife_core::{Area, Bounds, Edges, Extent, Rule, Size, Soup, Suffix, Symmetry, Topology, text::printable};
+use teralife_formats::Pattern;
 
 use super::{InitialState, first_board::FirstBoard};
 use crate::{Error, Misfit, Result};

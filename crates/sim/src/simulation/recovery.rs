@@ -2,15 +2,11 @@
 
 use std::{fmt, sync::Arc};
 
-use teralife_core::{
-    Error as CoreError,
-    engine::{Engine, EngineKind},
-    grid::Generation,
-};
+use teralife_core::{Engine, EngineKind, Error as CoreError, Generation};
 use teralife_gpu::{device::Gpu, engine::on_device};
 
 use super::{Config, Held, InitialState, Simulation};
-use crate::{Error, Result, engines::lost::LostEngine};
+use crate::{Error, Result, lost::LostEngine};
 
 /// Failures of one piece of work, after which it is given up. Only drawing can fail more than twice.
 const MOST_FAILURES: u32 = 4;

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use teralife_core::{Error as CoreError, engine::Engine, grid::Blend, progress::Progress};
+use teralife_core::{Blend, Engine, Error as CoreError, Progress};
 
 use super::{Edit, Held, JournalEntry, Patch, Simulation, journal::Moment};
 use crate::Result;

@@ -1,11 +1,6 @@
 //! The specs that a board can be given in place of its own, and what they would cost it.
 
-use teralife_core::{
-    engine::Spec,
-    grid::{Bounds, Extent, Size, Topology},
-    progress::Progress,
-    rule::Rule,
-};
+use teralife_core::{Bounds, Extent, Progress, Rule, Size, Spec, Topology};
 
 use super::Simulation;
 use crate::Result;

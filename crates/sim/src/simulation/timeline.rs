@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use teralife_core::{engine::Engine, grid::Generation};
+use teralife_core::{Engine, Generation};
 
 use super::{
     Edit, InitialState, Patch,

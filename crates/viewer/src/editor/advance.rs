@@ -1,15 +1,7 @@
 //! Stepping a part of the board, so that it can be timed against the rest. The generation count stays.
 
-use teralife_core::{
-    engine::{EngineKind, Spec},
-    grid::{Bitmap, Blend, Bounds, Coord, Edges, Extent, Generation},
-    progress::Progress,
-    rule::Rule,
-};
-use teralife_sim::{
-    engines::EngineFactory,
-    simulation::{Edit, InitialState, Simulation},
-};
+use teralife_core::{Bitmap, Blend, Bounds, Coord, Edges, EngineKind, Extent, Generation, Progress, Rule, Spec};
+use teralife_sim::{Edit, EngineFactory, InitialState, Simulation};
 
 use super::Editor;
 use crate::Result;

@@ -2,11 +2,8 @@
 
 use std::{path::PathBuf, sync::Arc};
 
-use teralife_core::{
-    grid::{Bounds, Coord, Generation, Size, Soup, Topology, Transform},
-    rule::{Rule, Suffix},
-};
-use teralife_formats::pattern::{Encoding, Notes};
+use teralife_core::{Bounds, Coord, Generation, Rule, Size, Soup, Suffix, Topology, Transform};
+use teralife_formats::{Encoding, Notes};
 
 use super::{
     BoardCensus, Identified, PasteMode,

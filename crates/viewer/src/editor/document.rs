@@ -5,13 +5,9 @@ use std::{
     sync::Arc,
 };
 
-use teralife_core::{engine::Spec, grid::Generation, progress::Progress, rule::Rule};
-use teralife_formats::{
-    pattern::{Encoding, Format, Notes, Pattern},
-    rule_search::RuleSearch,
-    safe_file,
-};
-use teralife_sim::simulation::{Edit, EditMark, InitialState, Simulation};
+use teralife_core::{Generation, Progress, Rule, Spec};
+use teralife_formats::{Encoding, Format, Notes, Pattern, rule_search::RuleSearch, safe_file};
+use teralife_sim::{Edit, EditMark, InitialState, Simulation};
 
 use super::{Editor, Effect, next_revision, short_name};
 use crate::Result;

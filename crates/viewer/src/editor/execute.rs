@@ -1,16 +1,10 @@
 //! Carries out commands.
 
-use teralife_core::{
-    engine::Spec,
-    grid::{Bounds, Coord, Extent, Generation, Topology},
-    progress::Progress,
-    rule::{Rule, Suffix},
-};
-use teralife_formats::pattern::{Pattern, library};
+use teralife_core::{Bounds, Coord, Extent, Generation, Progress, Rule, Spec, Suffix, Topology};
+use teralife_formats::{Pattern, library};
 use teralife_sim::{
-    Error as SimError,
-    analysis::{activity, stability::StabilityDetector},
-    simulation::{Edit, InitialState, Notice, Plan, Simulation, Task, soup_patch},
+    Edit, Error as SimError, InitialState, Notice, Plan, Simulation, Task, activity, soup_patch,
+    stability::StabilityDetector,
 };
 
 use super::{

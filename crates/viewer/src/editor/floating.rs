@@ -2,14 +2,9 @@
 
 use std::sync::Arc;
 
-use teralife_core::{
-    grid::{Bitmap, Blend, Bounds, Coord},
-    progress::Progress,
-    rule::Rule,
-    text::printable,
-};
-use teralife_formats::pattern::Pattern;
-use teralife_sim::simulation::Edit;
+use teralife_core::{Bitmap, Blend, Bounds, Coord, Progress, Rule, text::printable};
+use teralife_formats::Pattern;
+use teralife_sim::Edit;
 
 use super::{Editor, PasteMode, advance::next_generation};
 use crate::{Error, Result};

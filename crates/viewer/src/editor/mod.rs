@@ -21,11 +21,10 @@ use std::{
     time::{Duration, Instant},
 };
 
-use teralife_core::{engine::Spec, grid::Generation, progress::Progress};
+use teralife_core::{Generation, Progress, Spec};
 use teralife_sim::{
-    Error as SimError,
-    analysis::stability::{self, StabilityDetector},
-    simulation::{Edit, Simulation, Task},
+    Edit, Error as SimError, Simulation, Task,
+    stability::{self, StabilityDetector},
 };
 
 use crate::{Error, Result};

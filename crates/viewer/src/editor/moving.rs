@@ -2,11 +2,8 @@
 
 use std::sync::Arc;
 
-use teralife_core::{
-    grid::{Bitmap, Blend, Bounds, Coord},
-    progress::Progress,
-};
-use teralife_sim::simulation::{Edit, Patch};
+use teralife_core::{Bitmap, Blend, Bounds, Coord, Progress};
+use teralife_sim::{Edit, Patch};
 
 use super::{Editor, PasteMode, Tools, floating::MOST_LIFTED};
 use crate::{Error, Result};

@@ -2,13 +2,8 @@
 
 use std::sync::Arc;
 
-use teralife_core::{
-    grid::{Bitmap, Bounds, Coord, Generation},
-    progress::Progress,
-    rule::Rule,
-    text::grouped,
-};
-use teralife_sim::analysis::{
+use teralife_core::{Bitmap, Bounds, Coord, Generation, Progress, Rule, text::grouped};
+use teralife_sim::{
     census::{Census, CensusTaker, Ending, SETTLE_LIMIT, object_near},
     identify::{IDENTIFY_LIMIT, Identification, check_size, identify},
 };

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use teralife_core::grid::Generation;
+use teralife_core::Generation;
 
 use super::Until;
 

@@ -1,6 +1,6 @@
 //! How a paste meets the cells under it.
 
-use teralife_core::grid::Bitmap;
+use teralife_core::Bitmap;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum PasteMode {

@@ -1,9 +1,6 @@
 //! Drawing by hand.
 
-use teralife_core::{
-    grid::{Area, Bitmap, Bounds, Cell, Coord, Run},
-    progress::Progress,
-};
+use teralife_core::{Area, Bitmap, Bounds, Cell, Coord, Progress, Run};
 
 use super::Editor;
 use crate::Result;

@@ -3,8 +3,8 @@
 use std::{fs, path::Path};
 
 use teralife_core::{
-    progress::Progress,
-    rule::{Rule, marked::Marks, tree::name_in},
+    Progress, Rule,
+    rule::{marked::Marks, tree::name_in},
 };
 use teralife_formats::{Error as FileError, rule_search, safe_file};
 use teralife_sim::Error as SimError;
@@ -26,8 +26,7 @@ pub(super) fn rule_file_at(path: &Path) -> Result<Option<String>> {
 
 /// A text that is a rule's table, from its `@RULE` on. One that follows a pattern's cells is the pattern's.
 pub(super) fn rule_file_in(text: &str) -> Option<&str> {
-    let start =
-        text.find("@RULE").filter(|&start| !text[..start].lines().any(teralife_formats::pattern::is_rle_header))?;
+    let start = text.find("@RULE").filter(|&start| !text[..start].lines().any(teralife_formats::is_rle_header))?;
     Some(&text[start..]).filter(|file| name_in(file).is_some())
 }
 

@@ -2,14 +2,11 @@
 
 use std::sync::Arc;
 
-use teralife_core::{
-    grid::{Bounds, Soup, Transform},
-    progress::Progress,
-};
-use teralife_formats::pattern::{Encoding, Format};
+use teralife_core::{Bounds, Progress, Soup, Transform};
+use teralife_formats::{Encoding, Format};
 use teralife_sim::{
-    analysis::motion::{self, Motion},
-    simulation::Edit,
+    Edit,
+    motion::{self, Motion},
 };
 
 use super::{Editor, Effect};

@@ -1,6 +1,6 @@
 //! What the user has in hand. None of it is a part of the board, so none is saved or undone.
 
-use teralife_core::{grid::Bounds, rule::Rule};
+use teralife_core::{Bounds, Rule};
 
 use super::{Floating, Lifted, PasteMode, pen::Pen};
 

@@ -2,8 +2,7 @@
 
 use egui::{Button, DragValue, Grid, Ui};
 use teralife_core::{
-    engine::Spec,
-    grid::{Bitmap, Edges, Size},
+    Bitmap, Edges, Size, Spec,
     text::{bytes, grouped},
 };
 

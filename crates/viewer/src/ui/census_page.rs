@@ -3,12 +3,9 @@
 use std::{collections::HashMap, sync::Arc, time::Duration};
 
 use egui::{Button, Label, RichText, ScrollArea, Sense, Ui, UiBuilder};
-use teralife_core::{
-    grid::{Bitmap, Coord},
-    text::grouped,
-};
-use teralife_formats::pattern::rle_of;
-use teralife_sim::analysis::{apgcode::phases, census::Entry};
+use teralife_core::{Bitmap, Coord, text::grouped};
+use teralife_formats::rle_of;
+use teralife_sim::{apgcode::phases, census::Entry};
 
 use super::{
     Scene,

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use egui::{Align, Button, Context, Id, Key, Layout, Modal, TextEdit, Ui};
 use teralife_core::{
-    grid::{Bounds, Coord, Generation, Size},
+    Bounds, Coord, Generation, Size,
     text::{grouped, parse_count},
 };
 

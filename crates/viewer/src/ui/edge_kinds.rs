@@ -1,7 +1,7 @@
 //! The choice of a board's edges, each with a diagram.
 
 use egui::{Color32, DragValue, Pos2, Rect, Sense, Shape, Stroke, Ui, Vec2};
-use teralife_core::grid::{Edges, Side, Topology};
+use teralife_core::{Edges, Side, Topology};
 
 use super::{Scene, widgets::hint};
 use crate::editor::Command;

@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use egui::{Button, ComboBox, Image, Label, RichText, Sense, Ui, Vec2};
-use teralife_core::{grid::Soup, rule::Rule};
-use teralife_sim::{analysis::survey::Outcome, simulation::fresh_seed};
+use teralife_core::{Rule, Soup};
+use teralife_sim::{fresh_seed, survey::Outcome};
 
 use super::{
     Scene, images,

@@ -2,7 +2,7 @@
 
 use egui::{Grid, ScrollArea, Sides, Ui};
 use teralife_core::text::bytes;
-use teralife_sim::simulation::DEFAULT_BUDGET;
+use teralife_sim::DEFAULT_BUDGET;
 
 use super::{Scene, widgets::section};
 use crate::bindings::MENUS;

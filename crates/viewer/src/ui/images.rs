@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use egui::{Color32, ColorImage, Context, Id, Rect, Response, Sense, TextureHandle, TextureOptions, Ui, Vec2, pos2};
-use teralife_core::{grid::Bitmap, rule::Rule};
+use teralife_core::{Bitmap, Rule};
 use teralife_gpu::render::Palette;
 
 use super::look::colour;

@@ -2,7 +2,7 @@
 
 use egui::{Align, Button, Layout, MenuBar, ScrollArea, Ui};
 use teralife_core::{rule::named, text::printable};
-use teralife_formats::pattern::Format;
+use teralife_formats::Format;
 use teralife_gpu::render::Colouring;
 
 use super::{Panels, Scene, widgets::is_possible};

@@ -33,9 +33,9 @@ mod widgets;
 
 pub use canvas::Following;
 use egui::{CentralPanel, Panel, ScrollArea, Ui};
-use teralife_core::grid::Generation;
+use teralife_core::Generation;
 use teralife_gpu::render::{Camera, Pixel};
-use teralife_sim::simulation::InitialState;
+use teralife_sim::InitialState;
 
 use crate::{
     action::{Action, Dialog, Page, Switch},

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use egui::{Button, Grid, Label, RichText, TextEdit, TextStyle, Ui};
-use teralife_formats::pattern::Notes;
+use teralife_formats::Notes;
 
 use super::{
     Scene,

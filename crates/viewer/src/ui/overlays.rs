@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use egui::{Color32, Mesh, Pos2, Shape, Stroke, Ui, epaint::Vertex, pos2};
-use teralife_core::grid::{Bitmap, Bounds, Coord};
+use teralife_core::{Bitmap, Bounds, Coord};
 use teralife_gpu::render::{Palette, Point};
 
 use super::{Scene, canvas::Canvas, images, look::colour};

@@ -3,7 +3,7 @@
 use egui::Ui;
 use egui_plot::{AxisHints, GridMark, Line, Plot, Points, VLine};
 use teralife_core::{
-    grid::Generation,
+    Generation,
     text::{grouped, rate},
 };
 

@@ -1,7 +1,7 @@
 //! The box that a rule is typed into.
 
 use egui::{Align2, Area, Frame, Id, Order, RichText, TextEdit, TextStyle, Ui, vec2};
-use teralife_core::rule::RuleError;
+use teralife_core::RuleError;
 
 use super::{
     Scene, typing,

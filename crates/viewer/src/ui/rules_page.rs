@@ -1,7 +1,7 @@
 //! Birth and survival toggles, and the rules that have names.
 
 use egui::{Button, Grid, Sides, Ui, vec2};
-use teralife_core::rule::{Rule, named};
+use teralife_core::{Rule, rule::named};
 
 use super::{
     Scene,

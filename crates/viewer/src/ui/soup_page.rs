@@ -1,11 +1,8 @@
 //! Random cells.
 
 use egui::{Button, ComboBox, Grid, Slider, Ui};
-use teralife_core::{
-    grid::{Size, Soup, Symmetry},
-    text::parse_count,
-};
-use teralife_sim::simulation::{InitialState, fresh_seed};
+use teralife_core::{Size, Soup, Symmetry, text::parse_count};
+use teralife_sim::{InitialState, fresh_seed};
 
 use super::{
     Scene,

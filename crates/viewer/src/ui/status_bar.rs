@@ -2,7 +2,7 @@
 
 use egui::{Label, RichText, Sense, Sides, Ui};
 use teralife_core::{
-    grid::Bounds,
+    Bounds,
     text::{grouped, rate},
 };
 

@@ -1,7 +1,7 @@
 //! The row that rewinds the board, and shows how far a long step has come.
 
 use egui::{Align, Button, Layout, ProgressBar, Slider, Ui};
-use teralife_core::{grid::Generation, text::grouped};
+use teralife_core::{Generation, text::grouped};
 
 use super::Scene;
 use crate::editor::Command;

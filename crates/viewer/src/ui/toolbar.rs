@@ -1,7 +1,7 @@
 //! The buttons for running and for the tools.
 
 use egui::{Button, DragValue, RichText, Slider, Ui, vec2};
-use teralife_core::{grid::Transform, text::grouped};
+use teralife_core::{Transform, text::grouped};
 
 use super::{Panels, Scene, states};
 use crate::{

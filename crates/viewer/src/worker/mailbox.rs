@@ -8,7 +8,7 @@ use std::{
 };
 
 use parking_lot::{Condvar, Mutex, MutexGuard};
-use teralife_core::{grid::Generation, progress::Progress};
+use teralife_core::{Generation, Progress};
 use teralife_gpu::{
     device::OnDevice,
     render::{BoardShades, Camera, Style, Track},

@@ -18,10 +18,10 @@ use std::{
 use autosave::Autosave;
 use mailbox::{Mailbox, Report};
 use recorder::Recorder;
-use teralife_core::{Error as CoreError, engine::SLICE, progress::Progress};
+use teralife_core::{Error as CoreError, Progress, SLICE};
 use teralife_cpu::priority;
 use teralife_formats::Error as FileError;
-use teralife_sim::{Error as SimError, engines::first_start::Trial};
+use teralife_sim::{Error as SimError, first_start::Trial};
 
 use crate::{
     Error, Result,

@@ -2,9 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use teralife_core::{grid::Size, text::grouped};
+use teralife_core::{Size, text::grouped};
 use teralife_gpu::render::{BoardShades, Camera};
-use teralife_sim::pictures::{Film, FilmKind, ImageRenderer, save_png};
+use teralife_sim::{Film, FilmKind, ImageRenderer, save_png};
 
 use super::Viewpoint;
 use crate::{

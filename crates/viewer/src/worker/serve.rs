@@ -1,6 +1,6 @@
 //! Carries out the window's commands.
 
-use teralife_core::progress::Progress;
+use teralife_core::Progress;
 
 use super::{Event, Worker, recorder};
 use crate::{

@@ -2,12 +2,12 @@
 
 use std::time::{Duration, Instant};
 
-use teralife_core::{engine::LiveCells, progress::Progress};
+use teralife_core::{LiveCells, Progress};
 use teralife_gpu::{
     device::OnDevice,
     render::{BoardShades, Colouring, Downsampler},
 };
-use teralife_sim::simulation::Simulation;
+use teralife_sim::Simulation;
 
 use super::{Event, Viewpoint, Worker};
 use crate::{Result, meters::Count};

@@ -1,6 +1,6 @@
 //! Moving, timing and combining patterns.
 
-use teralife_core::grid::{Bounds, Coord};
+use teralife_core::{Bounds, Coord};
 use teralife_viewer::editor::{Command::*, PasteMode};
 
 use crate::user::{User, rule};

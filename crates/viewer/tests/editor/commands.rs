@@ -2,11 +2,8 @@
 
 use std::time::{Duration, Instant};
 
-use teralife_core::{
-    engine::SLICE,
-    grid::{Area, Bounds, Coord, Edges, Generation, Soup, Transform as Way},
-};
-use teralife_formats::pattern::Encoding;
+use teralife_core::{Area, Bounds, Coord, Edges, Generation, SLICE, Soup, Transform as Way};
+use teralife_formats::Encoding;
 use teralife_viewer::editor::{Command::*, Effect, SPEEDS, Until};
 
 use crate::user::{User, rule};
@@ -195,7 +192,7 @@ fn the_search_for_activity_passes_still_lifes_and_blinkers() {
 #[test]
 fn only_work_that_no_file_has_is_unsaved() {
     let mut user = User::new("20");
-    let everything = teralife_core::grid::Area::new(0, 0, 20, 20);
+    let everything = teralife_core::Area::new(0, 0, 20, 20);
     user.selects(everything).does([
         ClearInside,
         ClearOutside,
@@ -218,7 +215,7 @@ fn only_work_that_no_file_has_is_unsaved() {
 fn notes_and_a_set_generation_are_saved_and_outlast_a_rewind() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("a.rle");
-    let notes = teralife_formats::pattern::Notes::typed("Mine", " ", "one\r\n\r\ntwo\n").unwrap();
+    let notes = teralife_formats::Notes::typed("Mine", " ", "one\r\n\r\ntwo\n").unwrap();
     let mut user = User::new("20");
     user.does([OpenBuiltIn("glider"), StepOne, SetGeneration(Generation(70)), StepOne, SetNotes(notes.clone()), Reset]);
     assert!(user.0.is_unsaved() && !user.does([Save(path.clone(), Encoding::named("rle").unwrap())]).0.is_unsaved());

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use teralife_core::grid::{Area, Bounds, Generation, Soup, Transform as Way};
+use teralife_core::{Area, Bounds, Generation, Soup, Transform as Way};
 use teralife_testing::QUIETLY;
 use teralife_viewer::editor::{Command::*, draft};
 
@@ -29,7 +29,7 @@ fn a_draft_restores_small_and_large_boards() {
     for size in ["300", "8200"] {
         let mut user = worked_on(size);
         let folder = tempfile::tempdir().unwrap();
-        user.does([SetNotes(teralife_formats::pattern::Notes::typed("Renamed", "", "").unwrap())]);
+        user.does([SetNotes(teralife_formats::Notes::typed("Renamed", "", "").unwrap())]);
         draft::write(&mut user.0, folder.path(), &QUIETLY).unwrap();
         let back = restored(folder.path());
         assert_eq!(back.0.simulation.timeline().origin().notes.name.as_deref(), Some("Renamed"));

@@ -1,10 +1,7 @@
 //! A board that grows, as a user works on it.
 
-use teralife_core::{
-    engine::EngineKind,
-    grid::{Bounds, Edges, Generation, Transform as Way},
-};
-use teralife_sim::simulation::DEFAULT_BUDGET;
+use teralife_core::{Bounds, Edges, EngineKind, Generation, Transform as Way};
+use teralife_sim::DEFAULT_BUDGET;
 use teralife_testing::{QUIETLY, factory};
 use teralife_viewer::editor::{Command::*, Effect, draft};
 

@@ -6,14 +6,9 @@ use std::{
 };
 
 use fastrand::Rng;
-use teralife_core::{
-    Error as CoreError,
-    engine::EngineKind,
-    grid::{Area, Coord, Generation, Soup, Transform::Clockwise},
-    progress::Progress,
-};
+use teralife_core::{Area, Coord, EngineKind, Error as CoreError, Generation, Progress, Soup, Transform::Clockwise};
 use teralife_gpu::device::Gpu;
-use teralife_sim::{Error as SimError, engines::EngineFactory, simulation::DEFAULT_BUDGET};
+use teralife_sim::{DEFAULT_BUDGET, EngineFactory, Error as SimError};
 use teralife_testing::{QUIETLY, factory, random};
 use teralife_viewer::{
     Error,

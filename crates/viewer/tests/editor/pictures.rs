@@ -1,12 +1,9 @@
 //! What the renderer makes of a board.
 
 use image::RgbaImage;
-use teralife_core::{
-    engine::{EngineKind, SLICE},
-    grid::Soup,
-};
+use teralife_core::{EngineKind, SLICE, Soup};
 use teralife_gpu::render::{Camera, Colouring, Downsampler, LOOKS_TO_SETTLE, Pixel, Point, Style, Theme};
-use teralife_sim::{pictures::ImageRenderer, simulation::DEFAULT_BUDGET};
+use teralife_sim::{DEFAULT_BUDGET, ImageRenderer};
 use teralife_testing::{factory, gpu};
 use teralife_viewer::editor::Command::*;
 

@@ -1,10 +1,7 @@
 //! History and rule tables in the editor.
 
-use teralife_core::{
-    engine::EngineKind,
-    grid::{Bounds, Edges},
-};
-use teralife_sim::simulation::DEFAULT_BUDGET;
+use teralife_core::{Bounds, Edges, EngineKind};
+use teralife_sim::DEFAULT_BUDGET;
 use teralife_testing::{cells_on, factory};
 use teralife_viewer::editor::{Command::*, Effect};
 
@@ -47,7 +44,7 @@ fn a_pasted_table_is_offered_and_once_installed_is_run() {
 
 #[test]
 fn a_resize_a_paste_or_a_rule_that_would_cut_off_cells_is_asked_about_first() {
-    let at_edge = Place(teralife_core::grid::Coord::new(9, 0));
+    let at_edge = Place(teralife_core::Coord::new(9, 0));
     let smaller_torus = SetRule("/2/3".parse().unwrap(), teralife_core::rule::Suffix::of_rule(":T3,3").unwrap());
     for (command, cut, left) in
         [(Resize("3".parse().unwrap()), 2, 3), (smaller_torus, 2, 3), (rule("Life"), 1, 4), (at_edge, 1, 7)]

@@ -2,14 +2,8 @@
 
 use std::time::Instant;
 
-use teralife_core::{
-    engine::{EngineKind, SLICE},
-    grid::{Area, Coord, Edges},
-};
-use teralife_sim::{
-    engines::EngineFactory,
-    simulation::{Config, DEFAULT_BUDGET, InitialState, Simulation},
-};
+use teralife_core::{Area, Coord, Edges, EngineKind, SLICE};
+use teralife_sim::{Config, DEFAULT_BUDGET, EngineFactory, InitialState, Simulation};
 use teralife_testing as common;
 use teralife_testing::QUIETLY;
 use teralife_viewer::{

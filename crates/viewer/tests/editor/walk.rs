@@ -1,11 +1,8 @@
 //! A long random walk through the editor's commands, on all three engines at once.
 
 use fastrand::Rng;
-use teralife_core::{
-    engine::EngineKind,
-    grid::{Coord, Generation, Size},
-};
-use teralife_sim::simulation::DEFAULT_BUDGET;
+use teralife_core::{Coord, EngineKind, Generation, Size};
+use teralife_sim::DEFAULT_BUDGET;
 use teralife_testing::{factory, random};
 use teralife_viewer::editor::{Command, Editor};
 

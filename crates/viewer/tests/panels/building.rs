@@ -3,7 +3,7 @@
 use std::fs;
 
 use egui::{Event, Key, Modifiers, PointerButton};
-use teralife_core::grid::{Bounds, Soup};
+use teralife_core::{Bounds, Soup};
 use teralife_gpu::render::Point;
 use teralife_viewer::editor::Command;
 

@@ -8,11 +8,8 @@ use std::{
 
 use egui::{Event, Key, Modifiers, RawInput, accesskit::Role};
 use egui_kittest::{Harness, kittest::Queryable};
-use teralife_core::{
-    engine::{EngineKind, Spec},
-    grid::Edges,
-};
-use teralife_sim::simulation::{Config, DEFAULT_BUDGET, InitialState, Simulation};
+use teralife_core::{Edges, EngineKind, Spec};
+use teralife_sim::{Config, DEFAULT_BUDGET, InitialState, Simulation};
 use teralife_testing as common;
 use teralife_viewer::{
     Folders, Session, Status,

@@ -1,7 +1,7 @@
 //! The window says only what is true, and a key does only what was meant.
 
 use egui::{Key, Modifiers};
-use teralife_core::grid::{Edges, Generation, Soup};
+use teralife_core::{Edges, Generation, Soup};
 use teralife_viewer::editor::Command;
 
 use crate::harness::Viewer;

@@ -1,6 +1,6 @@
 //! Identify and the Census page.
 
-use teralife_core::grid::{Bounds, Coord, Soup};
+use teralife_core::{Bounds, Coord, Soup};
 use teralife_viewer::{Action, editor::Command};
 
 use crate::harness::Viewer;

@@ -7,7 +7,7 @@ use std::{
 
 use egui::{Key, accesskit::Role};
 use egui_kittest::kittest::Queryable;
-use teralife_core::grid::{Edges, Generation};
+use teralife_core::{Edges, Generation};
 use teralife_gpu::render::Theme;
 use teralife_viewer::{
     Action, Folders,

@@ -2,12 +2,7 @@
 
 use std::{any::Any, time::Duration};
 
-use crate::{
-    Result,
-    engine::{EngineInfo, Spec},
-    grid::{Area, Bitmap, Blend, Blocks, Cell, Soup, Stats, Transform},
-    progress::Progress,
-};
+use crate::{Area, Bitmap, Blend, Blocks, Cell, EngineInfo, Progress, Result, Soup, Spec, Stats, Transform};
 
 /// A fixed rectangle in which every cell is stored; the rectangle is the extent of the grid's spec. Areas lie within it
 /// and count from its corner. Methods act as their namesakes in `Cells` and `Engine` do, and `stats` as `count`.

@@ -1,10 +1,7 @@
 //! Chooses the frame of a growing board: the rectangle that is allocated. A frame always holds the board's extent and
 //! its live cells, and is within the board's limit. Any such frame gives the same cells.
 
-use crate::{
-    engine::Spec,
-    grid::{Bounds, Extent, Span},
-};
+use crate::{Bounds, Extent, Span, Spec};
 
 /// When any side has to grow, each side with fewer cells of room than this grows too.
 const NEAR: i64 = 384;

@@ -6,14 +6,10 @@ mod growth;
 
 use std::time::Duration;
 
-pub use grid::Grid;
-
 use super::{Cells, Engine, EngineInfo, LiveCells, Spec};
-use crate::{
-    Error, Result,
-    grid::{Area, Bitmap, Blend, Blocks, Bounds, Coord, Extent, Soup, Transform},
-    progress::Progress,
-};
+use crate::{Area, Bitmap, Blend, Blocks, Bounds, Coord, Error, Extent, Progress, Result, Soup, Transform};
+
+pub use grid::Grid;
 
 /// A long run grows the frame when fewer cells of room than this are left. That is two of the longest passes.
 const LEAST_ROOM: u64 = 128;

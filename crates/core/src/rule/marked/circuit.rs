@@ -2,7 +2,7 @@
 
 use super::*;
 use crate::{
-    grid::Bitmap,
+    Bitmap,
     rule::table::circuit::{Builder, Circuit, Logic, Node, Op, Wire},
 };
 

@@ -116,7 +116,7 @@ impl Sums {
 
 #[cfg(test)]
 mod tests {
-    use crate::rule::{Family, Rule};
+    use crate::{Rule, rule::Family};
 
     fn spans(range: u32, letter: char) -> usize {
         let rule: Rule = format!("R{range},C2,S1,B1,N{letter}").parse().unwrap();

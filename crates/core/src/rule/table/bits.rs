@@ -2,7 +2,7 @@
 
 use std::ops::{BitAnd, BitOr, BitXor, Not};
 
-use crate::grid::Isometry;
+use crate::Isometry;
 
 /// The middle cell's bit in a [`Table`] index.
 pub const CENTRE: usize = 1 << 4;

@@ -11,7 +11,7 @@ mod print;
 pub use bits::{CENTRE, Table};
 pub(super) use parse::scan;
 
-use crate::grid::Isometry;
+use crate::Isometry;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct TableRule {

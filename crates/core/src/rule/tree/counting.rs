@@ -2,7 +2,7 @@
 
 use super::Tree;
 use crate::{
-    grid::Bitmap,
+    Bitmap,
     rule::table::{
         Neighbourhood, Table, TableRule,
         circuit::{Builder, Circuit, Logic, Node, formula},

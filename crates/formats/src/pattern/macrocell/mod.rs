@@ -7,7 +7,7 @@ mod write;
 pub use read::read;
 pub use write::write;
 
-use teralife_core::grid::Coord;
+use teralife_core::Coord;
 
 /// The most nodes that the reader accepts. A written file with more could not be read back.
 const MAX_NODES: usize = 1 << 25;

@@ -1,4 +1,4 @@
-use teralife_core::grid::{Bounds, Coord};
+use teralife_core::{Bounds, Coord};
 
 use super::MAX_NODES;
 use crate::{

@@ -3,7 +3,7 @@ use std::{
     io::Write,
 };
 
-use teralife_core::progress::Progress;
+use teralife_core::Progress;
 
 use super::MAX_NODES;
 use crate::{Error, Result, pattern::Contents};

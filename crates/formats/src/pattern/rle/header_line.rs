@@ -1,7 +1,8 @@
 //! Reads the header line `x = 3, y = 3, rule = B3/S23`, in its proper form and in damaged ones.
 
 use teralife_core::{
-    rule::{Rule, marked::Marks, named, tree::is_name},
+    Rule,
+    rule::{marked::Marks, named, tree::is_name},
     text::printable,
 };
 

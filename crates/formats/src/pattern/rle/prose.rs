@@ -1,6 +1,6 @@
 //! Tells runs of cells from text that merely looks like them, and finds a rule in that text.
 
-use teralife_core::rule::{Rule, named};
+use teralife_core::{Rule, rule::named};
 
 use crate::pattern::text::offset_in;
 

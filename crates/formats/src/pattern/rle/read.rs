@@ -1,9 +1,6 @@
 //! Reads RLE: what comes before the cells, the cells, and the remarks after them.
 
-use teralife_core::{
-    grid::{Bounds, Coord},
-    rule::{Rule, Suffix, tree::name_in},
-};
+use teralife_core::{Bounds, Coord, Rule, Suffix, rule::tree::name_in};
 
 use super::{
     header_line::{self, is_header, is_rule_line},

@@ -1,6 +1,6 @@
 //! Reads the cells of RLE.
 
-use teralife_core::grid::Coord;
+use teralife_core::Coord;
 
 use crate::{
     Result,

@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use teralife_core::{grid::Bounds, progress::Progress};
+use teralife_core::{Bounds, Progress};
 
 use crate::{Result, pattern::Contents};
 

@@ -1,19 +1,14 @@
 //! What a thread has learnt about shapes, so that each is only worked out once.
 
 use rustc_hash::FxHashMap;
-use teralife_core::{
-    grid::{Bitmap, Bounds, Coord},
-    rule::Rule,
-};
+use teralife_core::{Bitmap, Bounds, Coord, Rule};
 
 use super::Species;
 use crate::{
     Result,
-    analysis::{
-        apgcode::{Coder, with_prefix},
-        names,
-        plane::{Cluster, Orbit, Shape, ShapeStepper, split},
-    },
+    apgcode::{Coder, with_prefix},
+    names,
+    plane::{Cluster, Orbit, Shape, ShapeStepper, split},
 };
 
 /// The number of the species of all that is only periodic because of the board's edge.

@@ -1,9 +1,9 @@
 //! Joins the fragments of still lifes and period-2 oscillators that no tile sees whole. Their cells are not kept.
 
-use teralife_core::grid::{Bounds, Cell, Coord};
+use teralife_core::{Bounds, Cell, Coord};
 
 use super::{Entry, Place, Species, Totals};
-use crate::analysis::{
+use crate::{
     apgcode::with_prefix,
     plane::{groups, hull},
 };

@@ -4,10 +4,7 @@
 //! which joins it to the islands that it needs. What is then small is counted as usual, and what is still large is
 //! handed on in fragments.
 
-use teralife_core::{
-    grid::{Bitmap, Bounds, Coord},
-    progress::Progress,
-};
+use teralife_core::{Bitmap, Bounds, Coord, Progress};
 
 use super::{
     catalogue::Catalogue,
@@ -17,7 +14,7 @@ use super::{
 };
 use crate::{
     Result,
-    analysis::plane::{Cluster, Shape, ShapeStepper, grown, hull},
+    plane::{Cluster, Shape, ShapeStepper, grown, hull},
 };
 
 /// An island this near to a cell that changes has not settled.

@@ -17,13 +17,7 @@ use std::{collections::BTreeMap, ops::ControlFlow};
 use giants::Giants;
 use parking_lot::Mutex;
 use rayon::prelude::*;
-use teralife_core::{
-    Error as CoreError,
-    engine::Cells,
-    grid::{Area, Bounds, Coord},
-    progress::Progress,
-    rule::Rule,
-};
+use teralife_core::{Area, Bounds, Cells, Coord, Error as CoreError, Progress, Rule};
 use tile::TileCount;
 use tile_view::TileView;
 

@@ -1,10 +1,6 @@
 //! The one object at a place.
 
-use teralife_core::{
-    engine::Cells,
-    grid::{Bounds, Coord},
-    progress::Progress,
-};
+use teralife_core::{Bounds, Cells, Coord, Progress};
 
 use super::{
     catalogue::Catalogue,
@@ -13,7 +9,7 @@ use super::{
 };
 use crate::{
     Result,
-    analysis::plane::{Cluster, Shape, grown},
+    plane::{Cluster, Shape, grown},
 };
 
 /// The live cell that is nearest to `place`, and at most `radius` columns and rows from it.

@@ -5,13 +5,10 @@ use std::{
     time::{Duration, Instant},
 };
 
-use teralife_core::{engine::Cells, grid::Bounds, progress::Progress};
+use teralife_core::{Bounds, Cells, Progress};
 
 use super::{Census, CensusTaker, Purpose, tile_view::covered_part, tiles};
-use crate::{
-    Result,
-    simulation::{Next, Simulation},
-};
+use crate::{Next, Result, Simulation};
 
 /// The generations after which a run gives up, unless it is told otherwise.
 pub const SETTLE_LIMIT: u64 = 100_000;

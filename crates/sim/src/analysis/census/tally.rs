@@ -1,13 +1,13 @@
 //! Counts the objects that are a tile's own.
 
-use teralife_core::grid::{Bounds, Coord};
+use teralife_core::{Bounds, Coord};
 
 use super::{
     Entry, MOST_PLACES, Place,
     catalogue::{Catalogue, HELD_BY_EDGE, Object},
     tile_view::TileView,
 };
-use crate::analysis::plane::{Cluster, Orbit, Shape};
+use crate::plane::{Cluster, Orbit, Shape};
 
 pub struct Tally<'a> {
     view: &'a TileView,

@@ -3,15 +3,12 @@
 //! The whole view is stepped twice. A cluster that is then as it was is quiet, as nearly all ash is, and is looked
 //! up by its shape. The restless rest is followed piece by piece, and wakes the quiet clusters that it comes near.
 
-use teralife_core::{
-    grid::{Bitmap, Blend, Bounds},
-    progress::Progress,
-};
+use teralife_core::{Bitmap, Blend, Bounds, Progress};
 
 use super::{Entry, catalogue::Catalogue, giants::Fragment, large, tally::Tally, tile_view::TileView};
 use crate::{
     Result,
-    analysis::plane::{Cluster, Fate, Shape, ShapeStepper, Surroundings, grown, longest_side, trace},
+    plane::{Cluster, Fate, Shape, ShapeStepper, Surroundings, grown, longest_side, trace},
 };
 
 #[derive(Default)]

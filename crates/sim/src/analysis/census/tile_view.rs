@@ -2,15 +2,11 @@
 //!
 //! Coordinates here are the board's columns and rows, carried on past its sides.
 
-use teralife_core::{
-    engine::Cells,
-    grid::{Area, Bitmap, Blend, Bounds, Cell, Coord, Extent, Isometry, Side, Surface},
-    rule::Rule,
-};
+use teralife_core::{Area, Bitmap, Blend, Bounds, Cell, Cells, Coord, Extent, Isometry, Rule, Side, Surface};
 
 use crate::{
     Result,
-    analysis::plane::{Shape, cells_without_trails, grown, longest_side, without_trails},
+    plane::{Shape, cells_without_trails, grown, longest_side, without_trails},
 };
 
 /// The longest side of an object that a tile can see whole, wherever it is.

@@ -2,10 +2,10 @@
 
 use std::fmt;
 
-use teralife_core::{grid::Coord, text::grouped};
+use teralife_core::{Coord, text::grouped};
 
 use super::{Identification, Kind, gcd};
-use crate::analysis::census::Entry;
+use crate::census::Entry;
 
 /// The kinds of object that a sentence lists.
 const MOST_LISTED: usize = 4;

@@ -1,12 +1,12 @@
 //! Rules that give birth from nothing. The plane round a pattern comes alive, and may die again, so the pattern is the
 //! cells that differ from it. It is only followed as a whole.
 
-use teralife_core::{progress::Progress, rule::Rule};
+use teralife_core::{Progress, Rule};
 
 use super::{Identification, Kind, periodic::Figures, word_budget};
 use crate::{
     Result,
-    analysis::plane::{Shape, ShapeStepper},
+    plane::{Shape, ShapeStepper},
 };
 
 #[derive(Clone)]

@@ -1,7 +1,7 @@
 //! What a pattern's populations say of it, and whether one that grows is a gun.
 
 use rustc_hash::FxHashSet;
-use teralife_core::{grid::Bounds, progress::Progress};
+use teralife_core::{Bounds, Progress};
 
 use super::{
     islands::Islands,
@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{
     Result,
-    analysis::plane::{Shape, ShapeStepper, grown, hull},
+    plane::{Shape, ShapeStepper, grown, hull},
 };
 
 /// A law has to hold for this many periods beyond those that define it.

@@ -1,8 +1,8 @@
 //! A pattern as parts that are far apart, so that the space behind an escaping glider costs nothing.
 
-use teralife_core::grid::{Bounds, Coord};
+use teralife_core::{Bounds, Coord};
 
-use crate::analysis::plane::{Shape, ShapeStepper, close_pairs, groups, hull};
+use crate::plane::{Shape, ShapeStepper, close_pairs, groups, hull};
 
 /// Parts are made of squares of this side times the rule's range, with a whole empty square between any two of them.
 const SQUARE: i64 = 64;

@@ -10,11 +10,7 @@ mod search;
 
 use std::fmt;
 
-use teralife_core::{
-    grid::{Bitmap, Bounds, Coord},
-    progress::Progress,
-    rule::Rule,
-};
+use teralife_core::{Bitmap, Bounds, Coord, Progress, Rule};
 
 use super::{
     census::Entry,

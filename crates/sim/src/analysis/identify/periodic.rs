@@ -1,19 +1,13 @@
 //! The figures of a pattern that repeats.
 
-use teralife_core::{
-    grid::{Bounds, Coord},
-    progress::Progress,
-    rule::Rule,
-};
+use teralife_core::{Bounds, Coord, Progress, Rule};
 
 use super::{Identification, Kind, islands::Islands};
 use crate::{
     Result,
-    analysis::{
-        apgcode::{Coder, with_prefix},
-        names,
-        plane::{Shape, ShapeStepper, hull},
-    },
+    apgcode::{Coder, with_prefix},
+    names,
+    plane::{Shape, ShapeStepper, hull},
 };
 
 /// Gathers them a phase at a time.

@@ -1,17 +1,12 @@
 //! The periodic objects in a pattern, and whether they will leave each other alone.
 
-use teralife_core::{
-    grid::{Bounds, Coord},
-    progress::Progress,
-};
+use teralife_core::{Bounds, Coord, Progress};
 
 use super::{islands::Islands, lcm};
 use crate::{
     Result,
-    analysis::{
-        census::{Catalogue, Entry, Place, Totals},
-        plane::{Orbit, ShapeStepper, close_pairs, grown, hull, trace},
-    },
+    census::{Catalogue, Entry, Place, Totals},
+    plane::{Orbit, ShapeStepper, close_pairs, grown, hull, trace},
 };
 
 /// A pattern of more cells is not searched for objects.

@@ -1,12 +1,12 @@
 //! Runs a pattern until it is known. Each generation is compared with the start and with the last checkpoint, and at
 //! each checkpoint the pattern is searched for objects and for steady growth.
 
-use teralife_core::{grid::Coord, progress::Progress, rule::Rule};
+use teralife_core::{Coord, Progress, Rule};
 
 use super::{Identification, Kind, growth, islands::Islands, periodic, remains::Remains, word_budget};
 use crate::{
     Result,
-    analysis::plane::{Shape, ShapeStepper, longest_side},
+    plane::{Shape, ShapeStepper, longest_side},
 };
 
 /// Between checkpoints, at least. Later they are a quarter of the run apart.

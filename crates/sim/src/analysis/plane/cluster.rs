@@ -1,6 +1,6 @@
 //! Flood fill, a word at a time.
 
-use teralife_core::grid::{Area, Bitmap, Bounds, bits};
+use teralife_core::{Area, Bitmap, Bounds, bits};
 
 use super::Shape;
 

@@ -4,7 +4,7 @@
 use std::cell::RefCell;
 
 use teralife_core::{
-    grid::Bitmap,
+    Bitmap,
     rule::table::circuit::{Circuit, Node, Op},
 };
 

@@ -1,6 +1,6 @@
 //! Which of many things belong together.
 
-use teralife_core::grid::Bounds;
+use teralife_core::Bounds;
 
 /// The side of the squares that rectangles are sorted into.
 const BUCKET: i64 = 32;

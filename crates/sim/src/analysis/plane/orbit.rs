@@ -1,6 +1,6 @@
 //! A pattern that comes back to itself.
 
-use teralife_core::grid::Coord;
+use teralife_core::Coord;
 
 use super::{Shape, ShapeStepper};
 

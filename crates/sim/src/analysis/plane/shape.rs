@@ -1,6 +1,6 @@
 //! Cells at a place on the plane.
 
-use teralife_core::grid::{Area, Bitmap, Bounds, Coord, bits};
+use teralife_core::{Area, Bitmap, Bounds, Coord, bits};
 
 use super::Cluster;
 

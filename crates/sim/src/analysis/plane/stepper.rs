@@ -3,13 +3,10 @@
 use std::sync::Arc;
 
 use teralife_core::{
-    grid::{Bitmap, Bounds, Coord},
-    rule::{
-        Rule,
-        table::{
-            Table, TableRule,
-            circuit::{Circuit, Logic},
-        },
+    Bitmap, Bounds, Coord, Rule,
+    rule::table::{
+        Table, TableRule,
+        circuit::{Circuit, Logic},
     },
 };
 use teralife_cpu::dense::BlockStepper;

@@ -5,10 +5,7 @@
 //! needs, however far away they are, and a glider that only passes a block does not.
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use teralife_core::{
-    grid::{Bounds, Coord},
-    progress::Progress,
-};
+use teralife_core::{Bounds, Coord, Progress};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::{Orbit, Shape, ShapeStepper, close_pairs, groups, longest_side};

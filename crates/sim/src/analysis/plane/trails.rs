@@ -1,9 +1,6 @@
 //! History and Super without their trails, with which nothing that moves would ever repeat.
 
-use teralife_core::{
-    grid::Bitmap,
-    rule::{Rule, marked::Marks},
-};
+use teralife_core::{Bitmap, Rule, rule::marked::Marks};
 
 /// The rule that objects are told apart under.
 pub fn without_trails(rule: Rule) -> Rule {

@@ -14,13 +14,9 @@ use std::{
 
 use serde::{Deserialize, Serialize};
 use steps::{Fill, Step, StoredSpec};
-use teralife_core::{grid::Generation, progress::Progress};
-use teralife_formats::{
-    Error as FileError,
-    pattern::{Encoding, Notes, Pattern},
-    safe_file,
-};
-use teralife_sim::simulation::{EditMark, InitialState, Simulation};
+use teralife_core::{Generation, Progress};
+use teralife_formats::{Encoding, Error as FileError, Notes, Pattern, safe_file};
+use teralife_sim::{EditMark, InitialState, Simulation};
 
 use super::{Editor, Effect};
 use crate::{Error, Result};

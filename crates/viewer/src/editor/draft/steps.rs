@@ -3,16 +3,11 @@
 
 use serde::{Deserialize, Serialize};
 use teralife_core::{
-    engine::Spec,
-    grid::{Area, Blend, Bounds, Cell, Coord, Edges, Extent, Generation, Size, Soup, Symmetry, Topology, Transform},
-    progress::Progress,
-    rule::{Rule, Suffix},
+    Area, Blend, Bounds, Cell, Coord, Edges, Extent, Generation, Progress, Rule, Size, Soup, Spec, Suffix, Symmetry,
+    Topology, Transform,
 };
-use teralife_formats::{Error as FileError, pattern::GrowthRecord, rule_search::RuleSearch};
-use teralife_sim::{
-    Error, Result,
-    simulation::{Edit, JournalEntry, Packed, Patch, Simulation},
-};
+use teralife_formats::{Error as FileError, GrowthRecord, rule_search::RuleSearch};
+use teralife_sim::{Edit, Error, JournalEntry, Packed, Patch, Result, Simulation};
 
 #[derive(Serialize, Deserialize)]
 pub struct StoredSpec {

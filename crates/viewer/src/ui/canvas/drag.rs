@@ -1,7 +1,7 @@
 //! What a press, a drag and a release do on the board.
 
 use egui::{CursorIcon, Modifiers, PointerButton, Pos2};
-use teralife_core::grid::{Bounds, Coord};
+use teralife_core::{Bounds, Coord};
 
 use super::{Canvas, Scene};
 use crate::{action::Tool, editor::Command};

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use drag::Drag;
 use egui::{Event, MouseWheelUnit, PointerButton, Pos2, Rect, Sense, Ui, Vec2};
-use teralife_core::grid::{Bounds, Coord, Extent, Size};
+use teralife_core::{Bounds, Coord, Extent, Size};
 use teralife_gpu::render::{AutoFit, Camera, Flight, Pixel, Point, Track};
 
 use super::Scene;

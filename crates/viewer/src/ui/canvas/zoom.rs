@@ -1,7 +1,7 @@
 //! Zooming, which comes to rest on a whole number of pixels a cell so that cells are even.
 
 use egui::Ui;
-use teralife_core::grid::Bounds;
+use teralife_core::Bounds;
 use teralife_gpu::render::{Camera, Pixel};
 
 use super::{Canvas, Following};

@@ -1,7 +1,7 @@
 //! Generations: a two-state circuit inside a counter of dying states.
 
 use super::{Builder, Circuit, Node, Op, Wire};
-use crate::grid::Bitmap;
+use crate::Bitmap;
 
 pub fn with_dying_states(two_state: &Circuit, states: u16) -> Circuit {
     let mut builder = Builder::default();

@@ -1,5 +1,8 @@
 use super::*;
-use crate::rule::{Counts, Family, Neighbourhood, Rule, named, table::Table};
+use crate::{
+    Rule,
+    rule::{Counts, Family, Neighbourhood, named, table::Table},
+};
 
 fn life_like(counts: Counts) -> TableRule {
     TableRule::totalistic(counts, Neighbourhood::Moore, 2)
