@@ -16,7 +16,7 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 pub enum Error {
     #[error(transparent)]
     Core(#[from] CoreError),
-    /// Never `FileError::Core`, so that a cancellation or a lost device has one form.
+    /// This never holds `FileError::Core`, so that a cancellation or a failed device has only one form.
     #[error(transparent)]
     File(FileError),
     #[error(transparent)]
@@ -80,7 +80,7 @@ impl Error {
         matches!(self, Self::MetLimit { .. } | Self::CannotGrow { .. })
     }
 
-    /// Names the generation in an engine's report that it has no room.
+    /// Adds the generation to an engine's report that it has no room. Other errors pass unchanged.
     pub(crate) fn at(self, generation: Generation) -> Self {
         match self {
             Self::Core(CoreError::MetLimit { limit }) => Self::MetLimit { generation, limit },

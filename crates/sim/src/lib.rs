@@ -1,5 +1,5 @@
-//! Boards in time. `Simulation` runs a board on the engine that suits it, keeps its past and outlives a lost device.
-//! On it stand identify, census, survey and pictures. The library, the command line and the viewer are its clients.
+//! Boards in time. `Simulation` runs a board on the engine that suits it, keeps its past and outlives a failed device.
+//! Identify, census, survey and pictures are built on it. The library, the command line and the viewer use this crate.
 
 mod analysis;
 mod engines;

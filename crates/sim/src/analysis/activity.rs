@@ -5,10 +5,10 @@ use teralife_core::{Blend, Bounds, Cell, Cells, Coord, EngineKind, Extent, Gener
 use super::plane::grown;
 use crate::{EngineFactory, InitialState, Result, Simulation};
 
-/// How far from the last find the next has to be, so that asking again moves on.
+/// A find has to be more than this many cells from the last one, so that asking again moves on to another place.
 const APART: u64 = 128;
 
-/// A cell that will differ two generations from now: the first after `last` in reading order, round the board.
+/// Finds a cell that will differ two generations from now. The search starts after `last`, in reading order, and wraps.
 pub fn find(cells: &dyn Cells, last: Coord, progress: &Progress) -> Result<Option<Coord>> {
     let mut parts = cells.awake()?;
     let passed = parts.partition_point(|part| part.end().y <= last.y || (part.y <= last.y && part.x <= last.x));
@@ -27,7 +27,7 @@ pub fn find(cells: &dyn Cells, last: Coord, progress: &Progress) -> Result<Optio
     Ok(fallback)
 }
 
-/// Steps a copy of the `part` twice, and gives the first changed cell of each row.
+/// Steps a copy of `part` twice, and gives the first changed cell of each row.
 fn changing(cells: &dyn Cells, part: Bounds) -> Result<Vec<Coord>> {
     let spec = cells.spec();
     let rim = 2 * i64::from(spec.rule.range());
@@ -40,7 +40,7 @@ fn changing(cells: &dyn Cells, part: Bounds) -> Result<Vec<Coord>> {
     copy.run_until(Generation(2), &Progress::new())?;
     let after = copy.read(around)?;
 
-    // The copy's rim is wrong, unless it is the board's dead edge.
+    // The copy lacks the cells beyond its rim, so the rim comes out wrong unless it lies at a dead edge of the board.
     let inland = if spec.topology.has_joins() { grown(spec.reach(), -rim) } else { spec.reach() };
     let Some(trusted) = part.intersect(inland).map(|trusted| trusted.within(around)) else { return Ok(Vec::new()) };
     let differs = |&row: &u32| (0..before.planes()).any(|plane| before.row(row, plane) != after.row(row, plane));

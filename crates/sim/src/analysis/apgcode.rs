@@ -1,4 +1,4 @@
-//! An object's own apgcode: the least of those of all its phases and orientations.
+//! Finds an object's canonical apgcode, which is the least of the codes of all its phases and orientations.
 
 use teralife_core::{Bitmap, Bounds, Cell, Coord, Isometry, Rule, text::grouped};
 use teralife_formats::apgcode::{decode, encode};
@@ -6,10 +6,10 @@ use teralife_formats::apgcode::{decode, encode};
 use super::plane::{Shape, ShapeStepper, without_trails};
 use crate::{Error, Result};
 
-/// Catagolue writes no code for a phase whose box, with a margin of a cell, is larger, nor one that is longer.
+/// Catagolue writes no code for a phase whose box, with a margin of a cell, is larger, and no code that is longer.
 const LARGEST_BOX: u64 = 40_000;
 const LONGEST_CODE: usize = 1280;
-/// Of all the frames that [`phases`] makes.
+/// The most cells in all the frames that [`phases`] makes.
 const MOST_FRAME_CELLS: u64 = 1 << 28;
 
 fn linear(across: [i64; 2], down: [i64; 2]) -> Isometry {
@@ -25,7 +25,7 @@ fn symmetries(rule: Rule) -> Vec<Isometry> {
     rotations.flat_map(|rotation| [rotation, linear(rotation.down, rotation.across)]).filter(is_kept).collect()
 }
 
-/// Gives codes under one rule.
+/// Makes apgcodes under one rule.
 pub struct Coder {
     symmetries: Vec<Isometry>,
     rule: Rule,
@@ -49,7 +49,7 @@ impl Coder {
         encode(&cells, self.rule)
     }
 
-    /// What follows the prefix: the shortest for any of the phases, and then the first in ASCII order.
+    /// Gives the apgcode without its prefix: the shortest of any phase and orientation, then the first in ASCII order.
     pub fn least(&self, phases: impl IntoIterator<Item = Shape>) -> Option<String> {
         let codes = phases.into_iter().filter(|phase| Self::fits(phase.bounds())).flat_map(|phase| {
             let cells: Vec<_> = phase.live().collect();
@@ -59,7 +59,7 @@ impl Coder {
     }
 }
 
-/// The whole code. An object that has no `cells` in it is too large for them.
+/// Gives the whole apgcode. `cells` is the part after the prefix, or `None` for an object too large to have one.
 pub fn with_prefix(cells: Option<&str>, period: u64, moves: bool, population: u64) -> String {
     let class = match period {
         _ if moves => format!("q{period}"),
@@ -69,7 +69,7 @@ pub fn with_prefix(cells: Option<&str>, period: u64, moves: bool, population: u6
     cells.map_or_else(|| format!("ov_{class}"), |cells| format!("x{class}_{cells}"))
 }
 
-/// Frames of a moving picture: each phase of the object, all in one box. A spaceship crosses that by one period's way.
+/// Gives each phase of the object as a frame, all in one box. A spaceship moves through the box during its period.
 ///
 /// # Errors
 /// If the code holds no cells, is not periodic under the rule as it says, or would make too many frames.

@@ -5,12 +5,12 @@ use teralife_core::{Bounds, Cells, Progress};
 use super::identify::{Kind, check_size, identify};
 use crate::Result;
 
-/// A camera has to start soon, so a ship of a longer period is not found.
+/// Following a ship has to start soon, so a ship with a longer period than this is not recognised.
 const LONGEST_PERIOD: u64 = 2000;
 
 pub struct Motion {
     pub bounds: Bounds,
-    /// Cells a generation, across and down.
+    /// The velocity in cells a generation, across and down.
     pub velocity: [f64; 2],
 }
 

@@ -1,4 +1,4 @@
-//! What people call objects. `names.txt` has an apgcode and its name a line.
+//! The common names of objects. Each line of `names.txt` has an apgcode and its name.
 
 use std::{collections::HashMap, sync::LazyLock};
 
@@ -20,7 +20,7 @@ fn is_life(rule: Rule) -> bool {
     plain.states() == 2 && plain.moore_counts() == Some(Counts::LIFE)
 }
 
-/// The names are Life's. Under another rule an object has its name if it goes through the same phases.
+/// Gives an object's name in Life. Under another rule it has that name only if it has the same phases as in Life.
 pub fn of_object(apgcode: &str, rule: Rule) -> Option<&'static str> {
     static NAMES: LazyLock<HashMap<&str, &str>> = LazyLock::new(|| table().collect());
     let phases_under = |rule| phases(apgcode, rule).ok();
@@ -32,7 +32,7 @@ pub fn of_object(apgcode: &str, rule: Rule) -> Option<&'static str> {
     NAMES.get(apgcode).copied().filter(|_| is_as_in_life())
 }
 
-/// The name of the built-in pattern that these cells are, turned any way. It is for those that have no apgcode.
+/// Gives the name of the built-in pattern that `cells` equal in any orientation. This names patterns with no apgcode.
 pub fn of_built_in(cells: &Shape, rule: Rule) -> Option<&'static str> {
     let coder = Coder::new(rule);
     let code = coder.least([cells.clone()])?;

@@ -15,7 +15,7 @@ const LONGEST_PERIOD: usize = 1 << 21;
 pub struct Stable {
     /// The first generation that comes again.
     pub since: u64,
-    /// It is 1 for a board that is still or dead.
+    /// The period is 1 for a board that is still or dead.
     pub period: u64,
     /// Whether no cell is left.
     pub died: bool,
@@ -31,7 +31,7 @@ impl fmt::Display for Stable {
     }
 }
 
-/// Whether nothing lives, or ever will.
+/// Reports the board as dead if nothing lives and nothing ever will.
 pub fn death(simulation: &mut Simulation) -> Result<Option<Stable>> {
     let is_dead = !simulation.spec().rule.births_from_nothing() && simulation.count_all()?.population == 0;
     Ok(is_dead.then_some(Stable { since: simulation.generation().0, period: 1, died: true }))
@@ -48,7 +48,7 @@ pub fn run_until_stable(simulation: &mut Simulation, last: Generation, progress:
     Ok(stable)
 }
 
-/// It must be shown every generation.
+/// Finds the generation from which a board repeats. The detector must be shown every generation.
 #[derive(Default)]
 pub struct StabilityDetector {
     /// Generations by fingerprint, in two halves so that the older can be dropped.
@@ -56,7 +56,7 @@ pub struct StabilityDetector {
     growing: Option<GrowingBoard>,
 }
 
-/// Fingerprints cannot be compared across a board's growth, and a cycle may begin before the last growth.
+/// What is kept to rerun a growing board: fingerprints change with the frame, and a cycle may begin before a growth.
 struct GrowingBoard {
     first_cells: Vec<Patch>,
     first_generation: Generation,
@@ -107,7 +107,7 @@ impl StabilityDetector {
         Ok(())
     }
 
-    /// Leaves the board as it found it.
+    /// Looks at the present generation, and reports if the board has died or repeated. The cells are left as they were.
     pub fn observe(&mut self, simulation: &mut Simulation, progress: &Progress) -> Result<Option<Stable>> {
         let fingerprint = simulation.inspect(progress, |simulation| Ok(simulation.cells().fingerprint()?))?;
         if fingerprint == 0

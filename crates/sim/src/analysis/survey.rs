@@ -13,7 +13,7 @@ use crate::{Config, Error, InitialState, Next, Result, Simulation, Task};
 pub use teralife_core::batch::{LONGEST_PERIOD, Outcome, Verdict};
 
 pub struct Survey {
-    /// It stays at the soup. Batches run where it does, so they follow it when its device is lost.
+    /// This board stays at the soup. Batches run on its device, so they move with it when the device fails.
     start: Simulation,
     /// The board that each rule gets, which may grow.
     spec: Spec,
@@ -23,7 +23,7 @@ pub struct Survey {
 }
 
 impl Survey {
-    /// The initial state's own rule is ignored.
+    /// Prepares a survey of the initial state's cells. The initial state's own rule is ignored.
     pub fn new(config: impl Into<Config>, initial: &InitialState, generations: u32) -> Result<Self> {
         let spec = Spec { rule: Rule::default(), ..initial.fixed().spec };
         let mut start = Simulation::new(config, InitialState { spec, ..initial.clone() })?;
@@ -54,7 +54,7 @@ impl Survey {
         self.batch_capacity().unwrap_or(1)
     }
 
-    /// `progress` is only asked whether to stop.
+    /// Gives a verdict for each rule, in order. `progress` is only checked for cancellation.
     pub fn judge(&mut self, rules: &[Rule], progress: &Progress) -> Result<Vec<Verdict>> {
         let batches = self.batch_capacity().is_some();
         let counts: Vec<_> =

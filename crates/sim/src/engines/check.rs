@@ -15,7 +15,7 @@ use teralife_gpu::{
 use super::EngineFactory;
 use crate::{Error, Result};
 
-/// One way of stepping that can ship.
+/// One way of stepping that users can get: a GPU kernel or a CPU instruction set.
 #[derive(Clone)]
 pub enum Variant {
     Gpu(Gpu, GpuOptions),
@@ -27,18 +27,18 @@ fn cramped(config: KernelConfig) -> GpuOptions {
 }
 
 impl Variant {
-    /// A shape with tiny tiles and bands, so that a small board has every kind of seam.
+    /// Runs a kernel shape with tiny tiles and bands, so that a small board has every kind of seam.
     pub fn cramped(gpu: &Gpu, config: KernelConfig) -> Self {
         Self::Gpu(gpu.clone(), cramped(config))
     }
 
-    /// The kernels that boards get with a shape: its own, the general one, and those for small boards.
+    /// Gives the kernels that boards get with a shape: the shape's own, the general one, and those for small boards.
     pub fn all_of(gpu: &Gpu, config: KernelConfig) -> [Self; 3] {
         let general = GpuOptions { compiling: Compiling::Never, ..cramped(config) };
         [cramped(config), general, GpuOptions::new(config)].map(|options| Self::Gpu(gpu.clone(), options))
     }
 
-    /// Each shape that has code of its own, and the other kernels of the default shape.
+    /// Gives each kernel shape that has code of its own, and the other kernels of the default shape.
     pub fn all_on(gpu: &Gpu) -> Vec<Self> {
         let mut configs: Vec<_> = KernelConfig::candidates(gpu).collect();
         configs.dedup_by_key(|config| config.code());
@@ -46,7 +46,7 @@ impl Variant {
         configs.into_iter().map(|config| Self::cramped(gpu, config)).chain(others).collect()
     }
 
-    /// The same on a new device, if its own has failed.
+    /// Gives the same variant on a new device, if the variant's device has failed.
     fn revived(self) -> Result<Self> {
         match self {
             Self::Gpu(gpu, options) if gpu.health().is_err() => Ok(Self::Gpu(gpu.reopened()?, options)),
@@ -83,18 +83,18 @@ pub struct Case {
 /// How long a report waits for one variant.
 const REPORT_LIMIT: Duration = Duration::from_secs(120);
 
-/// Between them they take a single generation, a partial pass and whole passes of every shape.
+/// The runs' lengths, which between them take a single generation, a partial pass and whole passes of every shape.
 const RUNS: [u64; 2] = [1, 55];
 
 fn outcome(engine: &mut dyn Engine) -> Result<String> {
-    // Half is left empty, so that quiet tiles have to wake.
+    // Half the board is left empty, so that quiet tiles have to wake.
     let board = engine.spec().bounds();
     engine.fill(Bounds { height: board.height / 2, ..board }, Soup::new(0.4, 1))?;
     RUNS.into_iter().try_for_each(|generations| engine.step(generations))?;
     Ok(engine.digest(&Progress::new())?)
 }
 
-/// Each transition asks for two states at two places, which would take too large a tree.
+/// Makes a rule table that is too large for a tree, since each transition asks for two states at two places.
 fn table_with_no_tree() -> Result<Rule> {
     let mut text = "@TABLE\nn_states:24\nneighborhood:Moore\nsymmetries:rotate4reflect\n".to_owned();
     let all_states = (0..24).map(|state| state.to_string()).collect::<Vec<_>>().join(",");
@@ -120,13 +120,13 @@ impl Case {
         Ok(Self { spec, digest: outcome(&mut *EngineFactory::of(EngineKind::Reference).build(spec)?)? })
     }
 
-    /// Life with both edges. A row of tiles on the first is longer than any subgroup.
+    /// Gives Life with wrapped and with dead edges. A row of tiles on the first board is longer than any subgroup.
     pub fn brief() -> Result<Vec<Self>> {
         Ok(vec![Self::new("B3/S23", 8300, 67, Topology::TORUS)?, Self::new("B3/S23", 250, 99, Topology::PLANE)?])
     }
 
-    /// Between them they have both edges, rows longer than any subgroup, B0, a torus narrower than a word, and
-    /// several planes.
+    /// Gives cases that between them have wrapped and dead edges, rows longer than any subgroup, B0, a torus narrower
+    /// than a word, and several planes.
     pub fn all() -> Result<Vec<Self>> {
         Ok(vec![
             Self::new("B3/S23", 8300, 67, Topology::TORUS)?,
@@ -135,8 +135,8 @@ impl Case {
         ])
     }
 
-    /// The rules that have kernels of their own: a tree, masks, running sums straight and slanted, and spans written out
-    /// and listed.
+    /// Gives cases for the rules that have kernels of their own: a tree, masks, running sums straight and slanted, and
+    /// spans written out and listed.
     pub fn other_families() -> Result<Vec<Self>> {
         Ok(vec![
             Self::new("Langtons-Ant", 150, 60, Topology::TORUS)?,
@@ -167,7 +167,7 @@ impl Case {
         Ok(Background::start("check", search)?.finish(limit)??)
     }
 
-    /// The same for a report, in which an error counts as a failure too, and spoils no later variant.
+    /// Like [`Self::first_wrong`], for a report: an error counts as a failure too, and spoils no later variant.
     pub fn first_failure(cases: &[Self], variant: Variant) -> Option<String> {
         let wrong = variant.revived().and_then(|variant| Self::first_wrong(cases, &[variant], REPORT_LIMIT));
         wrong.unwrap_or_else(|error| Some(error.to_string()))

@@ -7,10 +7,10 @@ use teralife_gpu::device::{Gpu, OnDevice};
 
 use crate::Result;
 
-/// Opens a device on any adapter but those that it is given.
+/// Opens a device on any adapter but the listed ones.
 type OpenDevice = dyn Fn(&[wgpu::AdapterInfo]) -> Result<Gpu> + Send + Sync;
 
-/// Clones share the device.
+/// Holds the device in use, and opens another when needed. Clones share the device.
 #[derive(Clone)]
 pub struct Devices {
     present: OnDevice<Gpu>,
@@ -25,7 +25,7 @@ impl Devices {
         Self { present, unfit: Arc::default(), open: Arc::new(open) }
     }
 
-    /// On the best adapter that works, of those whose titles contain `name`.
+    /// Uses the best adapter that works, among the adapters whose titles contain `name`.
     pub fn named(name: Option<String>) -> Self {
         Self::new(None, move |unfit| Ok(Gpu::open_except(name.as_deref(), unfit)?))
     }

@@ -26,12 +26,12 @@ pub struct EngineFactory {
     pub kind: EngineKind,
     pub threads: Option<usize>,
     pub devices: Devices,
-    /// Step every cell, without skipping quiet regions.
+    /// Whether to step every cell, without skipping quiet regions.
     pub dense: bool,
-    /// Have the device time its work.
+    /// Whether the device times its own work.
     pub timed: bool,
     pub compiling: Compiling,
-    /// Leave the cores to a window that wants them.
+    /// Whether CPU threads give way to a window that wants the cores.
     pub in_background: bool,
     /// A new card's check, which is going on behind a window. Until the card has passed, the CPU stands in for it.
     pub trial: Option<Arc<Trial>>,
@@ -51,12 +51,12 @@ impl EngineFactory {
         }
     }
 
-    /// The same choices for boards that a window shows, and that must never keep it waiting.
+    /// Gives the same choices for boards that a window shows, which must never keep the window waiting.
     pub fn behind_window(self, devices: Devices) -> Self {
         Self { devices, compiling: Compiling::InBackground(Duration::ZERO), in_background: true, ..self }
     }
 
-    /// What `Auto` stands for on this machine.
+    /// Gives the kind of engine that would be built now, with `Auto` resolved for this machine.
     pub fn resolved(&self) -> EngineKind {
         if self.trial.as_ref().is_some_and(|trial| !trial.has_passed()) {
             return EngineKind::Cpu;
@@ -74,7 +74,7 @@ impl EngineFactory {
         }
     }
 
-    /// An empty board.
+    /// Builds an engine with an empty board.
     pub fn build(&self, spec: Spec) -> Result<Box<dyn Engine>> {
         spec.check()?;
         let engine = match self.resolved() {

@@ -1,4 +1,4 @@
-//! What is tried once on a new card or driver: which kernel is right on it, and whether it beats the CPU.
+//! The tests that are run once on a new card or driver: which kernel is right on it, and whether it beats the CPU.
 
 use std::{
     sync::{
@@ -23,7 +23,7 @@ use super::{
 };
 use crate::{Error, Result};
 
-/// How long the check of one shape may take. A compiler that has not finished by then is taken to hang.
+/// How long the check of one kernel shape may take. A compiler that has not finished by then is taken to hang.
 const CHECK_LIMIT: Duration = Duration::from_secs(90);
 /// How long a shape is passed over after a failure that may have been the device's and not the kernel's.
 const DOUBT_LASTS: Duration = Duration::from_secs(3600);
@@ -36,7 +36,7 @@ enum Verdict {
     Failed,
 }
 
-/// The first shape that is right on this card, starting with the tuned one. A software adapter is not checked.
+/// Gives the first kernel shape that is right on this card, trying the tuned one first. Software adapters go unchecked.
 pub fn trusted_config(gpu: &Gpu) -> Result<KernelConfig> {
     let record = Record::of(gpu);
     let tuned = config_named(gpu, record.read().tuned.as_deref());
@@ -75,8 +75,8 @@ fn first_right_config(
         .ok_or_else(|| Error::Adapter(AdapterError::NoRightKernel { adapter: gpu.info.name.clone() }))
 }
 
-/// A shape is tried on a device of its own, since a kernel that the driver cannot compile takes the device with it.
-/// A device can also fail for no fault of the kernel's, so a second one is tried.
+/// Checks a kernel shape on a device of its own, since a kernel that the driver cannot compile takes the device with
+/// it. A device can also fail for no fault of the kernel's, so a second device is tried.
 fn judge(gpu: &Gpu, config: KernelConfig) -> Result<Verdict> {
     let cases = Case::brief()?;
     for _ in 0..2 {
@@ -92,12 +92,12 @@ fn judge(gpu: &Gpu, config: KernelConfig) -> Result<Verdict> {
     Ok(Verdict::Failed)
 }
 
-/// Whether `auto` should step on this card. If that cannot be measured, the CPU serves this time.
+/// Whether `auto` should step on this card. If the rates cannot be measured, the CPU is used this time.
 pub fn beats_cpu(gpu: &Gpu) -> bool {
     compare_once(&Record::of(gpu), || measure(gpu, || {})).unwrap_or(false)
 }
 
-/// `measure` gives the card's rate and the CPU's.
+/// Whether the card beats the CPU. `measure` gives both rates, and is called only if the record has none.
 fn compare_once(record: &Record, measure: impl FnOnce() -> Result<(f64, f64)>) -> Result<bool> {
     if let Findings { gpu_rate: Some(gpu_rate), cpu_rate: Some(cpu_rate), .. } = record.read() {
         return Ok(gpu_rate > cpu_rate);
@@ -108,7 +108,7 @@ fn compare_once(record: &Record, measure: impl FnOnce() -> Result<(f64, f64)>) -
     Ok(gpu_rate > cpu_rate)
 }
 
-/// The card's rate and the CPU's. `before_timing` is called once all has been compiled.
+/// Measures the card's rate and the CPU's. `before_timing` is called once everything has been compiled.
 fn measure(gpu: &Gpu, before_timing: impl FnOnce()) -> Result<(f64, f64)> {
     let spec = Spec::new(Size::new(8192, 8192)?, Edges::Dead, Rule::default());
     let options = GpuOptions { skip_quiet: false, ..GpuOptions::new(trusted_config(gpu)?) };
@@ -129,16 +129,16 @@ fn rate(engine: &mut dyn Engine) -> Result<f64> {
     Ok(timing.cell_updates_per_second())
 }
 
-/// The first start's work on a thread of its own, for a front end that has something to show meanwhile.
+/// Runs a new card's tests on a thread of their own, for a front end that has something to show meanwhile.
 #[derive(Default)]
 pub struct Trial {
     is_timing: AtomicBool,
-    /// Why the card is not to be used, if it is not.
+    /// Once the trial is over, this holds the objection to the card, or `None` if the card has passed.
     outcome: OnceLock<Option<String>>,
 }
 
 impl Trial {
-    /// Gives nothing if all is known that an engine of this kind needs.
+    /// Starts a trial, unless the record already has all that an engine of this kind needs.
     pub fn start_if_due(gpu: &Gpu, kind: EngineKind) -> Result<Option<Arc<Self>>> {
         let findings = Record::of(gpu).read();
         let is_known = match kind {
@@ -172,7 +172,7 @@ impl Trial {
         self.is_timing.load(Relaxed)
     }
 
-    /// Once it is over: nothing, or why the card is not to be used.
+    /// Gives `None` while the trial runs, and then the objection to the card, if there is one.
     pub fn outcome(&self) -> Option<&Option<String>> {
         self.outcome.get()
     }
@@ -190,9 +190,9 @@ impl Trial {
 mod tests {
     use super::*;
 
-    /// Its halo is used up halfway through a pass.
+    /// A kernel shape that gives wrong cells, because its halo is used up halfway through a pass.
     const WRONG: KernelConfig = KernelConfig { generations: 8, ..KernelConfig::PLAIN };
-    /// Its arrays have no length, which WGSL forbids.
+    /// A kernel shape that does not compile, because its arrays have no length, which WGSL forbids.
     const INVALID: KernelConfig = KernelConfig { generations: 1, unroll: 0, ..KernelConfig::PLAIN };
     const SHAPES: [KernelConfig; 2] = [KernelConfig::PORTABLE, KernelConfig::PLAIN];
 

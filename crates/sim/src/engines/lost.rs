@@ -1,4 +1,4 @@
-//! What stands in for an engine whose device has failed, so that nothing refers to that device any more.
+//! A stand-in for an engine whose device has failed, so that nothing refers to the failed device any more.
 
 use std::time::Duration;
 
@@ -7,7 +7,7 @@ use teralife_core::{
     Spec, Transform,
 };
 
-/// It remembers what the board was, and has no cells.
+/// An engine that remembers the board's spec and frame, and fails whenever cells are needed.
 pub struct LostEngine {
     spec: Spec,
     frame: Extent,

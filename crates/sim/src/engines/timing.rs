@@ -10,12 +10,12 @@ use crate::Result;
 pub const WHOLE_PASSES: u64 = 20160;
 /// The seconds below which a run says more of the clock and the scheduler than of the engine.
 const SHORTEST_RUN: f64 = 0.1;
-/// The least that a run is meant to take, which leaves room for it to turn out faster.
+/// The least seconds that a run is meant to take. The lead over `SHORTEST_RUN` lets a run turn out faster.
 const INTENDED_RUN: f64 = 0.25;
-/// There are so many timed runs, unless an odd number of them have taken `ENOUGH_SECONDS`.
+/// The number of timed runs. Timing ends sooner once an odd number of runs have taken `ENOUGH_SECONDS`.
 const RUNS: usize = 5;
 const ENOUGH_SECONDS: f64 = 5.0;
-/// No run is made longer than this, however quick it is.
+/// No run is made longer than this many generations, however quick it is.
 const LONGEST_RUN: u64 = 1 << 48;
 
 /// The wall times of some runs of the same length.
@@ -24,7 +24,7 @@ pub struct Timing {
     pub generations: u64,
     pub cells: u64,
     pub seconds: Vec<f64>,
-    /// By the device's own clock, if it has one.
+    /// The runs' times by the device's own clock, if it has one.
     device_seconds: Vec<f64>,
 }
 
@@ -33,8 +33,8 @@ impl Timing {
         Self { generations, cells: engine.spec().size().cells(), seconds: Vec::new(), device_seconds: Vec::new() }
     }
 
-    /// Times some runs, each from the board that `restart` puts on the engine. Unless their length is given, it is
-    /// a power of two with which none is under a tenth of a second.
+    /// Times some runs, each from the board that `restart` puts on the engine. Unless `generations` is given, the runs'
+    /// length is a power of two with which no run takes under a tenth of a second.
     pub fn of_runs(
         engine: &mut dyn Engine,
         generations: Option<u64>,

@@ -1,7 +1,7 @@
 //! Remembers in tuning.json what has been found out about each adapter and driver.
 //!
-//! Version 1 kept a shape under the adapter's name alone. It had won among kernels that are all slower than today's
-//! defaults, so such an entry is kept in the file and not used.
+//! Version 1 kept a kernel shape under the adapter's name alone. That shape had won among kernels that are all slower
+//! than today's defaults, so such an entry is kept in the file and not used.
 
 use std::{
     collections::BTreeMap,
@@ -19,34 +19,34 @@ use teralife_gpu::{
 
 use crate::{Error, Result};
 
-/// Shapes are kept by name, so one that a later version lacks is passed over.
+/// What is known of one adapter. Kernel shapes are kept by name, so a shape that a later version lacks is passed over.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Findings {
-    /// The fastest in `bench --tune`.
+    /// The kernel shape that was fastest in `bench --tune`.
     pub tuned: Option<String>,
-    /// The first that gave the right cells, if one did.
+    /// The first kernel shape that gave the right cells, if one did.
     pub checked: Option<String>,
-    /// Cell updates a second, by which `auto` chooses.
+    /// The card's and the CPU's cell updates a second, by which `auto` chooses.
     pub gpu_rate: Option<f64>,
     pub cpu_rate: Option<f64>,
-    /// What the check was made with, beyond the adapter and its driver. Without this, the card has not been checked.
+    /// The kernels' hash at the check, and on Metal the system's version. `None` means that no check has been made.
     pub conditions: Option<String>,
     /// When the check is to be made again, in seconds since 1970.
     pub expires: Option<u64>,
 }
 
-/// The shape of this name, if the device can run it.
+/// Gives the kernel shape of this name, if the device can run it.
 pub fn config_named(gpu: &Gpu, name: Option<&str>) -> Option<KernelConfig> {
     KernelConfig::candidates(gpu).find(|config| Some(&*config.to_string()) == name)
 }
 
-/// The time so long from now, as [`Findings::expires`] has it.
+/// Gives the time `duration` from now in seconds since 1970, as [`Findings::expires`] has it.
 pub fn time_in(duration: Duration) -> u64 {
     (SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default() + duration).as_secs()
 }
 
-/// Metal's compiler is a part of the system and tells no version, so there the system's version stands for it.
+/// Describes what a check depends on. Metal's compiler tells no version, so the system's version stands in for it.
 fn conditions(backend: wgpu::Backend) -> String {
     let kernels = format!("kernels {:016x}", wgsl::fingerprint());
     if backend != wgpu::Backend::Metal {
@@ -56,14 +56,14 @@ fn conditions(backend: wgpu::Backend) -> String {
     format!("{kernels}, system {}", versions.map(Option::unwrap_or_default).join(" "))
 }
 
-/// What could not be written, so that this process at least does not find it out again.
+/// The findings that could not be written, kept so that this process at least does not repeat the tests.
 static UNSAVED: Mutex<BTreeMap<String, Findings>> = Mutex::new(BTreeMap::new());
 
 /// One adapter's entry in one file.
 pub struct Record {
     path: Option<PathBuf>,
     key: String,
-    /// The present ones, for [`Findings::conditions`].
+    /// The present conditions, to compare with [`Findings::conditions`].
     pub conditions: String,
 }
 
@@ -83,7 +83,7 @@ impl Record {
         bytes.and_then(|bytes| serde_json::from_slice(&bytes).ok()).unwrap_or_default()
     }
 
-    /// Of a check that no longer holds, nothing is given.
+    /// Reads the findings. If the check has expired or its conditions have changed, only the tuned shape is given.
     pub fn read(&self) -> Findings {
         let unsaved = UNSAVED.lock().get(&self.key).cloned();
         let stored = || serde_json::from_value(self.entries().remove(&self.key)?).ok();
@@ -93,7 +93,7 @@ impl Record {
         if holds { findings } else { Findings { tuned: findings.tuned, ..Findings::default() } }
     }
 
-    /// Returns the file that it wrote.
+    /// Writes the findings, and returns the file's path.
     pub fn write(&self, findings: &Findings) -> Result<&PathBuf> {
         let path = self.path.as_ref().ok_or(Error::NoSettingsFolder)?;
         let mut entries = self.entries();
@@ -101,7 +101,7 @@ impl Record {
         Ok(safe_file::write_json(path, &entries).map(|()| path)?)
     }
 
-    /// Writes it if it can. A folder that is read-only must not stop a run.
+    /// Writes the findings, or else keeps them in memory: a read-only folder must not stop a run.
     pub fn keep(&self, findings: Findings) {
         if self.write(&findings).is_err() {
             UNSAVED.lock().insert(self.key.clone(), findings);

@@ -5,14 +5,14 @@ use noto_sans_mono_bitmap::{FontWeight, RasterHeight, get_raster, get_raster_wid
 use teralife_core::{Generation, Size, text::grouped};
 use teralife_gpu::render::{Colour, ColourKey, Palette, blend};
 
-/// The characters that each part is given room for. The numbers of a film grow, and its caption must not.
+/// The characters of room for each part of a caption. The numbers of a film grow, and its caption must not.
 const FIGURE_COLUMNS: u32 = 27;
 const KEY_COLUMNS: u32 = 26;
 /// The characters that the key's colours take.
 const BAR_COLUMNS: u32 = 10;
 
 pub struct Caption {
-    /// Of the whole image.
+    /// The size of the whole image, caption included.
     size: Size,
     font: RasterHeight,
     palette: Palette,
@@ -23,10 +23,10 @@ fn opaque([red, green, blue]: Colour) -> Rgba<u8> {
 }
 
 impl Caption {
-    /// The narrowest and the lowest image that has room for one.
+    /// The least width and height of an image that has room for a caption.
     pub const LEAST_SIDE: u32 = 200;
 
-    /// For an image of this size, unless that is too small.
+    /// Makes a caption for an image of this size, unless the image is too small.
     pub fn new(size: Size, palette: Palette) -> Option<Self> {
         let font = match size.width().min(2 * size.height()) {
             ..1000 => RasterHeight::Size16,
@@ -56,7 +56,7 @@ impl Caption {
         }
     }
 
-    /// The rows of pixels that it leaves to the board.
+    /// Gives the rows of pixels that the caption leaves to the board.
     pub fn board_height(&self) -> u32 {
         let lines = self.places()[2].1 + 1;
         self.size.height() - lines * self.line_height() - self.line_height() / 2
@@ -96,10 +96,10 @@ impl Caption {
         }
     }
 
-    /// The whole image, given the board's part of it.
+    /// Makes the whole image, by putting the caption under the picture of the board.
     pub fn under(&self, board: &RgbaImage, generation: Generation, population: u64, key: &ColourKey) -> RgbaImage {
         let mut image = RgbaImage::from_pixel(self.size.width(), self.size.height(), opaque(self.palette.outside));
-        // It fails only for a board that is larger than the image.
+        // The copy fails only if the board's picture is larger than the image.
         let _ = image.copy_from(board, 0, 0);
         let [generation_place, population_place, key_place] = self.places();
         self.write(&mut image, generation_place, &format!("Generation {}", grouped(generation.0)));

@@ -38,7 +38,7 @@ const CREATE_NEW_PROCESS_GROUP: u32 = 0x200;
 #[cfg(windows)]
 const CREATE_NO_WINDOW: u32 = 0x0800_0000;
 
-/// A running ffmpeg, which is stopped if it is dropped, and the file that takes its complaints.
+/// A running ffmpeg, which is killed on drop, and the file that takes its error messages.
 struct Ffmpeg(Child, File);
 
 impl Ffmpeg {
@@ -89,24 +89,24 @@ impl Drop for Ffmpeg {
 }
 
 enum Encoder {
-    /// With the frame before.
+    /// The encoder, and the previous frame.
     Gif(Box<gif::Encoder<BufWriter<File>>>, RgbaImage),
     Mp4(Ffmpeg),
 }
 
-/// The image as a frame that follows `last`, which it then replaces.
+/// Turns the image into a frame that follows `last`, and stores the image in `last`.
 fn gif_frame(mut image: RgbaImage, last: &mut RgbaImage) -> gif::Frame<'static> {
     // Fewer shades nearly always fit a palette exactly, and pack far smaller.
     image.iter_mut().for_each(|level| *level = level.checked_add(4).map_or(255, |level| level & !7));
     let before = std::mem::replace(last, image.clone());
-    // Where little has changed, the rest is left to show through.
+    // If little has changed, the unchanged pixels are made transparent so that the previous frame shows through.
     if 5 * image.pixels().zip(before.pixels()).filter(|(new, old)| new == old).count() > image.len() {
         image.pixels_mut().zip(before.pixels()).filter(|(new, old)| new == old).for_each(|(new, _)| new.0 = [0; 4]);
     }
     gif::Frame::from_rgba_speed(image.width() as u16, image.height() as u16, &mut image, 10)
 }
 
-/// The file appears, whole, when the film is finished.
+/// A film that is being written. The file appears, whole, when the film is finished.
 pub struct Film {
     encoder: Encoder,
     file: SafeFile,
@@ -140,7 +140,7 @@ impl Film {
         let written = match &mut self.encoder {
             Encoder::Gif(encoder, last) => {
                 let mut frame = gif_frame(image, last);
-                // A GIF counts hundredths, so the rounding is carried from frame to frame. Viewers slow down less than two.
+                // GIF delays are hundredths of a second, so rounding is carried over. Viewers slow down delays under 2.
                 let [start, end] =
                     [self.frames - 1, self.frames].map(|frames| (frames as f64 * 100.0 / self.frames_a_second).round());
                 frame.delay = ((end - start) as u16).max(2);

@@ -19,11 +19,11 @@ pub struct ImageRenderer {
     size: Size,
     tools: OnDevice<Tools>,
     lender: OnDevice<BoardShades>,
-    /// As it was after the last picture, so that a film keeps its colours when the device is lost.
+    /// The activity after the last picture, kept so that a film keeps its colours when the device fails.
     activity: Option<ActivityMemory>,
 }
 
-/// All that it has on a device.
+/// Everything that the renderer keeps on a device.
 struct Tools {
     gpu: Gpu,
     downsampler: Downsampler,
@@ -53,7 +53,7 @@ impl ImageRenderer {
         })
     }
 
-    /// For images of this size.
+    /// Makes a renderer for images of this size.
     pub fn new(gpu: &Gpu, size: Size) -> Result<Self> {
         let most_side = gpu.device.limits().max_texture_dimension_2d;
         if size.width().max(size.height()) > most_side || size.cells() > MOST_PIXELS {
@@ -62,7 +62,7 @@ impl ImageRenderer {
         Ok(Self { size, tools: OnDevice::default(), lender: OnDevice::default(), activity: None })
     }
 
-    /// The camera's own size is ignored. `revision` must change when the cells do.
+    /// Draws the board. The camera's own size is ignored, and `revision` must change when the cells do.
     pub fn take(
         &mut self,
         simulation: &mut Simulation,
@@ -85,7 +85,7 @@ impl ImageRenderer {
         })
     }
 
-    /// Draws with the activity that someone else has tracked, rather than its own.
+    /// Makes later pictures use the activity in `shades`, such as a window's, rather than track their own.
     pub fn borrow_activity(&mut self, shades: BoardShades) {
         self.lender.set(&shades.gpu.clone(), shades);
     }

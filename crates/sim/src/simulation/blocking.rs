@@ -11,13 +11,13 @@ use crate::Result;
 /// When a run is to pause again.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Next {
-    /// After so many generations, or at the run's end if that is sooner.
+    /// Pause after so many generations, or at the run's end if that is sooner.
     After(u64),
     Stop,
 }
 
 impl Simulation {
-    /// With its cells.
+    /// Makes a simulation and loads its cells.
     pub fn load(config: impl Into<Config>, initial: InitialState, progress: &Progress) -> Result<Self> {
         let mut simulation = Self::new(config, initial)?;
         simulation.catch_up(progress)?;
@@ -35,7 +35,7 @@ impl Simulation {
         self.wait(progress, |_| Ok(()))
     }
 
-    /// The one loop that every blocking call goes round.
+    /// Polls until the task is done and the cells have caught up. Every blocking call waits here.
     fn wait(&mut self, progress: &Progress, before_slice: impl Fn(&Self) -> Result<()>) -> Result<()> {
         loop {
             before_slice(self).inspect_err(|_| self.cancel())?;
@@ -45,7 +45,7 @@ impl Simulation {
         }
     }
 
-    /// Runs so many generations. Any that lie past the last generation that there is are refused.
+    /// Runs so many generations. A run past generation 2^64 - 1 stops there with an error.
     pub fn run(&mut self, generations: u64, progress: &Progress) -> Result<()> {
         let last = self.generation().plus(generations);
         let beyond = generations - self.generation().until(last);
@@ -57,7 +57,7 @@ impl Simulation {
         self.run_with_pauses(last, progress, |_| Ok(Next::After(u64::MAX)))
     }
 
-    /// Runs up to `last`. `visit` is given the board at the start, whenever it has asked to be, and at the end.
+    /// Runs up to `last`, and calls `visit` at the start, at each pause that `visit` asks for, and at the end.
     pub fn run_with_pauses(
         &mut self,
         last: Generation,
@@ -76,7 +76,7 @@ impl Simulation {
         Ok(())
     }
 
-    /// Does work that looks at the present cells, and does it again whenever a device fails under it.
+    /// Does work that looks at the present cells, and repeats the work whenever a device fails under it.
     pub fn inspect<T>(&mut self, progress: &Progress, mut work: impl FnMut(&Self) -> Result<T>) -> Result<T> {
         self.with_present_cells(progress, |simulation| work(simulation))
     }
@@ -116,7 +116,7 @@ impl Simulation {
         self.count(self.spec().reach())
     }
 
-    /// The board as users are told of it.
+    /// Gives the board as users are told of it: the extent, and on a growing board the box of the cells too.
     pub fn reported_bounds(&mut self) -> Result<Bounds> {
         self.inspect(&Progress::new(), |simulation| Ok(simulation.cells().reported_bounds()?))
     }
@@ -148,7 +148,6 @@ impl Simulation {
         })
     }
 
-    /// Takes a checkpoint now, if the budget has room for it.
     pub fn checkpoint(&mut self) -> Result<()> {
         self.with_present_cells(&Progress::new(), |simulation| {
             simulation.timeline.begin_checkpoint(&*simulation.engine);
@@ -156,7 +155,7 @@ impl Simulation {
         })
     }
 
-    /// Whether every cell is the same again after `period` generations. The board stays where it is.
+    /// Whether every cell is the same again after `period` generations. The cells and the generation stay as they are.
     pub fn repeats_after(&mut self, period: u64) -> Result<bool> {
         self.with_present_cells(&Progress::new(), |simulation| {
             let engine = &mut *simulation.engine;

@@ -1,4 +1,4 @@
-//! Copies of the board that shorten a replay. They are taken a strip at a time, so that no frame waits.
+//! Copies of the board that shorten a replay. A copy is taken a strip at a time, so that no frame has to wait.
 
 use std::time::{Duration, Instant};
 
@@ -8,27 +8,27 @@ use super::{journal::Moment, patch::Patch};
 use crate::Result;
 
 const MOST: usize = 64;
-/// Stepping goes on for at least so many times as long as a checkpoint takes.
+/// Between checkpoints, stepping goes on for at least this many times as long as a checkpoint takes.
 const THRIFT: f64 = 20.0;
-/// Bytes a second, for the first guess at how long one takes.
+/// A guess at the bytes a second with which a checkpoint is taken.
 const GUESSED_RATE: f64 = 2e8;
-/// A replay of fewer seconds is not worth shortening.
+/// A replay of fewer seconds than this is not worth shortening.
 const SHORT: f64 = 0.1;
 
 pub struct Checkpoint {
     pub moment: Moment,
     pub spec: Spec,
     pub strips: Vec<Patch>,
-    /// Seconds of stepping since the checkpoint before.
+    /// The seconds of stepping since the checkpoint before, which this checkpoint saves a replay.
     saves: f64,
 }
 
 #[derive(Default)]
 pub struct Checkpoints {
-    /// In order of their moments.
+    /// The finished checkpoints, in the order of their moments.
     kept: Vec<Checkpoint>,
     unfinished: Option<Checkpoint>,
-    /// Seconds of stepping since the last was taken, or given up.
+    /// The seconds of stepping since the last checkpoint was begun.
     work: f64,
 }
 
@@ -45,13 +45,13 @@ impl Checkpoints {
         self.latest(moment).filter(|found| found.moment == moment)
     }
 
-    /// For when the journal is rewritten from `moment` on.
+    /// Drops the checkpoints after `moment`, from where the journal is being rewritten.
     pub fn forget_after(&mut self, moment: Moment) {
         self.kept.retain(|checkpoint| checkpoint.moment <= moment);
         self.unfinished = None;
     }
 
-    /// For when one moment gets a new name.
+    /// Moves any checkpoint from `old` to `new`, when the journal gives the same state another moment.
     pub fn rename(&mut self, old: Moment, new: Moment) {
         self.kept
             .iter_mut()
@@ -67,7 +67,7 @@ impl Checkpoints {
         self.unfinished.is_some()
     }
 
-    /// Starts one if enough has been stepped to make it worth its cost.
+    /// Begins a checkpoint if enough has been stepped to make one worth its cost.
     pub fn consider(&mut self, cells: &dyn Cells, moment: Moment, room: u64) {
         let spec = cells.spec();
         let size = cells.frame().size;
@@ -84,7 +84,7 @@ impl Checkpoints {
         self.unfinished = Some(Checkpoint { moment, spec, strips: Vec::new(), saves });
     }
 
-    /// Copies strips for about `budget`. It gives up if the board has moved on, or is too large for `room`.
+    /// Copies strips for about `budget`. It gives the checkpoint up if the board has moved on or outgrows `room`.
     pub fn proceed(&mut self, cells: &dyn Cells, moment: Moment, room: u64, budget: Duration) -> Result<()> {
         let Some(mut checkpoint) = self.unfinished.take().filter(|checkpoint| checkpoint.moment == moment) else {
             return Ok(());
@@ -104,7 +104,7 @@ impl Checkpoints {
         Ok(())
     }
 
-    /// Drops those that save the least.
+    /// Drops the checkpoints that save the least time, until the rest fit in `room` bytes and are fewer than `MOST`.
     pub fn shrink_to(&mut self, room: u64) {
         while !self.kept.is_empty() && (self.kept.len() >= MOST || self.bytes() > room) {
             let gap =

@@ -5,7 +5,7 @@ use teralife_core::{Bitmap, Blend, Bounds, Cells, Coord, Engine, Progress, Soup,
 use super::{InitialState, Patch, initial::fill};
 use crate::{EngineFactory, Result};
 
-/// The most cells that an edit reads back to make its undoing instant. Beyond it, undo replays.
+/// The most cells that an edit reads back so that it can be undone at once. A larger edit is undone by a replay.
 const WORTH_KEEPING: u64 = 1 << 22;
 
 #[derive(Clone)]
@@ -14,17 +14,17 @@ pub enum Edit {
     Put(Vec<Patch>, Blend),
     Fill(Bounds, Soup),
     ClearOutside(Bounds),
-    /// All but this rectangle goes on a generation, as if the rectangle were empty.
+    /// Steps everything outside this rectangle by a generation, as if the rectangle were empty.
     AdvanceOutside(Bounds),
-    /// The rectangle, and the corner of where it lands.
+    /// Turns or flips the rectangle, and puts the result's corner at the coordinate.
     Transform(Bounds, Transform, Coord),
-    /// So many dead cells of a rectangle, chosen by a seed, come to life.
+    /// Brings to life `count` dead cells of a rectangle, which the seed chooses.
     Scatter {
         within: Bounds,
         count: u64,
         seed: u64,
     },
-    /// The cells that still fit are kept.
+    /// Gives the board another spec. The cells that still fit are kept.
     SetSpec(Spec),
     Restart(InitialState),
 }
@@ -34,7 +34,7 @@ impl Edit {
         Ok(Self::Put(vec![Patch::new(at, cells)?], blend))
     }
 
-    /// Whether a failure part way spoils the cells. Otherwise a new board is built beside the old.
+    /// Whether the edit changes the board in place, so that a failure spoils the cells. Otherwise a new board is built.
     pub(super) fn works_in_place(&self, old: &dyn Cells) -> bool {
         match self {
             Self::SetSpec(spec) => spec.has_layout_of(&old.spec()),
@@ -68,7 +68,7 @@ impl Edit {
         Ok(())
     }
 
-    /// The rectangle in which it puts cells, if it has one.
+    /// Gives the rectangle in which the edit puts cells, if the edit has one.
     pub fn bounds(&self) -> Option<Bounds> {
         match *self {
             Self::Put(ref patches, _) => Patch::bounds_of(patches),
@@ -78,7 +78,7 @@ impl Edit {
         }
     }
 
-    /// About how many cells it moves, where that can be cancelled part way.
+    /// Estimates the cells that the edit moves. An edit that is not cancelled part way counts as 0.
     pub(super) fn cells(&self, board: &dyn Cells) -> u64 {
         match self {
             Self::Put(..) | Self::SetSpec(_) => 0,
@@ -86,7 +86,7 @@ impl Edit {
         }
     }
 
-    /// The edit that would take this one back, where there is a cheap one.
+    /// Gives the edit that would take this one back, if there is a cheap one.
     pub(super) fn inverse(&self, board: &dyn Cells) -> Result<Option<Self>> {
         let old = board.spec();
         let changed = match self {

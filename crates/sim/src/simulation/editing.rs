@@ -20,7 +20,7 @@ impl Simulation {
         self.edit_with_inverse(&Edit::put(bounds.corner(), &cells, Blend::Replace)?, Some(inverse), progress)
     }
 
-    /// As [`Edit::Put`], but the cells are only packed if the journal needs them.
+    /// Writes cells as [`Edit::Put`] does, but packs them only if the journal needs them.
     pub fn write(&mut self, at: Coord, cells: &Bitmap, blend: Blend) -> Result<()> {
         if self.needs_journal() || self.is_behind() {
             return self.edit(Edit::put(at, cells, blend)?, &Progress::new());
@@ -35,7 +35,7 @@ impl Simulation {
         applied.map_err(|error| error.at(self.generation())).inspect_err(|_| self.cancel())
     }
 
-    /// Cells in main memory cannot be lost, so their edits are only kept for going back.
+    /// Whether edits are recorded. Cells in main memory cannot be lost, so their edits are kept only for going back.
     fn needs_journal(&self) -> bool {
         self.config.timeline_budget.is_some() || self.gpu().is_some()
     }
@@ -46,7 +46,7 @@ impl Simulation {
         edit.bounds().map_or(Ok(()), |bounds| self.engine.reserve(bounds, progress))?;
         let inverse = if can_go_back && inverse.is_none() { edit.inverse(self.cells())? } else { inverse };
         if needs_journal && edit.works_in_place(self.cells()) {
-            // A card is done before anyone could cancel.
+            // A card finishes an edit before anyone could cancel it.
             let work = if self.gpu().is_some() { 0 } else { edit.cells(self.cells()).saturating_mul(replay::MOVING) };
             self.keep_way_back(work, progress)?;
             self.held = Held::Spoilt;
@@ -69,7 +69,7 @@ impl Simulation {
         Ok(())
     }
 
-    /// A past that can be gone back to moves to a temporary file. Any other gives way to a snapshot of the present.
+    /// Frees the journal's memory. A past that can be rewound moves to a temporary file; any other becomes a snapshot.
     fn shrink_journal(&mut self) -> Result<()> {
         if self.config.timeline_budget.is_some() {
             return self.timeline.journal.spill();

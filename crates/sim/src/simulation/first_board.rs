@@ -6,7 +6,7 @@ use teralife_formats::Pattern;
 use super::{InitialState, Overrides, plan::refusal};
 use crate::{Misfit, Result};
 
-/// Dead cells on each side of a pattern that is given no size.
+/// The dead cells on each side of a pattern that is given no size.
 const MARGIN: u64 = 512;
 
 pub struct FirstBoard<'a> {
@@ -74,7 +74,7 @@ impl FirstBoard<'_> {
         match limit.checked_sub(cells.length()) {
             _ if !self.grows()[axis] || round_the_origin.length() <= limit => round_the_origin,
             Some(spare) if asked_limit.is_some() => cells.widened(MARGIN.min(spare / 2)),
-            // A long pattern that is in the middle already gains nothing by a move.
+            // A long pattern that is nearly centred already gains nothing from a board that is off centre.
             _ if round_the_origin.length() <= cells.length() + 3 * MARGIN => round_the_origin,
             _ => cells.widened(MARGIN),
         }

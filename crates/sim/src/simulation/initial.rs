@@ -11,14 +11,14 @@ use crate::Result;
 #[derive(Clone)]
 pub struct InitialState {
     pub spec: Spec,
-    /// The board as it starts: the extent, and more if a growing board goes on from a file. A pattern is cropped to it.
+    /// The rectangle that a pattern is cropped to: the extent, or more if a growing board goes on from a file.
     pub bounds: Bounds,
     pub generation: Generation,
     pub soup: Option<(Soup, Bounds)>,
-    /// It goes on top of the soup, if there are both.
+    /// The pattern goes on top of the soup, if there are both.
     pub pattern: Option<Arc<Pattern>>,
     pub notes: Arc<Notes>,
-    /// The edits that have gone into it, if it is a copy of an edited board.
+    /// The edits that have gone into this state, if it is a copy of an edited board.
     pub edits: EditMark,
 }
 
@@ -51,12 +51,12 @@ impl InitialState {
         self.soup.map(|(soup, _)| soup.seed).or_else(|| self.pattern.as_ref()?.header.seed)
     }
 
-    /// The same start with its soup made from another seed.
+    /// Gives the same state with its soup made from another seed.
     pub fn reseeded(&self, seed: u64) -> Self {
         Self { soup: self.soup.map(|(soup, patch)| (Soup { seed, ..soup }, patch)), ..self.clone() }
     }
 
-    /// The same cells in the same place, on a board that does not grow. A tube closes up into a torus.
+    /// Gives the same cells in the same place, on a board that does not grow. A tube closes up into a torus.
     pub fn fixed(&self) -> Self {
         let extent = Extent { origin: self.bounds.corner(), size: self.size() };
         Self { spec: Spec { extent, topology: self.spec.topology.fixed(), limit: None, ..self.spec }, ..self.clone() }
@@ -72,7 +72,7 @@ impl InitialState {
         pattern.or(self.soup.map(|(_, patch)| patch)).unwrap_or(self.bounds)
     }
 
-    /// Puts its cells on an empty board of its spec.
+    /// Puts this state's cells on an engine that is empty and has this state's spec.
     pub fn load(&self, engine: &mut dyn Engine, progress: &Progress) -> Result<()> {
         engine.reserve(self.bounds, progress)?;
         if let Some((soup, patch)) = self.soup {
@@ -85,7 +85,7 @@ impl InitialState {
         Ok(pattern.place(self.bounds, self.spec.rule.states(), progress, put)?)
     }
 
-    /// As [`Self::load`], on a board that has been used, and whose rule may be another.
+    /// Like [`Self::load`], for an engine that has been used and may have another rule.
     pub fn reload(&self, engine: &mut dyn Engine, progress: &Progress) -> Result<()> {
         engine.set_spec(self.spec, progress)?;
         let used = engine.frame().bounds();

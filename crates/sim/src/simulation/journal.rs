@@ -1,4 +1,4 @@
-//! The record of what has been done to a board, and the moments in it. It knows nothing of cells.
+//! The record of what has been done to a board, and the moments in that record. The journal never touches an engine.
 
 use teralife_core::Generation;
 use teralife_formats::Notes;
@@ -12,7 +12,7 @@ use crate::Result;
 pub struct EditMark(u64);
 
 impl EditMark {
-    /// Of a board that is as its file or its seed made it.
+    /// The mark of a board that is as its file or its seed made it.
     pub const NONE: Self = Self(0);
 
     pub fn fresh() -> Self {
@@ -27,12 +27,12 @@ pub enum JournalEntry {
 
 struct Recorded {
     entry: JournalEntry,
-    /// The generation after it.
+    /// The generation that the board has after the entry.
     reaches: Generation,
     edits: EditMark,
 }
 
-/// After so many whole entries, and so many generations into the next, which is then a run.
+/// A place in the journal: after so many whole entries, and so many generations into the next, which is then a run.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Moment {
     pub entries: usize,
@@ -48,12 +48,12 @@ impl Moment {
 pub struct Journal {
     pub start: InitialState,
     entries: Vec<Recorded>,
-    /// The entries that have not been undone. Only Redo reaches the rest.
+    /// The number of entries that have not been undone. Only Redo reaches the rest.
     pub standing: usize,
-    /// Those that are in memory.
+    /// The bytes that the entries take in memory.
     bytes: u64,
     spill_file: Option<SpillFile>,
-    /// The entries before this one have their cells in that file.
+    /// The entries before this index have their cells in `spill_file`.
     spilled: usize,
 }
 
@@ -74,7 +74,7 @@ impl Journal {
         self.bytes
     }
 
-    /// Moves the cells of its edits out of memory.
+    /// Moves the cells of the recorded edits from memory to a temporary file.
     pub fn spill(&mut self) -> Result<()> {
         let file = self.spill_file.clone().map_or_else(SpillFile::new, Ok)?;
         self.spill_file = Some(file.clone());
@@ -113,7 +113,7 @@ impl Journal {
         moment.entries.checked_sub(1).map_or(self.start.edits, |last| self.entries[last].edits)
     }
 
-    /// Gives other notes to the start that `moment` belongs to, and so to every moment that follows from it.
+    /// Gives other notes to the start that `moment` belongs to, and so to every moment that follows from that start.
     pub fn set_notes(&mut self, moment: Moment, notes: Notes) {
         let first = self.origin(moment).0.entries;
         let end =
@@ -129,7 +129,7 @@ impl Journal {
         initial.notes = notes.into();
     }
 
-    /// Adds an entry at `moment`, and forgets all that came after that.
+    /// Adds an entry at `moment`, and forgets every later entry.
     pub fn record(&mut self, moment: Moment, entry: JournalEntry, reaches: Generation) {
         let generation = self.generation(moment);
         let before = self.edits(moment);
@@ -155,7 +155,7 @@ impl Journal {
         self.standing = self.entries.len();
     }
 
-    /// Makes one entry of the last two if they are both runs, or both strokes. Returns whether it did.
+    /// Merges the last two entries if both are runs, or both put cells with one blend. Returns whether it did.
     pub fn merge_last(&mut self) -> bool {
         let [.., first, second] = &mut self.entries[..] else { return false };
         let before = first.entry.bytes() + second.entry.bytes();
@@ -188,21 +188,21 @@ impl Journal {
         if let Edit::Restart(initial) = &**edit { Some(initial) } else { None }
     }
 
-    /// The last fresh start up to `moment`.
+    /// Gives the last fresh start at or before `moment`, with the moment of that start.
     pub fn origin(&self, moment: Moment) -> (Moment, &InitialState) {
         let restart =
             (0..moment.entries).rev().find_map(|index| Some((Moment::after(index + 1), self.restart(index)?)));
         restart.unwrap_or((Moment::default(), &self.start))
     }
 
-    /// The last moment before the next fresh start or undone entry.
+    /// Gives the last moment before the next fresh start or undone entry.
     pub fn finish(&self, moment: Moment) -> Moment {
         Moment::after(
             (moment.entries..self.standing).find(|&index| self.restart(index).is_some()).unwrap_or(self.standing),
         )
     }
 
-    /// The last moment at `generation` since the start that `near` belongs to, or the nearest that there is.
+    /// Finds the last moment at `generation`, or at the nearest generation, since the start that `near` belongs to.
     pub fn moment_of(&self, generation: Generation, near: Moment) -> Moment {
         let (origin, initial) = self.origin(near);
         let finish = self.finish(near);

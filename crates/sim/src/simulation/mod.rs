@@ -1,7 +1,7 @@
 //! A board in time. [`Simulation`] alone owns an engine, advances it, replays its timeline and outlives its device.
 //!
 //! The timeline says which moment the board is at, and the engine's cells follow. A rewind moves the moment, and a
-//! lost device or an edit that is given up spoils the cells. Either way, [`Simulation::poll`] restores the nearest
+//! failed device or an edit that is given up spoils the cells. Either way, [`Simulation::poll`] restores the nearest
 //! checkpoint or start and replays the journal from there.
 
 mod blocking;
@@ -43,7 +43,7 @@ pub use timeline::{DEFAULT_BUDGET, Timeline};
 #[derive(Clone)]
 pub struct Config {
     pub factory: EngineFactory,
-    /// The bytes for going back in time. Without it, only what a lost device would need is kept.
+    /// The bytes for going back in time. With `None`, only what recovery from a failed device needs is kept.
     pub timeline_budget: Option<u64>,
     pub report_failure: Option<FailureReporter>,
 }
@@ -56,9 +56,9 @@ impl From<EngineFactory> for Config {
 
 #[derive(Clone, Copy)]
 pub enum Task {
-    /// So many more generations.
+    /// Runs so many more generations.
     Run(u64),
-    /// To this generation, or the nearest that the timeline has.
+    /// Goes to this generation, or to the nearest that the timeline has.
     Seek(Generation),
     Undo,
     Redo,
@@ -81,10 +81,10 @@ pub struct Summary {
     pub engine: EngineInfo,
 }
 
-/// What the engine holds.
+/// Which cells the engine holds: none, spoilt ones, or the cells of a moment.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Held {
-    /// It is new.
+    /// The engine is new and empty.
     Nothing,
     Spoilt,
     At(Moment),
@@ -101,7 +101,7 @@ pub struct Simulation {
 }
 
 impl Simulation {
-    /// The cells are not there until it has been polled.
+    /// Makes a simulation whose cells are not loaded until it has been polled.
     pub fn new(config: impl Into<Config>, initial: InitialState) -> Result<Self> {
         let mut config = config.into();
         let mut failures = 0;
@@ -167,7 +167,7 @@ impl Simulation {
         self.held != Held::At(self.timeline.now)
     }
 
-    /// For the work that [`Self::inspect`] is given. Elsewhere they may be behind, or on a device that has failed.
+    /// Gives the cells, for work inside [`Self::inspect`]. Elsewhere they may be behind, or on a failed device.
     pub fn cells(&self) -> &dyn Cells {
         &*self.engine
     }
@@ -218,7 +218,7 @@ impl Simulation {
         self.forget_past(InitialState { edits, ..InitialState::of_snapshot(self.spec(), self.generation(), snapshot) });
     }
 
-    /// The notes are no part of the timeline, so a rewind keeps them.
+    /// Replaces the notes. Notes are no part of the timeline, so a rewind keeps them.
     pub fn set_notes(&mut self, notes: Notes) {
         self.timeline.journal.set_notes(self.timeline.now, notes);
     }
@@ -228,7 +228,7 @@ impl Simulation {
         self.held = Held::At(self.timeline.now);
     }
 
-    /// Takes up a task in place of any other. Nothing is done until [`Self::poll`].
+    /// Takes up a task in place of any other. No work is done until [`Self::poll`].
     pub fn submit(&mut self, task: Task) {
         self.cancel();
         self.task = Some(task);
@@ -240,11 +240,11 @@ impl Simulation {
         self.go_back();
     }
 
-    /// Works for about `budget`, and is ready when the task is done. A device is left with a slice to go on with.
-    /// The loading of a start is done in one call, which `progress` follows and can end.
+    /// Works for about `budget`, and is ready when the task is done. A device may still be stepping when this returns.
+    /// A starting state is loaded in a single call, which `progress` follows and can cancel.
     ///
     /// # Errors
-    /// The task is then cancelled.
+    /// Any error also cancels the task.
     pub fn poll(&mut self, budget: Duration, progress: &Progress) -> Result<Poll<()>> {
         if let Err(error) = self.surviving(|simulation| simulation.work(budget, progress)) {
             self.cancel();
@@ -261,7 +261,7 @@ impl Simulation {
         if self.is_behind() {
             return self.replay(budget, progress);
         }
-        // If the device fails, the task stays for the next one.
+        // If the device fails, the task is kept for the next device.
         let Some(task) = self.task else { return Ok(()) };
         self.task = match task {
             Task::Run(count) => self.advance(count, budget).map(|done| (done < count).then(|| Task::Run(count - done))),
@@ -272,7 +272,7 @@ impl Simulation {
         Ok(())
     }
 
-    /// Returns the generations that it finished. Some calls go to a checkpoint instead.
+    /// Steps, or else works on an unfinished checkpoint. Returns the generations that were finished.
     fn advance(&mut self, limit: u64, budget: Duration) -> Result<u64> {
         let left = self.generation().until(Generation(u64::MAX));
         if left == 0 && limit > 0 {
@@ -288,7 +288,7 @@ impl Simulation {
         Ok(done)
     }
 
-    /// `Engine::advance` from generation `now`, which its errors then name.
+    /// Calls `Engine::advance`, and adds the generation `now` to any error about a lack of room.
     fn step_engine(&mut self, now: Generation, limit: u64, budget: Duration) -> Result<u64> {
         self.engine.advance(limit, budget).map_err(|error| Error::from(error).at(now))
     }

@@ -28,11 +28,11 @@ impl SpillFile {
     }
 }
 
-/// A bitmap's words. Whichever way they are held, they are serialised as zstd.
+/// A bitmap's words. However they are held, they are serialised as zstd.
 #[derive(Clone, serde::Deserialize)]
 #[serde(from = "Box<[u8]>")]
 pub enum Packed {
-    /// Too few to be worth compressing.
+    /// Words that are too few to be worth compressing.
     Plain(Box<[u8]>),
     InMemory(Box<[u8]>),
     Spilled {
@@ -90,12 +90,12 @@ impl Patch {
         Self::new(bounds.corner(), &board.read(bounds)?)
     }
 
-    /// A rectangle of any size, a strip at a time.
+    /// Reads a rectangle of any size, as a patch for each strip.
     pub fn read_all(board: &dyn Cells, bounds: Bounds) -> Result<Vec<Self>> {
         bounds.strips().map(|strip| Self::read(board, strip)).collect()
     }
 
-    /// Patches that hold every cell of the board that is not dead.
+    /// Reads patches that hold every cell of the board that is not dead.
     pub fn read_occupied(board: &dyn Cells) -> Result<Vec<Self>> {
         board.occupied()?.into_iter().map(|part| Self::read(board, part)).collect()
     }

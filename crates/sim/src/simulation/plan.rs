@@ -1,4 +1,4 @@
-//! How options and a file's header settle into a board.
+//! Works out a new board from the user's options and a file's header.
 
 use std::{fmt, path::PathBuf};
 
@@ -8,13 +8,13 @@ use teralife_formats::Pattern;
 use super::{InitialState, first_board::FirstBoard};
 use crate::{Error, Misfit, Result};
 
-/// What the user has asked for. Each of these wins over a file.
+/// What the user has asked for. Each choice wins over the file's.
 #[derive(Clone, Debug, Default)]
 pub struct Overrides {
     pub size: Option<Size>,
     pub max_size: Option<Size>,
     pub rule: Option<(Rule, Option<Suffix>)>,
-    /// Where a file's rule table is looked for, after its own folder.
+    /// The folders in which a file's rule table is looked for, after the file's own folder.
     pub rule_folders: Vec<PathBuf>,
     pub edges: Option<Edges>,
     pub density: Option<f64>,
@@ -28,11 +28,11 @@ pub struct Overrides {
 #[derive(Debug)]
 pub enum Notice {
     WrapsForB0(Rule),
-    /// Under a rule that gives birth from nothing.
+    /// The board stays at this size, because its rule gives birth from nothing.
     CannotGrow(Size),
     /// A limit was given for a board that does not grow.
     UnusedLimit,
-    /// A reader's warning about a file of this name.
+    /// A file's name, and its reader's warning.
     InFile(String, String),
     /// Cells are dropped rather than refused, as the user has asked or as Golly would.
     Dropped(Misfit),
@@ -74,7 +74,7 @@ pub fn soup_patch(extent: Extent, patch: Option<Size>, symmetry: Symmetry) -> Re
 }
 
 impl Plan {
-    /// With no pattern it is a soup, of `soup_board`'s size unless another is asked for.
+    /// Plans a board. With no pattern the board is a soup, whose size is `soup_board` unless another is asked for.
     pub fn new(pattern: Option<Pattern>, overrides: &Overrides, soup_board: Size) -> Result<Self> {
         let mut notices = Vec::new();
         let (rule, suffix) = rule_and_suffix(pattern.as_ref(), overrides)?;
@@ -115,7 +115,7 @@ impl Plan {
         Ok(Self { initial, notices })
     }
 
-    /// For a pattern as its file has it.
+    /// Plans a board for a pattern as its file describes it, with no overrides.
     pub fn of_pattern(pattern: Pattern) -> Result<Self> {
         Self::with_rule_folders(pattern, &[])
     }
@@ -129,7 +129,7 @@ pub(super) fn refusal(pattern: &Pattern, misfit: Misfit) -> Error {
     Error::Misfit { name: pattern.name().into(), misfit: Box::new(misfit) }
 }
 
-/// The rule and the suffix to use. An option wins over the file, whose fault then does not count.
+/// Gives the rule and the suffix to use. An option wins over the file, and a fault in what it replaces is ignored.
 fn rule_and_suffix(pattern: Option<&Pattern>, overrides: &Overrides) -> Result<(Rule, Option<Suffix>)> {
     let (asked_rule, asked_suffix) = overrides.rule.unwrap_or_default();
     let asked_suffix = asked_suffix.map(|suffix| suffix.fitted_to(&asked_rule));
@@ -148,15 +148,15 @@ fn rule_and_suffix(pattern: Option<&Pattern>, overrides: &Overrides) -> Result<(
     };
     let suffix = match Suffix::of_rule(text) {
         _ if asked_suffix.is_some() => asked_suffix,
-        // The size of a faulty surface still holds once its edges are replaced.
+        // A suffix with faulty edges still gives the size, once an option has replaced the edges.
         Err(_) if overrides.edges.is_some() || overrides.rule.is_some() => Suffix::size_of_any(text),
         suffix => suffix.map_err(|error| refusal(pattern, Misfit::Edges(error)))?,
     };
-    // A board of our own that grew one way goes on doing so.
+    // A board that Teralife saved while it grew along one axis goes on doing so.
     Ok((rule, suffix.map(|suffix| if pattern.growth.is_some() { suffix } else { suffix.fitted_to(&rule) })))
 }
 
-/// Refuses a pattern that would lose cells unasked, and tells of those that it loses as asked.
+/// Refuses a pattern that would lose cells unasked, and gives a notice for each loss that was asked for.
 fn check_fit(pattern: &Pattern, initial: &InitialState, overrides: &Overrides) -> Result<Vec<Notice>> {
     let spec = initial.spec;
     let mut misfits = Vec::new();

@@ -8,14 +8,14 @@ use teralife_gpu::{device::Gpu, engine::on_device};
 use super::{Config, Held, InitialState, Simulation};
 use crate::{Error, Result, lost::LostEngine};
 
-/// Failures of one piece of work, after which it is given up. Only drawing can fail more than twice.
+/// Work is given up after this many recoveries from device failures. Only drawing can fail more than twice.
 const MOST_FAILURES: u32 = 4;
 
 /// A device's failure, and what is done about it.
 #[derive(Clone, Debug)]
 pub struct DeviceFailure {
     pub cause: String,
-    /// Unless the board was not on the device.
+    /// The generation that the board is rebuilt from, or `None` if the board was not on the device.
     pub rebuilt_from: Option<Generation>,
     pub falls_back_to_cpu: bool,
 }
@@ -40,7 +40,7 @@ fn report(config: &Config, failure: DeviceFailure) {
     }
 }
 
-/// An empty engine for `initial`, in place of one that has failed.
+/// Builds an empty engine for `initial` in place of a failed one: on a new device the first time, then on the CPU.
 pub fn replacement(
     config: &mut Config,
     failures: &mut u32,
@@ -68,7 +68,7 @@ pub fn replacement(
 }
 
 impl Simulation {
-    /// Does the work, and again whenever a device fails under it. The cells may be behind by then.
+    /// Does the work, and repeats it whenever a device fails. On a repeat the cells may be behind.
     pub(super) fn surviving<T>(&mut self, mut work: impl FnMut(&mut Self) -> Result<T>) -> Result<T> {
         let mut failures = 0;
         loop {
@@ -81,7 +81,7 @@ impl Simulation {
         }
     }
 
-    /// Moves to a new device now if the board's has failed, rather than at the next use of the cells.
+    /// Moves to a new device now if the board's device has failed, rather than at the next use of the cells.
     pub fn leave_failed_device(&mut self) -> Result<()> {
         self.surviving(|_| Ok(()))
     }
@@ -91,7 +91,7 @@ impl Simulation {
             report(&self.config, DeviceFailure { cause, rebuilt_from: None, falls_back_to_cpu: false });
             return Ok(());
         }
-        // The new board needs the old one's room.
+        // The new board needs the old board's memory.
         let copy = self.way_back.as_mut().and_then(|way_back| way_back.copy.take());
         copy.iter().chain([&self.engine]).filter_map(|engine| on_device(&**engine)).for_each(|cells| cells.release());
         drop(copy);

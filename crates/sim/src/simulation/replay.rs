@@ -1,4 +1,4 @@
-//! Moves the board in time, and brings the cells after it.
+//! Moves the board along its timeline, and makes the engine's cells follow.
 
 use std::time::Duration;
 
@@ -7,9 +7,9 @@ use teralife_core::{Blend, Engine, Error as CoreError, Progress};
 use super::{Edit, Held, JournalEntry, Patch, Simulation, journal::Moment};
 use crate::Result;
 
-/// Making or moving a cell takes about as long as so many updates of it.
+/// Making or moving a cell takes about as long as this many updates of the cell.
 pub const MOVING: u64 = 64;
-/// So many cell updates take a core about a tenth of a second.
+/// This many cell updates take a core about a tenth of a second.
 const NOTICEABLE: u64 = 1 << 33;
 
 /// Where the board was before a task that may yet be cancelled.
@@ -31,13 +31,13 @@ impl Simulation {
         self.engine.frame().size.cells().saturating_mul(generations.saturating_add(restoring))
     }
 
-    /// Where the cells are, if going on from there is the shortest way to `target`.
+    /// Gives the moment that the cells are at, if going on from that moment is the shortest way to `target`.
     fn place_on_the_way(&self, held: Held, target: Moment) -> Option<Moment> {
         let Held::At(moment) = held else { return None };
         (self.timeline.nearest(target)..=target).contains(&moment).then_some(moment)
     }
 
-    /// Gets ready for a task of so many cell updates to be cancelled.
+    /// Notes where the board is, so that a task of `work` cell updates can be cancelled. A long task gets a copy too.
     pub(super) fn keep_way_back(&mut self, work: u64, progress: &Progress) -> Result<()> {
         let moment = self.timeline.now;
         let has_budget = self.config.timeline_budget.is_some_and(|budget| budget > 0);
@@ -72,7 +72,7 @@ impl Simulation {
         Ok(())
     }
 
-    /// An undo or a redo. The timeline ends where an undo leaves it.
+    /// Carries out an undo or a redo. After an undo, the timeline ends at `target`.
     pub(super) fn retrace(&mut self, target: Option<Moment>, progress: &Progress) -> Result<()> {
         let Some(target) = target else { return Ok(()) };
         let kept = if target < self.timeline.now { 0 } else { self.timeline.journal.standing };
@@ -102,7 +102,7 @@ impl Simulation {
         Ok(())
     }
 
-    /// Applies an edit that the journal has already, and that takes the cells to `reached`.
+    /// Applies an edit that is in the journal already, and that takes the cells to `reached`.
     fn redo_edit(&mut self, edit: &Edit, reached: Moment, progress: &Progress) -> Result<()> {
         self.held = Held::Spoilt;
         edit.apply(&mut self.engine, &self.config.factory, progress)?;

@@ -1,4 +1,4 @@
-//! The specs that a board can be given in place of its own, and what they would cost it.
+//! Makes the specs that a board can change to, and counts the cells that a change would lose.
 
 use teralife_core::{Bounds, Extent, Progress, Rule, Size, Spec, Topology};
 
@@ -6,13 +6,13 @@ use super::Simulation;
 use crate::Result;
 
 impl Simulation {
-    /// The spec that keeps all the present cells within other edges, or under another rule.
+    /// Gives a spec with other edges or another rule, whose board holds all the present cells.
     pub fn spec_with(&mut self, topology: Topology, rule: Rule) -> Result<Spec> {
         let spec = self.spec();
         if topology == spec.topology && !(spec.grows() && rule.births_from_nothing()) {
             return Ok(Spec { rule, ..spec });
         }
-        // Golly has a bounded axis round 0.
+        // Golly centres a bounded axis on 0.
         let spans = self.reported_bounds()?.spans();
         let mut sides =
             spans.map(|span| (2 * span.start.unsigned_abs()).max((2 * span.end.unsigned_abs()).saturating_sub(1)));
@@ -29,12 +29,12 @@ impl Simulation {
         Ok(Spec::bounded(Extent::covering(bounds)?, topology, rule)?)
     }
 
-    /// The spec with another limit to its growth.
+    /// Gives the present spec with another limit to its growth.
     pub fn spec_with_limit(&mut self, limit: Size) -> Result<Spec> {
         Ok(self.spec().with_limit(limit.sides(), self.count_all()?.bounds))
     }
 
-    /// The cells that a board of this spec has no place or no state for. Trails are not counted.
+    /// Counts the cells for which a board of the `new` spec has no place or no state. Trails are not counted.
     pub fn cells_cut_off_by(&mut self, new: Spec, progress: &Progress) -> Result<u64> {
         self.inspect(progress, |simulation| {
             let cells = simulation.cells();

@@ -1,4 +1,4 @@
-//! A board's past and its place in it: the journal, with checkpoints that shorten a replay.
+//! A board's past and its present moment: the journal, with checkpoints that shorten a replay.
 
 use std::time::Duration;
 
@@ -11,9 +11,9 @@ use super::{
 };
 use crate::Result;
 
-/// For the journal and the checkpoints together.
+/// The default number of bytes for the journal and the checkpoints together.
 pub const DEFAULT_BUDGET: u64 = 256 << 20;
-/// The journal may always have this much, whatever the budget.
+/// The journal may always have this many bytes, whatever the budget.
 const LEAST_JOURNAL: u64 = 16 << 20;
 
 pub struct Timeline {
@@ -49,13 +49,13 @@ impl Timeline {
         self.journal.origin(self.now).1
     }
 
-    /// What has been done since then: whole entries, and the generations of an unfinished run.
+    /// Gives what has been done since [`Self::origin`]: whole entries, and the generations of an unfinished run.
     pub fn since_origin(&self) -> (impl Iterator<Item = &JournalEntry>, u64) {
         let indices = self.journal.origin(self.now).0.entries..self.now.entries;
         (indices.map(|index| self.journal.entry(index)), self.now.generations)
     }
 
-    /// The seed and all else that the cells follow from, if they are a soup that has only been run.
+    /// Describes the seed and all else that the cells follow from, if the board is a soup that has only been run.
     pub fn soup_description(&self) -> Option<String> {
         let InitialState { spec, soup, pattern, .. } = self.origin();
         let is_edited = self.since_origin().0.any(|entry| matches!(entry, JournalEntry::Edit { .. }));
@@ -72,12 +72,12 @@ impl Timeline {
         ))
     }
 
-    /// The generations that can be rewound to.
+    /// Gives the first and the last generation that can be rewound to.
     pub fn span(&self) -> (Generation, Generation) {
         (self.origin().generation, self.journal.generation(self.journal.finish(self.now)))
     }
 
-    /// Of the timeline's end, since the edits there are not given up by a rewind.
+    /// Gives the mark of the edits at the timeline's end, since a rewind does not give up later edits.
     pub fn edits(&self) -> EditMark {
         self.journal.edits(self.journal.finish(self.now))
     }
@@ -117,7 +117,7 @@ impl Timeline {
         self.journal.origin(target).0.max(checkpoint)
     }
 
-    /// The board at such a moment is this, with [`Self::strips_at`] on top.
+    /// Gives the board at a moment that [`Self::nearest`] has found. [`Self::strips_at`] go on top of it.
     pub(super) fn initial_state_at(&self, moment: Moment) -> InitialState {
         match self.checkpoints.at(moment) {
             Some(found) => {

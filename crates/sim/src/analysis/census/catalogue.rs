@@ -1,4 +1,4 @@
-//! What a thread has learnt about shapes, so that each is only worked out once.
+//! Remembers the shapes that a thread has met, so that each is classified only once.
 
 use rustc_hash::FxHashMap;
 use teralife_core::{Bitmap, Bounds, Coord, Rule};
@@ -11,30 +11,29 @@ use crate::{
     plane::{Cluster, Orbit, Shape, ShapeStepper, split},
 };
 
-/// The number of the species of all that is only periodic because of the board's edge.
+/// The number of the species that stands for every object that is periodic only because of the board's edge.
 pub const HELD_BY_EDGE: usize = 0;
-/// About what an entry of a map takes beside its cells.
+/// The approximate bytes that an entry of a map takes, apart from its cells.
 const ENTRY_BYTES: usize = 192;
 
-/// One object.
 pub struct Object {
-    /// Its place in [`Catalogue::species`].
+    /// The object's index in [`Catalogue::species`].
     pub species: usize,
     pub shape: Shape,
     pub population: u64,
 }
 
 pub struct Catalogue {
-    /// It has no walls.
+    /// This stepper has no walls: it steps on the infinite plane.
     pub stepper: ShapeStepper,
     coder: Coder,
     pub species: Vec<Species>,
     species_by_code: FxHashMap<String, usize>,
     /// Keys are a bitmap's words and then its width.
     species_by_cells: FxHashMap<Box<[u64]>, usize>,
-    /// Places in `cluster_objects`. A cluster that cannot stand alone has none.
+    /// Maps a cluster's cells to an index in `cluster_objects`, or to `None` if the cluster cannot stand alone.
     clusters: FxHashMap<Box<[u64]>, Option<usize>>,
-    /// They are counted from the cluster's corner.
+    /// The objects of each known cluster, with coordinates counted from the cluster's corner.
     cluster_objects: Vec<Vec<Object>>,
     key: Vec<u64>,
     pub bytes: usize,
@@ -56,7 +55,7 @@ impl Catalogue {
         })
     }
 
-    /// Of one object whose period is at most `longest`.
+    /// Gives the species number of one object whose period is at most `longest`.
     fn species_of(&mut self, shape: &Shape, longest: u64) -> usize {
         let key: Box<[u64]> = shape.cells.words().iter().copied().chain([shape.cells.width().into()]).collect();
         if let Some(&number) = self.species_by_cells.get(&key) {
@@ -76,7 +75,7 @@ impl Catalogue {
         number
     }
 
-    /// The objects that something periodic within these walls is made of.
+    /// Splits a pattern that is periodic within `walls` into its objects.
     pub fn objects_of(&mut self, orbit: &Orbit, walls: Option<Bounds>) -> Vec<Object> {
         let walled = self.stepper.with_walls(walls);
         let object = |shape: Shape| {
@@ -90,7 +89,7 @@ impl Catalogue {
         split(orbit, &walled).into_iter().map(object).collect()
     }
 
-    /// The objects in those of `cells` that a cluster covers, counted from its corner, if they have period 1 or 2 alone.
+    /// Gives the objects of a cluster of `cells`, placed from its corner, if the cluster alone has period 1 or 2.
     #[inline]
     pub fn objects_in(&mut self, cluster: &Cluster, cells: &Shape) -> Option<&[Object]> {
         let words = Bitmap::bytes_for(cluster.area.width, cluster.area.height, cells.cells.planes()) / 8;

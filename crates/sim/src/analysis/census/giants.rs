@@ -8,14 +8,14 @@ use crate::{
     plane::{groups, hull},
 };
 
-/// Of a giant's cells in one tile, or in several.
+/// The figures of a giant's cells in one tile, or in several. A giant is an object that no tile sees whole.
 #[derive(Clone, Copy)]
 pub struct Summary {
     pub population: u64,
     pub first: Option<Cell>,
     pub bounds: Option<Bounds>,
     pub oscillates: bool,
-    /// It is not, if it goes on into a fire or out of the area that is counted.
+    /// False if the giant goes on into unsettled cells or out of the counted area.
     pub is_whole: bool,
 }
 
@@ -41,7 +41,7 @@ impl Summary {
 
 pub struct Fragment {
     pub summary: Summary,
-    /// Its cells along the inside of the tile's border, and along the outside.
+    /// The fragment's cells just inside the tile's border, and (`outer`) just outside it.
     pub inner: Vec<Cell>,
     pub outer: Vec<Cell>,
 }
@@ -49,7 +49,7 @@ pub struct Fragment {
 #[derive(Default)]
 pub struct Giants {
     summaries: Vec<Summary>,
-    /// With the number of the fragment that each is of.
+    /// The border cells of all fragments, each with its fragment's number.
     inner: Vec<(Cell, u32)>,
     outer: Vec<(Cell, u32)>,
 }
@@ -62,7 +62,7 @@ impl Giants {
         self.outer.extend(fragment.outer.into_iter().map(|cell| (cell, number)));
     }
 
-    /// Adds those that are whole, and returns the cells of the others.
+    /// Adds the whole giants to `totals`, and returns the population of the other giants, which counts as unsettled.
     pub fn count(self, totals: &mut Totals) -> u64 {
         let Self { mut summaries, mut inner, outer } = self;
         inner.sort_unstable();

@@ -1,8 +1,8 @@
-//! Clusters that are too large for a tile to see whole: a fire, a lattice of blocks, a giant still life.
+//! Counts clusters too large for a tile to see whole: a fire (unsettled cells), a lattice of blocks, a giant.
 //!
-//! They are taken apart into islands. Where an island would go wrong alone, that cell is added to the mask as a bond,
-//! which joins it to the islands that it needs. What is then small is counted as usual, and what is still large is
-//! handed on in fragments.
+//! A cluster is taken apart into islands of touching cells. A cell at which an island would step wrongly alone is added
+//! to the mask as a bond, which joins the island to those that it needs. An island that is then small is counted as
+//! usual, and one that is still large is handed on as a fragment.
 
 use teralife_core::{Bitmap, Bounds, Coord, Progress};
 
@@ -17,14 +17,14 @@ use crate::{
     plane::{Cluster, Shape, ShapeStepper, grown, hull},
 };
 
-/// An island this near to a cell that changes has not settled.
+/// An island within this many cells (times the rule's range) of a changing cell has not settled.
 pub const DISTURBED_WITHIN: u32 = 8;
 
 fn every_word(_row: u32, _index: usize) -> u64 {
     u64::MAX
 }
 
-/// The cells at which an island's two phases would go wrong without the others.
+/// Gives, for each of an island's two phases, the cells at which the island would step wrongly without its neighbours.
 fn bonds_of(island: &Cluster, view: &TileView, next: &Shape, stepper: &ShapeStepper) -> [Shape; 2] {
     let even = island.of(&view.cells);
     let odd = island.of(next);
@@ -63,7 +63,7 @@ fn fragment_of(island: &Cluster, view: &TileView, next: &Shape) -> Fragment {
     Fragment { summary, inner, outer: beyond.into_iter().flatten().collect() }
 }
 
-/// `changed` is what differs two generations later, and `mask` covers the clusters.
+/// Counts the small islands in `mask`, and returns large ones as fragments. `changed` differs two generations later.
 pub fn count(
     view: &TileView,
     next: &Shape,
@@ -79,7 +79,7 @@ pub fn count(
     let mut disturbed =
         changed.cropped(grown(next.bounds(), -view.rim)).halo(DISTURBED_WITHIN * view.rule.range()).view(next.bounds());
 
-    // The disturbed islands go, and anything that has a bond to one of them is disturbed as well.
+    // The disturbed islands are removed, and any island that has a bond to one of them is disturbed as well.
     let mut burning = Shape { corner: next.corner, cells: Bitmap::new(whole.width, whole.height, 1) };
     let seeds = |row, index| disturbed.row(row, 0)[index];
     Cluster::take_each::<1>(&mut mask, whole, seeds, |island| island.add_to(&mut burning.cells));

@@ -1,7 +1,7 @@
 //! Counts every object on a board, a tile at a time. `docs/census.md` describes the method.
 //!
-//! Each tile is read with a margin, through whatever joins the board has, and counts the objects whose first cell is
-//! its own. Tiles lie where they do whatever the engine or the threads, and are added up in order.
+//! Each tile is read with a margin, through whatever joins the board has, and counts the objects whose first cell is in
+//! the tile. The tiling does not depend on the engine or the threads, and the tiles are added up in order.
 
 mod catalogue;
 mod giants;
@@ -28,20 +28,20 @@ pub(super) use catalogue::Catalogue;
 pub use pick::object_near;
 pub use settle::{Ending, SETTLE_LIMIT, Settled};
 
-/// The places that are kept for each kind.
+/// The most places that a census keeps for each kind of object.
 pub const MOST_PLACES: usize = 1000;
 const TILE_SIDE: u32 = 2048;
 /// Tiles start this far outside the cells, so that a pattern that fits one is well inside it.
 const TILE_MARGIN: i64 = 16;
-/// The bytes that all threads together may fill with shapes that they know.
+/// The bytes that all threads together may spend on remembering shapes.
 const CATALOGUE_BYTES: usize = 128 << 20;
 
 /// Where an object is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Place {
-    /// The first of its cells, reading the board like text.
+    /// The object's first cell in reading order.
     pub at: Coord,
-    /// Of its present phase. If it lies across a join, this sticks out over the side.
+    /// The box of the object's present phase. For an object across a join, the box sticks out over the board's side.
     pub bounds: Bounds,
 }
 
@@ -50,13 +50,13 @@ pub struct Place {
 pub struct Species {
     pub apgcode: String,
     pub name: Option<&'static str>,
-    /// It is 0 for the objects that an edge holds, which have many.
+    /// The period is 0 for the species of objects that an edge holds, whose periods vary.
     pub period: u64,
     pub moves: bool,
 }
 
 impl Species {
-    /// Its name, or else its apgcode.
+    /// Gives the species' name, or else its apgcode.
     pub fn title(&self) -> &str {
         self.name.unwrap_or(&self.apgcode)
     }
@@ -67,20 +67,20 @@ impl Species {
 pub struct Entry {
     pub species: Species,
     pub count: u64,
-    /// At least one, and at most [`MOST_PLACES`].
+    /// Where the objects are: at least one place, and at most [`MOST_PLACES`].
     pub places: Vec<Place>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Census {
-    /// Commonest first, and then by apgcode.
+    /// The kinds of object, commonest first and then by apgcode.
     pub objects: Vec<Entry>,
     /// The live cells that belong to no periodic object.
     pub unsettled: u64,
 }
 
 impl Census {
-    /// On every core. Of a rectangle, it counts the objects that have a cell in it, and the unsettled cells in it.
+    /// Counts on every core. Given a rectangle, it counts the objects with a cell there, and the unsettled cells there.
     pub fn take(cells: &dyn Cells, counted: Option<Bounds>, progress: &Progress) -> Result<Self> {
         CensusTaker::new(None)?.take(cells, counted, progress)
     }
@@ -90,7 +90,7 @@ impl Census {
     }
 }
 
-/// Entries as they are added up.
+/// Adds up entries by their apgcodes.
 #[derive(Default)]
 pub(super) struct Totals(BTreeMap<String, Entry>);
 
@@ -104,7 +104,7 @@ impl Totals {
         }
     }
 
-    /// With the places moved by `origin`.
+    /// Gives the entries, commonest first, with their places shifted by `origin`.
     pub fn commonest_first(self, origin: Coord) -> Vec<Entry> {
         let mut entries: Vec<_> = self.0.into_values().collect();
         entries.sort_by_key(|entry| std::cmp::Reverse(entry.count));
@@ -119,11 +119,11 @@ impl Totals {
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Purpose {
     Count,
-    /// It is a part of a run, and breaks off at the first tile that has not settled.
+    /// The count is part of a settling run, and breaks off at the first tile that has not settled.
     FindFire,
 }
 
-/// Threads, and the shapes that they have learnt, for one census after another.
+/// Keeps a pool of threads, and the shapes that they have learnt, from one census to the next.
 pub struct CensusTaker {
     pool: rayon::ThreadPool,
     catalogues: Mutex<Vec<Catalogue>>,
@@ -151,7 +151,7 @@ fn tiles(cells: &dyn Cells, counted: Bounds) -> Result<Vec<Bounds>> {
 }
 
 impl CensusTaker {
-    /// By default with a thread for each core.
+    /// Starts the threads, by default one for each core.
     pub fn new(threads: Option<usize>) -> Result<Self> {
         let count = threads.unwrap_or(0);
         let pool = rayon::ThreadPoolBuilder::new().num_threads(count).build();
@@ -161,7 +161,7 @@ impl CensusTaker {
         })
     }
 
-    /// As [`Census::take`].
+    /// Counts as [`Census::take`] does, on this taker's threads.
     pub fn take(&self, cells: &dyn Cells, counted: Option<Bounds>, progress: &Progress) -> Result<Census> {
         let counted = counted.unwrap_or(cells.spec().reach());
         let census = self.count_tiles(cells, counted, &tiles(cells, counted)?, Purpose::Count, progress)?;
@@ -179,7 +179,7 @@ impl CensusTaker {
         count
     }
 
-    /// If it breaks off, that is with a tile and its unsettled cells.
+    /// Counts the tiles. For `Purpose::FindFire` it breaks with the first unsettled tile and its unsettled population.
     fn count_tiles(
         &self,
         cells: &dyn Cells,

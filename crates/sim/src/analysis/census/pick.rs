@@ -1,4 +1,4 @@
-//! The one object at a place.
+//! Picks out the one object at a place.
 
 use teralife_core::{Bounds, Cells, Coord, Progress};
 
@@ -20,7 +20,7 @@ fn nearest_cell(cells: &dyn Cells, place: Coord, radius: u32) -> Result<Option<C
     Ok(shape.live().map(|(cell, _)| cell).min_by_key(distance))
 }
 
-/// The cells of the view that `cell` is joined to by gaps of a cell.
+/// Gives the cells of the view that are joined to its one-cell tile by gaps of at most a cell.
 fn cluster_at(view: &TileView) -> Option<Shape> {
     let mut mask = view.cells.halo(0).cells;
     let mut found = None;
@@ -29,8 +29,8 @@ fn cluster_at(view: &TileView) -> Option<Shape> {
     found
 }
 
-/// The object, as the census has it, of the live cell that is nearest to `place` and within `radius` of it. Where
-/// nothing has settled it is the cells that act on each other, such as a whole gun. It may stick out over a join.
+/// Gives the object, as a census delimits it, whose cell is nearest to `place` and within `radius`. Where nothing has
+/// settled, it gives the cells that act on each other, such as a whole gun. The shape may stick out over a join.
 pub fn object_near(cells: &dyn Cells, place: Coord, radius: u32, progress: &Progress) -> Result<Option<Shape>> {
     let Some(cell) = nearest_cell(cells, place, radius)? else { return Ok(None) };
     // Any object of more than one cell sticks out of this tile.

@@ -10,13 +10,14 @@ use teralife_core::{Bounds, Cells, Progress};
 use super::{Census, CensusTaker, Purpose, tile_view::covered_part, tiles};
 use crate::{Next, Result, Simulation};
 
-/// The generations after which a run gives up, unless it is told otherwise.
+/// The default number of generations after which settling gives up.
 pub const SETTLE_LIMIT: u64 = 100_000;
-/// Looks at the board are a multiple of this apart, so that most oscillators are in the same phase at each.
+/// The board is examined at multiples of this many generations, so that most oscillators are in one phase each time.
 const BEAT: u64 = 240;
-/// A census of a fire is slow, so this many looks in a row may end at a population that is plainly changing.
+/// A census of a fire is slow, so up to this many in a row are skipped while the population plainly changes.
 const MOST_GLANCES: u32 = 3;
-/// A fire of this many cells in a tile, which has not shrunk in the later half of so long a run, is not going out.
+/// A tile burns for good if it has `LARGE_FIRE` unsettled cells after at least `LONG_RUN` generations, and their number
+/// has hardly shrunk in the later half of the run.
 const LARGE_FIRE: u64 = 20_000;
 const LONG_RUN: u64 = 4000;
 
@@ -30,9 +31,9 @@ pub enum Ending {
 
 pub struct Settled {
     pub ending: Ending,
-    /// Of the generation at which the run ended.
+    /// The census of the generation at which the run ended.
     pub census: Census,
-    /// That of this census alone.
+    /// The time that the last census took, without the run.
     pub time: Duration,
 }
 
@@ -43,14 +44,14 @@ fn has_same_counts(a: &Census, b: &Census) -> bool {
         .eq(b.objects.iter().map(|entry| (&entry.species, entry.count)))
 }
 
-/// What one look at the board leaves for the next.
+/// What one examination of the board leaves for the next.
 #[derive(Default)]
 struct Watch {
     population: Option<u64>,
     glances: u32,
-    /// A tile that had not settled.
+    /// The tile that was last found not to have settled.
     fire: Option<Bounds>,
-    /// The generations run, and the unsettled cells that were then found in one tile.
+    /// For each examination, the generations run so far and the unsettled cells that were found in one tile.
     fire_sizes: Vec<(u64, u64)>,
     /// The last census, if it had nothing unsettled.
     clean: Option<Census>,
@@ -72,11 +73,11 @@ impl Watch {
 }
 
 impl CensusTaker {
-    /// The census if every tile has settled, and otherwise the unsettled cells of one that has not.
+    /// Gives the census if every tile has settled, and otherwise the unsettled population of a tile that has not.
     fn census_or_fire(&self, cells: &dyn Cells, watch: &mut Watch, progress: &Progress) -> Result<Result<Census, u64>> {
         let board = covered_part(cells)?.bounds();
         let count = |tiles: &[Bounds]| self.count_tiles(cells, board, tiles, Purpose::FindFire, progress);
-        // The last fire is the likeliest place for one now.
+        // The tile that was unsettled last time is the likeliest to be unsettled now, so it is tried first.
         let last_fire = watch.fire.take().and_then(|fire| fire.intersect(board));
         let mut outcome = count(last_fire.as_slice())?;
         if outcome.is_continue() {
@@ -92,8 +93,8 @@ impl CensusTaker {
         })
     }
 
-    /// Runs for at most `limit` generations, until nothing is unsettled. If there are spaceships or longer periods than
-    /// 2, which may yet run into something, the counts also have to stay the same from one look to the next.
+    /// Runs for at most `limit` generations, until nothing is unsettled. Spaceships and periods above 2 may yet run
+    /// into something, so with any of them the counts also have to stay the same from one examination to the next.
     pub fn settle(&self, simulation: &mut Simulation, limit: u64, progress: &Progress) -> Result<Settled> {
         let first = simulation.generation();
         let mut watch = Watch::default();

@@ -1,4 +1,4 @@
-//! Counts the objects that are a tile's own.
+//! Counts the objects whose first cell is in one tile.
 
 use teralife_core::{Bounds, Coord};
 
@@ -11,11 +11,11 @@ use crate::plane::{Cluster, Orbit, Shape};
 
 pub struct Tally<'a> {
     view: &'a TileView,
-    /// By the catalogue's numbers for species.
+    /// The count and the places of each species, indexed by the catalogue's species numbers.
     counts: Vec<(u64, Vec<Place>)>,
-    /// The tile's cells that are in objects, whichever tile counts those.
+    /// The number of the tile's cells that are in objects, whichever tile counts the objects.
     pub settled: u64,
-    /// The last that was counted though it sticks out of the tile.
+    /// The last counted object that sticks out of the tile.
     pub straddler: Option<Shape>,
 }
 
@@ -52,7 +52,7 @@ impl<'a> Tally<'a> {
         }
     }
 
-    /// Its first cell on the board is the same from whichever side of a join it is seen.
+    /// Counts an object that sticks out, if its first cell, which is the same across a join, is in the tile.
     #[cold]
     fn add_straddler(&mut self, species: usize, shape: Shape) {
         let own = shape.cropped(self.view.tile);
@@ -76,7 +76,7 @@ impl<'a> Tally<'a> {
         }
     }
 
-    /// For a small cluster that is the same two generations later.
+    /// Counts the objects of a small cluster that is the same two generations later.
     #[inline]
     pub fn add_quiet(&mut self, cluster: &Cluster, catalogue: &mut Catalogue) {
         let bounds: Bounds = cluster.bounds_in(&self.view.cells);

@@ -1,7 +1,7 @@
 //! The census of one tile.
 //!
-//! The whole view is stepped twice. A cluster that is then as it was is quiet, as nearly all ash is, and is looked
-//! up by its shape. The restless rest is followed piece by piece, and wakes the quiet clusters that it comes near.
+//! The whole view is stepped twice. A cluster that is then unchanged is quiet, as nearly all ash is, and is looked up
+//! by its shape. Restless clusters are followed piece by piece, and wake any quiet cluster that they come near.
 
 use teralife_core::{Bitmap, Blend, Bounds, Progress};
 
@@ -15,9 +15,9 @@ use crate::{
 pub struct TileCount {
     pub entries: Vec<Entry>,
     pub fragments: Vec<Fragment>,
-    /// Without the fragments' cells.
+    /// The tile's live cells that are in no object and in no fragment.
     pub unsettled: u64,
-    /// The last object that sticks out of the tile, or else cells that have not settled and do.
+    /// The last object that sticks out of the tile, or else a restless piece that has a cell in the tile.
     pub straddler: Option<Shape>,
 }
 
@@ -25,15 +25,14 @@ pub struct TileCount {
 struct Clusters<'a> {
     view: &'a TileView,
     next: &'a Shape,
-    /// Their cells in this generation and the next, widened under a range rule.
+    /// The clusters' cells in this generation and the next, widened under a range rule.
     envelope: Bitmap,
-    /// Those that turned out too large to be seen whole.
+    /// The clusters that turned out too large to be seen whole.
     large: Bitmap,
 }
 
 impl Clusters<'_> {
-    /// Takes out those that have a cell that is `changed` two generations later, and returns the islands of those that
-    /// are worth following.
+    /// Takes out the clusters that have a cell in `changed`, and returns the islands of the ones worth following.
     fn take_restless(&mut self, changed: &Shape) -> Vec<Shape> {
         let Self { view, envelope, large, .. } = self;
         let whole = envelope.area();
@@ -51,7 +50,7 @@ impl Clusters<'_> {
                 cluster.add_to(large);
             }
         });
-        // A large fire is not followed, so what is close to it cannot be known to last.
+        // A large fire is not followed, so the clusters close to it cannot be known to last.
         let flames = changed.within(&Shape::new(changed.corner, fires)).cropped(grown(changed.bounds(), -view.rim));
         if !flames.is_empty() {
             let heat = flames.halo(large::DISTURBED_WITHIN * view.rule.range());
@@ -67,7 +66,7 @@ impl Clusters<'_> {
         followed.iter().flat_map(Shape::islands).collect()
     }
 
-    /// Takes out those that have a seed within `bounds`, and visits the small ones.
+    /// Takes out the clusters that have a seed within `bounds`. Small ones are visited, and the rest go to `large`.
     #[inline]
     fn take_quiet(&mut self, bounds: Bounds, seeds: impl Fn(u32, usize) -> u64, mut visit: impl FnMut(&Cluster)) {
         let Self { view, envelope, large, .. } = self;
@@ -100,7 +99,7 @@ impl Surroundings for Clusters<'_> {
     }
 }
 
-/// A generation later, in the same bounds.
+/// Gives the cells a generation later, in the same bounds and cut off at the view's walls.
 fn stepped(cells: &Shape, view: &TileView, stepper: &ShapeStepper) -> Shape {
     let mut next = stepper.step_block(cells.corner, &cells.cells);
     if let Some(inside) = view.walls.and_then(|walls| view.part(walls)).filter(|&inside| inside != next.area()) {
@@ -134,7 +133,7 @@ pub fn count(view: &TileView, catalogue: &mut Catalogue, progress: &Progress) ->
     let changed = mask_of(&now.cells, &stepped(&next, view, &stepper).cells, |a, b| a ^ b);
     let changed = Shape { corner: now.corner, cells: changed };
     let mut envelope = mask_of(&now.cells, &next.cells, |a, b| a | b);
-    // Cells that have a neighbour in common are then two apart at most, whatever the range.
+    // Widening keeps cells that have a neighbour in common at most two apart, whatever the range.
     if stepper.range() > 1 {
         envelope = Shape { corner: now.corner, cells: envelope }.halo(stepper.range() - 1).view(now.bounds());
     }

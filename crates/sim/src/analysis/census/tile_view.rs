@@ -1,6 +1,6 @@
-//! A tile with what lies around it. Beyond a joined side that is the board again, turned as the join has it.
+//! A tile with a margin round it. Beyond a joined side, the margin holds the board again, turned as the join turns it.
 //!
-//! Coordinates here are the board's columns and rows, carried on past its sides.
+//! Coordinates here are counted from the corner of the board's [`covered_part`], and carry on past its sides.
 
 use teralife_core::{Area, Bitmap, Blend, Bounds, Cell, Cells, Coord, Extent, Isometry, Rule, Side, Surface};
 
@@ -11,25 +11,25 @@ use crate::{
 
 /// The longest side of an object that a tile can see whole, wherever it is.
 const LONGEST_SIDE: u64 = 200;
-/// Further than any view reaches.
+/// A coordinate that is further out than any view reaches.
 const FAR: i64 = 1 << 40;
 pub struct TileView {
-    /// Untrimmed.
+    /// The cells of the tile and its margin. Unlike most shapes, this one is not trimmed to its live cells.
     pub cells: Shape,
     pub rule: Rule,
-    /// The cells at its rim, whose next two generations and whose neighbours' depend on what is not in it.
+    /// The width of the view's rim, where two generations of a cell or its neighbours depend on cells beyond the view.
     pub rim: i64,
     pub surface: Surface,
     pub tile: Bounds,
-    /// What the census is of.
+    /// The rectangle that the census counts.
     pub area: Bounds,
-    /// Where the board has dead sides.
+    /// The rectangle within the board's dead sides, if it has any.
     pub walls: Option<Bounds>,
-    /// Anything with a longer side is large.
+    /// A cluster with a longer side than this counts as large.
     pub longest_side: u64,
 }
 
-/// A part of a view, as a part of the board and the way from the view to that.
+/// A rectangle of the board that appears in a view, and the isometry from the view's coordinates to the board's.
 struct Source {
     bounds: Bounds,
     from_view: Isometry,
@@ -53,7 +53,7 @@ fn inverse(isometry: &Isometry) -> Isometry {
     Isometry { offset: turn.turn(offset).map(|way| -way), ..turn }
 }
 
-/// What [`Surface::cell_at`] does, for whole rectangles.
+/// Finds the parts of the board that a view shows, as [`Surface::cell_at`] does for single cells.
 fn sources(view: Bounds, board: Bounds, surface: &Surface) -> Vec<Source> {
     let Coord { x: width, y: height } = board.end();
     let beyond = |side| match side {
@@ -80,12 +80,12 @@ fn sources(view: Bounds, board: Bounds, surface: &Surface) -> Vec<Source> {
     found
 }
 
-/// Of bounds that are on the board.
+/// Converts bounds that lie on the board to columns and rows.
 pub fn area_of(bounds: Bounds) -> Area {
     Area::new(bounds.x as u32, bounds.y as u32, bounds.width as u32, bounds.height as u32)
 }
 
-/// A side that grows is no wall, however near to it the cells are for now.
+/// Gives the rectangle within the board's dead sides. A side that grows is no wall, however near the cells are to it.
 fn walls(board: Bounds, surface: &Surface, grows: [bool; 2]) -> Option<Bounds> {
     let is_wall = |side: Side| surface.crossings[side as usize].is_none() && !grows[side.axis()];
     let limit = |side: Side, wall: i64, open: i64| if is_wall(side) { wall } else { open };
@@ -103,7 +103,7 @@ pub fn covered_part(cells: &dyn Cells) -> Result<Extent> {
 }
 
 impl TileView {
-    /// The `tile` lies within the [`covered_part`] of the board.
+    /// Reads `tile` and its margin. `tile` and `counted` are in world coordinates, and the tile lies within `covered`.
     pub fn read(cells: &dyn Cells, covered: Extent, tile: Bounds, counted: Bounds) -> Result<Self> {
         let spec = cells.spec();
         let surface = spec.topology.on(covered.size);
@@ -165,22 +165,22 @@ impl TileView {
         grown(self.cells.bounds(), -self.rim).contains(bounds)
     }
 
-    /// Whether every tile that it has a cell in sees all of it.
+    /// Whether every tile that `bounds` overlaps sees the whole of `bounds`.
     pub fn is_small(&self, bounds: Bounds) -> bool {
         longest_side(bounds) <= self.longest_side && self.is_off_the_rim(bounds)
     }
 
-    /// Whether no other tile has to do with it.
+    /// Whether `bounds` lies so far inside this tile that no other tile has to deal with it.
     pub fn is_private(&self, bounds: Bounds) -> bool {
         self.tile.contains(grown(bounds, self.rim / 2))
     }
 
-    /// The walls, if something that lives here for so many generations could reach them.
+    /// Gives the walls if cells within `bounds` could reach them in so many generations.
     pub fn walls_near(&self, bounds: Bounds, generations: u64) -> Option<Bounds> {
         self.walls.filter(|walls| !walls.contains(grown(bounds, generations as i64 * i64::from(self.rule.range()))))
     }
 
-    /// The cell that stands at a place, if that is one that the census is of.
+    /// Gives the board's cell that appears at `place`, if the cell is in the counted rectangle.
     pub fn counted_cell(&self, place: Coord) -> Option<Cell> {
         let is_counted = |&cell: &Cell| self.area.contains(Bounds::of_area(Area::of_cell(cell)));
         self.surface.cell_at(place.x, place.y).filter(is_counted)

@@ -7,11 +7,11 @@ use teralife_core::{Coord, text::grouped};
 use super::{Identification, Kind, gcd};
 use crate::census::Entry;
 
-/// The kinds of object that a sentence lists.
+/// The most kinds of object that a summary lists.
 const MOST_LISTED: usize = 4;
 
 impl Identification {
-    /// In lowest terms, such as `c/4 diagonal`, `2c/5 orthogonal` or `(2,1)c/6 oblique`.
+    /// Gives the speed in lowest terms, such as `c/4 diagonal`, `2c/5 orthogonal` or `(2,1)c/6 oblique`.
     pub fn speed(&self) -> Option<String> {
         let way = self.displacement.filter(|&way| way != Coord::default())?;
         let [x, y] = [way.x, way.y].map(i64::unsigned_abs);
@@ -26,7 +26,7 @@ impl Identification {
         })
     }
 
-    /// The nearest point of the compass, with north at the top.
+    /// Gives the compass point that the pattern moves towards, with north at the top.
     pub fn direction(&self) -> Option<&'static str> {
         let way = self.displacement.filter(|&way| way != Coord::default())?;
         let points =
@@ -34,7 +34,7 @@ impl Identification {
         Some(points[(way.y.signum() + 1) as usize][(way.x.signum() + 1) as usize])
     }
 
-    /// Its measures, each with its name.
+    /// Gives the population, the heat and the size as text, each with its label.
     pub fn figures(&self) -> [(&'static str, Option<String>); 3] {
         let range = |[least, most]: [u64; 2]| {
             if least == most { grouped(least) } else { format!("{} to {}", grouped(least), grouped(most)) }
@@ -46,7 +46,7 @@ impl Identification {
         ]
     }
 
-    /// Such as `a spaceship of period 4, going south-east at c/4 diagonal`.
+    /// Gives a phrase such as `a spaceship of period 4, going south-east at c/4 diagonal`.
     pub fn summary(&self) -> String {
         let period = grouped(self.period.unwrap_or(0));
         let settles_at = grouped(self.settles_at.unwrap_or(0));

@@ -1,5 +1,5 @@
-//! Rules that give birth from nothing. The plane round a pattern comes alive, and may die again, so the pattern is the
-//! cells that differ from it. It is only followed as a whole.
+//! Identifies patterns under rules that give birth from nothing. The background comes alive, and may die again, so the
+//! pattern is the cells that differ from the background. The pattern is followed only as a whole.
 
 use teralife_core::{Progress, Rule};
 
@@ -21,7 +21,7 @@ impl Phase {
     }
 }
 
-/// For a dead background and a live one, each with the background that follows.
+/// The steppers for a dead background and for a live one, each with whether the background is alive after the step.
 struct Steppers([(ShapeStepper, bool); 2]);
 
 impl Steppers {

@@ -1,4 +1,4 @@
-//! What a pattern's populations say of it, and whether one that grows is a gun.
+//! Reads growth from a pattern's populations, and decides whether a growing pattern is a gun.
 
 use rustc_hash::FxHashSet;
 use teralife_core::{Bounds, Progress};
@@ -12,11 +12,11 @@ use crate::{
     plane::{Shape, ShapeStepper, grown, hull},
 };
 
-/// A law has to hold for this many periods beyond those that define it.
+/// A law of growth has to hold for this many periods beyond the periods that define it.
 const PERIODS_OF_EVIDENCE: usize = 3;
-/// The cells round a gun that have to repeat with it.
+/// The width of the margin round a gun that has to repeat with the gun.
 const GUN_MARGIN: i64 = 32;
-/// A gun's period may be a multiple of its population's, as when it fires each way in turn.
+/// A gun's period may be up to this multiple of its population's period, as when it fires each way in turn.
 const MOST_MULTIPLE: u64 = 8;
 
 /// Whether the last `span` populations, taken `period` apart, have differences of this `order` that are all zero.
@@ -51,7 +51,7 @@ fn is_leaving(ship: &Remnant, body: Bounds) -> bool {
         || (way.y < 0 && end.y <= body.y)
 }
 
-/// The period with which all but some spaceships repeats in place, if those are on their way out for good.
+/// Gives the period with which all but some spaceships repeats in place, if the spaceships are leaving for good.
 pub fn gun_period(
     cells: &Islands,
     growth_period: u64,

@@ -6,9 +6,9 @@ use crate::plane::{Shape, ShapeStepper, close_pairs, groups, hull};
 
 /// Parts are made of squares of this side times the rule's range, with a whole empty square between any two of them.
 const SQUARE: i64 = 64;
-/// So they cannot act on each other for this long.
+/// The generations for which parts that are an empty square apart cannot act on each other.
 const SAFE_GENERATIONS: u32 = SQUARE as u32 / 2 - 1;
-/// What a part costs to step apart from its words.
+/// The fixed cost of stepping a part, counted in words.
 const OVERHEAD: u64 = 16;
 
 #[derive(Clone)]
@@ -41,7 +41,7 @@ impl Islands {
         self.generations_left = SAFE_GENERATIONS;
     }
 
-    /// `visit` is shown each part before and after.
+    /// Steps a generation, and shows `visit` each part before and after the step.
     pub fn step_with(&mut self, stepper: &ShapeStepper, mut visit: impl FnMut(&Shape, &Shape)) {
         if self.generations_left == 0 {
             self.regroup(SQUARE * i64::from(stepper.range()));
@@ -59,7 +59,7 @@ impl Islands {
         self.step_with(stepper, |_, _| {});
     }
 
-    /// The cost of a step.
+    /// Gives the cost of a step, counted in words.
     pub fn words(&self) -> u64 {
         self.parts.iter().map(|part| part.cells.words().len() as u64 + OVERHEAD).sum()
     }
@@ -81,7 +81,7 @@ impl Islands {
         shape.is_empty() || Shape::union(&near.map(|part| part.within(shape)).collect::<Vec<_>>()) == *shape
     }
 
-    /// How far it has moved, if the other is the same pattern.
+    /// Gives the displacement from this pattern to `other`, if the two are the same pattern.
     pub fn way_to(&self, other: &Self) -> Option<Coord> {
         let (from, to) = self.bounds().zip(other.bounds()).filter(|_| self.population == other.population)?;
         let way = Coord::new(to.x - from.x, to.y - from.y);

@@ -19,11 +19,11 @@ use super::{
 };
 use crate::{Error, Result};
 
-/// The generations after which it gives up, unless it is told otherwise.
+/// The default number of generations after which identifying gives up.
 pub const IDENTIFY_LIMIT: u64 = 100_000;
-/// A population is kept for each generation.
+/// The highest limit that can be asked for, since a population is kept for each generation.
 pub const HIGHEST_LIMIT: u64 = 10_000_000;
-/// The side of the largest square that a pattern's box may have the area of.
+/// A pattern's box may have at most the area of a square of this side.
 const LARGEST_SIDE: u64 = 16384;
 
 /// What a pattern turns out to be.
@@ -36,7 +36,7 @@ pub enum Kind {
     Gun,
     Growing,
     Dies,
-    /// Into several objects.
+    /// The pattern settles into several objects.
     Settles,
     #[default]
     Unknown,
@@ -53,25 +53,25 @@ impl fmt::Display for Kind {
 pub struct Identification {
     pub kind: Kind,
     pub period: Option<u64>,
-    /// In a period.
+    /// How far the pattern moves in a period.
     pub displacement: Option<Coord>,
     pub apgcode: Option<String>,
     pub name: Option<&'static str>,
     /// The first generation from which only periodic objects remain.
     pub settles_at: Option<u64>,
-    /// The least and the most, once it has settled.
+    /// The least and the greatest population, once the pattern has settled.
     pub population: Option<[u64; 2]>,
     /// The cells that change in a generation, on average.
     pub heat: Option<f64>,
     /// The width and height round all of an oscillator's phases, or the most that any of a spaceship's has.
     pub size: Option<[u64; 2]>,
-    /// What it is made of once it has settled, commonest first. Their places are those at `settles_at`.
+    /// The objects that the pattern settles into, commonest first, with their places at `settles_at`.
     pub objects: Vec<Entry>,
-    /// How far it was run.
+    /// The number of generations that the pattern was run for.
     pub generations: u64,
 }
 
-/// Refuses a pattern whose box is too large, so that it need not be read.
+/// Refuses a pattern whose box is too large, before its cells have to be read.
 pub fn check_size(bounds: Bounds) -> Result<()> {
     if bounds.width.max(64).saturating_mul(bounds.height) <= LARGEST_SIDE * LARGEST_SIDE {
         return Ok(());
@@ -81,7 +81,7 @@ pub fn check_size(bounds: Bounds) -> Result<()> {
     Err(Error::Unsuited { subject, cause })
 }
 
-/// Runs the cells for at most `limit` generations.
+/// Identifies the cells by running them for at most `limit` generations.
 pub fn identify(cells: &Bitmap, corner: Coord, rule: Rule, limit: u64, progress: &Progress) -> Result<Identification> {
     check_size(Bounds::of_area(cells.area()))?;
     let start = Shape::new(corner, cells_without_trails(rule, cells.fitted_to(rule.states())));
@@ -102,7 +102,7 @@ fn lcm(a: u64, b: u64) -> u64 {
     (a / gcd(a, b)).saturating_mul(b)
 }
 
-/// The words that may be stepped for a limit of so many generations: a pattern that fills space is given up sooner.
+/// Gives the words that may be stepped for `limit` generations, so that a pattern that fills space is given up sooner.
 fn word_budget(limit: u64) -> u64 {
     limit.max(IDENTIFY_LIMIT) * 4000
 }

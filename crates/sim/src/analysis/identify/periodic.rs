@@ -10,7 +10,7 @@ use crate::{
     plane::{Shape, ShapeStepper, hull},
 };
 
-/// Gathers them a phase at a time.
+/// Gathers a periodic pattern's figures, a phase at a time.
 pub struct Figures {
     rule: Rule,
     coder: Coder,
@@ -27,7 +27,7 @@ impl Figures {
         Self { rule, coder, code: None, population: [u64::MAX, 0], all_phases: None, largest_phase: [0, 0], changes: 0 }
     }
 
-    /// `cells` is only called for a phase that is small enough to have a code.
+    /// Adds a phase. `cells` is called only if the phase is small enough to have an apgcode.
     pub fn add_phase(&mut self, population: u64, bounds: Bounds, cells: impl FnOnce() -> Shape) {
         self.population = [self.population[0].min(population), self.population[1].max(population)];
         self.all_phases = hull(self.all_phases.into_iter().chain([bounds]));

@@ -9,12 +9,12 @@ use crate::{
     plane::{Orbit, ShapeStepper, close_pairs, grown, hull, trace},
 };
 
-/// A pattern of more cells is not searched for objects.
+/// A pattern of more cells than this is not searched for objects.
 const MOST_CELLS: u64 = 1 << 20;
 
 pub struct Remnant {
     pub orbit: Orbit,
-    /// Round all its phases in the first period, and wider by what the rule's range is over 1.
+    /// The rectangle round all the phases of the first period, widened by the rule's range less 1.
     pub envelope: Bounds,
     populations: Vec<u64>,
 }
@@ -31,9 +31,9 @@ impl Remnant {
         [self.orbit.displacement.x, self.orbit.displacement.y].map(|way| way as f64 / self.orbit.period as f64)
     }
 
-    /// Whether they go different ways, and will ever be near enough to act on each other.
+    /// Whether the two remnants have different velocities and will ever be near enough to act on each other.
     pub fn may_run_into(&self, other: &Self) -> bool {
-        // An envelope that glides along is up to a period's way out.
+        // An envelope that glides at an even speed is off by up to a period's displacement.
         let slack = |remnant: &Self| remnant.orbit.displacement.x.abs().max(remnant.orbit.displacement.y.abs());
         let [own, others] = [self, other].map(|remnant| grown(remnant.envelope, 1 + slack(remnant)));
         let gaps = [[others.x - own.end().x, others.end().x - own.x], [others.y - own.end().y, others.end().y - own.y]];
@@ -62,7 +62,7 @@ impl Remains {
         Ok(Self(orbits.into_iter().map(|orbit| Remnant::new(orbit, stepper)).collect()))
     }
 
-    /// So many generations later, or earlier.
+    /// Gives the remnants' population so many generations later, or earlier for a negative number.
     pub fn population_after(&self, generations: i64) -> u64 {
         self.0
             .iter()
@@ -70,7 +70,7 @@ impl Remains {
             .sum()
     }
 
-    /// Whether `cells` is what they are so many generations later, or earlier, if each goes on alone.
+    /// Whether `cells` equals the remnants so many generations later (or earlier), with each remnant going on alone.
     pub fn foretell(&self, generations: i64, cells: &Islands, stepper: &ShapeStepper) -> bool {
         self.population_after(generations) == cells.population
             && self.0.iter().all(|remnant| cells.contains(&remnant.orbit.after(generations, stepper)))
@@ -81,7 +81,7 @@ impl Remains {
         ships.any(|ship| self.0.iter().any(|other| ship.may_run_into(other)))
     }
 
-    /// The generations in which any two that are close meet in every pair of phases that they ever will.
+    /// Gives the generations within which any two close remnants meet in every pair of phases that they ever will.
     pub fn longest_beat(&self) -> u64 {
         let close = close_pairs(self.0.iter().map(|remnant| remnant.envelope), 2);
         close.into_iter().map(|(a, b)| lcm(self.0[a].orbit.period, self.0[b].orbit.period)).max().unwrap_or(0)
@@ -95,7 +95,7 @@ impl Remains {
         self.0.iter().all(|remnant| remnant.velocity() == self.0[0].velocity())
     }
 
-    /// Counted as they stand so many generations later, or earlier.
+    /// Counts the objects, with the places that they have so many generations later (or earlier).
     pub fn entries(&self, generations: i64, stepper: &ShapeStepper) -> Result<Vec<Entry>> {
         let mut catalogue = Catalogue::new(stepper.rule)?;
         let mut totals = Totals::default();

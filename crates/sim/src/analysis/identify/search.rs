@@ -1,5 +1,5 @@
-//! Runs a pattern until it is known. Each generation is compared with the start and with the last checkpoint, and at
-//! each checkpoint the pattern is searched for objects and for steady growth.
+//! Runs a pattern until its kind is known. Each generation is compared with the start and with the last checkpoint, and
+//! at each checkpoint the pattern is searched for objects and for steady growth.
 
 use teralife_core::{Coord, Progress, Rule};
 
@@ -9,9 +9,9 @@ use crate::{
     plane::{Shape, ShapeStepper, longest_side},
 };
 
-/// Between checkpoints, at least. Later they are a quarter of the run apart.
+/// The least number of generations between checkpoints. In a long run they are a quarter of the run apart.
 const SHORTEST_INTERVAL: u64 = 64;
-/// Growth is only called steady after this long, and after light has crossed the start a few times.
+/// Growth is called steady only after this many generations, and once light has crossed the start `CROSSINGS` times.
 const SHORTEST_GROWTH: u64 = 2048;
 const CROSSINGS: u64 = 8;
 
@@ -21,9 +21,9 @@ struct Search<'a> {
     limit: u64,
     cells: Islands,
     generation: u64,
-    /// Of every generation so far.
+    /// The population of every generation so far.
     populations: Vec<u64>,
-    /// The first is the start.
+    /// Each checkpoint's generation and cells. The first checkpoint is the start.
     checkpoints: Vec<(u64, Islands)>,
 }
 
@@ -36,7 +36,7 @@ impl Search<'_> {
         Ok(cells)
     }
 
-    /// The first generation from which `has_settled` holds, as it does now, and its cells.
+    /// Finds the first generation from which `has_settled` holds, and that generation's cells. The test must hold now.
     fn first_settled(&self, has_settled: impl Fn(u64, &Islands) -> Result<bool>) -> Result<(u64, Islands)> {
         let mut settled = (self.generation, self.cells.clone());
         for checkpoint in self.checkpoints.iter().rev() {
@@ -59,7 +59,7 @@ impl Search<'_> {
         Ok(settled)
     }
 
-    /// For a pattern that is the same as `period` generations ago, and has been no more recently.
+    /// Describes a pattern that has the same cells as `period` generations ago, and has no shorter period.
     fn repeating(&self, period: u64, displacement: Coord) -> Result<Identification> {
         let repeats = |generation: u64, cells: &Islands| {
             let is_level =
@@ -81,7 +81,7 @@ impl Search<'_> {
         Ok(Identification { kind: Kind::Settles, settles_at, population, objects, ..Identification::default() })
     }
 
-    /// If it is nothing but objects that will leave each other alone for ever.
+    /// Describes the pattern if it is nothing but objects that will leave each other alone for ever.
     fn settled(&self) -> Result<Option<Identification>> {
         let remains = Remains::find(&self.cells, &self.stepper, self.progress)?;
         if remains.population_after(0) != self.cells.population || remains.have_collision_ahead() {
@@ -104,7 +104,7 @@ impl Search<'_> {
             let whole = periodic::measure(cells, period, only.orbit.displacement, &self.stepper, self.progress)?;
             return Ok(Some(Identification { settles_at: Some(settles_at), objects, ..whole }));
         }
-        // It will come back to its start, and is then described as a whole.
+        // Such a pattern will come back to its start, and is then described as a whole.
         if settles_at == 0 && remains.move_as_one() && period <= self.limit {
             return Ok(None);
         }

@@ -12,7 +12,7 @@ struct Word {
     bits: u64,
 }
 
-/// Cells of a mask that are joined by short gaps. Any bitmap that it is used with has the mask's size.
+/// Cells of a mask that are joined by short gaps. Any bitmap that is used with a cluster must have the mask's size.
 pub struct Cluster {
     words: Vec<Word>,
     pub area: Area,
@@ -86,7 +86,7 @@ impl Cluster {
         self.area = area;
     }
 
-    /// Puts the cells of `source` that it covers into the empty words of a bitmap of its own area.
+    /// Copies the cluster's cells from `source` to `target`, the zeroed words of a bitmap of the cluster's area.
     #[inline]
     pub fn copy(&self, source: &Bitmap, target: &mut [u64]) {
         let stride = self.area.width.div_ceil(64) as usize;
@@ -107,12 +107,12 @@ impl Cluster {
         }
     }
 
-    /// Where it is on the plane, if the mask lies where `source` does.
+    /// Gives the cluster's place on the plane, where the mask lies over `source`.
     pub fn bounds_in(&self, source: &Shape) -> Bounds {
         Bounds::of_area(self.area).shifted(source.corner)
     }
 
-    /// The cells of `source` that it covers.
+    /// Gives the cells of `source` that the cluster covers.
     pub fn of(&self, source: &Shape) -> Shape {
         let mut cells = Bitmap::new(self.area.width, self.area.height, source.cells.planes());
         self.copy(&source.cells, cells.words_mut());

@@ -1,5 +1,5 @@
-//! Steps a block of cells by running a circuit along its words. It has nothing to set up for a block, which is what
-//! millions of small ones need.
+//! Steps a block of cells by running a circuit along its words. There is nothing to set up for each block, which
+//! matters when there are millions of small blocks.
 
 use std::cell::RefCell;
 
@@ -8,11 +8,11 @@ use teralife_core::{
     rule::table::circuit::{Circuit, Node, Op},
 };
 
-/// Words that go through the circuit together, few enough for all its wires to stay in cache.
+/// The number of words that go through the circuit together, few enough for all the wires to stay in cache.
 const CHUNK: usize = 128;
 
 thread_local! {
-    /// The cells a plane after another, and the circuit's wires.
+    /// Buffers for the cells, one plane after another, and for the circuit's wires.
     static SCRATCH: RefCell<[Vec<u64>; 2]> = const { RefCell::new([Vec::new(), Vec::new()]) };
 }
 
@@ -25,7 +25,7 @@ pub fn step_by(circuit: &Circuit, cells: &Bitmap) -> Bitmap {
     let planes = cells.planes() as usize;
     let stride = cells.stride();
     let length = stride * cells.height() as usize;
-    // A dead row above and below, and a dead word beyond each of those.
+    // The padding is a dead row above and below, and a dead word beyond each of these rows.
     let padded = length + 2 * stride + 2;
     let mut next = Bitmap::new(cells.width(), cells.height(), cells.planes());
     SCRATCH.with_borrow_mut(|[flat, wires]| {
@@ -58,7 +58,7 @@ pub fn step_by(circuit: &Circuit, cells: &Bitmap) -> Bitmap {
     next
 }
 
-/// Computes `count` words of each wire. The first and the last are only there for those beside them.
+/// Computes `count` words of each wire. The first and the last word serve only as neighbours of the others.
 fn run<'a>(circuit: &Circuit, wires: &mut [u64], count: usize, input: impl Fn(usize, usize) -> &'a [u64]) {
     for (number, node) in circuit.nodes.iter().enumerate() {
         let (earlier, rest) = wires.split_at_mut(number * count);

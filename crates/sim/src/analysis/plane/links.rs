@@ -1,11 +1,11 @@
-//! Which of many things belong together.
+//! Groups linked items, and finds the rectangles that are close to each other.
 
 use teralife_core::Bounds;
 
 /// The side of the squares that rectangles are sorted into.
 const BUCKET: i64 = 32;
 
-/// The numbers below `count`, in the sets that the links join. Sets, and the numbers in each, are in rising order.
+/// Splits the numbers below `count` into the sets that `links` join. The sets, and their members, are in rising order.
 pub fn groups(count: usize, links: impl IntoIterator<Item = (usize, usize)>) -> Vec<Vec<usize>> {
     let mut parents: Vec<_> = (0..count).collect();
     for (a, b) in links {

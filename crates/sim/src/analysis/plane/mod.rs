@@ -1,5 +1,5 @@
 //! Small patterns on the infinite plane: stepping them, and finding the periodic objects that they are made of.
-//! The census and `identify` are both built on this.
+//! The census and `identify` are both built on this module.
 
 mod cluster;
 mod gates;

@@ -8,12 +8,12 @@ use super::{Shape, ShapeStepper};
 pub struct Orbit {
     pub first: Shape,
     pub period: u64,
-    /// In a period.
+    /// How far the pattern moves in a period.
     pub displacement: Coord,
 }
 
 impl Orbit {
-    /// If the shape is itself again, anywhere, within `longest` generations.
+    /// Gives the orbit if the shape recurs, at any place, within `longest` generations.
     pub fn of(shape: &Shape, longest: u64, stepper: &ShapeStepper) -> Option<Self> {
         let (period, again) =
             (0..=longest).zip(stepper.generations(shape)).skip(1).find(|(_, later)| later.cells == shape.cells)?;
@@ -28,7 +28,7 @@ impl Orbit {
         stepper.generations(&self.first).take(self.period as usize)
     }
 
-    /// Its cells so many generations later, or earlier.
+    /// Gives the cells so many generations later, or earlier for a negative number.
     pub fn after(&self, generations: i64, stepper: &ShapeStepper) -> Shape {
         let laps = generations.div_euclid(self.period as i64);
         let phase =

@@ -9,7 +9,7 @@ pub fn grown(bounds: Bounds, margin: i64) -> Bounds {
     Bounds::at(Coord::new(bounds.x - margin, bounds.y - margin), side(bounds.width), side(bounds.height))
 }
 
-/// The least rectangle round them all.
+/// Gives the least rectangle round all the rectangles that are not empty.
 pub fn hull(all: impl IntoIterator<Item = Bounds>) -> Option<Bounds> {
     all.into_iter().filter(|bounds| bounds.width > 0).reduce(|a, b| {
         let corner = Coord::new(a.x.min(b.x), a.y.min(b.y));
@@ -21,15 +21,15 @@ pub fn longest_side(bounds: Bounds) -> u64 {
     bounds.width.max(bounds.height)
 }
 
-/// Every method that makes one trims it to its cells, so equal bitmaps are the same pattern at two places.
-/// One that serves as a mask counts for its cells that are not dead.
+/// Cells at a place. Every method that makes a shape trims it to its cells, so equal bitmaps are the same pattern at
+/// two places. A shape that serves as a mask covers its cells that are not dead.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Shape {
     pub corner: Coord,
     pub cells: Bitmap,
 }
 
-/// From the 64 cells that start at each x and y, on each plane.
+/// Builds a bitmap of `bounds` from `word_at`, which gives the 64 cells that start at an x and y on a plane.
 #[inline]
 fn bitmap_of(bounds: Bounds, planes: u32, word_at: impl Fn(i64, i64, u32) -> u64) -> Bitmap {
     let mut cells = Bitmap::new(bounds.width as u32, bounds.height as u32, planes);
@@ -46,7 +46,7 @@ fn bitmap_of(bounds: Bounds, planes: u32, word_at: impl Fn(i64, i64, u32) -> u64
     cells
 }
 
-/// As `Bitmap::stats` finds, in a fraction of the time for a few rows.
+/// Gives the box of the live cells, as `Bitmap::stats` does, but far more quickly for a bitmap of a few rows.
 fn live_area(cells: &Bitmap) -> Option<Area> {
     let words = cells.words();
     let stride = cells.stride();
@@ -77,7 +77,7 @@ impl Shape {
         Self { corner: Coord::default(), cells: Bitmap::new(0, 0, planes) }
     }
 
-    /// Of shapes that have no cell in common.
+    /// Joins shapes, which must have no cell in common.
     pub fn union<'a>(shapes: impl IntoIterator<Item = &'a Self, IntoIter: Clone>) -> Self {
         let shapes = shapes.into_iter();
         let planes = shapes.clone().next().map_or(1, |shape| shape.cells.planes());
@@ -88,7 +88,7 @@ impl Shape {
         union
     }
 
-    /// Adds those of the other's cells that are within these bounds.
+    /// Adds the cells of `other` that lie within this shape's bounds.
     pub fn add(&mut self, other: &Self) {
         let Some(shared) = self.bounds().intersect(other.bounds()) else { return };
         let left = (shared.x - self.corner.x) as u32;
@@ -122,7 +122,7 @@ impl Shape {
         self
     }
 
-    /// The way from here to the other's corner.
+    /// Gives the displacement from this shape's corner to the corner of `other`.
     pub fn way_to(&self, other: &Self) -> Coord {
         Coord::new(other.corner.x - self.corner.x, other.corner.y - self.corner.y)
     }
@@ -137,7 +137,7 @@ impl Shape {
         }
     }
 
-    /// Which of the 64 cells from x on are not dead.
+    /// Gives a bit for each of the 64 cells from (x, y) rightwards, which is set if the cell is not dead.
     #[inline]
     pub fn occupied(&self, x: i64, y: i64) -> u64 {
         (0..self.cells.planes()).fold(0, |any, plane| any | self.word(x, y, plane))
@@ -161,7 +161,7 @@ impl Shape {
         self.live().next().map_or(self.corner, |(coord, _)| coord)
     }
 
-    /// All that is within `bounds`, untrimmed.
+    /// Gives the cells within `bounds` as a bitmap of exactly that size.
     pub fn view(&self, bounds: Bounds) -> Bitmap {
         bitmap_of(bounds, self.cells.planes(), |x, y, plane| self.word(x, y, plane))
     }
@@ -202,7 +202,7 @@ impl Shape {
         Self::new(bounds.corner(), bitmap_of(bounds, 1, differ))
     }
 
-    /// A mask of the cells that are at most `distance` king's moves from one of these.
+    /// Gives a mask of the cells that are at most `distance` king's moves from a cell of this shape.
     pub fn halo(&self, distance: u32) -> Self {
         if self.is_empty() {
             return Self::empty(1);

@@ -2,10 +2,10 @@
 
 use super::{Orbit, Shape, ShapeStepper, close_pairs, groups};
 
-/// Every partition of this many strands is tried. More that need each other stay one object.
+/// Every partition is tried for up to this many strands. More strands that need each other stay one object.
 const MOST_TO_SEARCH: usize = 10;
 
-/// Cells that touch, in a phase or from one to the next: those of each phase, and of the first again.
+/// Cells that touch, within a phase or from one phase to the next. There is a shape for each phase and the first again.
 type Strand = Vec<Shape>;
 
 fn strands(orbit: &Orbit, stepper: &ShapeStepper) -> Vec<Strand> {
@@ -34,7 +34,7 @@ fn cells_of(strands: &[Strand], members: &[usize], phase: usize) -> Shape {
     Shape::union(members.iter().map(|&member| &strands[member][phase]))
 }
 
-/// The first phase after which these strands go wrong without the others, and the cells at which they do.
+/// Finds the first phase from which the `members` step wrongly without the other strands, and the cells that are wrong.
 fn first_fault(strands: &[Strand], members: &[usize], stepper: &ShapeStepper) -> Option<(usize, Shape)> {
     let first = cells_of(strands, members, 0);
     let alone = stepper.generations(&first).skip(1);
@@ -44,7 +44,7 @@ fn first_fault(strands: &[Strand], members: &[usize], stepper: &ShapeStepper) ->
         .find(|(_, wrong)| !wrong.is_empty())
 }
 
-/// Sets that can stand alone: each has taken in all that is next to a cell at which it would go wrong.
+/// Groups the strands into sets that can stand alone. A set takes in each strand next to a cell that it gets wrong.
 fn self_sufficient(strands: &[Strand], stepper: &ShapeStepper) -> Vec<Vec<usize>> {
     let mut links = Vec::new();
     let mut sets = groups(strands.len(), []);
@@ -63,7 +63,7 @@ fn self_sufficient(strands: &[Strand], stepper: &ShapeStepper) -> Vec<Vec<usize>
     }
 }
 
-/// Where three strands meet at a cell, one may have been taken in that was not needed.
+/// Splits a set as finely as possible. Where three strands meet at a cell, the set may hold one that it does not need.
 fn finest_partition(strands: &[Strand], set: Vec<usize>, stepper: &ShapeStepper) -> Vec<Vec<usize>> {
     if !(3..=MOST_TO_SEARCH).contains(&set.len()) {
         return vec![set];
@@ -87,7 +87,7 @@ fn finest_partition(strands: &[Strand], set: Vec<usize>, stepper: &ShapeStepper)
     best[whole].take().unwrap_or(vec![whole]).into_iter().map(members).collect()
 }
 
-/// The objects' cells in the orbit's first phase.
+/// Gives the cells of each object in the orbit's first phase.
 pub fn split(orbit: &Orbit, stepper: &ShapeStepper) -> Vec<Shape> {
     if let islands @ ([] | [_]) = &orbit.first.islands()[..] {
         return islands.to_vec();

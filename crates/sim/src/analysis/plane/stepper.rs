@@ -20,12 +20,12 @@ enum Method {
     Engine(Box<BlockStepper>),
 }
 
-/// Under History and Super it leaves no trails.
+/// Steps shapes. Under a History or Super rule it leaves no trails.
 #[derive(Clone)]
 pub struct ShapeStepper {
     pub rule: Rule,
     method: Method,
-    /// Nothing lives outside them.
+    /// Nothing lives outside this rectangle.
     pub walls: Option<Bounds>,
 }
 
@@ -50,7 +50,7 @@ impl ShapeStepper {
         self.rule.range()
     }
 
-    /// For a table of two states, on cells that differ from a background that is all dead or all alive.
+    /// Makes a stepper, from a table of two states, for the cells that differ from an all-dead or all-alive background.
     /// Also gives whether the background is alive after the step.
     pub fn against_background(rule: Rule, mut table: TableRule, is_alive: bool) -> (Self, bool) {
         let background = if is_alive { 511 } else { 0 };
@@ -85,7 +85,7 @@ impl ShapeStepper {
         })
     }
 
-    /// It knows no walls. The first and last columns are only right if they were dead.
+    /// Steps a block, ignoring the walls. The first and last columns come out right only if they were dead.
     pub fn step_block(&self, corner: Coord, cells: &Bitmap) -> Bitmap {
         let next = match &self.method {
             Method::Circuit(circuit) => step_by(circuit, cells),

@@ -11,17 +11,17 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::{Orbit, Shape, ShapeStepper, close_pairs, groups, longest_side};
 use crate::Result;
 
-/// A piece has to last this long to count, or any block that a fire throws up for a moment would.
+/// A piece has to last this many generations to count. Otherwise any block that a fire leaves for a moment would.
 const SHORTEST_LIFE: u64 = 4;
-/// Twice the longest period, since a piece that started without its sparks is only known on its second lap.
+/// A run lasts up to twice the longest period, since a piece that began without sparks repeats only on its second lap.
 const LONGEST_RUN: u64 = 4096;
-/// It goes on this long whatever that costs.
+/// A run may go on for this many generations even when `PATIENCE` is used up.
 const SHORTEST_RUN: u64 = 64;
 /// The words that may be stepped before a run is cut short.
 const PATIENCE: u64 = 1 << 26;
-/// What a piece costs apart from its words.
+/// The fixed cost of stepping a piece, counted in words.
 const OVERHEAD: u64 = 32;
-/// A piece that has spread by this many cells is on fire. A few such use up all patience.
+/// A piece that has spread by more than this many cells is on fire. `MOST_FIRES` such pieces use up `PATIENCE`.
 const MOST_SPREAD: u64 = 100;
 const MOST_FIRES: u64 = 8;
 
@@ -29,14 +29,14 @@ const MOST_FIRES: u64 = 8;
 #[derive(PartialEq, Eq)]
 pub enum Fate {
     Followed,
-    /// It is somebody else's, and only followed for what it may do to ours.
+    /// The piece belongs to another tile, and is followed only for what it may do to this tile's pieces.
     Watched,
     Dropped,
 }
 
-/// What the islands are among. By default that is empty space.
+/// The cells round the islands that are traced. By default there is only empty space.
 pub trait Surroundings {
-    /// Gives up the patterns of period 1 or 2 that have a cell in `reach`: each as it is in even and odd generations.
+    /// Hands over the patterns of period 1 or 2 that have a cell in `reach`, each in its even and its odd phase.
     fn wake(&mut self, _reach: &Shape) -> Vec<[Shape; 2]> {
         Vec::new()
     }
@@ -49,16 +49,16 @@ pub trait Surroundings {
 impl Surroundings for () {}
 
 pub struct Traced {
-    /// They have no cell in common, and may each be several objects. All that was woken is in them.
+    /// The periodic patterns, including all that was woken. They share no cell, and each may be several objects.
     pub periodic: Vec<Orbit>,
-    /// The cells that pieces which caught fire, or were still changing, started from.
+    /// The starting cells of the pieces that caught fire or were still changing at the end.
     pub restless: Vec<Shape>,
 }
 
 struct Piece {
     start: Shape,
     now: Shape,
-    /// When it had the cells of each hash. Once it repeats there is no more to learn, and this is gone.
+    /// The generation at which the piece last had the cells of each hash. This is `None` once the piece has repeated.
     seen: Option<FxHashMap<u64, u64>>,
 }
 
@@ -71,12 +71,12 @@ impl Piece {
 struct Tracker<'a, S> {
     stepper: &'a ShapeStepper,
     surroundings: &'a mut S,
-    /// By their first cells.
+    /// The starting islands, keyed by their first cells.
     islands: FxHashMap<[i64; 2], Shape>,
     pieces: Vec<Piece>,
     generation: u64,
     work: u64,
-    /// A later one may contain earlier ones.
+    /// The orbits found so far. A later orbit may contain earlier ones.
     found: Vec<Orbit>,
     restless: Vec<Shape>,
 }
@@ -86,7 +86,7 @@ fn key(Coord { x, y }: Coord) -> [i64; 2] {
 }
 
 impl<S: Surroundings> Tracker<'_, S> {
-    /// Returns the cells within twice the range of each piece, which are those that can have a neighbour in common with it.
+    /// Wakes the patterns near the pieces. Returns each piece's reach: the cells that can share a neighbour with it.
     fn wake(&mut self) -> Vec<Shape> {
         let mut reaches: Vec<_> = self.pieces.iter().map(|piece| piece.now.halo(2 * self.stepper.range())).collect();
         let woken: Vec<_> = reaches.iter().flat_map(|reach| self.surroundings.wake(reach)).collect();
@@ -108,7 +108,7 @@ impl<S: Surroundings> Tracker<'_, S> {
         let mut near = close_pairs(pieces.iter().map(|piece| piece.now.bounds()), 2 * u64::from(range));
         near.retain(|&(a, b)| reaches[a].meets(&pieces[b].now));
 
-        // Where another piece would have to be to be part of this one: next to it, or to a cell that it gets wrong.
+        // A piece claims any other piece that is next to it, or next to a cell that it gets wrong when stepped alone.
         let mut claims = vec![None; pieces.len()];
         for crowd in groups(pieces.len(), near.iter().copied()).into_iter().filter(|crowd| crowd.len() > 1) {
             let truth = self.stepper.step(&Shape::union(crowd.iter().map(|&member| &pieces[member].now)));
@@ -138,8 +138,8 @@ impl<S: Surroundings> Tracker<'_, S> {
         self.generation += 1;
     }
 
-    /// The orbit of a piece that repeats, if that is what stood here at the start. The piece may have started without
-    /// sparks that died alone.
+    /// Gives the orbit of a piece that repeats, if the orbit's first phase stood here at the start. The piece may have
+    /// started without some of that phase's sparks, which died as pieces of their own.
     fn orbit_with_sparks(&self, piece: &Piece, period: u64) -> Option<Orbit> {
         let orbit = Orbit::of(&piece.now, period, self.stepper)?;
         let first = orbit.after(-(self.generation as i64), self.stepper);
@@ -166,7 +166,7 @@ impl<S: Surroundings> Tracker<'_, S> {
         }
     }
 
-    /// Returns whether there is any piece that is worth going on for.
+    /// Drops the pieces that are finished with, looks for repeats, and returns whether to step on.
     fn review(&mut self) -> bool {
         let mut goes_on = false;
         for mut piece in std::mem::take(&mut self.pieces) {
@@ -188,7 +188,7 @@ impl<S: Surroundings> Tracker<'_, S> {
     }
 }
 
-/// `progress` is only asked whether to stop.
+/// Finds the periodic patterns among `islands`. `progress` is only checked for cancellation.
 pub fn trace(
     islands: Vec<Shape>,
     stepper: &ShapeStepper,

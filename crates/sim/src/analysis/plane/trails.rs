@@ -1,4 +1,4 @@
-//! History and Super without their trails, with which nothing that moves would ever repeat.
+//! Strips the trails from History and Super rules. With trails, nothing that moves would ever repeat.
 
 use teralife_core::{Bitmap, Rule, rule::marked::Marks};
 
@@ -7,7 +7,7 @@ pub fn without_trails(rule: Rule) -> Rule {
     rule.with_marks(Some(Marks::History)).filter(|_| rule.leaves_trails()).unwrap_or(rule)
 }
 
-/// The cells for that rule: of History and Super, only the living and the walls.
+/// Converts cells for the rule that [`without_trails`] gives. Of History and Super, only live cells and walls stay.
 pub fn cells_without_trails(rule: Rule, cells: Bitmap) -> Bitmap {
     if !rule.leaves_trails() {
         return cells;
