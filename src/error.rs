@@ -1,4 +1,4 @@
-//! The library's errors. They are a promise, so they are kept apart from the finer ones of the workspace's other crates.
+//! The library's errors. They are promised to last, so they are kept apart from the other crates' finer errors.
 
 use std::{io, path::PathBuf};
 
@@ -32,11 +32,11 @@ pub enum Error {
     Memory {
         /// The board that was asked for.
         size: Size,
-        /// In bytes.
+        /// The bytes that the board needs.
         needed: u64,
-        /// In bytes.
+        /// The bytes that are available.
         available: u64,
-        /// Whose memory it is.
+        /// The name of the memory that is too small.
         place: String,
     },
     /// The device was lost or ran out of memory.
@@ -55,9 +55,9 @@ pub enum Error {
     #[error("cannot {action} {}: {cause}", printable(&.path.to_string_lossy()))]
     #[non_exhaustive]
     File {
-        /// "read" or "write".
+        /// What was being done: "read" or "write".
         action: &'static str,
-        /// The file.
+        /// The file's path.
         path: PathBuf,
         /// What the system said.
         cause: io::Error,

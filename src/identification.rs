@@ -14,40 +14,40 @@ use teralife_sim::{
 
 use crate::{Kind, Object, Progress, census::table};
 
-/// What a pattern does on the infinite plane. One that becomes a single object has that object's kind and figures. It
-/// prints as `teralife identify` does.
+/// What a pattern does on the infinite plane. A pattern that becomes a single object has that object's kind and
+/// figures. An identification prints as `teralife identify` does.
 // The names are the command line's JSON keys, which are a contract.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Identification {
-    /// Such as a still life, a spaceship or a gun.
+    /// The kind of pattern, such as a still life, a spaceship or a gun.
     #[serde(serialize_with = "in_words")]
     pub kind: Kind,
-    /// The generations after which it repeats.
+    /// The generations after which the pattern repeats.
     pub period: Option<u64>,
-    /// How far it moves across and down in a period.
+    /// How far the pattern moves across and down in a period.
     pub displacement: Option<[i64; 2]>,
-    /// Such as `c/4 diagonal`.
+    /// The speed, such as `c/4 diagonal`.
     pub speed: Option<String>,
-    /// Catagolue's code for it.
+    /// Catagolue's code for the pattern.
     pub apgcode: Option<String>,
-    /// What people call it.
+    /// The pattern's common name.
     pub name: Option<&'static str>,
     /// The first generation from which only periodic objects remain.
     pub settles_at: Option<u64>,
-    /// The least and the most cells that it has once it has settled.
+    /// The least and the greatest population, once the pattern has settled.
     pub population: Option<[u64; 2]>,
     /// The cells that change in a generation, on average.
     pub heat: Option<f64>,
-    /// The nearest point of the compass that it moves to, with north at the top.
+    /// The compass point that the pattern moves towards, with north at the top.
     pub direction: Option<&'static str>,
     /// The width and height round all of an oscillator's phases, or the most that any of a spaceship's has.
     pub size: Option<[u64; 2]>,
-    /// What it is made of once it has settled, commonest first.
+    /// The objects that the pattern settles into, commonest first.
     pub objects: Vec<Object>,
-    /// How many generations it was run for.
+    /// The number of generations that the pattern was run for.
     pub generations: u64,
-    /// The rule that it was run under.
+    /// The rule that the pattern was run under.
     pub rule: String,
     /// The seed, if the pattern is a soup.
     pub seed: Option<u64>,

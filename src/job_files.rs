@@ -4,13 +4,13 @@ use std::{fs::File, io::Read, path::Path};
 
 use teralife_formats::safe_file;
 
-/// In lower case. It is empty if there is no such plain file.
+/// Gives a file's header line in lower case, or an empty text if `path` is no plain file.
 pub fn first_line(path: &Path) -> String {
     let mut start = Vec::new();
     if let Some(file) = path.is_file().then(|| File::open(path).ok()).flatten().filter(|_| !safe_file::is_stream(path))
     {
         let decoded = encoding_rs_io::DecodeReaderBytesBuilder::new().strip_bom(true).build(file);
-        // Whatever keeps it from being read is reported when it is written.
+        // Whatever keeps the file from being read is reported when the file is written.
         let _ = decoded.take(4096).read_to_end(&mut start);
     }
     let start = String::from_utf8_lossy(&start).to_lowercase();
@@ -27,14 +27,14 @@ fn has_columns(path: &Path, names: [&str; 2]) -> bool {
     names.iter().all(|name| columns().any(|column| column == *name))
 }
 
-/// Whether it is a census's or a survey's, finished or not.
+/// Whether the file holds a census or a survey, finished or not.
 pub fn holds_census_or_survey(path: &Path) -> bool {
     (safe_file::is_unfinished(path) && !first_line(path).is_empty())
         || has_columns(path, ["apgcode", "count"])
         || has_columns(path, ["rule", "outcome"])
 }
 
-/// The same, or a run's populations.
+/// Whether the file holds a census, a survey or a run's populations.
 pub fn holds_results(path: &Path) -> bool {
     holds_census_or_survey(path) || has_columns(path, ["generation", "population"])
 }

@@ -37,7 +37,7 @@ pub use teralife_sim::{identify::Kind, stability::Stable};
 
 mod board;
 mod census;
-/// The program, which this package's two binaries share. It is no part of the library's promise.
+/// The program, which this package's two binaries share. It is no part of the library's stable interface.
 #[doc(hidden)]
 pub mod cli;
 mod error;

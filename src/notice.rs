@@ -1,4 +1,4 @@
-//! What the library has to tell on the way, that is no error.
+//! Messages that the library gives while it works, which are not errors.
 
 use std::fmt;
 
@@ -11,11 +11,11 @@ use teralife_sim::{DeviceFailure, census::Ending};
 pub enum Notice<'a> {
     Board(&'a teralife_sim::Notice),
     DeviceFailed(&'a DeviceFailure),
-    /// A job's output holds all of it.
+    /// A job's output already holds all the job's results.
     AlreadyDone {
         job: &'static str,
     },
-    /// A job goes on after so many of its parts, which have this name.
+    /// A job goes on after so many finished parts. The text names the parts, such as "soups".
     Resumed(u64, &'static str),
     Unsettled {
         seed: Option<u64>,

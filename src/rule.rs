@@ -30,7 +30,7 @@ impl Rule {
         self.0.planes()
     }
 
-    /// The 262,144 Life-like rules, as `teralife survey --rules all` has them.
+    /// Gives the 262,144 Life-like rules, in the order of `teralife survey --rules all`.
     pub fn all_life_like() -> impl Iterator<Item = Self> {
         (0..1 << 18).map(|bits| Self(teralife_core::rule::Rule::life_like(Counts::from_bits(bits))))
     }

@@ -1,4 +1,4 @@
-//! All that can be chosen about a new board: what the commands' shared options choose.
+//! Everything that can be chosen about a new board, as the commands' shared options choose it.
 
 use std::{
     path::{Path, PathBuf},
@@ -44,7 +44,7 @@ pub struct Setup {
     pub(crate) source: Source,
     /// The source's pattern, once it has been read.
     pub(crate) pattern: Option<Pattern>,
-    /// Its rule is only known once the pattern has been read.
+    /// The rule in the overrides is filled in from `rule` once the pattern has been read.
     pub(crate) overrides: Overrides,
     pub(crate) rule: Option<String>,
     pub(crate) engine: EngineKind,
@@ -58,68 +58,68 @@ pub struct Setup {
 }
 
 impl Setup {
-    /// A random soup: by default 4096 cells square, half alive, with dead edges and a fresh seed.
+    /// Describes a random soup: by default 4096 cells square, half alive, with dead edges and a fresh seed.
     pub fn soup() -> Self {
         Self::default()
     }
 
-    /// The pattern in a file of any format. Unless it or this setup gives a size, the board grows.
+    /// Describes the pattern in a file of any format. Unless the file or this setup gives a size, the board grows.
     pub fn file(path: impl AsRef<Path>) -> Self {
         Self { source: Source::File(path.as_ref().into()), ..Self::default() }
     }
 
-    /// The pattern in a text of any format.
+    /// Describes the pattern in a text of any format.
     pub fn text(text: &str) -> Self {
         Self { source: Source::Text(text.into()), ..Self::default() }
     }
 
-    /// A built-in pattern, such as `glider`, or an apgcode, such as `xq4_153`.
+    /// Describes a built-in pattern, such as `glider`, or an apgcode, such as `xq4_153`.
     pub fn named(name: &str) -> Self {
         Self { source: Source::Named(name.into()), ..Self::default() }
     }
 
-    /// The 16x16 soup that Catagolue makes from this id.
+    /// Describes the 16x16 soup that Catagolue makes from this id.
     pub fn hashsoup(id: &str) -> Self {
         Self { source: Source::Hashsoup(id.into()), ..Self::default() }
     }
 
-    /// The board's size.
+    /// Sets the board's size.
     pub fn size(mut self, size: Size) -> Self {
         self.overrides.size = Some(size);
         self
     }
 
-    /// The most that a growing board grows to.
+    /// Sets the largest size that a growing board grows to.
     pub fn max_size(mut self, limit: Size) -> Self {
         self.overrides.max_size = Some(limit);
         self
     }
 
-    /// A rule in any notation or by name, with or without one of Golly's suffixes, such as `B3/S23:T100,50`.
+    /// Sets the rule, in any notation or by name, with or without one of Golly's suffixes, such as `B3/S23:T100,50`.
     pub fn rule(mut self, text: &str) -> Self {
         self.rule = Some(text.into());
         self
     }
 
-    /// One more folder in which to look for `.rule` files.
+    /// Adds a folder in which to look for `.rule` files.
     pub fn rule_folder(mut self, folder: impl AsRef<Path>) -> Self {
         self.overrides.rule_folders.push(folder.as_ref().into());
         self
     }
 
-    /// What lies beyond the sides.
+    /// Sets what lies beyond the board's sides.
     pub fn edges(mut self, edges: Edges) -> Self {
         self.overrides.edges = Some(edges);
         self
     }
 
-    /// The share of the soup's cells that are alive. A pattern then gets a soup under it.
+    /// Sets the share of the soup's cells that are alive. A pattern then gets a soup under it.
     pub fn density(mut self, density: f64) -> Self {
         self.overrides.density = Some(density);
         self
     }
 
-    /// The soup's seed.
+    /// Sets the soup's seed.
     pub fn seed(mut self, seed: u64) -> Self {
         self.overrides.seed = Some(seed);
         self
@@ -143,19 +143,19 @@ impl Setup {
         self
     }
 
-    /// What steps the board.
+    /// Chooses the engine that steps the board.
     pub fn engine(mut self, engine: EngineKind) -> Self {
         self.engine = engine;
         self
     }
 
-    /// The threads that work on the CPU. By default there is one for each core.
+    /// Sets the number of threads that work on the CPU. By default there is one for each core.
     pub fn threads(mut self, count: usize) -> Self {
         self.threads = Some(count.max(1));
         self
     }
 
-    /// Steps on the graphics adapter whose name has this in it.
+    /// Steps on the graphics adapter whose name contains `name`.
     pub fn adapter(mut self, name: &str) -> Self {
         self.adapter = Some(name.into());
         self
@@ -190,7 +190,7 @@ impl Setup {
     }
 
     pub(crate) fn factory(&self) -> EngineFactory {
-        // Naming an adapter asks for it.
+        // Naming an adapter asks for the GPU engine.
         let kind =
             if self.engine == EngineKind::Auto && self.adapter.is_some() { EngineKind::Gpu } else { self.engine };
         let devices = Devices::named(self.adapter.clone());
@@ -198,7 +198,7 @@ impl Setup {
         EngineFactory { threads: self.threads, devices, compiling, ..EngineFactory::of(kind) }
     }
 
-    /// The simulation keeps no past, and tells the listener of a device that fails.
+    /// Configures a simulation that keeps no past, and tells the listener when a device fails.
     pub(crate) fn config(&self, factory: EngineFactory) -> Config {
         let tell = |listen: Listener| Arc::new(move |failure: &_| listen(Notice::DeviceFailed(failure))) as _;
         Config { report_failure: self.listener.clone().map(tell), ..factory.into() }
@@ -212,7 +212,7 @@ impl Setup {
         Ok(Some((rule?, suffix?)))
     }
 
-    /// Reads the pattern, if that is yet to be done, and then the rule, which may be the pattern's own table.
+    /// Reads the pattern, unless it has been read, and then the rule, which may be the pattern's own table.
     pub(crate) fn read(&mut self) -> Result<()> {
         if self.pattern.is_none() {
             self.pattern = match &self.source {
@@ -231,7 +231,7 @@ impl Setup {
         Ok(())
     }
 
-    /// Plans the board, and tells its notices. A soup has the `default_size` unless another was chosen.
+    /// Plans the board, and gives its notices to the listener. A soup has `default_size` unless a size was chosen.
     pub(crate) fn plan(&mut self, default_size: Size) -> Result<Plan> {
         self.read()?;
         let plan = Plan::new(self.pattern.take(), &self.overrides, default_size)?;
@@ -239,7 +239,7 @@ impl Setup {
         Ok(plan)
     }
 
-    /// As [`Self::plan`], where a soup is by default `side` cells square.
+    /// Gives the initial state of [`Self::plan`], where a soup is by default `side` cells square.
     pub(crate) fn initial(&mut self, side: u64) -> Result<InitialState> {
         Ok(self.plan(Size::new(side, side)?)?.initial)
     }

@@ -1,4 +1,4 @@
-//! `teralife` for a double click. On Windows that program opens a console, and this one does not.
+//! The `teralife` program for a double click. On Windows `teralife` itself opens a console, and this binary does not.
 
 #![windows_subsystem = "windows"]
 

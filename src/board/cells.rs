@@ -27,7 +27,7 @@ impl Board {
     /// Sets a cell's state.
     ///
     /// # Errors
-    /// If the cell is outside the board and that cannot grow to it, or the rule has no such state.
+    /// If the cell is outside the board and the board cannot grow to it, or the rule has no such state.
     pub fn set(&mut self, x: i64, y: i64, state: u8) -> Result<()> {
         self.write(Bounds { x, y, width: 1, height: 1 }, &[state])
     }
@@ -47,7 +47,7 @@ impl Board {
         Ok(states)
     }
 
-    /// Like [`Self::read`], at a bit a cell, which is how the engines hold them.
+    /// Like [`Self::read`], but at a bit a cell, which is how the engines hold cells.
     ///
     /// Each row is a line of `width.div_ceil(64)` words for each of the rule's [bits](crate::Rule::bits_per_cell), the
     /// lowest bit's line first. A line's leftmost cell is the lowest bit of its first word.
@@ -80,7 +80,8 @@ impl Board {
     /// Replaces the cells of a rectangle with `states`, row by row from the top.
     ///
     /// # Errors
-    /// If the rectangle leaves a board that cannot grow round it, the states do not just fill it, or the rule lacks one of them.
+    /// If the rectangle leaves a board that cannot grow round it, `states` does not have one state for each cell, or
+    /// the rule lacks one of the states.
     pub fn write(&mut self, bounds: Bounds, states: &[u8]) -> Result<()> {
         let rule = self.spec().rule;
         if bounds.width.checked_mul(bounds.height) != Some(states.len() as u64) {

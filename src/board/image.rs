@@ -18,17 +18,17 @@ impl Image {
         &self.0
     }
 
-    /// Writes it as a PNG.
+    /// Writes the picture as a PNG.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
         Ok(save_png(&self.0, path.as_ref())?)
     }
 }
 
 impl Board {
-    /// The cells of `region` as `teralife render --colour density` draws them, in a picture of so many `pixels`.
+    /// Draws the cells of `region` as `teralife render --colour density` does, in a picture whose size is `pixels`.
     ///
     /// # Errors
-    /// If the region is empty, the picture is too large, or there is no graphics adapter. A software one will do.
+    /// If the region is empty, the picture is too large, or there is no graphics adapter. A software adapter will do.
     pub fn picture(&self, region: Bounds, pixels: Size) -> Result<Image> {
         if region.width == 0 || region.height == 0 {
             return Err(Error::Refused(format!("{region} has no cells to show")));

@@ -1,4 +1,4 @@
-//! The library's front door: a thin client of `Simulation`, in the types that are promised to last.
+//! [`Board`], the library's main type: a thin wrapper of `Simulation` that exposes only types promised to last.
 
 mod cells;
 mod image;
@@ -31,7 +31,7 @@ pub use self::image::Image;
 pub struct Board {
     /// Even reading may have to rebuild the cells, so threads that share a board take turns.
     simulation: Mutex<Simulation>,
-    /// The file that it was opened from, and what that holds.
+    /// The file that the board was opened from, and the pattern in that file.
     source: Mutex<Option<(PathBuf, Arc<Pattern>)>>,
     notices: Vec<String>,
     progress: Progress,
@@ -41,17 +41,17 @@ pub struct Board {
 }
 
 impl Board {
-    /// A board of dead cells at generation 0.
+    /// Makes a board of dead cells at generation 0.
     ///
     /// # Errors
-    /// If it does not fit in memory, a sphere is not square, or a GPU is asked for and there is none.
+    /// If the board does not fit in memory, a sphere is not square, or a GPU is asked for and there is none.
     pub fn new(size: Size, rule: Rule, edges: Edges, engine: EngineKind) -> Result<Self> {
         let initial = InitialState::empty(Spec::bounded(Extent::centred(size), edges.into(), rule.0)?);
         Self::load(Plan { initial, notices: Vec::new() }, Setup::default().engine(engine))
     }
 
-    /// The board in a pattern file, with the size, rule and edges that `teralife run` would give it. Unless
-    /// the file names bounds, the board grows.
+    /// Opens a pattern file, with the size, rule and edges that `teralife run` would give it. Unless the file names
+    /// bounds, the board grows.
     ///
     /// # Errors
     /// As [`Self::new`], and if the file is unreadable, no pattern, cut short, or for a rule that is in doubt or not
@@ -74,7 +74,7 @@ impl Board {
     pub(crate) fn of(mut setup: Setup) -> Result<Self> {
         setup.read()?;
         if setup.pattern.is_some() && setup.factory().resolved() == EngineKind::Gpu {
-            // A board that is rebuilt reads its pattern again, and by then the file may be another.
+            // A board that is rebuilt reads its pattern again, and by then the file may have changed.
             setup.pattern = setup.pattern.map(Pattern::private).transpose()?;
         }
         Self::load(setup.plan(Size::new(SOUP_SIDE, SOUP_SIDE)?)?, setup)
@@ -92,8 +92,8 @@ impl Board {
         })
     }
 
-    /// Lets `progress` follow and cancel the board's long calls from now on. A run that is cancelled ends with
-    /// [`Error::Cancelled`](crate::Error::Cancelled) at a whole generation, and goes on once there is a new progress.
+    /// Lets `progress` follow and cancel the board's long calls from now on. A cancelled run ends with
+    /// [`Error::Cancelled`](crate::Error::Cancelled) at a whole generation, and can go on once a new progress is set.
     ///
     /// ```
     /// use teralife::{Error, Progress, Setup};
@@ -109,7 +109,7 @@ impl Board {
         self.progress = progress.clone();
     }
 
-    /// The seed of the soup that the board started from, if it did.
+    /// The seed of the soup that the board started from, if it started from a soup.
     pub fn seed(&self) -> Option<u64> {
         self.simulation.lock().timeline().origin().seed()
     }
@@ -122,8 +122,8 @@ impl Board {
     /// Writes the board in the format of the path's extension.
     ///
     /// # Errors
-    /// If the format is unknown or cannot hold the states, or writing fails. Also if the path is that of the file that
-    /// the board was opened from, and something that the file holds would be lost. An old file is then left whole.
+    /// If the format is unknown or cannot hold the states, or writing fails. Also if `path` is the file that the board
+    /// was opened from, and something in that file would be lost. After an error, an old file is left whole.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
         let path = path.as_ref();
         let source = self.source.lock().clone();
@@ -133,7 +133,7 @@ impl Board {
         self.force_save(path)
     }
 
-    /// Like [`Self::save`], whatever the file that is replaced holds.
+    /// Like [`Self::save`], but replaces the board's own file even if something in it would be lost.
     pub fn force_save(&self, path: impl AsRef<Path>) -> Result<()> {
         let path = path.as_ref();
         let encoding = Encoding::for_path(path, None)?;
@@ -176,7 +176,7 @@ impl Board {
         self.edit(Edit::SetSpec(spec))
     }
 
-    /// The generation at which the last run stopped with [`Error::OutOfRoom`], if it did and nothing has changed since.
+    /// The generation at which the last run stopped for want of room, if it did and the board has not changed since.
     pub fn touched_edge_at(&self) -> Option<u64> {
         self.out_of_room_at
     }
@@ -196,7 +196,7 @@ impl Board {
         Ok(self.simulation.lock().count_all()?.population)
     }
 
-    /// The smallest rectangle that holds them, if there are any.
+    /// The smallest rectangle that holds every cell that is not dead, if there are any.
     pub fn bounding_box(&self) -> Result<Option<Bounds>> {
         Ok(self.simulation.lock().count_all()?.bounds)
     }
@@ -211,18 +211,18 @@ impl Board {
         self.simulation.lock().generation().0
     }
 
-    /// The width and height. A growing board's are those of the least rectangle round its first size and its cells.
+    /// The width and height. For a growing board, these are of the least rectangle round its first size and its cells.
     pub fn size(&self) -> Size {
         let bounds = self.simulation.lock().reported_bounds().ok();
         bounds.and_then(|bounds| Size::new(bounds.width, bounds.height).ok()).unwrap_or(self.spec().size())
     }
 
-    /// The rule.
+    /// The rule that the board runs.
     pub fn rule(&self) -> Rule {
         Rule(self.spec().rule)
     }
 
-    /// The engine that steps it, which is never [`EngineKind::Auto`].
+    /// The engine that steps the board, which is never [`EngineKind::Auto`].
     pub fn engine(&self) -> EngineKind {
         self.simulation.lock().engine_info().kind
     }

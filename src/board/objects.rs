@@ -1,4 +1,4 @@
-//! What a [`Board`] holds.
+//! Counting and identifying the objects on a [`Board`].
 
 use teralife_sim::census::CensusTaker;
 
@@ -36,7 +36,7 @@ impl Board {
         Ok(self.note_ending(outcome)?.census()?)
     }
 
-    /// Says what the board's cells are as one pattern on the infinite plane, from a run of a copy. That gives up after
+    /// Identifies the board's cells as one pattern on the infinite plane, by running a copy. The run gives up after
     /// `limit` generations, or after ten million.
     ///
     /// ```

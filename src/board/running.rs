@@ -16,15 +16,15 @@ impl Board {
     /// Steps so many generations.
     ///
     /// # Errors
-    /// [`Error::OutOfRoom`](crate::Error::OutOfRoom) if a growing board cannot grow. It is then at the last generation
-    /// that is sure to be right, and goes on from there once [`Self::set_max_size`] has given it more room.
+    /// [`Error::OutOfRoom`](crate::Error::OutOfRoom) if a growing board cannot grow. The board is then at the last
+    /// generation that is sure to be right, and can go on once [`Self::set_max_size`] has given it more room.
     pub fn step(&mut self, generations: u64) -> Result<()> {
         let outcome = self.simulation.get_mut().run(generations, &self.progress);
         self.note_ending(outcome)
     }
 
-    /// Steps so many generations, and shows the board to `watch` after `every` so many and after the last.
-    /// If `watch` breaks, so does the run, with its value.
+    /// Steps so many generations, and shows the board to `watch` at intervals of `every` generations and at the end. If
+    /// `watch` breaks, the run stops and returns the value.
     ///
     /// ```
     /// use std::ops::ControlFlow::{Break, Continue};

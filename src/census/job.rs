@@ -30,7 +30,7 @@ use crate::{
 #[derive(Clone, Copy)]
 pub enum Stepping {
     Generations(u64),
-    /// Until it has settled, or for at most so many generations.
+    /// Runs until the board has settled, or for at most so many generations.
     Settle(u64),
 }
 
@@ -38,7 +38,7 @@ pub enum Stepping {
 pub struct Counted {
     pub(super) rows: Vec<Row>,
     pub(super) time: Duration,
-    /// How the run ended, if it was to settle.
+    /// How the run ended, if it was meant to settle.
     ending: Option<Ending>,
 }
 
@@ -73,8 +73,8 @@ pub fn count(
     Ok(Counted { rows: Row::all_of(&census, simulation), time, ending })
 }
 
-/// All that `teralife census` does: it counts one board or many soups, keeps the counts in a CSV file, goes on from
-/// that file after an interruption, and adds such files up.
+/// All that `teralife census` does: counts one board or many soups, keeps the counts in a CSV file, goes on from that
+/// file after an interruption, and adds such files up.
 ///
 /// ```
 /// use teralife::{CensusJob, Edges, Setup};
@@ -107,7 +107,7 @@ impl CensusJob {
         Self { setup, stepping, seeds: None, shard: (1, 1), merged: None, output: None, force: false }
     }
 
-    /// Adds up earlier censuses' files, and runs nothing. They have to be whole, of one search, and of different soups.
+    /// Adds up earlier censuses' files, running nothing. They must be whole, of one search, and of different soups.
     pub fn merge(paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Self {
         Self { merged: Some(paths.into_iter().map(|path| path.as_ref().into()).collect()), ..Self::new(Setup::soup()) }
     }
@@ -127,12 +127,12 @@ impl CensusJob {
         Self { seeds: Some(seeds), ..self }
     }
 
-    /// Takes only one of so many `parts` of the seeds. They are counted from 1.
+    /// Takes only part number `part` of `parts` equal parts of the seeds. The first part is 1.
     pub fn shard(self, part: usize, parts: usize) -> Self {
         Self { shard: (part, parts), ..self }
     }
 
-    /// Writes the counts to a CSV file. The same job goes on from an unfinished one, and only reads a finished one.
+    /// Writes the counts to a CSV file. A job with seeds resumes its unfinished file, and only reads a finished one.
     pub fn output(self, path: impl AsRef<Path>) -> Self {
         Self { output: Some(path.as_ref().into()), ..self }
     }
@@ -142,7 +142,7 @@ impl CensusJob {
         Self { force: true, ..self }
     }
 
-    /// Does the job. The setup's progress follows it.
+    /// Does the job. The setup's progress follows the work and can cancel it.
     ///
     /// # Errors
     /// As [`Setup::build`]; if the rule has no objects; if the output holds another job's results; and if a board runs
@@ -154,7 +154,7 @@ impl CensusJob {
 }
 
 impl CensusJob {
-    /// The census, and the error that stopped a single board before its end, if one did.
+    /// Gives the census, and the error that stopped a single board early, if one did.
     pub(crate) fn run_as_far_as_possible(self) -> Result<(Census, Option<Error>)> {
         check_shard(self.shard)?;
         let inputs = self.merged.as_deref().unwrap_or_default();
@@ -191,7 +191,7 @@ impl CensusJob {
         let census = counted.census()?;
         rows::set_origin(&mut counted.rows, &origin);
         if stop.is_some() {
-            // The board is not the one that the options stand for, so its file is unfinished.
+            // The board has not reached the state that the options describe, so its file is marked as unfinished.
             counted.rows.iter_mut().for_each(|row| row.boards = 0);
         }
         if stop.is_some() && self.would_replace_finished() {
@@ -202,7 +202,7 @@ impl CensusJob {
         Ok((census, stop))
     }
 
-    /// Runs and counts one of the job's boards, and tells if it does not settle.
+    /// Runs and counts one of the job's boards, and gives a notice if the board does not settle.
     pub(super) fn count(
         &self,
         simulation: &mut Simulation,
@@ -217,7 +217,7 @@ impl CensusJob {
         Ok(counted)
     }
 
-    /// Refuses to write a board's or a merge's rows over other results, unless those are one part that it includes.
+    /// Refuses to write a board's or a merge's rows over other results, unless they are one part that the rows include.
     fn check_replaced(&self, origin: &Origin, rule: Option<&str>) -> Result<()> {
         let Some(path) = self.output.as_deref().filter(|path| !self.force && job_files::holds_results(path)) else {
             return Ok(());

@@ -17,9 +17,9 @@ use super::{
     sum::Sum,
 };
 
-/// Each is checked against all the others.
+/// The most soups in a merge, which checks each soup against all the others.
 const MOST_SOUPS: u64 = 1 << 24;
-/// Ends the options of a merge that has files of the first release in it, which record none.
+/// This ends a merge's options if the merge includes files of the first release, which record no options.
 const PARTLY_UNKNOWN: &str = "# with boards whose options and seeds may not be recorded";
 
 /// What the rows of one file say of its boards.
@@ -27,17 +27,17 @@ const PARTLY_UNKNOWN: &str = "# with boards whose options and seeds may not be r
 pub struct Holdings {
     pub options: BTreeSet<String>,
     patterns: BTreeSet<String>,
-    /// The soups of each job in it, and how many of them it has.
+    /// The soups of each job in the file, and how many of them the file has.
     pub jobs: BTreeMap<Soups, u64>,
-    /// The rows that close a board or a merge.
+    /// The number of rows that close a board or a merge.
     pub parts: u64,
     /// The seeds of boards that have rows of their own, where the job has more than one or is not known.
     seeds: Vec<u64>,
-    /// The soups of the other parts.
+    /// The soups of the parts that are not listed in `seeds`.
     whole: Soups,
-    /// The counts, less the totals that close them.
+    /// The sum of the counts less the sum of the closing totals, which is 0 in a complete file.
     unclosed: i128,
-    /// Of rows with no totals: the seeds that they mention, whether they have counts, and the most boards in a part.
+    /// For rows with no totals: the seeds that they mention, whether they have counts, and the most boards in a part.
     mentioned: BTreeSet<u64>,
     has_bare_counts: bool,
     most_bare_boards: u64,
@@ -75,14 +75,14 @@ impl Holdings {
         let has_totals = read_rows(path, |row| sum.add(&row).map(|()| holdings.note(row)))?;
         holdings.seeds.sort();
         holdings.mentioned.retain(|seed| holdings.seeds.binary_search(seed).is_err());
-        // Such a job has written its header, and no soup yet.
+        // A file with a `total` column and no parts is from a job that has written its header and no soup yet.
         if has_totals && holdings.parts == 0 {
             holdings.unclosed = 1;
         }
         Ok(holdings)
     }
 
-    /// Why it is not all of a census, if it is not.
+    /// Says why the file is not a complete census, if it is not.
     pub fn shortfall(&self) -> Option<String> {
         let is_bare_cut = self.most_bare_boards == 0 && self.has_bare_counts
             || self.most_bare_boards == 1 && !self.mentioned.is_empty();
@@ -97,7 +97,7 @@ impl Holdings {
         }
     }
 
-    /// A merge by the first release shows only those of its soups that its rows mention.
+    /// Lists the file's soups. A merge by the first release shows only the soups that its rows mention.
     pub fn soups(&self) -> impl Iterator<Item = Soup> {
         self.seeds.iter().chain(&self.mentioned).map(|&seed| Soup::Seed(seed)).chain(self.whole.iter())
     }

@@ -18,7 +18,7 @@ use teralife_sim::census::Entry;
 
 pub use job::{CensusJob, Stepping, count};
 
-/// A longer apgcode sticks out of its column, and does not widen it.
+/// The widest that a column of the table gets. A longer apgcode sticks out of its column.
 const WIDEST_COLUMN: usize = 36;
 
 /// The objects of one kind.
@@ -30,11 +30,11 @@ pub struct Object {
     pub apgcode: String,
     /// What people call it, such as `glider`.
     pub name: Option<String>,
-    /// How many there are.
+    /// The number of objects of this kind.
     pub count: u64,
-    /// The x and y of a cell of one of them.
+    /// The x and y of a cell of one object of this kind.
     pub at: [i64; 2],
-    /// The seed of the soup that `at` is in, if it is in one.
+    /// The seed of the soup that `at` refers to, if the board was a soup.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub seed: Option<u64>,
 }
@@ -47,7 +47,7 @@ impl Object {
     }
 }
 
-/// What one board holds, or several together. It prints as the table of `teralife census`.
+/// The objects on one board, or on several together. A census prints as the table of `teralife census`.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Census {
@@ -55,7 +55,7 @@ pub struct Census {
     pub generation: u64,
     /// The number of objects.
     pub total: u64,
-    /// Their kinds, commonest first.
+    /// The kinds of object, commonest first.
     pub objects: Vec<Object>,
     /// The live cells that belong to no periodic object.
     pub unsettled: u64,
@@ -63,11 +63,11 @@ pub struct Census {
     pub seconds: f64,
     /// How many boards were counted.
     pub boards: u64,
-    /// Their rule, if there were any.
+    /// The boards' rule, if any board was counted.
     pub rule: Option<String>,
     /// The seed, if one soup was counted.
     pub seed: Option<u64>,
-    /// Whether the board settled, if one board was run until it did.
+    /// Whether the board settled, if a single board was run in order to settle.
     pub settled: Option<bool>,
 }
 

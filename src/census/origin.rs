@@ -1,4 +1,4 @@
-//! What a census is of, in the words that its file keeps.
+//! Describes what a census was taken of, in the words that its file keeps.
 
 use std::io::Write;
 
@@ -13,11 +13,11 @@ use super::{
 
 #[derive(Clone, Default, PartialEq)]
 pub struct Origin {
-    /// The command that gives one of its boards, but for the seed and the pattern. It is empty where it is unknown.
+    /// The command that gives one of the census's boards, without the seed and the pattern. It is empty if unknown.
     pub options: String,
     /// The name of the pattern, if there is one.
     pub pattern: String,
-    /// All that the census has once it is finished.
+    /// All the soups that the census has once it is finished.
     pub soups: Soups,
 }
 
@@ -54,7 +54,7 @@ impl Origin {
         let file =
             initial.pattern.as_ref().map(|pattern| hash_of(|hasher| Ok(pattern.copy_to(hasher)?))).transpose()?;
         if let Some(table) = spec.rule.file_text() {
-            // Line ends are left out, as a checkout may change them.
+            // Line ends are left out of the hash, as a checkout may change them.
             let lines =
                 |hasher: &mut Sha256| Ok(table.lines().try_for_each(|line| hasher.write_all(line.as_bytes()))?);
             options += &format!(" # table {:016x}", hash_of(lines)?);
@@ -71,7 +71,7 @@ impl Origin {
     }
 }
 
-/// The options that one text has and the other lacks, such as `--size 64x64`.
+/// Gives the options that `own` has and `other` lacks, such as `--size 64x64`.
 pub fn options_beyond(own: &str, other: &str) -> String {
     let parts =
         |text: &str| text.replace(" --", "\n--").replace(" # ", "\n").lines().map(String::from).collect::<Vec<_>>();

@@ -29,7 +29,7 @@ fn is_header(record: &ByteRecord) -> bool {
     record.iter().any(|field| field.len() < 40 && text_of(field).eq_ignore_ascii_case("apgcode"))
 }
 
-/// A whole number, as a spreadsheet may give it back: `1,234` and `1234.0`, but not one that it has rounded.
+/// Parses a whole number as a spreadsheet may give it back, such as `1,234` or `1234.0`, but not a rounded `1.2E+09`.
 fn parse_number(text: &str) -> Option<u64> {
     parse_count(text.strip_suffix(".0").unwrap_or(text)).ok().filter(|_| !text.contains(['e', 'E']))
 }
@@ -40,7 +40,7 @@ fn parse_coordinate(text: &str) -> Option<i64> {
 }
 
 impl Columns {
-    /// Those of a file that this program has written under `header`.
+    /// Gives the columns of a file that this program has written under `header`.
     pub fn in_order(header: &[&str]) -> Self {
         Self((0..HEADER.len()).map(|index| (index < header.len()).then_some(index)).collect())
     }
@@ -111,7 +111,7 @@ impl Columns {
     }
 }
 
-/// The one that stands beside the first `apgcode`, which is a column's name.
+/// Guesses the delimiter: the commonest one in the first line that has `apgcode`, which is a column's name.
 fn delimiter_in(start: &[u8]) -> u8 {
     let start = String::from_utf8_lossy(start).to_lowercase();
     let header = start.split(['\r', '\n']).find(|line| line.contains("apgcode")).unwrap_or_default();
@@ -121,7 +121,7 @@ fn delimiter_in(start: &[u8]) -> u8 {
         .unwrap_or(b',')
 }
 
-/// Hands on each row. The file may be several that were joined end to end. Returns whether it has the `total` column.
+/// Hands each row to `take`, and returns whether there is a `total` column. The file may be several joined end to end.
 pub fn read_rows(path: &Path, mut take: impl FnMut(Row) -> Result<(), String>) -> Result<bool> {
     let refusal = |line: u64, cause: String| {
         Error::File(FileError::Pattern { place: format!("{}:{line}", path.display()), cause })

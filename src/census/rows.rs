@@ -27,30 +27,30 @@ pub const HEADER: &[&str] = &[
     "soups",
     "total",
 ];
-/// The first release wrote only these, and every file has them.
+/// The columns that the first release wrote, which every file has.
 pub const FIRST_COLUMNS: &[&str] = HEADER.split_at(10).0;
 
-/// A board that has no objects has one row, with no apgcode.
+/// The count of one kind of object. A board that has no objects has one row, with no apgcode.
 #[derive(Clone, Default)]
 pub struct Row {
     pub apgcode: String,
     pub name: String,
     pub count: u64,
-    /// These four say where one of them is.
+    /// `x`, `y`, `seed` and `generation` say where one object of the kind is.
     pub x: Option<i64>,
     pub y: Option<i64>,
     pub seed: Option<u64>,
     pub generation: u64,
     pub rule: String,
-    /// These are 0 or empty but in the last row of a board or of a merge, so that their columns add up like the counts.
+    /// The fields from here on are 0 or empty except in a board's or a merge's last row, so that their columns add up.
     pub boards: u64,
     pub unsettled: u64,
     pub origin: Origin,
-    /// The counts of the rows that it closes, which shows whether any is missing. None where there is no such column.
+    /// The sum of the counts that this row closes, which reveals a missing row. `None` if there is no such column.
     pub total: Option<u64>,
 }
 
-/// Makes the last row, or else `without_objects`, say what all of them are of.
+/// Puts the figures of all the rows into the last row, which is `without_objects` if there are no rows.
 pub fn closed(mut rows: Vec<Row>, without_objects: Row, boards: u64, unsettled: u64, origin: &Origin) -> Vec<Row> {
     let total = Some(rows.iter().map(|row| row.count).sum());
     let last = rows.pop().unwrap_or(without_objects);

@@ -24,7 +24,7 @@ use super::{
 };
 use crate::{job_files, notice::Notice, setup::SOUP_SIDE};
 
-/// All that decides the rows, so that only the same census goes on with them.
+/// Everything that decides the rows, so that only the same census can go on from an unfinished file.
 #[derive(Serialize, Deserialize, PartialEq)]
 struct CensusBookmark {
     seeds: RangeInclusive<u64>,
@@ -50,7 +50,7 @@ struct Tally {
 }
 
 impl Tally {
-    /// With the boards that an earlier attempt finished.
+    /// Opens an unfinished file, and adds up the boards that the earlier attempt finished.
     fn resumed(path: &Path, origin: &Origin, bookmark: &CensusBookmark) -> Result<Self> {
         let header = if job_files::first_line(path) == FIRST_COLUMNS.join(",") { FIRST_COLUMNS } else { HEADER };
         let columns = Columns::in_order(header);
@@ -101,7 +101,7 @@ fn earlier_work(force: bool, path: &Path, origin: &Origin, bookmark: &CensusBook
     let mut sum = Sum::default();
     let is_same = |old: &Holdings| old.options.iter().eq([&origin.options]) && old.jobs.keys().eq([&origin.soups]);
     if safe_file::is_unfinished(path) {
-        // The first release told a job of 0 generations from one of none.
+        // The first release's bookmarks tell 0 generations from none. Here both are `None`.
         let plain =
             |old: CensusBookmark| CensusBookmark { generations: old.generations.filter(|&count| count > 0), ..old };
         if CensusBookmark::left_beside(path).map(plain).as_ref() == Some(bookmark) {

@@ -1,11 +1,11 @@
-//! Which boards a census is of, as its file says it: `1..1000`, `3..995/16` for every 16th seed, or `file:HASH`.
+//! Which boards a census covers, as its file writes them: `1..1000`, `3..995/16` for every 16th seed, or `file:HASH`.
 
 use std::{fmt, ops::RangeInclusive, str::FromStr};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Soup {
     Seed(u64),
-    /// A pattern with no soup under it, by the start of its file's SHA-256.
+    /// A pattern with no soup under it, known by the start of its file's SHA-256.
     File(u64),
 }
 
@@ -43,7 +43,7 @@ impl Series {
 }
 
 impl Soups {
-    /// The I-th of N parts of the seeds, counted from 1.
+    /// Gives part number `part` of `parts` equal parts of the seeds. The first part is 1.
     pub fn of_shard(seeds: &RangeInclusive<u64>, (part, parts): (usize, usize)) -> Self {
         let first = seeds.start().checked_add(part as u64 - 1).filter(|first| first <= seeds.end());
         let series = |first: u64| {
@@ -53,7 +53,7 @@ impl Soups {
         Self(first.map(series).into_iter().collect())
     }
 
-    /// They must be in order, each once.
+    /// Gathers soups into series. The soups must be in order, with no repeats.
     pub fn of_sorted(soups: impl IntoIterator<Item = Soup>) -> Self {
         let mut all = Vec::new();
         for soup in soups {
@@ -75,7 +75,7 @@ impl Soups {
         self.0.extend(&more.0);
     }
 
-    /// The one of two that say the same which is shorter to write.
+    /// Gives whichever of two lists of the same soups is shorter to write.
     pub fn or_shorter(self, other: Self) -> Self {
         if other.0.len() < self.0.len() { other } else { self }
     }

@@ -9,12 +9,12 @@ use super::{
 
 #[derive(Default)]
 pub struct Sum {
-    /// Each has the place in the lowest seed, so the order of the rows does not matter.
+    /// A row for each apgcode. Each keeps the place from the lowest seed, so the order of adding does not matter.
     kinds: BTreeMap<String, Row>,
     pub total: u64,
     pub boards: u64,
     pub unsettled: u64,
-    /// The highest.
+    /// The highest generation of any row.
     pub generation: u64,
     pub rule: Option<String>,
 }
@@ -55,7 +55,7 @@ impl Sum {
         rows
     }
 
-    /// The same as a file has them.
+    /// Gives the rows of [`Self::kinds`] as a file has them, with the totals in the last row.
     pub fn rows(&self, origin: &Origin) -> Vec<Row> {
         let without_objects =
             Row { generation: self.generation, rule: self.rule.clone().unwrap_or_default(), ..Row::default() };

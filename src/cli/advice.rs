@@ -1,4 +1,4 @@
-//! What to type about an error or a notice.
+//! Adds to an error or a notice the option or the command that would help.
 
 use teralife_core::Error as CoreError;
 use teralife_formats::Error as FileError;

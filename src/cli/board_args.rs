@@ -14,7 +14,7 @@ use super::{
 };
 use crate::setup::{Setup, Source};
 
-/// A well-formed size. One that is too large is a failure like any board that does not fit, not a wrong call.
+/// A well-formed size, which may be too large. That is reported as a board that does not fit, not as a wrong call.
 #[derive(Clone, Copy)]
 pub struct Sides(u64, u64);
 
@@ -97,7 +97,7 @@ impl BoardArgs {
         self.file.clone().map(Source::File).or_else(named).unwrap_or_default()
     }
 
-    /// The setup of the engine alone.
+    /// Gives a setup that has only the engine's options and the printing of notices.
     fn engine_setup(&self) -> Setup {
         Setup {
             engine: self.engine,
@@ -121,7 +121,7 @@ impl BoardArgs {
         !matches!(self.source(), Source::Soup)
     }
 
-    /// The setup, with its pattern and its rule read.
+    /// Gives the setup that the options describe, with its pattern and its rule read.
     pub fn read(&self) -> Result<Setup> {
         if let Some(name) = self.file.as_ref().filter(|path| !path.exists()).and_then(|path| path.to_str())
             && name != "-"
@@ -153,7 +153,7 @@ impl BoardArgs {
         setup.read().map(|()| setup)
     }
 
-    /// The board, with its notices printed. A soup is `side` cells square unless the options say otherwise.
+    /// Gives the board's initial state, and prints its notices. A soup is by default `side` cells square.
     pub fn initial(&self, side: u64) -> Result<InitialState> {
         self.read()?.initial(side)
     }

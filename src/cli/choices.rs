@@ -7,7 +7,7 @@ use teralife_gpu::{
     render::{Colouring, Theme},
 };
 
-/// Each choice is a value, its word and its line of help, which may be empty.
+/// Makes a parser for the choices. Each choice is a value, its word and its line of help, which may be empty.
 fn one_of<T: Copy + Send + Sync + 'static, const N: usize>(
     choices: [(T, &'static str, &'static str); N],
 ) -> impl TypedValueParser<Value = T> {

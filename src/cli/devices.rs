@@ -29,7 +29,7 @@ pub fn describe(info: &wgpu::AdapterInfo, limits: &wgpu::Limits, has_subgroups: 
     ])
 }
 
-/// The largest two-state board in so many bytes, at two bits a cell and a sixth more for halos and drawing.
+/// Describes the largest two-state board in `memory` bytes, at two bits a cell and a sixth more for halos and drawing.
 fn largest_grid(memory: u64) -> String {
     let side = (memory.saturating_mul(24) / 7).min(Size::MAX_CELLS).isqrt() / 1024 * 1024;
     format!("{side}x{side} in {}", bytes(memory))

@@ -17,7 +17,7 @@ use super::{
 };
 use crate::Identification;
 
-/// That of Catagolue's soups.
+/// The side of a soup that is given no size, which is the side of Catagolue's soups.
 const SOUP_SIDE: u64 = 16;
 const EXAMPLES: &str = "\
 The pattern is run on the infinite plane, whatever its board.
@@ -46,7 +46,7 @@ fn parse_limit(text: &str) -> Result<u64, String> {
         .ok_or(format!("expected at most {}", grouped(HIGHEST_LIMIT)))
 }
 
-/// The live cells, and the corner of their box.
+/// Gives the live cells, and the corner of their box.
 fn cells_of(initial: &InitialState) -> Result<(Bitmap, Coord)> {
     let bounds = initial.soup.iter().map(|&(_, patch)| patch).fold(initial.focus(), Bounds::union);
     let rule = initial.spec.rule;

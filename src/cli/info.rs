@@ -34,11 +34,11 @@ struct Info<'a> {
     name: &'a Option<String>,
     author: &'a Option<String>,
     comments: &'a [String],
-    /// Canonical if it is supported, and otherwise as written.
+    /// The rule in its canonical form if it is supported, and otherwise as written.
     rule: String,
-    /// Why `run` would refuse its rule or its surface.
+    /// Why `run` would refuse the pattern's rule or surface.
     unsupported: Option<String>,
-    /// These three are the suffix's.
+    /// The width, the height and the edges come from the rule's suffix.
     width: Option<u64>,
     height: Option<u64>,
     edges: Option<String>,

@@ -4,10 +4,10 @@ use std::{fs::File, io, sync::Mutex};
 
 use tracing_subscriber::{EnvFilter, Layer, fmt, layer::SubscriberExt, util::SubscriberInitExt};
 
-/// By the number of `-v`. Our own warnings reach users as notices, so by default none is shown.
+/// The filters for each number of `-v`. Teralife's warnings reach users as notices, so by default nothing is logged.
 const FILTERS: [&str; 3] = ["off", "warn,teralife=info", "info,naga=warn,teralife=debug"];
 
-/// Standard error gets what `verbosity` asks for, or else what `RUST_LOG` does. A `file` gets what `-v` would show.
+/// Starts logging. Standard error follows `verbosity`, or else `RUST_LOG`. A `file` gets what `-v` would show.
 pub fn start(verbosity: u8, file: Option<File>) {
     let asked = EnvFilter::try_from_default_env().ok().filter(|_| verbosity == 0);
     let filter = asked.unwrap_or_else(|| EnvFilter::new(FILTERS[usize::from(verbosity).min(2)]));

@@ -14,7 +14,7 @@ pub fn completions(shell: clap_complete::Shell) -> Outcome {
     Ok(io::stdout().write_all(&script)?)
 }
 
-/// One page, with a section for each command.
+/// Prints one man page, with a section for each command.
 pub fn man_page() -> Outcome {
     let command = Cli::command();
     let out = &mut io::stdout();

@@ -106,7 +106,7 @@ impl<T: Into<Error>> From<T> for Failure {
 }
 
 impl Failure {
-    /// For a job whose output keeps what it has done.
+    /// Converts the error of a job whose output keeps its work, so that an interruption says how to go on.
     fn of_resumable(error: Error) -> Self {
         if error.is_cancelled() {
             Self::Failed("interrupted; the same command goes on from here".into())
@@ -140,7 +140,7 @@ fn dispatch(cli: Cli) -> Outcome {
     }
 }
 
-/// With a leading `-v` moved behind the command, which would otherwise be taken for the viewer's file.
+/// Gives the arguments, with a leading `-v` moved behind the command. Otherwise clap takes the command for a file.
 fn arguments() -> Vec<OsString> {
     let mut arguments: Vec<_> = std::env::args_os().collect();
     let is_verbose = |word: &&OsString| ["-v", "-vv", "-vvv", "--verbose"].iter().any(|flag| word == flag);
@@ -154,7 +154,7 @@ fn arguments() -> Vec<OsString> {
 /// Runs the program on this process's arguments.
 pub fn main() -> ExitCode {
     let status = exit_status();
-    // Windows ends the other threads before it runs any destructor.
+    // Exit without destructors while a thread is in the driver. Windows ends such threads before any destructor.
     if cfg!(unix) && teralife_gpu::device::is_working_in_background() {
         let _ = io::Write::flush(&mut io::stdout());
         teralife_formats::safe_file::exit_leaving_no_parts(status.into());
@@ -163,7 +163,7 @@ pub fn main() -> ExitCode {
 }
 
 fn exit_status() -> u8 {
-    // Once this is caught, a write past the limit on a file's size fails like any other, and is cleared up.
+    // With SIGXFSZ caught, a write past the limit on a file's size fails like any other, and is cleared up.
     #[cfg(unix)]
     let _ = signal_hook::flag::register(signal_hook::consts::SIGXFSZ, std::sync::Arc::default());
     std::panic::set_hook(Box::new(|panic| {
@@ -177,12 +177,12 @@ fn exit_status() -> u8 {
             output::notice(format_args!("error: {cause}"));
             return 2;
         }
-        // Only --rule can be at fault, which cannot be judged before the folders of rules are known.
+        // Such an error comes only from --rule, which clap cannot judge before the folders of rules are known.
         Ok(Err(Failure::Error(Error::Core(CoreError::Rule(cause))))) => {
             output::notice(format_args!("error: invalid value for --rule: {cause}"));
             return 2;
         }
-        // The reader has gone, as `head` does, and needs no telling.
+        // The reader of the output has gone, as `head` does, so there is nothing to report.
         Ok(Err(Failure::Error(Error::File(FileError::Io(cause))))) if cause.kind() == io::ErrorKind::BrokenPipe => {}
         Ok(Err(Failure::Error(error))) => output::notice(format_args!("error: {}", advice::with_advice(&error))),
         Ok(Err(Failure::Failed(cause))) => output::notice(format_args!("error: {cause}")),

@@ -12,7 +12,7 @@ use teralife_core::{
 };
 use teralife_sim::Result;
 
-/// Unlike `eprintln!`, it does not panic when the stream is closed.
+/// Writes a line to standard error. Unlike `eprintln!`, this does not panic when the stream is closed.
 pub fn notice(text: impl Display) {
     let _ = writeln!(io::stderr(), "teralife: {text}");
 }
@@ -52,7 +52,7 @@ pub struct Summary {
 }
 
 impl Summary {
-    /// With no seed, no time and no stop.
+    /// Sums up the cells. The caller fills in `seed`, `seconds` and `touched_edge_at`.
     pub fn of(cells: &dyn Cells, engine: EngineInfo, generation: Generation, progress: &Progress) -> Result<Self> {
         let spec = cells.spec();
         let stats = cells.count_all()?;

@@ -23,7 +23,7 @@ const HEADER: &[&str] = &["generation", "population", "density"];
 pub struct PopulationLog {
     rows: RowFile,
     every: u64,
-    /// Rows are due every so many generations from this one, however often the run has been resumed.
+    /// Rows are due every `every` generations from this generation, however often the run has been resumed.
     first_row: Generation,
     last_row: Option<Generation>,
     flushed: Instant,
@@ -35,7 +35,7 @@ fn parse_row(row: &str) -> Option<(Generation, [String; 2])> {
     Some((Generation(generation.parse().ok()?), [population.into(), density.into()]))
 }
 
-/// The last whole row from generation `first` on, or else the one that stands in for a checkpoint's.
+/// Gives the last whole row if it is at or after `first`, or else such a row that stands in for a checkpoint's.
 fn last_row_from(found: &Found, first: Generation) -> Result<Option<(Generation, [String; 2])>> {
     let mut last = None;
     let all = found.rows_while(|row| parse_row(row).map(|row| last = Some(row)).is_some())?;
@@ -50,7 +50,7 @@ fn row_of(simulation: &mut Simulation) -> Result<[String; 3]> {
     Ok([simulation.generation().to_string(), population.to_string(), density.to_string()])
 }
 
-/// Whether the board, which has only just been loaded, comes to have these fields. It is left where it was.
+/// Whether a freshly loaded board has these `fields` when run to `generation`. The board is then put back at its start.
 fn comes_to(
     simulation: &mut Simulation,
     generation: Generation,
@@ -69,8 +69,8 @@ fn comes_to(
 }
 
 impl PopulationLog {
-    /// Goes on from the file's rows if they start before the board's generation, and otherwise starts afresh. Unless
-    /// that is 0, they have to be this run's, which the last of them shows. None may lie past `last`, where it ends.
+    /// Opens the log. It goes on from the file's rows if they start before the board's generation, and otherwise starts
+    /// afresh. Past generation 0, the file's last row must match this run and not lie beyond `last`, the run's end.
     pub fn open(
         path: &Path,
         every: u64,
@@ -101,7 +101,7 @@ impl PopulationLog {
                 }));
             }
             Some((generation, fields)) => comes_to(simulation, generation, &fields, progress)?,
-            // Nothing speaks for these rows or against them, but the user can.
+            // No row can be checked against this run, so only --force accepts the rows.
             None if first_row.is_some() => force,
             None => !is_other_kind,
         };
@@ -123,7 +123,7 @@ impl PopulationLog {
         Ok(log)
     }
 
-    /// Adds a row if one is due, and returns the generations until the next.
+    /// Adds a row if one is due, and returns the generations until the next row.
     pub fn observe(&mut self, simulation: &mut Simulation) -> Result<u64> {
         let since_due = self.first_row.until(simulation.generation()) % self.every;
         if since_due == 0 {
@@ -136,7 +136,7 @@ impl PopulationLog {
         Ok(self.every - since_due)
     }
 
-    /// Adds the present generation's row, unless it is there.
+    /// Adds the present generation's row, unless the file has it already.
     fn add(&mut self, simulation: &mut Simulation) -> Result<()> {
         let generation = simulation.generation();
         if self.last_row != Some(generation) {
@@ -146,8 +146,8 @@ impl PopulationLog {
         Ok(())
     }
 
-    /// Comes before a checkpoint, so that a run that goes on from there leaves no gap in the rows and can tell
-    /// that they are its own. If no row is due, one stands in until the next.
+    /// Syncs the file before a checkpoint, so that a run that goes on from the checkpoint leaves no gap and can
+    /// recognise the rows. If no row is due, a stand-in row is written, which the next row replaces.
     pub fn mark_checkpoint(&mut self, simulation: &mut Simulation) -> Result<()> {
         if self.last_row != Some(simulation.generation()) {
             self.rows.add_until_next(&row_of(simulation)?)?;
@@ -155,7 +155,7 @@ impl PopulationLog {
         Ok(self.rows.sync()?)
     }
 
-    /// The last generation has a row, due or not.
+    /// Adds the last generation's row, due or not, and syncs the file.
     pub fn finish(&mut self, simulation: &mut Simulation) -> Result<()> {
         self.add(simulation)?;
         Ok(self.rows.sync()?)

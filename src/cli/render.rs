@@ -22,7 +22,7 @@ Examples:
   teralife render --pattern gosper-glider-gun -g 120 --region -25,-15,70,50 -o gun.gif
   teralife render --size 16384 -g 600 --generations-per-frame 2 --zoom-out -o soup.mp4";
 
-/// Dead cells that are shown round a pattern.
+/// The dead cells that are shown on each side of a pattern.
 const MARGIN: u64 = 2;
 /// Pixels a cell at the start of a zoom.
 const ZOOM_START: f64 = 32.0;
@@ -96,7 +96,7 @@ fn parse_region(text: &str) -> Result<Bounds, &'static str> {
     }
 }
 
-/// For a run that only looks ahead. The run that is shown meets the same limit, and reports it.
+/// Ignores a lack of room in a run that only looks ahead. The run that is shown meets the same limit, and reports it.
 fn as_far_as_there_is_room(outcome: Result<()>) -> Result<()> {
     outcome.or_else(|error| if error.is_out_of_room() { Ok(()) } else { Err(error) })
 }
@@ -112,7 +112,7 @@ struct Frames<'a> {
 }
 
 impl Frames<'_> {
-    /// The box of the cells in every frame up to `last`. A rehearsal finds it, unless the board is full from the start.
+    /// Gives the box round every frame's cells up to `last`, by a rehearsal unless the board is full from the start.
     fn action(&self, simulation: &mut Simulation, last: Generation, progress: &Progress) -> Result<Option<Bounds>> {
         let live = |simulation: &mut Simulation| simulation.count_all().map(|live| live.bounds);
         let mut action = live(simulation)?;
@@ -152,7 +152,7 @@ impl Frames<'_> {
         Ok(camera)
     }
 
-    /// The whole pattern's, if it is a spaceship.
+    /// Gives the track for the camera to follow, if the whole pattern is a spaceship.
     fn track(simulation: &mut Simulation, progress: &Progress) -> Result<Option<Track>> {
         let motion = simulation.inspect(progress, |board| motion::of(board.cells(), board.spec().reach(), progress))?;
         let generation = simulation.generation();
@@ -170,8 +170,8 @@ impl Frames<'_> {
         Ok(caption.under(&image, simulation.generation(), simulation.count_all()?.population, &key))
     }
 
-    /// Runs the board to the first generation that is `shown`, and learns its activity there from the generations
-    /// before it. If there are too few of those, it looks ahead and starts again.
+    /// Runs the board to `shown`, the first frame's generation, and learns the activity from the generations before it.
+    /// If there are too few such generations, the board runs ahead and is then started again.
     fn run_to_first_frame(
         &mut self,
         simulation: &mut Simulation,
@@ -193,7 +193,7 @@ impl Frames<'_> {
         simulation.run_until(shown, progress)
     }
 
-    /// Pixels a cell, `along` the way from 0 to 1.
+    /// Gives the pixels a cell at the share `along` of the film, from 0 to 1.
     fn scale(&self, whole: &Camera, along: f64) -> f64 {
         if !self.args.zoom_out {
             return self.args.zoom.unwrap_or(whole.scale);

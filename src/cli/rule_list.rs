@@ -14,7 +14,7 @@ use crate::Rule;
 
 const MAX_BYTES: u64 = 1 << 28;
 
-/// The file's text, or the start of one that is over the limit.
+/// Reads the file's text. Of a file that is over the limit, only a little more than the limit is read.
 fn read_text(path: &Path) -> io::Result<Vec<u8>> {
     let stream: Box<dyn Read> =
         if path == Path::new("-") { Box::new(io::stdin()) } else { Box::new(File::open(path)?) };
@@ -24,13 +24,13 @@ fn read_text(path: &Path) -> io::Result<Vec<u8>> {
     Ok(text)
 }
 
-/// `N#` is a neighbourhood.
+/// Cuts a line at its first `#`, except in `,N#`, which is a neighbourhood.
 fn without_comment(line: &str) -> &str {
     let comment = line.match_indices('#').find(|&(index, _)| !line[..index].to_ascii_uppercase().ends_with(",N"));
     comment.map_or(line, |(index, _)| &line[..index])
 }
 
-/// `all`, or a file with a rule a line.
+/// Reads a file with a rule a line. The path `all` stands for every Life-like rule.
 pub fn read(path: &Path, search: &RuleSearch) -> Result<Vec<Rule>> {
     if path == Path::new("all") {
         return Ok(Rule::all_life_like().collect());

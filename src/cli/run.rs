@@ -76,7 +76,7 @@ pub struct Args {
 struct Report {
     #[serde(flatten)]
     summary: Summary,
-    /// These three are null or false unless `--until-stable` found the board dead or repeating.
+    /// `stable_since`, `period` and `died` are null or false unless `--until-stable` found the board dead or repeating.
     stable_since: Option<u64>,
     period: Option<u64>,
     died: bool,
@@ -112,7 +112,7 @@ impl Args {
         Ok(Some((path, encoding)))
     }
 
-    /// Refuses a save that cannot hold the board or would destroy a part of the input, and tells what any other drops.
+    /// Refuses a save that cannot hold the board or would destroy a part of the input. Prints what other saves drop.
     fn check_save(&self, path: &Path, encoding: Encoding, initial: &InitialState) -> Outcome {
         let rule = &initial.spec.rule;
         let source = initial.pattern.as_deref();
@@ -133,7 +133,7 @@ impl Args {
     }
 }
 
-/// What is done when the run pauses.
+/// The state of a run: what to write and check at each pause.
 struct Run<'a> {
     args: &'a Args,
     destination: Option<(&'a Path, Encoding)>,
@@ -151,7 +151,7 @@ impl Run<'_> {
         simulation.with_contents(None, progress, |contents| contents.save(path, encoding, progress))
     }
 
-    /// Only the cells can tell that a format's limit is passed. The run is then kept as a snapshot beside the output.
+    /// Saves the board. If the cells prove to be over the format's limit, a snapshot is saved beside the output.
     fn save_or_rescue(&self, simulation: &mut Simulation, progress: &Progress) -> Result<()> {
         let saved = self.save(simulation, progress);
         if let Err(Error::File(FileError::TooManyToList { .. }) | Error::File(FileError::TooManyNodes { .. })) = saved
@@ -244,7 +244,7 @@ pub fn main(args: Args) -> Outcome {
         stepping: Duration::ZERO,
     };
     let stepped = watch("stepping", |progress| run.step(&mut simulation, progress));
-    // Whatever stopped the run, the generations that it did are worth keeping, unless they are lost with a device.
+    // Whatever stopped the run, its generations are worth keeping, unless a failed device has taken the cells.
     if simulation.is_behind() {
         return Ok(stepped?);
     }

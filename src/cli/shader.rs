@@ -42,7 +42,7 @@ struct Kernel {
     wgsl: String,
     cell_updates_per_iteration: f64,
     generations_per_pass: u32,
-    /// These two are null for a rule that has no circuit.
+    /// `gates` and `three_input_functions` are null for a rule that has no circuit.
     gates: Option<usize>,
     three_input_functions: Option<usize>,
 }
@@ -67,7 +67,7 @@ fn of_step(step: KernelSpec) -> Result<Kernel> {
     })
 }
 
-/// The one of its three kernels that counts, which is where its time goes.
+/// Describes a range rule's counting kernel, which of its three kernels takes the time.
 fn of_range(rule: &RangeRule, config: KernelConfig, size: Size) -> Result<Kernel> {
     let kernel = RangeKernel::new(rule, &rule.sums()[0])?;
     let rows = kernel.tile_rows(size.width() / 32, size.height(), config.invocations);

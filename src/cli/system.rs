@@ -2,7 +2,7 @@
 
 use sysinfo::{CpuRefreshKind, RefreshKind, System};
 
-/// Such as `Linux (Debian GNU/Linux 12), x86_64`.
+/// Describes the system, such as `Linux (Debian GNU/Linux 12), x86_64`.
 pub fn operating_system() -> String {
     let name = System::long_os_version().unwrap_or_else(|| std::env::consts::OS.into());
     format!("{name}, {}", std::env::consts::ARCH)

@@ -24,7 +24,7 @@ pub fn on_interrupt(handler: fn()) {
             consts::{SIGHUP, SIGINT, SIGTERM},
             iterator::Signals,
         };
-        // `nohup` takes the terminal away, and its wish to ignore a hangup must hold.
+        // SIGHUP is caught only with a terminal. `nohup` takes the terminal away, and a hangup must stay ignored.
         let has_terminal = std::io::IsTerminal::is_terminal(&std::io::stderr());
         if let Ok(mut signals) = Signals::new([SIGINT, SIGTERM].into_iter().chain(has_terminal.then_some(SIGHUP))) {
             std::thread::spawn(move || signals.forever().for_each(|_| handler()));
@@ -32,7 +32,7 @@ pub fn on_interrupt(handler: fn()) {
     }
 }
 
-/// From now on Ctrl+C and SIGTERM cancel the work in hand, and only a third ends the process.
+/// From now on Ctrl+C and SIGTERM cancel the work in hand, and only a third interrupt ends the process.
 pub fn catch_interrupts() {
     on_interrupt(|| {
         if INTERRUPTS.fetch_add(1, Relaxed) >= 2 {
@@ -50,7 +50,7 @@ pub fn watch<T>(label: &'static str, work: impl FnOnce(&Progress) -> T) -> T {
     watch_through(0, label, work)
 }
 
-/// For work that an interrupt asks for, or must not lose: it takes a second one to cancel it.
+/// Like [`watch`], but only a second interrupt cancels. This is for work that an interrupt asks for or must not lose.
 pub fn watch_patiently<T>(label: &'static str, work: impl FnOnce(&Progress) -> T) -> T {
     watch_through(1, label, work)
 }

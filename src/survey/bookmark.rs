@@ -6,7 +6,7 @@ use teralife_formats::safe_file::Bookmark;
 use teralife_sim::{EngineFactory, InitialState, Result, Simulation};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
-/// All that decides a survey's rows, so that only the same survey goes on with them.
+/// Everything that decides a survey's rows, so that only the same survey can go on from an unfinished file.
 #[derive(Serialize, Deserialize, PartialEq)]
 pub struct SurveyBookmark {
     pub seed: Option<u64>,

@@ -27,17 +27,17 @@ pub const MOST_GENERATIONS: u32 = 1 << 31;
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct SurveyRow {
-    /// The rule.
+    /// The rule that the board was run under.
     pub rule: Rule,
     /// The cells that are not dead.
     pub population: u64,
-    /// Their share of the board.
+    /// The share of the board's cells that are not dead.
     pub density: f64,
     /// The share of the board that changes in the next generation.
     pub activity: f64,
-    /// The generations until the whole board is the same again, if that is at most 60.
+    /// The generations until the whole board is the same again, if there are at most 60.
     pub period: Option<u32>,
-    /// The sum of it.
+    /// The verdict in a word: the board dies, freezes, oscillates or stays active.
     pub outcome: Outcome,
 }
 
@@ -66,7 +66,7 @@ impl SurveyRow {
         ]
     }
 
-    /// Reads a line of the file, if it is one for this rule.
+    /// Parses a line of the file, if the line is for this rule.
     fn parse(line: &str, rule: Rule) -> Option<Self> {
         let [outcome, period, activity, density, population, name] = line.rsplitn(6, ',').collect::<Vec<_>>()[..]
         else {
@@ -84,7 +84,7 @@ impl SurveyRow {
     }
 }
 
-/// All that `teralife survey` does: it runs one board under each of many rules. Life-like rules on small boards are
+/// All that `teralife survey` does: runs one board under each of many rules. Life-like rules on small boards are
 /// stepped many at a time.
 ///
 /// ```
@@ -113,12 +113,12 @@ impl SurveyJob {
         Self { setup, rules: rules.into_iter().collect(), generations, shard: (1, 1), output: None, force: false }
     }
 
-    /// Takes only one of so many `parts` of the rules. They are counted from 1.
+    /// Takes only part number `part` of `parts` equal parts of the rules. The first part is 1.
     pub fn shard(self, part: usize, parts: usize) -> Self {
         Self { shard: (part, parts), ..self }
     }
 
-    /// Writes the rows to a CSV file. The same job goes on from an unfinished one, and only reads a finished one.
+    /// Writes the rows to a CSV file. A job goes on from its own unfinished file, and only reads a finished one.
     pub fn output(self, path: impl AsRef<Path>) -> Self {
         Self { output: Some(path.as_ref().into()), ..self }
     }
@@ -128,7 +128,7 @@ impl SurveyJob {
         Self { force: true, ..self }
     }
 
-    /// Gives a row for each rule, in their order. The setup's progress follows the job.
+    /// Gives a row for each rule, in the rules' order. The setup's progress follows the job.
     ///
     /// # Errors
     /// As [`Setup::build`]; if the output holds another job's results; and if a board runs out of room. The output then

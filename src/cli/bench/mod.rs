@@ -19,7 +19,7 @@ use super::{
 
 /// The side of the soup on which engines are compared, which the reference can step too.
 const COMPARED_SIDE: u64 = 1024;
-/// Each engine is timed over a run of its own length, and their cells are compared after so many generations.
+/// Engines are timed over runs of different lengths, so their cells are compared after this many generations.
 const COMPARED_GENERATIONS: u64 = 64;
 
 const EXAMPLES: &str = "\
@@ -88,7 +88,7 @@ fn measure(args: &Args, factory: &EngineFactory, initial: &InitialState, progres
     })
 }
 
-/// The arguments as they were given, and what was chosen in place of those that were not.
+/// Gives arguments that repeat this benchmark: the user's own, and options for the choices that were made by default.
 fn repeating_command(args: &Args, first: &Row) -> Vec<String> {
     let board = &args.board;
     let Summary { width, height, engine, .. } = &first.summary;

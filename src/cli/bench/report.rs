@@ -13,7 +13,7 @@ pub struct System {
     os: String,
     cpu: String,
     threads: usize,
-    /// These two are of the device that stepped, if one did.
+    /// The backend and the driver of the device that stepped, if one did.
     backend: Option<String>,
     driver: Option<String>,
 }
@@ -30,16 +30,16 @@ impl System {
     }
 }
 
-/// One engine on one board. The names are the JSON keys, which are a contract.
+/// The result of one engine on one board. The names are the JSON keys, which are a contract.
 #[derive(Serialize)]
 pub struct Row {
     #[serde(flatten)]
     pub summary: Summary,
     pub cell_updates_per_second: f64,
     pub generations_per_second: f64,
-    /// In each run.
+    /// The generations in each run.
     pub generations: u64,
-    /// A run by the device's own clock, if it has one. `seconds` is by the wall's.
+    /// The median run by the device's own clock, if it has one. The summary's `seconds` is wall time.
     pub device_seconds: Option<f64>,
     pub runs: usize,
     pub spread: f64,
@@ -128,7 +128,7 @@ impl Row {
     }
 }
 
-/// Several engines or sizes.
+/// The results of several engines or sizes.
 #[derive(Serialize)]
 pub struct Report<'a> {
     results: &'a [Row],
@@ -139,7 +139,7 @@ pub struct Report<'a> {
 }
 
 impl<'a> Report<'a> {
-    /// There is at least one row, and a GPU's comes first.
+    /// Makes a report. There must be at least one row, and a GPU's row must come first.
     pub fn new(results: &'a [Row], digests_equal: Option<bool>) -> Self {
         let Row { version, system, command, .. } = &results[0];
         Self { results, digests_equal, version, system, command }

@@ -28,7 +28,7 @@ use crate::cli::{
 struct Candidate {
     #[serde(rename = "shape")]
     config: String,
-    /// Only of a kernel that is right.
+    /// The rate, which is measured only for a kernel that gives the right cells.
     cell_updates_per_second: Option<f64>,
     failure: Option<String>,
 }

@@ -6,7 +6,7 @@ use teralife_sim::InitialState;
 pub const SIDE: u64 = 16384;
 pub const SEED: u64 = 1;
 
-/// After 1, 2, 4 and so on generations.
+/// The standard workload's digests after 1, 2, 4 and so on generations.
 const DIGESTS: [&str; 19] = [
     "cf24608fc6868bd1",
     "bf6bed53df9055e8",

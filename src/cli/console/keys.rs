@@ -19,7 +19,7 @@ pub enum Order {
     Randomise,
     TypeIn,
     Quit,
-    /// This and the rest come only from a terminal.
+    /// This order and the later ones come only from a terminal.
     RunOrStop,
     Pan(i64, i64),
     ZoomIn,
@@ -28,7 +28,7 @@ pub enum Order {
     Redraw,
 }
 
-/// The terminal is raw only while this lives.
+/// Keeps the terminal in raw mode until it is dropped.
 pub struct RawMode;
 
 impl Drop for RawMode {
@@ -52,7 +52,7 @@ fn order_of(letter: char) -> Order {
     }
 }
 
-/// The next key, in raw mode. If `patience` runs out first, it is time for a step.
+/// Waits for the next key, in raw mode. If `patience` runs out first, the order is to step.
 pub fn from_terminal(patience: Option<Duration>) -> Result<Order> {
     loop {
         if let Some(patience) = patience
@@ -81,7 +81,7 @@ pub fn from_terminal(patience: Option<Duration>) -> Result<Order> {
     }
 }
 
-/// For when the output is no terminal. The end of input quits.
+/// Reads the next order when the output is not a terminal. The end of input quits.
 pub fn without_screen() -> Result<Order> {
     if io::stdin().is_terminal() {
         let _raw = RawMode::enter()?;

@@ -43,7 +43,7 @@ struct Console {
     simulation: Simulation,
     overrides: Overrides,
     density: f64,
-    /// With --seed, the soups that follow are the same each time too.
+    /// The source of later soups' seeds. With --seed, these soups are the same each time too.
     seeds: fastrand::Rng,
     /// The middle of what is printed of a large board.
     middle: Coord,
@@ -57,7 +57,7 @@ impl Console {
         Ok(format!("Generation {}  Population {population}{seed}", self.simulation.generation()))
     }
 
-    /// A large board is shown through a window of the default size.
+    /// Prints the board. Of a large board, only a window of the default size is shown.
     fn print(&mut self) -> Result<()> {
         let board = self.simulation.reported_bounds()?;
         let size = Extent::covering(board)?.size;
@@ -92,7 +92,7 @@ impl Console {
         Ok(self.restart(InitialState::of_soup(spec, soup, patch))?)
     }
 
-    /// Returns what was wrong with the typing, if anything.
+    /// Replaces the board with one that is typed in. Returns what was wrong with the typing, if anything.
     fn type_in(&mut self) -> Outcome<Option<String>> {
         let spec = self.simulation.spec();
         let cells = match ask_for_cells(spec.rule.states()) {

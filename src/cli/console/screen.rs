@@ -13,18 +13,18 @@ use teralife_sim::{Result, Simulation};
 
 use super::typing::symbol;
 
-/// Under the board: the figures, and the keys.
+/// The rows under the board: one for the figures, and one for the keys.
 const TEXT_ROWS: u16 = 2;
 const FURTHEST: u32 = 30;
 const STRIP_ROWS: u32 = 256;
 
 pub struct Screen {
     middle: Coord,
-    /// At 0 a character is a cell and at 1 two cells. From 2 on it is eight dots, whose side doubles each time.
+    /// At zoom 0 a character is a cell, and at 1 two cells. From 2 on it is eight dots, whose side doubles each time.
     zoom: u32,
 }
 
-/// Columns and rows. A terminal that does not know its size says 0.
+/// Gives the columns and rows that the board may take. A terminal that does not know its size says 0.
 fn room() -> [u64; 2] {
     let (columns, rows) = terminal::size().ok().filter(|&(columns, rows)| columns > 0 && rows > 0).unwrap_or((80, 24));
     [columns, rows.saturating_sub(TEXT_ROWS).max(1)].map(u64::from)
@@ -53,12 +53,12 @@ impl Screen {
         (0..FURTHEST).map(at).find(|screen| screen.view().contains(bounds)).unwrap_or(at(FURTHEST))
     }
 
-    /// Across and down a character.
+    /// Gives the dots across and down one character.
     fn dots(&self) -> [u32; 2] {
         [[1, 1], [1, 2], [2, 4]][self.zoom.min(2) as usize]
     }
 
-    /// In cells.
+    /// Gives the side of a dot in cells.
     pub fn dot_side(&self) -> u64 {
         1 << self.zoom.saturating_sub(2)
     }
@@ -68,7 +68,7 @@ impl Screen {
         Bounds::centred(width, height).shifted(self.middle)
     }
 
-    /// By quarters of the view.
+    /// Moves the view by so many quarters of its size.
     pub fn pan(&mut self, across: i64, down: i64) {
         let view = self.view();
         self.middle.x += across * view.width.div_ceil(4) as i64;
@@ -79,7 +79,7 @@ impl Screen {
         self.zoom = self.zoom.saturating_add_signed(steps).min(FURTHEST);
     }
 
-    /// A dot for each cell or block of cells in `view`.
+    /// Gives a dot for each cell or block of cells in `view`.
     fn read(&self, simulation: &mut Simulation, view: Bounds) -> Result<Bitmap> {
         let spec = simulation.spec();
         let side = self.dot_side();

@@ -11,7 +11,7 @@ use crate::cli::{Failure, Outcome};
 pub const LONGEST_SIDE: u32 = 1000;
 const LONGEST_LINE: u64 = 1 << 16;
 
-/// Dying states are digits, as far as those go.
+/// Gives a state's character. States 2 to 9 are digits, and higher ones are `+`.
 pub fn symbol(state: u8) -> char {
     match state {
         0 => '.',
