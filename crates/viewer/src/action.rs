@@ -34,7 +34,7 @@ pub enum Page {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Purpose {
     Open,
-    /// A folder, for the Patterns page.
+    /// A folder is being chosen for the Patterns page.
     Browse,
     Save(Format),
     Screenshot,
@@ -49,19 +49,19 @@ pub enum Dialog {
     GoToCell,
     Keys,
     About,
-    /// Unsaved edits stand in the way of this.
+    /// Asks about the unsaved edits that this command would lose.
     Unsaved(Command),
-    /// This save would drop these things.
+    /// Asks whether to go on with a save that would drop the listed things.
     Lossy(Command, Vec<String>),
-    /// A rule's name, and its file.
+    /// Offers to install a rule, given its name and its file's text.
     InstallRule(String, String),
-    /// This command would cut off so many cells.
+    /// Asks whether to go on with a command that would cut off so many cells.
     CutOff(Command, u64),
     /// A growing board has met its limit.
     Limit,
-    /// An earlier run left edits behind, at this time.
+    /// Offers the edits that an earlier run left behind at this time.
     Restore(SystemTime),
-    /// Stands in where the system has no file dialog.
+    /// Asks for a typed path, where the system has no file dialog.
     Path(Purpose),
 }
 
@@ -82,14 +82,14 @@ pub enum Action {
     /// Stops the long command that is under way.
     Cancel,
 
-    /// These three take their numbers from the soup page.
+    /// `NewSoup` and `FillSelection` take their density from the soup page.
     NewSoup,
     FillSelection,
     FindActivity,
     Paste,
     OpenClipboard,
     CopyText(String),
-    /// These two look under the pointer.
+    /// `Identify` and `CopyApgcode` pass on the cell under the pointer.
     Identify,
     CopyApgcode,
     /// Flies to another object of the kind that is chosen in the census.
@@ -97,7 +97,7 @@ pub enum Action {
     Use(Tool),
 
     Zoom(f64),
-    /// In eighths of the view.
+    /// Pans by so many eighths of the view.
     Pan(i8, i8),
     /// Moves the paste or the selection by a cell, or pans if there is neither.
     Nudge(i8, i8),
@@ -107,7 +107,7 @@ pub enum Action {
     Follow,
     Middle,
     Flip(Switch),
-    /// Between activity and density.
+    /// Switches the far view's colouring between activity and density.
     SwapColouring,
 
     Toggle(Page),
@@ -117,7 +117,7 @@ pub enum Action {
 
     Choose(Purpose),
     Chosen(Purpose, PathBuf),
-    /// Saves the board, and if that goes well carries out the command.
+    /// Saves the board, and carries out the command if the save succeeds.
     SaveBefore(Command),
     SaveAs,
     RecordOrStop,

@@ -1,4 +1,4 @@
-//! What to do in the window about an error.
+//! Adds to an error what the user can do about it in the window.
 
 use teralife_core::{Error as CoreError, text::printable};
 use teralife_sim::{Error as SimError, Misfit};

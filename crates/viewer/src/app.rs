@@ -19,7 +19,7 @@ const LONGEST_BUDGET: Duration = Duration::from_millis(50);
 
 pub struct Frame {
     pub platform: PlatformOutput,
-    /// How long until the next is wanted, if no input or report comes first.
+    /// How long until the next frame is wanted, if no input or report comes first.
     pub next: Option<Duration>,
     shapes: Vec<ClippedPrimitive>,
     pixels_per_point: f32,
@@ -33,7 +33,7 @@ pub struct App {
     gpu: Gpu,
     renderer: Renderer,
     painter: Painter,
-    /// What drawing has cost of late.
+    /// The time that drawing a frame has taken lately.
     drawing: Duration,
 }
 
@@ -56,7 +56,7 @@ impl App {
         }
     }
 
-    /// The worker's time for stepping and shading: what drawing leaves of a refresh, but at least two fifths of a
+    /// Gives the worker's time for stepping and shading: what drawing leaves of a refresh, but at least two fifths of a
     /// frame that is slow anyway.
     fn budget(&self) -> Duration {
         (self.interval * 7 / 8).saturating_sub(self.drawing).max(self.drawing * 2 / 3).min(LONGEST_BUDGET)
@@ -91,11 +91,11 @@ impl App {
         if let Some(submission) = submission.filter(|_| self.gpu.is_software()) {
             let _ = self.gpu.wait_for(submission);
         }
-        // It grows slowly, since a frame that has waited behind a slice must not lengthen the next slice.
+        // The estimate grows slowly, since a frame that has waited behind a slice must not lengthen the next slice.
         self.drawing = start.elapsed().min(self.drawing + self.drawing / 64 + Duration::from_micros(100));
     }
 
-    /// Drops all that is on the device, which has failed, and has the worker do the same.
+    /// Drops everything on the failed device, and has the worker do the same.
     pub fn leave_device(self) -> Session {
         let Self { mut session, gpu, renderer, painter, .. } = self;
         let shades = session.shades.take();

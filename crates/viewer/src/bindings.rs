@@ -19,7 +19,7 @@ pub enum Stroke {
 
 pub struct Binding {
     pub label: &'static str,
-    /// The first is the one that is shown.
+    /// The keys for the action. Only the first is shown.
     pub strokes: Vec<Stroke>,
     pub action: Action,
 }
@@ -177,7 +177,7 @@ pub fn action_for(event: &Event) -> Option<Action> {
     }
 }
 
-/// Whether this is a shortcut that a text box has no use for.
+/// Whether the event is a shortcut that a text box has no use for.
 pub fn passes_text_box(event: &Event) -> bool {
     use Key::*;
     let Event::Key { key, modifiers, .. } = event else { return false };
@@ -186,7 +186,7 @@ pub fn passes_text_box(event: &Event) -> bool {
 }
 
 impl Binding {
-    /// Its key as this platform writes it, or nothing.
+    /// Gives the binding's first key as this platform writes it, or an empty text.
     pub fn key_text(&self, context: &egui::Context) -> String {
         match self.strokes.first() {
             Some(&Stroke::Key(modifiers, key)) => context.format_shortcut(&KeyboardShortcut::new(modifiers, key)),

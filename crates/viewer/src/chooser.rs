@@ -43,7 +43,7 @@ impl Purpose {
         }
     }
 
-    /// The usual one comes first.
+    /// Gives the file extensions for this purpose, with the usual one first.
     pub fn extensions(self) -> Vec<&'static str> {
         match self {
             Self::Open | Self::Browse => READ.into(),
@@ -57,7 +57,7 @@ impl Purpose {
         }
     }
 
-    /// A path to offer, given the board's file and the last one used.
+    /// Gives a path to offer, from the board's file or else the last file used.
     pub fn suggestion(self, file: Option<&Path>, recent: Option<&Path>) -> PathBuf {
         let folder = file.or(recent).and_then(Path::parent).unwrap_or(Path::new(""));
         let stem = file.and_then(Path::file_prefix).unwrap_or("board".as_ref());
@@ -71,7 +71,7 @@ impl Chooser {
         if let Some(parent) = parent {
             dialog = dialog.set_parent(parent);
         }
-        // macOS merges all filters into one, so there only the lack of any lets every file through.
+        // macOS merges all filters into one, so there only a dialog without filters lets every file through.
         if purpose != Purpose::Browse && !cfg!(target_os = "macos") {
             let extensions = purpose.extensions();
             dialog = dialog.add_filter(extensions.join(", "), &extensions).add_filter("All files", &["*"]);

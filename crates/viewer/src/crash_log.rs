@@ -1,7 +1,7 @@
-//! The viewer's log, which only outlasts it after a crash.
+//! The viewer's log, which is kept only after a crash.
 //!
-//! It is written as things happen, since a driver's crash leaves no time to. Each viewer locks its own, so one that is
-//! there and not locked was left by a viewer that did not end in order.
+//! The log is written as things happen, since a driver's crash leaves no time to write it. Each viewer locks its own
+//! log, so an unlocked log was left by a viewer that did not end in order.
 
 use std::{
     fs::{self, File},
@@ -15,7 +15,7 @@ use teralife_gpu::device;
 
 const KEPT: &str = "crash.log";
 
-/// This viewer's log. A panic hook and a signal's handler have no other way to it.
+/// The path of this viewer's log. It is a static so that a panic hook and a signal's handler can reach it.
 static PATH: Mutex<Option<PathBuf>> = Mutex::new(None);
 
 fn path() -> MutexGuard<'static, Option<PathBuf>> {
@@ -29,7 +29,7 @@ pub struct CrashLog {
     pub earlier_crash: Option<PathBuf>,
 }
 
-/// The lock is on a file of its own, since on Windows a lock keeps even its holder from writing.
+/// Gives the path of a log's lock. It is a separate file, since on Windows a lock keeps even its holder from writing.
 fn lock_of(log: &Path) -> PathBuf {
     log.with_extension("lock")
 }
@@ -45,7 +45,7 @@ fn keep_leftover(folder: &Path) -> Option<PathBuf> {
     kept
 }
 
-/// The log and its lock.
+/// Creates the log and its lock.
 fn create(folder: &Path) -> Option<(File, File)> {
     fs::create_dir_all(folder).ok()?;
     let (lock, name) = tempfile::Builder::new().prefix("log-").suffix(".lock").tempfile_in(folder).ok()?.keep().ok()?;
@@ -55,7 +55,7 @@ fn create(folder: &Path) -> Option<(File, File)> {
 }
 
 impl CrashLog {
-    /// Where there is no folder for it, the viewer runs without.
+    /// Starts the log, and keeps any that a crash has left. With no folder for logs, the viewer runs without one.
     pub fn begin() -> Self {
         let folder = folders::data();
         let earlier_crash = folder.as_deref().and_then(keep_leftover);
@@ -77,7 +77,7 @@ impl CrashLog {
         self.file.as_ref()?.try_clone().ok()
     }
 
-    /// Copies the log as it stands to where it lasts.
+    /// Copies the log as it stands to `crash.log`, which outlasts the viewer, and returns that file's path.
     pub fn keep() -> Option<PathBuf> {
         let own = path().clone()?;
         let kept = own.with_file_name(KEPT);
@@ -93,7 +93,7 @@ impl CrashLog {
 }
 
 impl Drop for CrashLog {
-    /// A viewer that was not started from a terminal has had nowhere to tell of its panic, so the next one does.
+    /// A panic leaves the log for the next viewer to report, since this one may have had no terminal to report it to.
     fn drop(&mut self) {
         if !std::thread::panicking() {
             Self::discard();

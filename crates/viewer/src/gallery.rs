@@ -13,15 +13,15 @@ use crate::Result;
 const PREVIEWS: usize = 18;
 /// The generation at which a rule's outcome is judged.
 const JUDGED_AT: u32 = 200;
-/// Rules are judged in batches until there are enough with one outcome, or this long has passed.
+/// Rules are judged in batches until there are enough with the wanted outcome, or this long has passed.
 const PATIENCE: Duration = Duration::from_millis(400);
 
-/// Which rules are shown, and on what.
+/// Which rules the gallery shows, and on which soup.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Query {
     /// The rule whose neighbours are shown.
     pub centre: Rule,
-    /// Random rules from this seed instead.
+    /// With a seed here, random rules are shown instead of the neighbours.
     pub random: Option<u64>,
     pub outcome: Option<Outcome>,
     pub soup: Soup,
@@ -38,7 +38,7 @@ pub struct Gallery {
     pub previews: Vec<Preview>,
 }
 
-/// A board wide enough for the rule's range, and its soup, which leaves room since how a rule spreads says much.
+/// Makes a board wide enough for the rule's range. The soup leaves a margin, since how a rule spreads says much.
 fn initial(query: &Query, rule: Rule) -> Result<InitialState> {
     let side = (32 + 16 * query.centre.range()).min(160);
     let spec = Spec::new(Size::new(side.into(), side.into())?, Edges::Wrap, rule);
@@ -72,11 +72,11 @@ impl Gallery {
         Ok(Self { query, previews })
     }
 
-    /// Steps every preview, and starts them over once they have been seen to their outcomes.
+    /// Steps every preview, and starts one over once it has passed the generation at which it was judged.
     pub fn step(&mut self) -> Result<()> {
         for Preview { simulation, cells, .. } in &mut self.previews {
             let spec = simulation.spec();
-            // Two at a time keeps a B0 rule from strobing.
+            // Two generations at a time keep a B0 rule from strobing.
             let count = 1 + u64::from(spec.rule.births_from_nothing());
             let is_over = simulation.generation().0 > count * u64::from(JUDGED_AT);
             if is_over {

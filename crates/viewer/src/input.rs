@@ -16,8 +16,8 @@ impl Session {
         event
     }
 
-    /// Takes a frame's input. egui gets it in several passes, cut at each key and button, so that things happen
-    /// in the order in which they were done however slow the frame was.
+    /// Takes a frame's input. egui gets the input in several passes, cut at each key and button, so that things happen
+    /// in the order in which they were done, however slow the frame was.
     pub fn interact(&mut self, context: &Context, mut input: RawInput) -> FullOutput {
         let events = std::mem::take(&mut input.events);
         let mut output = FullOutput::default();

@@ -19,19 +19,19 @@ use crate::{
 
 pub struct Launch {
     pub factory: EngineFactory,
-    /// Part of the name of the one to draw with.
+    /// Part of the name of the adapter to draw with.
     pub adapter: Option<String>,
     pub pattern: Option<Pattern>,
     pub file: Option<PathBuf>,
     pub overrides: Overrides,
     pub paused: bool,
     pub earlier_crash: Option<PathBuf>,
-    /// Also tells the terminal what the window says.
+    /// Repeats the window's notices on the terminal.
     pub notify: fn(&str),
 }
 
 impl Launch {
-    /// It returns before the board has its cells.
+    /// Starts the session and its worker. This returns before the board has its cells.
     pub(super) fn session(self, devices: Devices, wake: Waker) -> Result<Session> {
         let gpu = devices.get()?;
         let trial = Trial::start_if_due(&gpu, self.factory.kind)?;
@@ -39,7 +39,7 @@ impl Launch {
         // A card that is still being checked is expected to pass.
         let kind = if trial.is_some() { EngineKind::Gpu } else { factory.resolved() };
         let is_on_card = kind == EngineKind::Gpu && !gpu.is_software();
-        // The default soup is as large as steps smoothly.
+        // The default soup is the largest that the engine steps smoothly.
         let side = match kind {
             EngineKind::Reference => 256,
             EngineKind::Gpu if is_on_card => 16384,

@@ -1,7 +1,7 @@
-//! Teralife's viewer: the `editor`, which knows no window, and the window, which turns events into editor commands, and draws the board and its panels.
+//! Teralife's viewer: an `editor` that knows no window, and a window that sends it commands and draws the board.
 //!
-//! `window` knows winit and `screen` the surface. `App` makes a frame with neither, and `Session` holds the panels.
-//! The editor is on the `worker`'s thread, so that no command can still the picture.
+//! `window` knows winit and `screen` knows the surface. `App` makes a frame without either, and `Session` holds the
+//! panels. The editor is on the `worker`'s thread, so that no command can freeze the picture.
 
 mod action;
 mod advice;

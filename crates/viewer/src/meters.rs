@@ -13,7 +13,7 @@ use crate::editor::LONGEST_STRIDE;
 const WINDOW: Duration = Duration::from_secs(1);
 const MOST_SAMPLES: usize = 2000;
 
-/// The cells that were not dead at a generation.
+/// The number and the box of the cells that were not dead at a generation.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Count {
     pub generation: Generation,
@@ -28,7 +28,7 @@ pub struct Count {
 pub struct Sample {
     pub generation: Generation,
     pub population: u64,
-    /// Whether the board was watched on its way here from the sample before, so that a line may join the two.
+    /// Whether the board was watched on its way from the sample before, so that a line may join the two samples.
     pub is_joined: bool,
 }
 
@@ -38,7 +38,7 @@ pub struct Meters {
     frames: VecDeque<(Instant, u64)>,
     /// The last count, which on a large board lags behind a run.
     pub count: Option<Count>,
-    /// Populations, thinned out as they grow many.
+    /// The plot's samples, which are thinned out when they grow too many.
     pub populations: Vec<Sample>,
     /// Whether the count has fallen behind at any time in this run.
     pub count_lags: bool,
@@ -52,14 +52,14 @@ impl Meters {
         }
     }
 
-    /// Frames and generations a second.
+    /// Gives the frames a second and the generations a second.
     pub fn rates(&self) -> (f64, f64) {
         let Some((first, last)) = self.frames.front().zip(self.frames.back()) else { return (0.0, 0.0) };
         let seconds = last.0.duration_since(first.0).as_secs_f64().max(1e-3);
         ((self.frames.len() - 1) as f64 / seconds, last.1.wrapping_sub(first.1) as f64 / seconds)
     }
 
-    /// `latest` is the last generation that the history still holds.
+    /// Adds a count to the plot. `latest` is the last generation that the timeline still holds.
     pub fn add_count(&mut self, count: Count, latest: Generation) {
         let last = self.count.replace(count).filter(|last| last.era == count.era);
         let Count { generation, population, .. } = count;

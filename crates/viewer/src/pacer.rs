@@ -7,19 +7,19 @@ use std::time::{Duration, Instant};
 
 /// A present that takes longer than this has waited for the display.
 const BLOCKED: Duration = Duration::from_millis(2);
-/// After a present has blocked, stepping is left alone for so many times as long, up to `LONGEST_REST`.
+/// After a present has blocked, the next frame is put off for this many times as long, up to `LONGEST_REST`.
 const REST_FACTOR: u32 = 7;
 const LONGEST_REST: Duration = Duration::from_millis(100);
 
 pub struct Pacer {
-    /// No frame is asked for before this.
+    /// No frame is asked for before this time.
     earliest: Instant,
     /// When a frame is wanted, if one is.
     wanted: Option<Instant>,
 }
 
 impl Pacer {
-    /// The first frame is due at once.
+    /// Makes a pacer whose first frame is due at once.
     pub fn new(now: Instant) -> Self {
         Self { earliest: now, wanted: Some(now) }
     }
@@ -32,13 +32,13 @@ impl Pacer {
         self.wanted.map(|wanted| wanted.max(self.earliest))
     }
 
-    /// Whether it is time to ask for a frame. It says so only once.
+    /// Whether it is time to ask for a frame. The answer is true only once for each frame.
     pub fn take_due(&mut self, now: Instant) -> bool {
         let is_due = self.next_frame().is_some_and(|due| due <= now);
         self.wanted.take_if(|_| is_due).is_some()
     }
 
-    /// `refresh` is the time between the display's refreshes.
+    /// Notes that a frame begins. `refresh` is the time between the display's refreshes.
     pub fn begin_frame(&mut self, now: Instant, refresh: Duration) {
         let period = refresh + refresh / 256;
         // A timer that is always a little late must not slow the cadence.
@@ -47,7 +47,7 @@ impl Pacer {
         self.wanted = None;
     }
 
-    /// Hears of a present that has just held up stepping for so long. Some drivers block however they are paced.
+    /// Puts off the next frame if a present has just held up stepping. Some drivers block however they are paced.
     pub fn note_present(&mut self, now: Instant, took: Duration) {
         if took > BLOCKED {
             let rest = (took * REST_FACTOR).min(LONGEST_REST);
@@ -63,8 +63,8 @@ mod tests {
 
     const REFRESH: Duration = Duration::from_micros(16_667);
 
-    /// Ten seconds of frames on a made-up clock. `present` is given the time and returns when it ends.
-    /// Returns the frames a second, and the share of the time that is spent presenting.
+    /// Runs ten seconds of frames on a made-up clock. `present` is given the time and returns the time at which it
+    /// ends. Returns the frames a second, and the share of the time that is spent presenting.
     fn simulate(mut present: impl FnMut(Duration) -> Duration) -> (f64, f64) {
         let start = Instant::now();
         let mut pacer = Pacer::new(start);

@@ -46,7 +46,7 @@ impl Painter {
         self.egui.callback_resources.entry().or_insert_with(Pictures::default).0[slot as usize] = Some(picture);
     }
 
-    /// Must be given every frame's changes, even those of a frame that is not painted.
+    /// Applies egui's changes to textures. This must be called for every frame, even one that is not painted.
     pub fn update(&mut self, mut textures: TexturesDelta) {
         let set = std::mem::take(&mut textures.set);
         let free = std::mem::take(&mut textures.free);

@@ -15,7 +15,7 @@ use crate::{
     editor::Command,
 };
 
-/// More live cells than this are offered a snapshot rather than RLE.
+/// For a board with more live cells than this, Save as offers a snapshot rather than RLE.
 const MOST_AS_TEXT: u64 = 1 << 24;
 
 impl Session {
@@ -111,11 +111,11 @@ impl Session {
     }
 
     fn use_file(&mut self, purpose: Purpose, path: PathBuf) -> Result<()> {
-        // Made absolute so that "-" is a file like any other.
+        // The path is made absolute so that "-" is a file like any other.
         let mut path = std::path::absolute(path)?;
         if purpose.writes() && path.extension().is_none() {
             path.set_extension(purpose.extensions()[0]);
-            // The dialog has not asked about replacing this one.
+            // The dialog has not asked about replacing the file that has the added extension.
             if path.exists() {
                 self.panels.ask(Dialog::Path(purpose), path.to_string_lossy());
                 return Ok(());

@@ -33,7 +33,7 @@ fn configuration_for(surface: &wgpu::Surface, adapter: &wgpu::Adapter) -> Option
 }
 
 impl Screen {
-    /// On the best adapter that works, of those whose titles contain `name` and that are `wanted`.
+    /// Opens the best adapter that works, among the adapters that are `wanted` and whose titles contain `name`.
     pub fn open(window: &Arc<Window>, name: Option<&str>, wanted: impl Fn(&wgpu::AdapterInfo) -> bool) -> Result<Self> {
         device::wait_for_release();
         let instance =
@@ -68,7 +68,7 @@ impl Screen {
     pub fn present(&mut self, paint: impl FnOnce(&wgpu::Texture)) -> bool {
         let size = self.window.inner_size();
         let gpu = self.gpu.clone();
-        // Minimised.
+        // A minimised window has no size, and is not drawn.
         if size.width == 0 || size.height == 0 {
             return false;
         }
@@ -85,7 +85,7 @@ impl Screen {
         self.surface = self.surface.take().or_else(|| self.instance.create_surface(self.window.clone()).ok());
         let Some(surface) = &self.surface else { return true };
         if !self.is_configured {
-            // It waits for the device to be idle, and fails if the window has changed size meanwhile.
+            // Configuring waits for the device to be idle, and fails if the window has changed size meanwhile.
             let scope = self.gpu.device.push_error_scope(wgpu::ErrorFilter::Validation);
             self.gpu.exclusively(|| surface.configure(&self.gpu.device, &self.configuration));
             self.is_configured = pollster::block_on(scope.pop()).is_none();

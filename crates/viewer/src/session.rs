@@ -1,4 +1,4 @@
-//! The panels, and their side of the talk with the worker. It needs no window.
+//! The panels, and the window's side of the exchange with the worker. A session needs no window.
 
 use std::{
     path::PathBuf,
@@ -45,22 +45,22 @@ impl Folders {
 pub struct Session {
     pub status: Status,
     pub shades: Option<BoardShades>,
-    /// The generation that they show.
+    /// The generation that the shades show.
     shown: Generation,
     pub panels: Panels,
     pub settings: Settings,
     pub meters: Meters,
     /// The worker's time for each frame.
     pub budget: Duration,
-    /// The one that draws the window.
+    /// The adapter that draws the window.
     pub adapter: Option<Arc<wgpu::AdapterInfo>>,
     /// The parent of file dialogs, if there is a window.
     pub(super) window: Option<Arc<winit::window::Window>>,
-    /// What the window is to make of the clipboard's text.
+    /// Asks the window to read the clipboard, and to make a command of the text with this function.
     pub wants_clipboard: Option<fn(String) -> Command>,
     pub has_quit: bool,
     pub(super) worker: WorkerHandle,
-    /// A command that waits for the save in hand, and is given up if that leaves the board unsaved.
+    /// A command that waits for the save in hand, and is given up if the board is still unsaved afterwards.
     pub(super) after_save: Option<Command>,
     pub(super) chooser: Option<Chooser>,
     rules_folder: Option<PathBuf>,
@@ -108,7 +108,7 @@ impl Session {
         self.worker.is_settled() && (self.after_save.is_none() || self.is_modal())
     }
 
-    /// Whether the count is that of the present cells.
+    /// Whether the last count is of the present cells.
     pub fn is_counted(&self) -> bool {
         self.meters.count.is_some_and(|count| count.revision == self.status.document.revision)
     }

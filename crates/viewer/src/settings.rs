@@ -13,7 +13,7 @@ use crate::editor::Until;
 
 const MOST_RECENT: usize = 10;
 
-/// A field that a file lacks takes its default, so that fields can be added.
+/// The viewer's options. A field that a file lacks takes its default, so that fields can be added.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Settings {
@@ -25,11 +25,11 @@ pub struct Settings {
     pub log_plot: bool,
     pub until: Until,
     pub follow_window: bool,
-    /// Points a cell, on a board that follows the window.
+    /// The points a cell on a board that follows the window's size.
     pub follow_scale: u8,
-    /// The latest first.
+    /// The recently used files, the latest first.
     pub recent: Vec<PathBuf>,
-    /// The last that the Patterns page was given.
+    /// The last folder that was chosen for the Patterns page.
     pub pattern_folder: Option<PathBuf>,
 }
 
@@ -53,7 +53,7 @@ impl Default for Settings {
 
 impl Settings {
     /// # Errors
-    /// What to tell the user of a file that is damaged, which is set aside so that nothing overwrites it.
+    /// A message for the user if the file is damaged. The file is then set aside, so that nothing overwrites it.
     pub fn load(path: &Path) -> Result<Self, String> {
         let parsed = match fs::read(path) {
             Err(cause) if cause.kind() == io::ErrorKind::NotFound => return Ok(Self::default()),

@@ -1,4 +1,4 @@
-//! A list of patterns to browse. Files are found and read on a thread of its own, the previews as they come into view.
+//! A list of patterns to browse. A separate thread finds the files, and reads each preview as it comes into view.
 
 use std::{
     collections::HashMap,
@@ -13,7 +13,7 @@ use crate::{Result, chooser::READ, editor::short_name};
 
 /// A folder is searched no further than this many entries.
 pub const MOST_ENTRIES: usize = 100_000;
-/// Past any of these a file gets no preview, so that none holds the others up.
+/// A file over any of the next three limits gets no preview, so that no file holds the others up.
 const MOST_BYTES: u64 = 4 << 20;
 const MOST_CELLS: u128 = 1 << 23;
 const MOST_SIDE: u64 = 1 << 20;
@@ -28,7 +28,7 @@ pub enum Source {
 pub struct Item {
     pub source: Source,
     pub name: String,
-    /// Its kind, or its folder.
+    /// The group of a built-in pattern, or the folder of a file.
     pub group: String,
 }
 
@@ -36,7 +36,7 @@ pub struct Item {
 pub struct Preview {
     pub notes: Notes,
     pub cells: Option<Bitmap>,
-    /// The one whose colours it is drawn in.
+    /// The rule whose colours the preview is drawn in.
     pub rule: Rule,
 }
 
@@ -46,12 +46,12 @@ enum News {
 }
 
 pub struct Shelf {
-    /// None for the built-in patterns.
+    /// The folder that is listed, or `None` for the built-in patterns.
     pub folder: Option<PathBuf>,
-    /// None until they have been found.
+    /// The patterns, or `None` until they have been found.
     pub items: Option<Vec<Item>>,
     pub is_cut_short: bool,
-    /// None while it is being read.
+    /// The previews that have been asked for. A preview is `None` while it is being read.
     previews: HashMap<Source, Option<Preview>>,
     wanted: Sender<Source>,
     news: Receiver<News>,
@@ -83,7 +83,7 @@ fn files_in(folder: &Path) -> News {
     News::Listed { items, is_cut_short: entries.next().is_some() }
 }
 
-/// The pattern shrunk by a whole factor, with a cell wherever it has any.
+/// Shrinks the pattern by a whole factor. A cell of the result is set if any cell of its block is.
 fn shrunk(pattern: &Pattern, states: u16) -> Result<Option<Bitmap>> {
     let is_modest = |side: u64| side <= MOST_SIDE && pattern.population <= MOST_CELLS;
     let Some(bounds) = pattern.bounds.filter(|bounds| is_modest(bounds.width.max(bounds.height))) else {
@@ -124,7 +124,7 @@ impl Shelf {
             Self { folder: folder.clone(), items: None, is_cut_short: false, previews: HashMap::new(), wanted, news };
         std::thread::spawn(move || {
             reports.send(folder.as_deref().map_or_else(built_in, files_in)).ok()?;
-            // The latest first, since the others may have been scrolled past.
+            // The latest request is read first, since the earlier ones may have been scrolled past.
             let mut waiting = Vec::new();
             loop {
                 waiting.extend(requests.try_iter());
@@ -153,7 +153,7 @@ impl Shelf {
         self.items.is_none() || self.previews.values().any(Option::is_none)
     }
 
-    /// The first call asks for it.
+    /// Gives a preview if it has been read. The first call for a source asks the thread to read it.
     pub fn preview(&mut self, source: &Source) -> Option<&Preview> {
         let ask = || self.wanted.send(source.clone()).err().map(|_| Preview::default());
         self.previews.entry(source.clone()).or_insert_with(ask).as_ref()

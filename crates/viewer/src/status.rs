@@ -1,4 +1,4 @@
-//! The one state that the worker publishes. It is all that the panels know of the editor.
+//! The state that the worker publishes, which is all that the panels know of the editor.
 
 use std::path::Path;
 
@@ -14,9 +14,9 @@ pub struct Status {
     pub document: Document,
     pub tools: Tools,
     pub pace: Pace,
-    /// The CPU steps the board while a new card is checked.
+    /// Whether a new card is being checked, in which case the CPU steps the board.
     pub is_checking_card: bool,
-    /// A running total of generations, for the speed.
+    /// A running total of stepped generations, from which the speed is measured.
     pub stepped: u64,
     pub recorded_frames: Option<u64>,
 }
@@ -38,7 +38,7 @@ impl Status {
         self.document.is_unsaved(self.board.edits, &self.board.spec)
     }
 
-    /// Whether more than the rule and the edges is unsaved.
+    /// Whether the cells or the notes have unsaved edits. A change of rule or edges alone does not count.
     pub fn has_unsaved_edits(&self) -> bool {
         self.document.has_unsaved(self.board.edits)
     }

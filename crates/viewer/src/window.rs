@@ -20,15 +20,15 @@ use winit::{
 
 use crate::{Action, App, Error, Launch, Result, editor::Command, pacer::Pacer, screen::Screen, worker::Waker};
 
-/// Failures in a row, each soon after the last, before the viewer gives up.
+/// The most device failures in a row, each soon after the last, before the viewer gives up.
 const MOST_FAILURES: u32 = 5;
-/// Failures in a row after which another adapter is preferred.
+/// The number of device failures in a row after which another adapter is preferred.
 const FAILURES_ON_ONE_ADAPTER: u32 = 2;
 
 struct Viewer {
     window: Arc<Window>,
     screen: Screen,
-    /// For the worker, which may be waiting for one. So this is dropped before `app`, which waits for the worker.
+    /// Sends new devices to the worker, which may be waiting for one. So this is dropped before `app`, which joins it.
     new_devices: mpsc::Sender<OnDevice<Gpu>>,
     app: App,
     egui: egui_winit::State,
@@ -45,7 +45,7 @@ fn no_window(cause: impl std::fmt::Display) -> Error {
     Error::NoWindow(cause.trim_end_matches('.').into())
 }
 
-/// The window's device, and then those that it opens when that fails: the board must be on the one that draws it.
+/// Gives the worker the window's device and its replacements, since the board must be on the device that draws it.
 fn devices_of_window(first: &Gpu, later: mpsc::Receiver<OnDevice<Gpu>>, wake: Waker) -> Devices {
     let window_thread = std::thread::current().id();
     let later = Mutex::new(later);
@@ -60,7 +60,7 @@ fn devices_of_window(first: &Gpu, later: mpsc::Receiver<OnDevice<Gpu>>, wake: Wa
     })
 }
 
-/// A glider.
+/// Draws the window's icon, which is a glider.
 fn icon() -> Option<Icon> {
     let pixel = |index: u32| {
         let x = index % 64;
@@ -90,7 +90,7 @@ impl Viewer {
             .with_inner_size(LogicalSize::new(size.0, size.1))
             .with_maximized(room.is_some_and(|room| room.height < 880.0))
             .with_min_inner_size(LogicalSize::new(480.0, 360.0));
-        // The name by which a desktop finds its entry.
+        // This is the name by which a desktop finds the program's entry.
         #[cfg(target_os = "linux")]
         let attributes =
             winit::platform::wayland::WindowAttributesExtWayland::with_name(attributes, "teralife", "teralife");
@@ -131,7 +131,7 @@ impl Viewer {
         self.pacer.want_frame_after(Instant::now(), wait);
     }
 
-    /// A hidden window may never be drawn, and must still be able to quit.
+    /// Takes the worker's news without waiting for a frame: a hidden window may never be drawn, and must still quit.
     fn hear_from_worker(&mut self) {
         self.app.session.catch_up(&self.app.context);
         self.want_frame_after(Duration::ZERO);
@@ -184,7 +184,7 @@ impl Viewer {
     }
 }
 
-/// A screen in place of one on the `failed` adapter, after so many failures in a row.
+/// Opens a screen in place of one on the `failed` adapter, after so many `failures` in a row.
 fn replacement(window: &Arc<Window>, name: Option<&str>, failed: &wgpu::AdapterInfo, failures: u32) -> Option<Screen> {
     // A driver takes a moment to come back from a reset.
     let on_same = || {
@@ -277,7 +277,7 @@ fn event_loop() -> Result<EventLoop<()>, winit::error::EventLoopError> {
 pub fn run(launch: Launch) -> Result<()> {
     // winit panics when one of the libraries that it loads is missing.
     let event_loop = device::quietly(event_loop).map_err(no_window)?.map_err(no_window)?;
-    // It fails if the pool is there already, which then keeps its priority.
+    // Building fails if the global pool exists already, and that pool then keeps its priority.
     let _ = rayon::ThreadPoolBuilder::new().start_handler(|_| priority::yield_to_window()).build_global();
     let proxy = event_loop.create_proxy();
     let wake = Arc::new(move || _ = proxy.send_event(()));

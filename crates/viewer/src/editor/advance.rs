@@ -1,4 +1,4 @@
-//! Stepping a part of the board, so that it can be timed against the rest. The generation count stays.
+//! Steps a part of the board alone, so that its timing can be shifted against the rest. The generation count stays.
 
 use teralife_core::{Bitmap, Blend, Bounds, Coord, Edges, EngineKind, Extent, Generation, Progress, Rule, Spec};
 use teralife_sim::{Edit, EngineFactory, InitialState, Simulation};
@@ -6,7 +6,7 @@ use teralife_sim::{Edit, EngineFactory, InitialState, Simulation};
 use super::Editor;
 use crate::Result;
 
-/// What the cells at `bounds` become by themselves on the plane, and where, unless they die.
+/// Steps the cells at `bounds` alone on the plane. Gives their new bounds and cells, or `None` if they die.
 pub(super) fn next_generation(
     bounds: Bounds,
     cells: &Bitmap,
@@ -25,14 +25,14 @@ pub(super) fn next_generation(
 }
 
 impl Editor {
-    /// The selection grows to hold its cells.
+    /// Steps the selected cells alone by a generation. The selection grows to hold them.
     pub(super) fn advance_selection(&mut self, progress: &Progress) -> Result<()> {
         let Some(mut lifted) = self.lift()? else { return Ok(()) };
         let selection = self.selected()?;
         let next = next_generation(lifted.bounds, &lifted.cells, self.spec().rule, progress)?;
         let (bounds, cells) =
             next.unwrap_or((Bounds::at(lifted.bounds.corner(), 1, 1), Bitmap::new(1, 1, lifted.cells.planes())));
-        // Only a dead side does to the cells beyond it what leaving them out would.
+        // Cells beyond the board may be dropped only at a dead side, where they would have died anyway.
         let spec = self.spec();
         if !spec.reach().contains(bounds) && spec.edges() != Edges::Dead {
             self.notify("the cells would leave the board");

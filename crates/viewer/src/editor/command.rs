@@ -16,7 +16,7 @@ pub enum Until {
     #[default]
     Stopped,
     Dead,
-    /// Dead or repeating.
+    /// The run stops when the board dies or repeats.
     Stable,
 }
 
@@ -27,16 +27,16 @@ pub enum Command {
     /// Cancels a floating paste, or else ends a run, or else deselects.
     Escape,
     StepOne,
-    /// As many generations as the step size.
+    /// Runs as many generations as the step size.
     Step,
     StepBack,
     GoTo(Generation),
     Reset,
-    /// Calls the present cells this generation, and makes them the start that Reset returns to.
+    /// Gives the present cells this generation number, and makes them the start that Reset returns to.
     SetGeneration(Generation),
     Faster,
     Slower,
-    /// An index into [`super::SPEEDS`].
+    /// Sets the speed, by its index in [`super::SPEEDS`].
     SetSpeed(usize),
     SetStep(u64),
     SetUntil(Until),
@@ -44,7 +44,7 @@ pub enum Command {
     Redo,
 
     Clear,
-    /// A soup in place of the board's cells, in a patch of this size or all over.
+    /// Replaces the board's cells with a soup, in a patch of this size or all over.
     Randomise(Soup, Option<Size>),
     AddCells {
         count: u64,
@@ -52,12 +52,12 @@ pub enum Command {
         clear_first: bool,
     },
     SetRule(Rule, Option<Suffix>),
-    /// Between the rule and the same with History.
+    /// Switches between the rule and its History version.
     ToggleHistory,
-    /// The text of a `.rule` file, and the folder to keep it in.
+    /// Installs a rule, given the text of its `.rule` file and the folder to keep it in.
     InstallRule(String, PathBuf),
     SetEdges(Topology),
-    /// The most that a growing board grows to.
+    /// Sets the largest size that a growing board grows to.
     SetLimit(Size),
     Resize(Size),
     New(Size, Topology),
@@ -72,14 +72,14 @@ pub enum Command {
     Pick(Coord),
 
     Select(Option<Bounds>),
-    /// The box of the live cells, or the whole of an empty board.
+    /// Selects the box of the live cells, or the whole of an empty board.
     SelectAll,
     ShrinkSelection,
     /// Reads the selected cells, so that they can be shown while they are dragged.
     Lift,
     /// Moves the floating paste, or else the selected cells, by so many cells.
     Move(Coord),
-    /// As `Move`, by a cell across or down. If there is nothing to move, the view pans.
+    /// Moves as `Move` does, by a cell across or down. If there is nothing to move, the view pans.
     Nudge(i8, i8),
     /// Moves the selection with a copy of its cells.
     Duplicate(Coord),
@@ -107,12 +107,12 @@ pub enum Command {
     /// Has the view follow the selected spaceship, or else the pattern.
     Follow,
     CopySeed,
-    /// Looks for a cell that still changes, other than near this one.
+    /// Looks for a cell that still changes, preferably not near the given cell.
     FindActivity(Coord),
-    /// These two are for the selection, or else the object near the pointer, or else the whole pattern.
+    /// `Identify` and `CopyApgcode` take the selection, or else the object near the pointer, or else the whole pattern.
     Identify(Option<Coord>),
     CopyApgcode(Option<Coord>),
-    /// Of the selection, or else the whole board.
+    /// Counts the objects in the selection, or else on the whole board.
     TakeCensus,
     SettleAndCount,
 
@@ -122,7 +122,7 @@ pub enum Command {
     Save(PathBuf, Encoding),
     SetNotes(Notes),
 
-    // The viewer's worker carries these out itself, so an editor alone does nothing for them.
+    // The worker carries out the commands from here to `Quit`, so an editor alone does nothing for them.
     /// Saves in the board's own file, or asks for a name if it has none.
     SaveAgain,
     Screenshot(PathBuf),
@@ -130,9 +130,9 @@ pub enum Command {
     StopRecording,
     RestoreDraft,
     DiscardDraft,
-    /// The window cannot open a new device while the board holds the old one.
+    /// Moves the board off a failed device. The window cannot open a new device while the board holds the old one.
     LeaveFailedDevice,
-    /// Ends what is being recorded, and gives up the autosave.
+    /// Ends any recording, gives up the autosave, and has the window close.
     Quit,
 
     /// Carries out a command although something will be lost: edits, cells, or what a format cannot hold.
@@ -154,7 +154,7 @@ impl Command {
         }
     }
 
-    /// What to call it while the user waits for it.
+    /// Gives the command's label for the time that the user waits for it.
     pub fn wait_label(&self) -> &'static str {
         use Command::*;
         match self {
@@ -205,10 +205,10 @@ pub enum Effect {
     },
     /// This file has been opened or saved.
     Used(PathBuf),
-    /// A growing board has met its limit, and the run has stopped just short of any harm.
+    /// A growing board has met its limit, and the run has stopped before any cell could be lost.
     MetLimit,
-    /// A command has been left undone, since it would cut off so many cells.
+    /// A command has not been carried out, since it would cut off so many cells.
     WouldCutOff(Command, u64),
-    /// The board is now that of a draft.
+    /// A draft has been restored, and has replaced the board.
     Restored,
 }

@@ -22,8 +22,8 @@ pub struct Document {
     pub rule_folders: Vec<PathBuf>,
     /// A number that changes with the cells, and is never used twice.
     pub revision: u64,
-    /// A number that changes when the board starts over or jumps in time, so that one look at it does not follow from
-    /// the last.
+    /// A number that changes when the board starts over or jumps in time, so that the activity and the plot do not join
+    /// the cells to those seen before.
     pub era: u64,
     /// The revision that an edit, and not a run, last made.
     pub last_edit: u64,
@@ -46,7 +46,7 @@ impl Document {
         }
     }
 
-    /// Whether the cells or the notes have edits that no file has. A soup comes back from its seed, so it is none.
+    /// Whether the cells or the notes have edits that no file has. A soup that comes back from its seed is no edit.
     pub fn has_unsaved(&self, edits: EditMark) -> bool {
         edits != self.saved_edits && (edits != EditMark::NONE || self.file.is_some())
     }
@@ -56,7 +56,7 @@ impl Document {
         self.has_unsaved(edits) || self.file.is_some() && !spec.steps_like(&self.saved_spec)
     }
 
-    /// Where to look for a rule that the user names. The `present` rule goes by its name, wherever it came from.
+    /// Says where to look for a rule that the user names. The `present` rule is found by name, wherever it came from.
     pub fn rule_search(&self, present: Rule) -> RuleSearch {
         let beside = self.file.as_ref().map(|(path, _)| safe_file::folder_of(path).into());
         RuleSearch { own: Some(present), beside, folders: self.rule_folders.clone() }
@@ -73,7 +73,7 @@ impl Editor {
         self.document.saved_spec = self.spec();
     }
 
-    /// Lets Save write back to a file, unless that would change its format or paint over a picture.
+    /// Lets Save write back to the opened file, unless that would change the file's format or paint over a picture.
     pub fn came_from(&mut self, path: &Path, format: Format) {
         let encoding =
             Encoding::for_path(path, None).ok().filter(|found| found.format == format && format != Format::Png);

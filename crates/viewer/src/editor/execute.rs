@@ -14,7 +14,7 @@ use super::{
 use crate::{Error, Result};
 
 impl Editor {
-    /// A command that fails or is cancelled leaves the board as it was, though its cells may have to catch up.
+    /// Carries out a command. A failed or cancelled one leaves the board as it was, though the cells may be behind.
     pub fn execute(&mut self, command: Command, progress: &Progress) -> Result<()> {
         match self.carry_out(command.clone(), progress) {
             Err(Error::Sim(SimError::WouldCutOff { cells })) => {
@@ -168,7 +168,7 @@ impl Editor {
             OpenBuiltIn(name) => self.open(library::find(name)?, progress)?,
             OpenText(text) => {
                 self.open(Pattern::from_bytes("the clipboard", text)?, progress)?;
-                // No file stands to lose anything.
+                // The pattern came from no file, so a save cannot lose anything of a file's.
                 self.document.source = None;
             }
             Save(path, encoding) => self.save(path, encoding, progress)?,
@@ -197,7 +197,7 @@ impl Editor {
         Ok(())
     }
 
-    /// Goes so many generations further than it is going already.
+    /// Starts a trip of so many generations, or lengthens the trip that is under way.
     fn travel(&mut self, generations: u64) {
         let now = self.generation();
         let trip = self.pace.trip.unwrap_or(Trip { from: now, to: now });
@@ -285,7 +285,7 @@ impl Editor {
         Ok(())
     }
 
-    /// The new board is built beside the old, which a failure therefore leaves alone.
+    /// Replaces the board. The new board is built beside the old, so a failure leaves the old one alone.
     fn replace(&mut self, initial: InitialState, progress: &Progress) -> Result<()> {
         self.take_up(Simulation::load(self.simulation.config().clone(), initial, progress)?);
         Ok(())

@@ -15,14 +15,14 @@ pub(super) const MOST_LIFTED: u64 = 1 << 30;
 #[derive(Clone)]
 pub struct Floating {
     pub cells: Arc<Bitmap>,
-    /// From the pointer to its middle.
+    /// The offset from the pointer to the paste's middle.
     pub offset: Coord,
-    /// The one that its text names.
+    /// The rule that the paste's text names.
     pub rule: Option<Rule>,
 }
 
 impl Floating {
-    /// Its cells as a board of this rule takes them. Where a trail has no state, what it marks is alive or dead.
+    /// Gives the paste's cells as a board of `rule` takes them. If the rule lacks the trails, cells are alive or dead.
     pub fn cells_under(&self, rule: &Rule) -> Bitmap {
         let loses_trails = self.rule.is_some_and(|own| own.leaves_trails() && own.states() > rule.states());
         if loses_trails {
@@ -59,13 +59,13 @@ impl Editor {
             self.notify(format!("the paste is for the rule {}, which cannot be run", printable(text)));
         }
         pattern.header.warnings.iter().for_each(|warning| self.notify(warning.clone()));
-        // All its states are kept, since the rule may change before it is placed.
+        // All the paste's states are kept, since the rule may change before the paste is placed.
         let cells = Arc::new(pattern.bitmap(bounds, u16::from(pattern.highest_state) + 1)?);
         self.tools.floating = Some(Floating { cells, offset: Coord::default(), rule });
         Ok(())
     }
 
-    /// Its cells move as they would on the board, so that it need not be aimed again.
+    /// Steps the paste by a generation. Its cells move as they would on the board, so that it need not be aimed again.
     pub(super) fn advance_floating(&mut self, floating: Floating, progress: &Progress) -> Result<()> {
         let rule = self.spec().rule;
         let cells = floating.cells_under(&rule);

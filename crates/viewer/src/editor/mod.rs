@@ -1,4 +1,4 @@
-//! A board as a user works on it: commands, selection and pace. It knows no window.
+//! A board as a user works on it: commands, selection and pace. The editor knows no window.
 
 mod advance;
 mod command;
@@ -51,7 +51,7 @@ pub struct Editor {
     pub effects: Vec<Effect>,
     /// Whether the command in hand may cut off cells.
     is_confirmed: bool,
-    /// Whether the board got here along the timeline, so that a single step should go on along it.
+    /// Whether the board was last moved along the timeline, so that a single step should go on along the timeline.
     is_rewound: bool,
     detector: StabilityDetector,
 }
@@ -161,7 +161,7 @@ impl Editor {
         self.offering_room(stepped)
     }
 
-    /// A limit that the user can raise is no failure.
+    /// Turns a met limit into [`Effect::MetLimit`], since a limit that the user can raise is no failure.
     fn offering_room(&mut self, outcome: Result<()>) -> Result<()> {
         let Err(Error::Sim(SimError::MetLimit { .. })) = outcome else { return outcome };
         self.effects.push(Effect::MetLimit);
@@ -174,7 +174,7 @@ impl Editor {
         while due > 0 && self.pace.is_moving() {
             let before = self.generation();
             self.simulation.submit(Task::Run(if is_watched { 1 } else { due }));
-            // What is not done now is asked for again.
+            // Generations that this poll does not finish are asked for again.
             let _ = self.simulation.poll(budget.saturating_sub(start.elapsed()), &Progress::new())?;
             due -= before.until(self.generation());
             if is_watched && self.generation() != before {

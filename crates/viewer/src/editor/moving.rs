@@ -8,20 +8,20 @@ use teralife_sim::{Edit, Patch};
 use super::{Editor, PasteMode, Tools, floating::MOST_LIFTED};
 use crate::{Error, Result};
 
-/// The selected cells, apart from the board.
+/// A copy of the selected cells, kept while they are moved.
 #[derive(Clone)]
 pub struct Lifted {
     pub bounds: Bounds,
     pub cells: Arc<Bitmap>,
-    /// What they were last put down on, which they leave behind. So a nudge does not sweep up what it passes.
+    /// The board's cells under the lifted ones, which a move puts back. Thus a nudge does not sweep up what it passes.
     ground: Arc<Bitmap>,
-    /// What this is true of.
+    /// The revision of the board, and the selection, for which this copy is valid.
     revision: u64,
     selection: Bounds,
 }
 
 impl Tools {
-    /// The selection's cells, if they were lifted at this revision of the board and the selection is still theirs.
+    /// Gives the lifted cells, if they were lifted at this revision of the board and from the present selection.
     pub fn lifted_at(&self, revision: u64) -> Option<&Lifted> {
         self.lifted.as_ref().filter(|lifted| lifted.revision == revision && Some(lifted.selection) == self.selection)
     }
@@ -32,7 +32,7 @@ impl Editor {
         self.tools.lifted_at(self.document.revision)
     }
 
-    /// It leaves the board as it is, and gives nothing if the selection is empty.
+    /// Copies the selected cells, and leaves the board as it is. Gives `None` if the selection has no live cells.
     pub(super) fn lift(&mut self) -> Result<Option<Lifted>> {
         if self.lifted().is_none() {
             let Some(bounds) = self.selected_live()? else { return Ok(None) };

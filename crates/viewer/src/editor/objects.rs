@@ -18,23 +18,23 @@ const NEAR: u32 = 6;
 pub struct Identified {
     pub identification: Identification,
     pub bounds: Bounds,
-    /// Of the cells that it describes.
+    /// The revision of the cells that were identified.
     pub revision: u64,
 }
 
-/// A census, and what it is of.
+/// A census, and the board that it was taken of.
 #[derive(Debug, PartialEq)]
 pub struct BoardCensus {
     pub census: Census,
     pub generation: Generation,
     pub rule: Rule,
     pub is_of_selection: bool,
-    /// All that makes this soup again, unless it has been edited.
+    /// A description from which the board's soup can be made again, if the board is an unedited soup.
     pub source: Option<String>,
 }
 
 impl Editor {
-    /// The selected cells, or else the object near the pointer, or else all the cells.
+    /// Gives the selected cells, or else the object near the pointer, or else all the cells.
     fn chosen_cells(&mut self, pointer: Option<Coord>, progress: &Progress) -> Result<(Bounds, Bitmap)> {
         if let Some(pointer) = pointer.filter(|_| self.tools.selection.is_none()) {
             let near =
@@ -61,7 +61,7 @@ impl Editor {
         })
     }
 
-    /// It stops the run, so that the object stays where it was found.
+    /// Identifies the chosen cells, and stops the run so that the object stays where it was found.
     pub(super) fn identify(&mut self, pointer: Option<Coord>, progress: &Progress) -> Result<()> {
         let identified = self.identified(pointer, progress)?;
         self.pace.stop();
@@ -81,7 +81,7 @@ impl Editor {
         Ok(())
     }
 
-    /// It stops the run, so that the objects stay where they were found.
+    /// Counts the objects, and stops the run so that they stay where they were found.
     pub(super) fn take_census(&mut self, progress: &Progress) -> Result<()> {
         self.pace.stop();
         let selection = self.tools.selection;

@@ -1,4 +1,4 @@
-//! How fast a board runs, apart from how fast frames come.
+//! How fast a board runs, which is independent of how fast frames come.
 
 use std::time::{Duration, Instant};
 
@@ -6,14 +6,14 @@ use teralife_core::Generation;
 
 use super::Until;
 
-/// Steps a second. The fastest stands for "as fast as the device goes".
+/// The speeds on offer, in steps a second. The last stands for "as fast as the device goes".
 pub const SPEEDS: [f64; 18] =
     [0.5, 1.0, 2.0, 4.0, 8.0, 15.0, 30.0, 60.0, 120.0, 250.0, 500.0, 1e3, 2e3, 5e3, 1e4, 3e4, 1e5, f64::INFINITY];
 
-/// A card burns a soup out in some ten seconds at this speed, and in less than one at its own.
+/// A soup's first speed on a card. A soup burns out in some ten seconds at this speed, and in under one at full speed.
 const CARD_SPEED: f64 = 1e3;
 
-/// Where a run that has an end is going.
+/// The first and the last generation of a run that has an end.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Trip {
     pub from: Generation,
@@ -23,14 +23,14 @@ pub struct Trip {
 #[derive(Clone, Copy, Debug)]
 pub struct Pace {
     pub running: bool,
-    /// Taken as fast as the device goes.
+    /// A run to a given generation, which goes as fast as the device can.
     pub trip: Option<Trip>,
     /// An index into [`SPEEDS`].
     pub speed: usize,
     /// Generations in a step.
     pub step: u64,
     pub until: Until,
-    /// Generations that are due.
+    /// The generations that are due and have not been stepped yet.
     owed: f64,
     counted_at: Option<Instant>,
 }
@@ -50,7 +50,7 @@ impl Pace {
         self.running || self.trip.is_some()
     }
 
-    /// The first step comes at once.
+    /// Starts running. The first step is due at once.
     pub fn start(&mut self) {
         *self = Self { running: true, trip: None, owed: self.step as f64, counted_at: None, ..*self };
     }
@@ -84,7 +84,7 @@ impl Pace {
         self.owed = (self.owed - generations as f64).max(0.0);
     }
 
-    /// How long until more is due, if anything will be.
+    /// Gives the time until more generations are due, or `None` if the board is stopped.
     pub fn wait(&self) -> Option<Duration> {
         let seconds = if self.trip.is_some() { 0.0 } else { (self.step as f64 - self.owed).max(0.0) / self.rate() };
         self.is_moving().then(|| Duration::from_secs_f64(seconds))

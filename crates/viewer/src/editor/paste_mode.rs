@@ -4,14 +4,14 @@ use teralife_core::Bitmap;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum PasteMode {
-    /// Its live cells are added.
+    /// The paste's live cells are added to the board's.
     #[default]
     Or,
-    /// It replaces all that is under its box.
+    /// The paste replaces all that is under its box.
     Copy,
-    /// Where both have a cell, that dies.
+    /// The paste's cells are added, but a cell that both the paste and the board have dies.
     Xor,
-    /// Only the board's cells that lie under its live cells stay.
+    /// Only the board's cells that lie under the paste's live cells stay.
     And,
 }
 
@@ -26,7 +26,7 @@ impl PasteMode {
         Self::ALL[(self as usize + 1) % Self::ALL.len()]
     }
 
-    /// Both have the same size and planes.
+    /// Combines the paste with the board's cells. The two bitmaps must have the same size and planes.
     pub(super) fn combine(self, mut board: Bitmap, paste: &Bitmap) -> Bitmap {
         for row in 0..board.height() {
             for index in 0..board.stride() {

@@ -6,7 +6,7 @@ use super::Editor;
 use crate::Result;
 
 pub const MAX_BRUSH: u32 = 99;
-/// A stroke is drawn in pieces no longer than this, so that each reads only a few cells.
+/// A stroke is drawn in pieces of at most this many points, so that each piece reads only a few cells.
 const PIECE: usize = 256;
 
 #[derive(Clone, Copy)]

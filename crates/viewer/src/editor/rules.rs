@@ -16,7 +16,7 @@ pub(super) fn is_rule_file(path: &Path) -> bool {
     path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("rule"))
 }
 
-/// Its text, if it is one.
+/// Reads the file's text, if `path` names a `.rule` file.
 pub(super) fn rule_file_at(path: &Path) -> Result<Option<String>> {
     if !is_rule_file(path) {
         return Ok(None);
@@ -24,7 +24,7 @@ pub(super) fn rule_file_at(path: &Path) -> Result<Option<String>> {
     Ok(rule_search::read_text(path).map(Some).map_err(|cause| FileError::Io(cause).in_file("read", path))?)
 }
 
-/// A text that is a rule's table, from its `@RULE` on. One that follows a pattern's cells is the pattern's.
+/// Finds a rule's table in `text`, from `@RULE` on. A table that follows a pattern belongs to it, and is not given.
 pub(super) fn rule_file_in(text: &str) -> Option<&str> {
     let start = text.find("@RULE").filter(|&start| !text[..start].lines().any(teralife_formats::is_rle_header))?;
     Some(&text[start..]).filter(|file| name_in(file).is_some())
@@ -43,7 +43,7 @@ impl Editor {
         self.effects.push(Effect::OfferRule { name, file: file.into() });
     }
 
-    /// Runs it, and keeps it in `folder`.
+    /// Switches the board to the rule whose table is `file`, and keeps the table in `folder`.
     pub(super) fn install_rule(&mut self, file: &str, folder: &Path, progress: &Progress) -> Result<()> {
         let rule = Rule::of_file_text(None, file, "its table")
             .map_err(|cause| Error::Sim(SimError::File(FileError::Pattern { place: "the rule".into(), cause })))?;

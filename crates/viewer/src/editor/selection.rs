@@ -76,7 +76,7 @@ impl Editor {
         Ok(())
     }
 
-    /// Clearing where there is nothing is no edit.
+    /// Clears the selection. If the selection has no live cells, no edit is recorded.
     pub(super) fn clear_inside(&mut self, progress: &Progress) -> Result<()> {
         self.selected_live()?.map_or(Ok(()), |live| self.edit(Edit::Fill(live, Soup::EMPTY), progress))
     }

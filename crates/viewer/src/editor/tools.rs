@@ -1,4 +1,4 @@
-//! What the user has in hand. None of it is a part of the board, so none is saved or undone.
+//! The selection, the paste and the pen. They are no part of the board, so they are neither saved nor undone.
 
 use teralife_core::{Bounds, Rule};
 

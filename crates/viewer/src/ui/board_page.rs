@@ -1,4 +1,4 @@
-//! A new board, another size, other edges.
+//! The page for making a new board, and for changing the board's size and edges.
 
 use egui::{Button, DragValue, Grid, Ui};
 use teralife_core::{
@@ -12,12 +12,12 @@ use super::{
 };
 use crate::editor::Command;
 
-/// Of an endless board, as for an empty pattern.
+/// The first side of a new endless board, the same as an empty pattern gets.
 const FIRST_SIDE: u64 = 1024;
 
 pub struct BoardPage {
     size: String,
-    /// The board's size when the text was last made from it.
+    /// The board's size when the text in `size` was last made from it.
     present: Size,
 }
 

@@ -1,4 +1,4 @@
-//! Every kind of object on the board, and the way to each.
+//! The page that lists every kind of object on the board, and flies the camera to each.
 
 use std::{collections::HashMap, sync::Arc, time::Duration};
 
@@ -25,9 +25,9 @@ const PHASE: Duration = Duration::from_millis(160);
 pub struct CensusPage {
     pub census: Option<Arc<BoardCensus>>,
     rarest_first: bool,
-    /// An entry, and which of its places is marked.
+    /// The index of the chosen entry, and the index of its marked place.
     chosen: Option<(usize, usize)>,
-    /// By entry, as they come into view. There are none of an object that is too large for a code.
+    /// Each entry's phases, made when the entry comes into view. An object too large for an apgcode has none.
     phases: HashMap<usize, Vec<Bitmap>>,
 }
 
@@ -38,7 +38,7 @@ fn share(count: u64, total: u64) -> String {
     }
 }
 
-/// What someone else needs to see it for themselves.
+/// Describes where an object is, so that someone else can find it.
 fn provenance(census: &BoardCensus, at: Coord) -> String {
     let source = census.source.as_ref().map_or(String::new(), |source| format!(" of the soup of {source}"));
     format!("At {}, {} in generation {}{source}", at.x, at.y, census.generation)
@@ -56,7 +56,7 @@ impl CensusPage {
         canvas.fly_to_and_mark(places[place % places.len()].bounds);
     }
 
-    /// Returns whether a kind has been chosen.
+    /// Flies to the next object of the chosen kind. Returns false if no kind has been chosen.
     pub fn visit_next(&mut self, canvas: &mut Canvas) -> bool {
         self.chosen.inspect(|&(entry, place)| self.choose(entry, place + 1, canvas)).is_some()
     }
@@ -81,7 +81,7 @@ impl CensusPage {
         images::thumbnail(ui, ROW_HEIGHT, texture.as_ref(), &palette);
     }
 
-    /// Returns whether it was clicked.
+    /// Shows an entry's row, and returns whether the row was clicked.
     fn row(&mut self, ui: &mut Ui, scene: &Scene, census: &BoardCensus, entry: usize) -> bool {
         let Entry { species, count, .. } = &census.census.objects[entry];
         let background = ui.painter().add(egui::Shape::Noop);

@@ -17,7 +17,7 @@ use crate::{
     editor::Command,
 };
 
-/// A row of buttons, the first of them at the right and pressed by Enter. Returns the one that was chosen.
+/// Shows a row of buttons, and returns the index of the chosen one. The first is at the right, and Enter presses it.
 fn buttons(ui: &mut Ui, labels: &[&str], first_is_possible: bool) -> Option<usize> {
     ui.add_space(8.0);
     let row = ui.horizontal(|ui| {
@@ -32,7 +32,7 @@ fn buttons(ui: &mut Ui, labels: &[&str], first_is_possible: bool) -> Option<usiz
     row.inner.inner.or(ui.input(|input| input.key_pressed(Key::Enter) && first_is_possible).then_some(0))
 }
 
-/// A text box that keeps the keyboard. Returns `Some` when the dialog is over, with the answer if there is one.
+/// Shows a text box that keeps the keyboard. Returns `Some` when the dialog is over, with the answer if there is one.
 fn prompt<T>(
     ui: &mut Ui,
     text: &mut String,

@@ -22,7 +22,7 @@ fn kinds() -> [(&'static str, Topology); 8] {
     ]
 }
 
-/// From its top or left end.
+/// Gives the two ends of a side, the top or left end first.
 fn ends(rect: Rect, side: Side) -> [Pos2; 2] {
     match side {
         Side::Top => [rect.left_top(), rect.right_top()],
@@ -58,7 +58,7 @@ fn diagram(ui: &mut Ui, topology: Topology) {
     }
 }
 
-/// The shift of a torus's top and bottom, or of a Klein bottle's twisted sides.
+/// Shows a control for the shift of a torus or of a Klein bottle's twisted sides. Gives the topology if it is changed.
 fn shifted(ui: &mut Ui, topology: Topology) -> Option<Topology> {
     let mut joins = [Side::Top, Side::Left].into_iter().filter_map(|side| Some((side, topology.beyond(side)?)));
     let first = joins.clone().next()?;

@@ -28,7 +28,7 @@ pub struct GalleryPage {
     gallery: Option<Gallery>,
     random: Option<u64>,
     outcome: Option<Outcome>,
-    /// The rules that have been left, each with what was on show then.
+    /// The rules that Previous goes back to, each with the seed of the random rules that were on show then.
     trail: Vec<(Rule, Option<u64>)>,
     stepped_at: f64,
 }

@@ -23,7 +23,7 @@ const MOUSE: [(&str, &str); 9] = [
 const COLUMN_WIDTH: f32 = 250.0;
 const LINE_HEIGHT: f32 = 18.0;
 
-/// Each is a label and its key, or else a heading.
+/// Gives the lines of the list: each is a label and its key, or a heading with no key.
 fn lines(context: &egui::Context) -> Vec<(&'static str, Option<String>)> {
     let mut lines = vec![("Mouse", None)];
     lines.extend(MOUSE.map(|(label, how)| (label, Some(how.to_owned()))));

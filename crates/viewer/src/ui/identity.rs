@@ -8,12 +8,12 @@ use super::{Scene, canvas::Canvas};
 use crate::{action::Action, editor::Identified};
 
 const WIDTH: f32 = 290.0;
-/// Between the card and the view's edge.
+/// The gap between the card and the view's edge.
 const MARGIN: f32 = 10.0;
 
 pub struct IdentityCard {
     pub identified: Arc<Identified>,
-    /// Whether it has been shown. After that the view is the user's to move.
+    /// Whether the card has been shown. From then on the card no longer moves the view.
     is_placed: bool,
 }
 
@@ -22,7 +22,7 @@ impl IdentityCard {
         Self { identified, is_placed: false }
     }
 
-    /// A corner of the view in which a card of this size leaves the object free. The view makes room if it has to.
+    /// Chooses a corner of the view where the card leaves the object free. The first time, the view moves if it must.
     fn corner(&mut self, canvas: &mut Canvas, size: egui::Vec2) -> Align2 {
         let view = canvas.rect.shrink(MARGIN);
         let object = canvas.rect_of(self.identified.bounds).expand(MARGIN);
@@ -40,7 +40,7 @@ impl IdentityCard {
         free.unwrap_or(Align2::LEFT_TOP)
     }
 
-    /// Returns whether it stays.
+    /// Shows the card, and returns whether it stays open.
     pub fn show(&mut self, context: &Context, scene: &mut Scene, canvas: &mut Canvas) -> bool {
         let id = Id::unique("identity");
         let shown_size =

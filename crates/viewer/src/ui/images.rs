@@ -8,7 +8,7 @@ use teralife_gpu::render::Palette;
 
 use super::look::colour;
 
-/// Compares by address.
+/// A bitmap that is compared by its address.
 #[derive(Clone)]
 pub struct Same(pub Arc<Bitmap>);
 
@@ -18,7 +18,7 @@ impl PartialEq for Same {
     }
 }
 
-/// A pixel a cell, or a pixel for several if a side is over `most`. Dead cells are clear.
+/// Draws cells at a pixel each, or several to a pixel if a side is over `most`. Dead cells are transparent.
 pub fn of(cells: &Bitmap, most: u32, palette: &Palette, rule: &Rule) -> ColorImage {
     let [across, down] = [cells.width(), cells.height()].map(|side| side.div_ceil(most));
     let size = [cells.width().div_ceil(across), cells.height().div_ceil(down)].map(|side| side as usize);
@@ -33,7 +33,7 @@ pub fn of(cells: &Bitmap, most: u32, palette: &Palette, rule: &Rule) -> ColorIma
     ColorImage::new(size, pixels)
 }
 
-/// The texture of this name, made anew if `key` has changed. It is kept in the context, and so goes with the device.
+/// Gives the texture of this name, made anew if `key` has changed. The context keeps it, so it goes with the device.
 pub fn cached<K>(context: &Context, name: &str, key: K, make: impl FnOnce() -> ColorImage) -> TextureHandle
 where
     K: Clone + PartialEq + Send + Sync + 'static,
@@ -51,13 +51,13 @@ where
     texture
 }
 
-/// A texture in the middle of a square of the board's colour.
+/// Shows a texture in the middle of a square of the board's colour.
 pub fn thumbnail(ui: &mut Ui, side: f32, texture: Option<&TextureHandle>, palette: &Palette) -> Response {
     let (rect, response) = ui.allocate_exact_size(Vec2::splat(side), Sense::CLICK);
     ui.painter().rect_filled(rect, 4.0, colour(palette.dead));
     let Some(texture) = texture else { return response };
     let fitting = (side - 8.0) * ui.pixels_per_point() / texture.resolution_vec2().max_elem();
-    // Whole pixels to a cell keep them all one size.
+    // A whole number of pixels a cell keeps all the cells one size.
     let scale = if fitting < 1.0 { fitting } else { fitting.floor().min(side / 6.0 * ui.pixels_per_point()).floor() };
     let size = texture.resolution_vec2() * scale / ui.pixels_per_point();
     let place = Rect::from_min_size((rect.center() - size / 2.0).round(), size);

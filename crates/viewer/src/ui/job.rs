@@ -1,4 +1,4 @@
-//! The progress of long work, over the board. All else stays usable meanwhile.
+//! Shows the progress of long work over the board. Everything else stays usable meanwhile.
 
 use egui::{Align2, Area, Button, Context, Frame, Id, Label, Order, ProgressBar, Rect, vec2};
 

@@ -32,7 +32,7 @@ fn item(ui: &mut Ui, scene: &mut Scene, panels: &Panels, binding: &Binding) {
     }
 }
 
-/// The items that are not in the table, since they have no keys and their lists vary.
+/// Shows the menu items that follow `after` and are not in the table of bindings, since they have no keys and vary.
 fn extras(ui: &mut Ui, scene: &mut Scene, after: &Action) {
     match after {
         Action::Choose(Purpose::Open) if !scene.settings.recent.is_empty() => {

@@ -1,4 +1,4 @@
-//! The whole board in a corner, which shows and moves the view.
+//! A map of the whole board in a corner of the window, which shows and moves the view.
 
 use egui::{Align2, Color32, CursorIcon, Rect, Role, Sense, Stroke, StrokeKind, Ui, Vec2, WidgetInfo, vec2};
 use teralife_gpu::render::{Camera, Pixel, Point};
@@ -10,10 +10,10 @@ use super::{
 };
 use crate::painter::Slot;
 
-/// Returns its camera and its corner, unless it is off or the whole board is in view anyway.
+/// Shows the map, and returns its camera and corner. There is no map if it is off or the whole board is in view.
 pub fn show(ui: &mut Ui, scene: &Scene, canvas: &mut Canvas, within: Rect) -> Option<(Camera, Pixel)> {
     let board = scene.status.board.frame.bounds();
-    // Its first board has room to spare, so a small pattern would never be rid of the map.
+    // A growing board has room to spare, so its map is hidden as soon as all the live cells are in view.
     let live = scene.meters.count.and_then(|count| count.bounds);
     let is_all_seen = scene.status.board.spec.grows() && live.is_none_or(|live| canvas.camera.visible().contains(live));
     if !scene.settings.minimap || is_all_seen || canvas.camera.visible().contains(board) {

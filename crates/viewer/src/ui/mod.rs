@@ -1,4 +1,4 @@
-//! The panels. They read a [`Status`] and ask for [`Action`]s; of the editor they know nothing else.
+//! The panels. They read a [`Status`] and ask for [`Action`]s, and know nothing else of the editor.
 
 mod board_page;
 mod canvas;
@@ -47,14 +47,14 @@ use crate::{
 
 pub use identity::IdentityCard;
 
-/// All that a panel may look at, and where it leaves its requests.
+/// Everything that a panel may look at, and the list in which a panel leaves its actions.
 pub struct Scene<'a> {
     pub status: &'a Status,
     pub meters: &'a Meters,
     pub settings: &'a mut Settings,
     /// The generation in the picture.
     pub shown: Generation,
-    /// Activity is only known once the board has been seen in a few generations.
+    /// Whether the activity is known, which is only once the board has been seen in a few generations.
     pub knows_activity: bool,
     pub job: Option<Job>,
     pub rules_folder: Option<&'a std::path::Path>,
@@ -72,7 +72,7 @@ impl Scene<'_> {
 /// What the panels remember from frame to frame.
 pub struct Panels {
     pub canvas: canvas::Canvas,
-    /// Its view of the board and its corner in the window, while it is shown.
+    /// The minimap's camera and its corner in the window, while the minimap is shown.
     pub minimap: Option<(Camera, Pixel)>,
     pub page: Option<Page>,
     pub dialog: Option<Dialog>,
@@ -93,7 +93,7 @@ pub struct Panels {
 }
 
 impl Settings {
-    /// Full screen is the window's to know, and is not kept.
+    /// Gives the option that a switch flips. Full screen has none, since only the window knows it and it is not kept.
     pub fn switch(&mut self, switch: Switch) -> Option<&mut bool> {
         match switch {
             Switch::GridLines => Some(&mut self.style.grid_lines),
@@ -148,14 +148,14 @@ impl Panels {
         self.answer = answer.into();
     }
 
-    /// For when the board is another.
+    /// Forgets the census, the identified object and the mark, when the board has been replaced.
     pub fn forget_objects(&mut self) {
         self.census.take_up(None);
         self.identified = None;
         self.canvas.mark = None;
     }
 
-    /// Returns whether anything was open.
+    /// Closes the identity card, or else the page, and removes the mark. Returns whether anything was open.
     pub fn close_topmost(&mut self) -> bool {
         let was_open = self.identified.take().is_some() || self.page.take().is_some();
         self.canvas.mark.take().is_some() || was_open

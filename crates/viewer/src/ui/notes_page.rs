@@ -11,14 +11,14 @@ use super::{
 };
 use crate::editor::Command;
 
-/// It has no text box until the user asks to edit, so that a key that is meant for the board changes no note.
+/// The page has no text box until the user asks to edit, so that a key that is meant for the board changes no note.
 #[derive(Default)]
 pub struct NotesPage {
     form: Option<Form>,
 }
 
 struct Form {
-    /// The notes that it was filled from.
+    /// The notes that the form was filled from.
     of: Arc<Notes>,
     name: String,
     author: String,
@@ -37,7 +37,7 @@ impl Form {
         }
     }
 
-    /// Returns whether it is over.
+    /// Shows the form, and returns whether it has been applied or cancelled.
     fn show(&mut self, ui: &mut Ui, scene: &mut Scene) -> bool {
         Grid::new("notes").show(ui, |ui| {
             let name = field(ui, "Name", &mut self.name, "");

@@ -1,4 +1,4 @@
-//! What is drawn over the board: the selection, cells on their way, a mark and the brush.
+//! What is drawn over the board: the selection, cells being moved or pasted, a mark and the brush.
 
 use std::sync::Arc;
 
@@ -10,7 +10,7 @@ use super::{Scene, canvas::Canvas, images, look::colour};
 use crate::action::Tool;
 
 const SELECTED: Color32 = Color32::from_rgb(0x4d, 0xa3, 0xff);
-/// Tints hovering cells under a rule that has colours of its own. History and the built-in tables have no such pink.
+/// The tint of hovering cells under a rule with colours of its own. History and the built-in tables have no such pink.
 const HOVERING: Color32 = Color32::from_rgb(0xff, 0x8a, 0xd8);
 
 /// The corners of `bounds`, cut down to a little more than the view so that they are exact in `f32`.
@@ -20,7 +20,7 @@ fn outline(canvas: &Canvas, bounds: Bounds) -> Option<Vec<Pos2>> {
     Some(Point::corners_of(bounds.intersect(near)?).map(|point| canvas.position(point)).into())
 }
 
-/// Cells that are not on the board yet. `make` gives them as the board would take them.
+/// Draws cells that are not on the board yet. `make` gives them as the board would take them.
 fn hovering(
     ui: &Ui,
     scene: &Scene,
@@ -32,7 +32,7 @@ fn hovering(
     let painter = ui.painter_at(canvas.rect);
     let palette = scene.settings.style.palette;
     let rule = scene.status.board.spec.rule;
-    // Holding the cells keeps their address from being used again.
+    // The key holds the cells, which keeps their address from being used again.
     let key = (images::Same(cells.clone()), palette, rule);
     let texture = images::cached(ui.ctx(), "hovering", key, || {
         let mut image = images::of(&make(), 1024, &Palette { alive: palette.born, ..palette }, &rule);

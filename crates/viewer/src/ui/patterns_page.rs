@@ -17,13 +17,13 @@ use crate::{
 };
 
 const ROW_HEIGHT: f32 = 68.0;
-/// More than are ever in view, so that textures are used again as the list scrolls.
+/// The number of textures for previews. It is more than are ever in view, so they are reused as the list scrolls.
 const TEXTURES: usize = 64;
 
 pub struct PatternsPage {
     shelf: Shelf,
     search: String,
-    /// The items that match it, once they are known.
+    /// The indices of the items that match the search, once they are known.
     matches: Option<Vec<usize>>,
     gollys: Option<PathBuf>,
 }
@@ -33,7 +33,7 @@ fn is_match(item: &Item, search: &str) -> bool {
     search.to_lowercase().split_whitespace().all(|word| text.contains(word))
 }
 
-/// One to open it, and one to paste it.
+/// Gives the command that opens the item, and the command that pastes it.
 fn commands_for(item: &Item) -> (Command, Command) {
     match &item.source {
         Source::BuiltIn(id) => (Command::OpenBuiltIn(id), Command::Stamp(id)),

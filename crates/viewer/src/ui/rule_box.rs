@@ -12,7 +12,7 @@ use crate::editor::Command;
 #[derive(Default)]
 pub struct RuleBox {
     text: String,
-    /// The last text, and what it asks for.
+    /// The text that was last parsed, and the command or the error that it gave.
     parsed: Option<(String, Result<Command, RuleError>)>,
     is_in_use: bool,
     pub wants_focus: bool,
@@ -44,14 +44,14 @@ impl RuleBox {
         let response = ui.add(edit).on_hover_text("Type a rule or its name, then Enter");
         let response = response.labelled_by(ui.label("Rule").id);
 
-        // A name may have to be looked for in folders.
+        // The result is kept, since parsing a name may mean searching folders.
         if self.parsed.as_ref().is_none_or(|(text, _)| *text != self.text) || response.gained_focus() {
             let (typed, suffix) = scene.status.rule_search().split_suffix(&self.text);
             self.parsed = Some((self.text.clone(), typed.and_then(|rule| Ok(Command::SetRule(rule, suffix?)))));
         }
         let Some((_, parsed)) = self.parsed.clone() else { return };
         let entered = is_entered(&response);
-        // The first click selects it all, and later ones place the cursor.
+        // The first click selects the whole text, and later clicks place the cursor.
         if std::mem::take(&mut self.wants_focus) || response.clicked() && !self.is_in_use {
             take_over(&response, &self.text);
             self.is_in_use = true;

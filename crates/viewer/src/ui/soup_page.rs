@@ -14,7 +14,7 @@ pub struct SoupPage {
     pub density: f64,
     symmetry: Symmetry,
     seed: String,
-    /// The board's, when the text was last made from it.
+    /// The board's seed when the text in `seed` was last made from it.
     boards_seed: Option<u64>,
     patch: String,
     count: String,

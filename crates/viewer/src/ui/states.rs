@@ -5,7 +5,7 @@ use egui::{Button, Color32, RichText, ScrollArea, Ui, vec2};
 use super::{Scene, look::colour};
 use crate::editor::Command;
 
-/// With more states than this they are swatches, and their names are tooltips.
+/// With more states than this, the palette shows only swatches, and the states' names are tooltips.
 const MOST_LISTED: u16 = 32;
 
 fn swatch(scene: &Scene, state: u8) -> Color32 {

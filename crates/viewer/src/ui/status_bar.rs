@@ -9,7 +9,7 @@ use teralife_core::{
 use super::{Scene, canvas::Canvas};
 use crate::{action::Action, editor::Command, status::Status};
 
-/// Digits of one width keep the row from shaking.
+/// Shows a name and its value. The value is monospaced, which keeps the row from shaking.
 fn figure(ui: &mut Ui, name: &str, value: String) -> egui::Response {
     let mut text = egui::text::LayoutJob::default();
     for part in [RichText::new(format!("{name} ")).weak(), RichText::new(value).monospace()] {
@@ -39,7 +39,7 @@ fn run(ui: &mut Ui, scene: &Scene) {
     figure(ui, "Frames", format!("{frames:.0}/s"));
 }
 
-/// Those that come and go are last, so that they do not push the others about.
+/// Gives the figures of the board and the view. The ones that come and go are last, so that the others stay put.
 fn place(status: &Status, canvas: &Canvas, roomy: bool) -> Vec<(&'static str, String)> {
     let scale = canvas.camera.scale;
     let spec = status.board.spec;

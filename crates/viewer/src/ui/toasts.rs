@@ -19,9 +19,9 @@ struct Toast {
 pub struct Toasts(Vec<Toast>);
 
 impl Toasts {
-    /// It takes the place of those before it.
+    /// Adds a toast in place of the earlier ones, unless they came only a moment ago.
     pub fn add(&mut self, text: String, is_error: bool) {
-        // Long enough to read.
+        // A toast stays long enough to be read, and an error twice as long.
         let until =
             Instant::now() + Duration::from_millis(3000 + 60 * text.len().min(300) as u64) * (1 + u32::from(is_error));
         self.0.retain(|toast| toast.text != text && toast.since.elapsed() < TOGETHER);

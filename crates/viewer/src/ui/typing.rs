@@ -2,14 +2,14 @@
 
 use egui::{Context, Event, Id, Key};
 
-/// Seconds without a key after which they have finished.
+/// The seconds without a key after which the user has finished typing.
 const PAUSE: f64 = 0.8;
 
 fn id() -> Id {
     Id::unique("typing until")
 }
 
-/// Must be called in each pass.
+/// Notes any typing in the input. This must be called in each pass.
 pub fn note(context: &Context) {
     let now = context.input(|input| input.time);
     let until = |event: &Event| match event {
@@ -22,7 +22,7 @@ pub fn note(context: &Context) {
     }
 }
 
-/// If it is, a frame is asked for when it will be over.
+/// Whether the user is typing. If so, a frame is asked for at the time when the typing will count as over.
 pub fn is_under_way(context: &Context) -> bool {
     let until: f64 = context.data(|data| data.get_temp(id())).unwrap_or_default();
     let left = until - context.input(|input| input.time);

@@ -26,7 +26,7 @@ pub fn is_possible(action: &Action, status: &Status) -> bool {
 }
 
 impl Scene<'_> {
-    /// A button that asks for the action, and tells its name and key when pointed at.
+    /// Shows a button that asks for the action, with the action's name and key as its tooltip.
     pub(super) fn button(&mut self, ui: &mut Ui, button: Button, action: impl Into<Action>) {
         let action = action.into();
         let mut response = ui.add_enabled(is_possible(&action, self.status), button);
@@ -50,7 +50,7 @@ pub fn hint(ui: &mut Ui, text: impl Into<String>) {
     ui.label(RichText::new(text).weak());
 }
 
-/// Says on one line what is wrong, if anything is and the user has finished typing.
+/// Shows the error on one line, if there is one and the user has finished typing. Returns the value otherwise.
 pub fn complain<T>(ui: &mut Ui, outcome: Result<T, impl ToString>) -> Option<T> {
     if let Err(error) = &outcome
         && !typing::is_under_way(ui.ctx())
@@ -60,7 +60,7 @@ pub fn complain<T>(ui: &mut Ui, outcome: Result<T, impl ToString>) -> Option<T> 
     outcome.ok()
 }
 
-/// A label and its text box, as a row of a grid.
+/// Shows a label and its text box as a row of a grid.
 pub fn field(ui: &mut Ui, label: &str, text: &mut String, example: &str) -> Response {
     let label = ui.label(label);
     let response = ui
@@ -83,7 +83,7 @@ pub fn is_entered(response: &Response) -> bool {
     response.lost_focus() && response.ctx.input(|input| input.key_pressed(egui::Key::Enter))
 }
 
-/// Such as `1 cell` and `2,000 cells`.
+/// Writes a count with its noun, such as `1 cell` or `2,000 cells`.
 pub fn counted(count: u64, noun: &str) -> String {
     format!("{} {noun}{}", teralife_core::text::grouped(count), if count == 1 { "" } else { "s" })
 }

@@ -11,7 +11,7 @@ use std::{
 
 use crate::editor::{Editor, draft};
 
-/// How long edits may be unsafe, unless saving them is slow.
+/// How long edits may wait to be autosaved, unless saving them is slow.
 const DELAY: Duration = Duration::from_secs(1);
 
 pub struct Claim {
@@ -51,13 +51,13 @@ impl Autosave {
         Self { root, leftover, ..Self::default() }
     }
 
-    /// How long until the last edit should be saved, if it is not yet.
+    /// Gives the time until the last edit should be autosaved, or `None` if no autosave is needed.
     pub fn wait(&mut self, editor: &Editor) -> Option<Duration> {
         let unsafe_edit = editor.is_unsaved() && editor.document.last_edit != self.saved_edit && self.root.is_some();
         unsafe_edit.then(|| self.due.get_or_insert(Instant::now() + DELAY).saturating_duration_since(Instant::now()))
     }
 
-    /// The folder to save `edit` in.
+    /// Notes `edit` as autosaved, and gives the folder to write the draft in.
     pub fn begin(&mut self, edit: u64) -> io::Result<PathBuf> {
         self.saved_edit = edit;
         self.due = None;
@@ -75,7 +75,7 @@ impl Autosave {
         self.own = self.leftover.take();
     }
 
-    /// For when the edits are in a file, or given up.
+    /// Deletes this viewer's autosave, when the edits are in a file or have been given up.
     pub fn clear(&mut self) {
         self.own.take().into_iter().for_each(Claim::discard);
         self.due = None;

@@ -1,4 +1,4 @@
-//! Moves the board to a new card, once that has passed its check.
+//! Moves the board to a new card once the card has passed its check.
 
 use std::time::Duration;
 
@@ -14,7 +14,7 @@ impl Worker {
         self.trial.as_ref().is_some_and(|trial| trial.is_timing())
     }
 
-    /// Returns how long until it should be called again, if it should.
+    /// Acts on the check's outcome if there is one. Returns how long to wait before the next call, if one is needed.
     pub(super) fn follow_card_check(&mut self) -> Result<Option<Duration>> {
         let can_move = !self.shading.holds_the_board() && !self.editor.is_drawing();
         let Some(trial) = self.trial.take_if(|trial| can_move && trial.outcome().is_some()) else {

@@ -1,4 +1,4 @@
-//! All that passes between the window's thread and the worker's. Neither holds the lock while it works.
+//! Everything that passes between the window's thread and the worker's. Neither thread holds the lock while it works.
 
 use std::{
     collections::VecDeque,
@@ -29,7 +29,7 @@ pub type Waker = Arc<dyn Fn() + Send + Sync>;
 #[derive(Clone, Copy)]
 pub struct Viewpoint {
     pub camera: Camera,
-    /// It says where the camera will be at any generation.
+    /// The track of a followed spaceship, which says where the camera will be at any generation.
     pub track: Option<Track>,
     pub style: Style,
     pub budget: Duration,
@@ -48,10 +48,10 @@ pub enum Event {
 #[derive(Default)]
 pub struct Report {
     pub status: Option<Status>,
-    /// With the generation that they show.
+    /// New shades, with the generation that they show.
     pub shades: Option<(OnDevice<BoardShades>, Generation)>,
     pub events: Vec<Event>,
-    /// The commands that it answers.
+    /// The number of commands that this report answers.
     pub served: usize,
     /// Whether the status alone is worth a frame.
     pub has_news: bool,
@@ -96,7 +96,7 @@ fn interruption_of(command: &Command) -> Interruption {
     }
 }
 
-/// Scrubbing and selecting ask faster than a busy board can answer, and only the last place matters.
+/// Whether `command` makes `earlier` needless. In scrubbing and selecting, only the last place asked for matters.
 fn replaces(command: &Command, earlier: &Command) -> bool {
     use Command::*;
     matches!((command, earlier), (GoTo(_), GoTo(_)) | (Select(_), Select(_)))
@@ -117,7 +117,7 @@ pub struct Mailbox {
     wake: Waker,
 }
 
-/// What has come for the worker.
+/// What has come for the worker: the number of waiting commands, and any new viewpoint.
 pub struct Post {
     pub commands: usize,
     pub viewpoint: Option<Viewpoint>,
@@ -132,7 +132,7 @@ impl Mailbox {
         self.contents.lock()
     }
 
-    /// Waits until there is post, or `patience` is over. Gives nothing once the window has gone.
+    /// Waits until there is post, or `patience` is over. Gives `None` once the window has gone.
     pub fn receive(&self, patience: Option<Duration>) -> Option<Post> {
         let is_empty = |contents: &mut Contents| {
             contents.commands.is_empty() && contents.viewpoint.is_none() && !contents.is_closed
@@ -149,7 +149,7 @@ impl Mailbox {
         Some((command, progress))
     }
 
-    /// Shows a job that nobody has asked for, until the next report.
+    /// Shows a job that no command has asked for, until the next report, and gives the job's progress.
     pub fn go_on_with_chore(&self, label: &'static str) -> Arc<Progress> {
         let mut contents = self.lock();
         if contents.job.is_none() {
@@ -158,18 +158,18 @@ impl Mailbox {
         contents.job.get_or_insert_with(|| Job::new(label, Interruption::Never)).progress.clone()
     }
 
-    /// For what cannot wait until the job is done.
+    /// Sends an effect that cannot wait until the job is done.
     pub fn tell(&self, effect: Effect) {
         self.lock().report.events.push(Event::Effect(effect));
         (self.wake)();
     }
 
-    /// Adds to whatever the window has not collected, and ends the job.
+    /// Adds a report to whatever the window has not collected, and ends the job.
     pub fn publish(&self, mut new: Report) {
         let mut contents = self.lock();
         contents.job = None;
         let report = &mut contents.report;
-        // A window that has not come for the last one is on its way, or hidden.
+        // A window that has not collected the last report is about to, or is hidden, so it is not woken again.
         let is_awaited = report.status.is_none();
         report.status = new.status;
         report.shades = new.shades.or(report.shades.take());
@@ -182,7 +182,7 @@ impl Mailbox {
     }
 }
 
-/// The window's end. Dropping it stops the worker.
+/// The window's end of the mailbox. Dropping the handle stops the worker.
 pub struct WorkerHandle {
     mailbox: Arc<Mailbox>,
     thread: Option<JoinHandle<()>>,
@@ -203,13 +203,13 @@ impl WorkerHandle {
         self.mailbox.has_post.notify_one();
     }
 
-    /// Tells of a frame, which also asks for the next one's shades.
+    /// Tells the worker what a frame has shown, which also asks for the next frame's shades.
     pub fn look(&self, viewpoint: Viewpoint) {
         self.mailbox.lock().viewpoint = Some(viewpoint);
         self.mailbox.has_post.notify_one();
     }
 
-    /// All that has been published since the last call.
+    /// Takes all that has been published since the last call.
     pub fn collect(&mut self) -> Report {
         let report = std::mem::take(&mut self.mailbox.lock().report);
         self.unanswered -= report.served;
@@ -225,7 +225,7 @@ impl WorkerHandle {
         self.mailbox.lock().job.clone()
     }
 
-    /// Gives up the job if it can be, and with it the commands that wait behind it.
+    /// Cancels the job if it can be cancelled, and then drops the waiting commands that can be cancelled too.
     pub fn cancel(&mut self) {
         let mut contents = self.mailbox.lock();
         if let Some(job) = contents.job.as_ref().filter(|job| job.interruption != Interruption::Never) {
@@ -246,7 +246,7 @@ impl Drop for WorkerHandle {
         }
         drop(contents);
         self.mailbox.has_post.notify_one();
-        // It catches its own panics.
+        // The worker catches its own panics.
         let _ = self.thread.take().map(JoinHandle::join);
     }
 }

@@ -40,15 +40,15 @@ struct Worker {
     recorder: Option<Recorder>,
     /// A new card's check, until its outcome has been acted on.
     trial: Option<Arc<Trial>>,
-    /// The last that the window has sent.
+    /// The last viewpoint that the window has sent.
     viewpoint: Option<Viewpoint>,
-    /// Whether the window has drawn since it was last given shades. A hidden one is given no more.
+    /// Whether the window has drawn since it was last given shades. A hidden window is given no more.
     wants_shades: bool,
     /// What the window has yet to be given.
     report: Report,
-    /// Generations, for the speed.
+    /// A running total of stepped generations, from which the speed is measured.
     stepped: u64,
-    /// A chore has failed, and none is tried again until the user has done something.
+    /// Whether a chore has failed. No chore is tried again until the user has done something.
     is_stuck: bool,
 }
 
@@ -84,7 +84,7 @@ impl Worker {
         while let Some(post) = self.mailbox.receive(patience) {
             self.wants_shades |= post.viewpoint.is_some();
             self.viewpoint = post.viewpoint.or(self.viewpoint);
-            // Those that come meanwhile wait for the chores, so that a stream of them cannot still the picture.
+            // Commands that come meanwhile wait for the chores, so that a stream of them cannot freeze the picture.
             for _ in 0..post.commands {
                 let Some((command, progress)) = self.mailbox.begin_command() else { break };
                 self.is_stuck = false;
@@ -111,7 +111,7 @@ impl Worker {
         }
     }
 
-    /// Tells the user of a failure. Even after a fault of ours, they must be able to save the board.
+    /// Does the work, and reports an error or a panic. Even after a panic the user must be able to save the board.
     fn guarded<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T>) -> Option<T> {
         match catch_unwind(AssertUnwindSafe(|| work(self))).unwrap_or(Err(Error::Sim(SimError::Core(CoreError::Panic))))
         {
@@ -162,7 +162,7 @@ impl Worker {
         Ok(if has_more_to_shade { Some(Duration::ZERO) } else { wait })
     }
 
-    /// For the first cells, and for those that a lost device or a cancelled edit has taken.
+    /// Loads the first cells, or restores the cells that a failed device or a cancelled edit has spoilt.
     fn catch_up(&mut self, budget: Duration) -> Result<()> {
         let progress = self.mailbox.go_on_with_chore("Loading");
         let caught_up = self.editor.simulation.poll(budget, &progress);
@@ -185,7 +185,7 @@ impl Worker {
         self.report.has_news |= self.editor.generation() != first || self.editor.pace.is_moving() != was_moving;
     }
 
-    /// The window's view of the present generation.
+    /// Gives the window's viewpoint, with the camera moved to where a followed ship is in the present generation.
     fn present_viewpoint(&self) -> Option<Viewpoint> {
         let mut viewpoint = self.viewpoint?;
         if let Some(track) = viewpoint.track {

@@ -67,7 +67,7 @@ impl Recorder {
         Ok(true)
     }
 
-    /// Returns what to tell the user.
+    /// Finishes the film, and returns what to tell the user.
     pub fn finish(self) -> Result<String> {
         let text = format!("saved {} frames in {}", grouped(self.frames()), short_name(&self.path));
         Ok(self.film.finish().map(|()| text)?)

@@ -10,8 +10,8 @@ use crate::{
 };
 
 impl Worker {
-    /// What the user has to agree to first, if the command would lose something. Only the worker can tell, since the
-    /// commands before it may have changed the board.
+    /// Gives the question that the user has to answer first, if the command would lose something. Only the worker can
+    /// tell, since earlier commands may have changed the board.
     fn question_before(&self, command: &Command) -> Option<Dialog> {
         let editor = &self.editor;
         if let Command::Save(_, encoding) = command {
@@ -44,7 +44,7 @@ impl Worker {
                 self.recorder = Some(recorder::Recorder::start(&self.editor, &viewpoint.camera, path)?);
                 self.record();
             }
-            // Nothing can be asked for before the first frame.
+            // There is no view to capture before the first frame.
             (Command::Screenshot(_) | Command::Record(_), None) => {}
             (Command::StopRecording, _) => {
                 self.record();

@@ -14,13 +14,13 @@ use crate::{Result, meters::Count};
 
 /// A refresh that is quicker than this is done for every frame.
 const CHEAP: Duration = Duration::from_millis(1);
-/// Pixels round the view, so that a pan stays sharp until the next close-up comes.
+/// The pixels that a close-up has round the view, so that a pan stays sharp until the next close-up comes.
 const MARGIN: f64 = 96.0;
 
 #[derive(Default)]
 pub struct Shading {
     downsampler: OnDevice<Downsampler>,
-    /// The editor's, when the board was last looked at.
+    /// The document's era when the board was last shaded.
     era: u64,
     /// The time that the last close-up took.
     pub close_up_cost: Duration,
@@ -30,18 +30,18 @@ pub struct Shading {
     refreshed_at: Option<Instant>,
 }
 
-/// The board as shading needs to know it.
+/// What shading needs to know of the board.
 struct Moment {
     revision: u64,
     era: u64,
-    /// How long it will stay as it is, unless that is for good.
+    /// How long the board will stay as it is, or `None` if it is stopped.
     idle: Option<Duration>,
 }
 
 #[derive(Default)]
 struct Changes {
     has_close_up: bool,
-    /// Of a new overview.
+    /// The live cells that a new overview has counted.
     stats: Option<LiveCells>,
     is_unfinished: bool,
 }
@@ -59,7 +59,7 @@ impl Shading {
         self.downsampler.peek(|downsampler| downsampler.overview.is_refreshing()) == Some(true)
     }
 
-    /// A run that leaves no time to spare gives the overview under a tenth of it.
+    /// Whether to refresh the overview now. A run with no time to spare gives the overview under a tenth of its time.
     fn can_afford_refresh(&self, moment: &Moment) -> bool {
         let rest = self.cost * 12;
         self.cost < CHEAP

@@ -1,8 +1,8 @@
 //! Unsaved work, kept in a folder against a crash.
 //!
-//! `draft` is zstd, with its checksum, around JSON: a starting state and the journal's entries since. A small board starts
-//! from a snapshot of itself. A large one starts from its soup's seed or its pattern, so that keeping an edit
-//! costs what the edit is and not what the board is.
+//! The file `draft` is JSON in zstd with a checksum: a starting state and the journal's entries since then. A small
+//! board starts from a snapshot of itself. A large board starts from its soup's seed or its pattern, so that the cost
+//! of keeping an edit depends on the edit's size and not on the board's.
 
 mod steps;
 
@@ -23,7 +23,7 @@ use crate::{Error, Result};
 
 const FILE: &str = "draft";
 const VERSION: u32 = 2;
-/// The most cells that are saved whole.
+/// A board whose frame has at most this many cells is saved as a snapshot.
 const SMALL: u64 = 1 << 26;
 
 #[derive(Serialize, Deserialize)]
@@ -33,12 +33,12 @@ struct Draft {
     spec: StoredSpec,
     generation: u64,
     soup: Option<Fill>,
-    /// A file beside the draft.
+    /// The name of the starting pattern's file, which lies beside the draft.
     pattern: Option<String>,
     steps: Vec<Step>,
     /// The file that Save writes.
     file: Option<PathBuf>,
-    /// Without these, the notes are the pattern's.
+    /// The board's notes. Where a draft has none, the pattern's notes are used.
     #[serde(default)]
     notes: Option<Notes>,
 }

@@ -1,5 +1,5 @@
-//! Specs and the journal's entries as a draft stores them. Its areas are counted from the corner of a frame: the whole
-//! of a fixed board, or the rectangle that the last stored spec gives a growing one.
+//! Specs and the journal's entries as a draft stores them. A draft's areas are counted from the corner of a frame: the
+//! whole of a fixed board, or the rectangle that the last stored spec gives a growing board.
 
 use serde::{Deserialize, Serialize};
 use teralife_core::{
@@ -11,14 +11,14 @@ use teralife_sim::{Edit, Error, JournalEntry, Packed, Patch, Result, Simulation}
 
 #[derive(Serialize, Deserialize)]
 pub struct StoredSpec {
-    /// With the origin, these are the frame.
+    /// `width`, `height` and `origin` give the frame.
     width: u32,
     height: u32,
-    /// Version 1 has this and no suffix.
+    /// Whether the edges wrap. Version 1 has this field instead of a suffix.
     #[serde(default, skip_serializing)]
     wrap: bool,
     rule: String,
-    /// The text of its `.rule` file, if it has one.
+    /// The text of the rule's `.rule` file, if it has one.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     rule_file: Option<String>,
     origin: Option<[i64; 2]>,
@@ -29,7 +29,7 @@ pub struct StoredSpec {
 #[derive(Serialize, Deserialize)]
 pub struct Fill {
     area: Area,
-    /// The bits of the `f64`, which a decimal might not give back.
+    /// The density as the bits of its `f64`, which a decimal might not give back exactly.
     density: u64,
     seed: u64,
     symmetry: Symmetry,
@@ -47,7 +47,7 @@ pub enum Step {
     Scatter(u64, u64),
     #[serde(rename = "Respec")]
     SetSpec(StoredSpec),
-    /// The frame of the edit that follows, on a growing board.
+    /// Gives the frame for the edit that follows, on a growing board.
     LayOut(StoredSpec),
 }
 
@@ -100,7 +100,7 @@ impl StoredSpec {
     }
 }
 
-/// The board with dead sides at the ends of `frame`, along the axes that have `walls`.
+/// Gives the spec with dead sides at the ends of `frame`, along the axes that have `walls`.
 fn walled(spec: Spec, frame: Extent, walls: [bool; 2]) -> Result<Spec> {
     let spans = [0, 1].map(|axis| if walls[axis] { frame } else { spec.extent }.bounds().spans()[axis]);
     let topology = spec.topology.cut_off().growing([0, 1].map(|axis| spec.topology.grows[axis] && !walls[axis]));
@@ -121,7 +121,7 @@ impl Fill {
     }
 }
 
-/// The steps of the `entries` that follow a start of this `spec`.
+/// Converts the `entries` that follow a start of this `spec` into a draft's steps.
 pub fn steps_of<'a>(mut spec: Spec, entries: impl Iterator<Item = &'a JournalEntry>) -> Vec<Step> {
     let mut steps = Vec::new();
     for entry in entries {
@@ -157,7 +157,7 @@ pub fn steps_of<'a>(mut spec: Spec, entries: impl Iterator<Item = &'a JournalEnt
     steps
 }
 
-/// Takes a board that is at a draft's start, which has this `stored` spec, through its steps.
+/// Replays a draft's steps on a board that is at the draft's start, whose spec is `stored`.
 pub fn replay(simulation: &mut Simulation, stored: &StoredSpec, steps: Vec<Step>, progress: &Progress) -> Result<()> {
     let mut frame = stored.frame()?;
     let mut without_walls = stored.spec()?;
@@ -194,8 +194,8 @@ pub fn replay(simulation: &mut Simulation, stored: &StoredSpec, steps: Vec<Step>
     Ok(())
 }
 
-/// The first release went on against dead sides where a board met its limit, and its drafts can hold such a run. Their
-/// cells come back only if it is repeated, so here an axis that has no room stops growing until the draft is restored.
+/// Runs to `last`, and stops the growth of an axis that has no room. The first release went on against dead sides where
+/// a board met its limit, and the cells of its drafts come back only if such a run is repeated.
 fn run_within_walls(simulation: &mut Simulation, last: Generation, progress: &Progress) -> Result<()> {
     loop {
         match simulation.run_until(last, progress) {

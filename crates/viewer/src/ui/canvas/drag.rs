@@ -6,7 +6,7 @@ use teralife_core::{Bounds, Coord};
 use super::{Canvas, Scene};
 use crate::{action::Tool, editor::Command};
 
-/// `from` is the cell that it began on.
+/// A drag that is under way. `from` is the cell that the drag began on.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Drag {
     Pan,
@@ -18,7 +18,7 @@ pub enum Drag {
         from: Coord,
         has_moved: bool,
     },
-    /// Of the selected cells.
+    /// The selected cells are being moved or copied.
     Carry {
         from: Coord,
         copies: bool,
@@ -30,7 +30,7 @@ fn is_selected(scene: &Scene, cell: Coord) -> bool {
 }
 
 impl Canvas {
-    /// How far the selection has been dragged, while it is.
+    /// Gives how far the selection has been dragged, while a drag carries it.
     pub fn carried(&self) -> Option<Coord> {
         let Some((Drag::Carry { from, .. }, _)) = self.drag else { return None };
         let to = self.camera.cell(self.pointer);

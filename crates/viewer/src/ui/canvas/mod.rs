@@ -13,9 +13,9 @@ use teralife_gpu::render::{AutoFit, Camera, Flight, Pixel, Point, Track};
 use super::Scene;
 use crate::{action::Tool, editor::Command, painter::Slot};
 
-/// Cells smaller than this, in pixels, cannot be aimed at, so the left button pans.
+/// Cells of fewer pixels than this cannot be aimed at, so the left button pans instead.
 const SMALLEST_TARGET: f64 = 2.0;
-/// Points a cell: for a soup at the start, and the most for a fitted pattern.
+/// The points a cell for a soup at the start, and (`FITTED_SCALE`) the most for a fitted pattern.
 const SOUP_SCALE: f64 = 4.0;
 const FITTED_SCALE: f64 = 24.0;
 /// Seconds that the window must keep its size before the board follows it.
@@ -42,13 +42,13 @@ pub struct Canvas {
     pixels_per_point: f64,
     drag: Option<(Drag, PointerButton)>,
     pointer: Pixel,
-    /// The scale that the view is on its way to, and about where.
+    /// The scale that a zoom is gliding to, and the pixel that the zoom is centred on.
     glide: Option<(f64, Pixel)>,
     /// When a pinch or a trackpad last zoomed, until the view has come to rest.
     pinched_at: Option<f64>,
-    /// What to show once the view's size is known, and at least how close.
+    /// The cells to show once the view's size is known, and the least scale to show them at.
     wanted: Option<(Bounds, f64)>,
-    /// The room that the board is following, and when it last changed unless the board has caught up.
+    /// The room and the scale that the board follows, and when they last changed if the resize is still to come.
     followed: Option<(Vec2, u8, Option<f64>)>,
 }
 
@@ -101,7 +101,7 @@ impl Canvas {
         self.camera.pan(across, down);
     }
 
-    /// What the camera keeps in view by itself, if anything.
+    /// Names what the camera keeps in view by itself, if anything.
     pub fn followed_thing(&self) -> Option<&'static str> {
         match self.following? {
             Following::Pattern(_) => Some("pattern"),
@@ -156,7 +156,7 @@ impl Canvas {
     }
 
     fn pixel(&self, position: Pos2) -> Pixel {
-        // The middle of the pixel, which is where its colour is taken from.
+        // The position is moved to the middle of its pixel, which is where the pixel's colour is taken from.
         let along =
             |points: f32, corner: f64| (f64::from(points) * self.pixels_per_point + 0.01).floor() + 0.5 - corner;
         Pixel { x: along(position.x, self.corner.x), y: along(position.y, self.corner.y) }
@@ -168,7 +168,7 @@ impl Canvas {
         if aims && self.camera.scale < SMALLEST_TARGET { Tool::Pan } else { self.tool }
     }
 
-    /// Sizes the board to the room that `ui` has left, if the user wants that.
+    /// Resizes the board to the room that `ui` has left, if the board is set to follow the window.
     pub fn follow_window(&mut self, ui: &Ui, scene: &mut Scene) {
         let room = ui.available_size();
         let scale = scene.settings.follow_scale;

@@ -9,7 +9,7 @@ use super::{Canvas, Following};
 /// Seconds without movement after which a pinch is over.
 const PINCH_PAUSE: f64 = 0.15;
 
-/// The scale that a step from `scale` by `factor` ends on. It is never the one that it started from.
+/// Gives the scale after a zoom step by `factor`. Rounding never takes the result back to `scale`.
 fn after_step(scale: f64, factor: f64) -> f64 {
     match scale * factor {
         exact if exact <= 1.0 || factor == 1.0 => exact,
@@ -23,7 +23,7 @@ impl Canvas {
         (Camera::MAX_SCALE * self.pixels_per_point.max(1.0)).floor()
     }
 
-    /// Returns whether it got there, which the limits of zooming may prevent.
+    /// Zooms about `anchor`, and returns whether `scale` was reached, which the limits of zooming may prevent.
     fn zoom_to(&mut self, scale: f64, anchor: Pixel, board: Bounds) -> bool {
         self.following.take_if(|following| !matches!(following, Following::Ship(_)));
         self.camera.zoom(scale / self.camera.scale, anchor, board, self.closest());
