@@ -117,7 +117,7 @@ fn tubes_strips_and_the_plane_grow_as_in_bgolly_and_are_written_so() {
                 cells_on(board.cells()) == cells_in(&theirs) && cells_in(&resumed) == cells_in(&theirs),
                 "{kind}: {suffix}"
             );
-            assert_ne!(board.spec().extent, initial.spec.extent, "{suffix}");
+            assert_ne!(board.cells().frame(), initial.spec.extent, "{suffix}");
         }
     }
 }

@@ -91,6 +91,10 @@ impl Edit {
         let old = board.spec();
         let changed = match self {
             Self::SetSpec(new) => return Ok(new.has_layout_of(&old).then_some(Self::SetSpec(old))),
+            Self::Put(patches, _) if patches.iter().map(|patch| patch.bounds.cells()).sum::<u64>() <= WORTH_KEEPING => {
+                let old_cells = patches.iter().rev().map(|patch| Patch::read(board, patch.bounds));
+                return Ok(Some(Self::Put(old_cells.collect::<Result<_>>()?, Blend::Replace)));
+            }
             Self::ClearOutside(_) => board.count_all()?.bounds,
             Self::AdvanceOutside(_) if !old.grows() => Some(old.bounds()),
             _ => self.bounds(),

@@ -43,7 +43,10 @@ impl Simulation {
     fn apply(&mut self, edit: &Edit, inverse: Option<Edit>, progress: &Progress) -> Result<()> {
         let can_go_back = self.config.timeline_budget.is_some();
         let needs_journal = self.needs_journal();
-        edit.bounds().map_or(Ok(()), |bounds| self.engine.reserve(bounds, progress))?;
+        // A stroke that erases can wander further than a board may grow, so each patch gets its room in its turn.
+        let first_room =
+            if let Edit::Put(patches, _) = edit { patches.first().map(|patch| patch.bounds) } else { edit.bounds() };
+        first_room.map_or(Ok(()), |bounds| self.engine.reserve(bounds, progress))?;
         let inverse = if can_go_back && inverse.is_none() { edit.inverse(self.cells())? } else { inverse };
         if needs_journal && edit.works_in_place(self.cells()) {
             // A card finishes an edit before anyone could cancel it.

@@ -115,7 +115,6 @@ impl Patch {
     }
 
     pub fn write_all(patches: &[Self], engine: &mut dyn Engine, blend: Blend, progress: &Progress) -> Result<()> {
-        Self::bounds_of(patches).map_or(Ok(()), |bounds| engine.reserve(bounds, progress))?;
         for (done, patch) in (0..).zip(patches) {
             progress.report(done, patches.len() as u64)?;
             engine.write(patch.bounds.corner(), &patch.cells()?, blend)?;

@@ -117,11 +117,17 @@ impl Simulation {
         if self.held == Held::Nothing && initial.spec == self.spec() {
             self.held = Held::Spoilt;
             initial.load(&mut *self.engine, progress)?;
+        } else if !self.timeline.strips_at(moment).is_empty() && initial.spec.has_layout_of(&self.spec()) {
+            // A restart would shrink a board that has grown, only for the checkpoint to grow it again.
+            self.held = Held::Spoilt;
+            initial.reload(&mut *self.engine, progress)?;
         } else {
             self.redo_edit(&Edit::Restart(initial), moment, progress)?;
             self.held = Held::Spoilt;
         }
-        Patch::write_all(self.timeline.strips_at(moment), &mut *self.engine, Blend::Replace, progress)?;
+        let strips = self.timeline.strips_at(moment);
+        Patch::bounds_of(strips).map_or(Ok(()), |bounds| self.engine.reserve(bounds, progress))?;
+        Patch::write_all(strips, &mut *self.engine, Blend::Replace, progress)?;
         self.held = Held::At(moment);
         Ok(())
     }

@@ -33,7 +33,8 @@ impl Editor {
 
     fn carry_out(&mut self, command: Command, progress: &Progress) -> Result<()> {
         use Command::*;
-        let leaves_cells = matches!(command, Faster | Slower | SetSpeed(_) | SetStep(_) | Select(_) | SetBrush(_));
+        let leaves_cells = matches!(command, Faster | Slower | SetSpeed(_) | SetStep(_) | Select(_) | SetBrush(_))
+            || matches!(command, Nudge(..) | Follow | CopySeed);
         if !leaves_cells && !matches!(command, PenTo(_)) {
             self.tools.pen = None;
             self.simulation.close_entry();

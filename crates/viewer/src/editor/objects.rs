@@ -45,7 +45,8 @@ impl Editor {
         }
         let spec = self.spec();
         let bounds = self.simulation.count(self.tools.selection.unwrap_or(spec.reach()))?.bounds;
-        let is_whole_soup = self.simulation.timeline().origin().soup.is_some_and(|(_, patch)| patch == spec.bounds());
+        let frame = self.simulation.cells().frame().bounds();
+        let is_whole_soup = self.simulation.timeline().origin().soup.is_some_and(|(_, patch)| patch == frame);
         let bounds =
             bounds.filter(|_| self.tools.selection.is_some() || !is_whole_soup).ok_or(Error::NothingToIdentify)?;
         check_size(bounds)?;

@@ -33,7 +33,7 @@ fn run(ui: &mut Ui, scene: &Scene) {
         ui.add_enabled_ui(!is_before_edit, |ui| figure(ui, "Population", text).on_hover_text(counted_at));
     }
     let generations = if status.pace.is_moving() { generations } else { 0.0 };
-    let updates = rate(generations * status.board.spec.size().cells() as f64);
+    let updates = rate(generations * status.board.frame.size.cells() as f64);
     figure(ui, "Speed", if generations > 0.0 { format!("{} gen/s", rate(generations)) } else { "0 gen/s".into() })
         .on_hover_text(format!("{updates} cells a second on the {}", status.engine_name()));
     figure(ui, "Frames", format!("{frames:.0}/s"));

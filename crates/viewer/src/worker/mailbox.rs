@@ -107,6 +107,8 @@ struct Contents {
     commands: VecDeque<Command>,
     viewpoint: Option<Viewpoint>,
     is_closed: bool,
+    /// A save has a question that the window has not collected yet.
+    is_save_asking: bool,
     job: Option<Job>,
     report: Report,
 }
@@ -123,7 +125,21 @@ pub struct Post {
     pub viewpoint: Option<Viewpoint>,
 }
 
+impl Contents {
+    /// Drops the waiting commands that could change the board, and returns how many there were.
+    fn drop_waiting(&mut self) -> usize {
+        let waiting = self.commands.len();
+        self.commands.retain(|command| *command == Command::PenUp || interruption_of(command) == Interruption::Never);
+        waiting - self.commands.len()
+    }
+}
+
 impl Mailbox {
+    /// Keeps what was typed ahead of a save's question from changing the board before it is saved.
+    pub fn hold_for_save(&self) {
+        self.lock().is_save_asking = true;
+    }
+
     pub fn new(wake: Waker) -> Self {
         Self { contents: Mutex::default(), has_post: Condvar::new(), wake }
     }
@@ -144,6 +160,9 @@ impl Mailbox {
 
     pub fn begin_command(&self) -> Option<(Command, Arc<Progress>)> {
         let mut contents = self.lock();
+        if contents.is_save_asking {
+            contents.report.served += contents.drop_waiting();
+        }
         let command = contents.commands.pop_front()?;
         let progress = contents.job.insert(Job::new(command.wait_label(), interruption_of(&command))).progress.clone();
         Some((command, progress))
@@ -211,7 +230,13 @@ impl WorkerHandle {
 
     /// Takes all that has been published since the last call.
     pub fn collect(&mut self) -> Report {
-        let report = std::mem::take(&mut self.mailbox.lock().report);
+        let mut contents = self.mailbox.lock();
+        let report = std::mem::take(&mut contents.report);
+        let asks_about_save = |event: &Event| matches!(event, Event::NeedsFileName | Event::Ask(Dialog::Lossy(..)));
+        if report.events.iter().any(asks_about_save) {
+            contents.is_save_asking = false;
+            self.unanswered -= contents.drop_waiting();
+        }
         self.unanswered -= report.served;
         report
     }
@@ -230,9 +255,7 @@ impl WorkerHandle {
         let mut contents = self.mailbox.lock();
         if let Some(job) = contents.job.as_ref().filter(|job| job.interruption != Interruption::Never) {
             job.progress.cancel();
-            let waiting = contents.commands.len();
-            contents.commands.retain(|command| interruption_of(command) == Interruption::Never);
-            self.unanswered -= waiting - contents.commands.len();
+            self.unanswered -= contents.drop_waiting();
         }
     }
 }

@@ -27,6 +27,8 @@ impl Worker {
         if let Some(question) = self.question_before(&command) {
             if matches!(question, Dialog::Unsaved(_)) {
                 self.editor.pace.stop();
+            } else {
+                self.mailbox.hold_for_save();
             }
             self.report.events.push(Event::Ask(question));
             return Ok(());
@@ -34,7 +36,10 @@ impl Worker {
         match (command, self.viewpoint) {
             (Command::SaveAgain, _) => match self.editor.document.file.clone() {
                 Some((path, encoding)) => self.serve(Command::Save(path, encoding), progress)?,
-                None => self.report.events.push(Event::NeedsFileName),
+                None => {
+                    self.mailbox.hold_for_save();
+                    self.report.events.push(Event::NeedsFileName);
+                }
             },
             (Command::Screenshot(path), Some(viewpoint)) => {
                 recorder::screenshot(&mut self.editor, &viewpoint, self.shading.shades(), &path)?;

@@ -93,3 +93,15 @@ fn a_draft_restores_a_growing_board_of_any_size() {
         assert_eq!(restored, ours);
     }
 }
+
+#[test]
+fn a_stroke_that_erases_further_than_the_board_may_grow_is_undone_and_redone() {
+    let mut user = endless(EngineKind::Cpu);
+    let glider = user.does([SetLimit("100".parse().unwrap())]).pastes(GLIDER, 0, 0).cells();
+    let at = |x| teralife_core::Coord::new(x, 1);
+    // An arrow key, which only pans here, does not end the stroke.
+    let erased = user.does([PenDown(at(0)), PenTo(at(-60)), Nudge(1, 0), PenTo(at(0)), PenTo(at(60)), PenUp]).cells();
+    assert_eq!(erased, glider[..2]);
+    assert_eq!(user.does([Undo]).cells(), glider);
+    assert_eq!(user.does([Redo]).cells(), erased);
+}

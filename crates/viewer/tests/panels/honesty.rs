@@ -99,3 +99,14 @@ fn at_its_limit_a_board_pauses_and_is_offered_only_more_room() {
     assert!(viewer.shows("Allow 80x80") && !viewer.shows("Go on"));
     assert_eq!(viewer.click("Stay paused").population(), 5);
 }
+
+#[test]
+fn what_is_typed_ahead_of_a_save_s_question_does_not_change_the_board() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("a.cells");
+    let save = Command::Save(path.clone(), teralife_formats::Encoding::named("cells").unwrap());
+    let mut viewer = Viewer::new();
+    viewer.order(Command::SetRule("HighLife".parse().unwrap(), None)).paste("3o!", 0, 0);
+    assert_eq!(viewer.send(save).order(Command::Clear).click("Save anyway").population(), 3);
+    assert!(std::fs::read_to_string(path).unwrap().contains("OOO"));
+}
