@@ -3,17 +3,12 @@
 /// The text with nothing in it that could steer a terminal, reorder a line or start a new one.
 pub fn printable(text: &str) -> String {
     let steers = |c: char| c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-    text.chars()
-        .map(|c| {
-            if c == '\t' {
-                ' '
-            } else if steers(c) {
-                '\u{fffd}'
-            } else {
-                c
-            }
-        })
-        .collect()
+    let shown = |c| match c {
+        '\t' => ' ',
+        _ if steers(c) => '\u{fffd}',
+        _ => c,
+    };
+    text.chars().map(shown).collect()
 }
 
 /// The text as a CSV cell, with a `'` before anything that could pass for a formula. [`from_csv_cell`] removes the `'`.

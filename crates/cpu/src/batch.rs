@@ -102,14 +102,12 @@ fn judge_lanes(batch: &Batch, rules: &[Counts]) -> Result<Vec<Verdict>> {
         step(&mut cells);
         let differences = cells.iter().zip(&judged).map(|(&word, &old)| word ^ old);
         if period == 1 {
-            verdicts
-                .iter_mut()
-                .zip(count(differences.clone()))
-                .for_each(|(verdict, changed)| verdict.changed = changed);
+            for (verdict, changed) in verdicts.iter_mut().zip(count(differences.clone())) {
+                verdict.changed = changed;
+            }
         }
-        for (verdict, differs) in
-            verdicts.iter_mut().zip(differences.fold(Word::splat(0), |any, word| any | word).to_array())
-        {
+        let any_difference = differences.fold(Word::splat(0), |any, word| any | word);
+        for (verdict, differs) in verdicts.iter_mut().zip(any_difference.to_array()) {
             verdict.period = verdict.period.or((differs == 0).then_some(period));
         }
     }

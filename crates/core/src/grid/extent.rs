@@ -37,10 +37,7 @@ impl Extent {
 
     /// The part of `bounds` that is on the board.
     pub fn clip(self, bounds: Bounds) -> Option<Area> {
-        let part = self.bounds().intersect(bounds)?;
-        let left = part.x - self.origin.x;
-        let top = part.y - self.origin.y;
-        Some(Area::new(left as u32, top as u32, part.width as u32, part.height as u32))
+        Some(self.bounds().intersect(bounds)?.within(self.bounds()))
     }
 
     /// `bounds` as columns and rows, or `None` unless all of `bounds` is on the board.

@@ -63,13 +63,12 @@ impl Bitmap {
         let (width, height) = transform.extent(self.width(), self.height());
         let mut transformed = Self::new(width, height, self.planes());
         for plane in 0..self.planes() {
-            for (top, index) in
-                (0..height).step_by(64).flat_map(|top| (0..width.div_ceil(64)).map(move |index| (top, index)))
-            {
-                for (row, word) in
-                    (top..height).zip(self.transformed_block(transform, plane, Cell::new(64 * index, top)))
-                {
-                    transformed.row_mut(row, plane)[index as usize] = word;
+            for top in (0..height).step_by(64) {
+                for index in 0..width.div_ceil(64) {
+                    let block = self.transformed_block(transform, plane, Cell::new(64 * index, top));
+                    for (row, word) in (top..height).zip(block) {
+                        transformed.row_mut(row, plane)[index as usize] = word;
+                    }
                 }
             }
         }

@@ -255,7 +255,7 @@ impl Rule {
 
     /// The birth and survival counts, if the rule only counts its eight Moore neighbours.
     pub fn moore_counts(&self) -> Option<Counts> {
-        self.counts().filter(|&(neighbourhood, _)| neighbourhood == Neighbourhood::Moore).map(|(_, counts)| counts)
+        self.table()?.moore_counts()
     }
 
     pub fn is_hexagonal(&self) -> bool {

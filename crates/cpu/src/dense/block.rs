@@ -31,12 +31,8 @@ impl BlockStepper {
         let source = Surrounded::new(&spec, cells, 1);
         let pass = Pass { kernel: &self.kernel, origin, source, length: 1, notes_changes: false };
         let changes = &mut vec![Change::default(); blocks.awake.len()];
-        step_strip(
-            &pass,
-            &blocks,
-            &blocks.awake,
-            Strip { top: 0, words: next.words_mut(), changes, blocks_across: blocks.across },
-        );
+        let strip = Strip { top: 0, words: next.words_mut(), changes, blocks_across: blocks.across };
+        step_strip(&pass, &blocks, &blocks.awake, strip);
         next
     }
 }

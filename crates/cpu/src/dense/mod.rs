@@ -85,13 +85,12 @@ impl Cpu {
         }
         let pool = (threads > 1).then(|| builder.build()).transpose();
         let pool = pool.map_err(|cause| Error::Threads { count: threads, cause: cause.to_string() })?.map(Arc::new);
-        let kernel = Kernel::new(simd, &Rule::default());
         Ok(Self {
             simd,
             pool,
             speeds: Speeds::new(threads),
             skip_quiet,
-            kernel,
+            kernel: Kernel::new(simd, &Rule::default()),
             slowness: 1,
             longest_pass: PASS,
             blocks: QuietBlocks::default(),
@@ -143,8 +142,8 @@ impl Cpu {
         let awake = &blocks.awake[first * across..];
         let queue = Mutex::new(Queue { rest, awake, row_words, most_rows });
         let due = sharing::count(awake);
-        let queue = || queue.lock();
-        let take = |share| queue().take(share);
+        // The closure releases the lock before the strip is stepped.
+        let take = |share| queue.lock().take(share);
         let work = |share| {
             let start = Instant::now();
             let mut stepped = 0;
@@ -164,7 +163,7 @@ impl Cpu {
             }
             _ => _ = work(usize::MAX),
         }
-        queue().next_row()
+        queue.into_inner().next_row()
     }
 }
 

@@ -62,10 +62,9 @@ impl Tile<'_> {
     pub fn halo(&self) -> (usize, usize) {
         let source = &self.pass.source;
         let is_joined = source.topology.joins_sides();
-        (
-            usize::from(is_joined || self.words.start > 0),
-            usize::from(is_joined || self.words.end < source.cells.stride()),
-        )
+        let left = is_joined || self.words.start > 0;
+        let right = is_joined || self.words.end < source.cells.stride();
+        (left.into(), right.into())
     }
 
     /// Stores one plane of a finished row in `strip`, and notes any change. `line` starts with the left halo.

@@ -153,8 +153,7 @@ pub(super) fn read(format: Format, mut text: text::Text, sink: &mut impl Sink) -
     match format {
         Format::Rle => rle::read(&mut text, sink),
         Format::Cells => cells::read(&mut text, sink),
-        Format::Life105 => life::read_105(&mut text, sink),
-        Format::Life106 => life::read_106(&mut text, sink),
+        Format::Life105 | Format::Life106 => life::read(format, &mut text, sink),
         Format::Macrocell => macrocell::read(&mut text, sink),
         Format::Mcell => mcell::read(&mut text, sink),
         Format::Png | Format::Bmp => picture::read(format, text, sink),

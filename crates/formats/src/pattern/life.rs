@@ -6,7 +6,7 @@ use std::io::Write;
 use teralife_core::{Coord, Progress, Rule};
 
 use super::{
-    Contents, Header, MAX_COORDINATE, Sink, cells,
+    Contents, Format, Header, MAX_COORDINATE, Sink, cells,
     losses::Unkept,
     notes::Kind,
     text::{self, Text},
@@ -93,8 +93,9 @@ fn skip_block(text: &mut Text) -> Result<()> {
     Err(text.error("expected #E at the end of the #B block"))
 }
 
-/// Reads either format. Real files have coordinates under both signatures; drawn rows are read only if `rows` is given.
-fn read(text: &mut Text, rows: Option<cells::Rows>, sink: &mut impl Sink) -> Result<Header> {
+/// Reads either format. Real files have coordinates under both signatures; only Life 1.05 has drawn rows.
+pub fn read(format: Format, text: &mut Text, sink: &mut impl Sink) -> Result<Header> {
+    let rows = (format == Format::Life105).then(|| cells::Rows::of(text));
     let mut header = Header { origin: Some(Coord::default()), ..Header::default() };
     let is_xlife = !text::decode(text.ahead()).to_ascii_lowercase().contains("#life 1.0");
     let mut before_signature = !is_xlife;
@@ -118,11 +119,8 @@ fn read(text: &mut Text, rows: Option<cells::Rows>, sink: &mut impl Sink) -> Res
             (Some(("u", rule)), _) if is_xlife => header.set_rule(rule),
             (Some(("o", author)), _) if is_xlife => header.note(Kind::Author, author),
             (Some(("i", rest)), _) if is_xlife && is_inclusion(rest) => {
-                return Err(text.expected(
-                    "cells (XLife's inclusion of other patterns is not supported)",
-                    &line,
-                    &line,
-                ));
+                let what = "cells (XLife's inclusion of other patterns is not supported)";
+                return Err(text.expected(what, &line, &line));
             }
             (Some(("b", name)), _) if is_xlife && name.split_whitespace().count() == 1 => {
                 header.unkept.insert(Unkept::UnusedBlocks);
@@ -147,14 +145,6 @@ fn read(text: &mut Text, rows: Option<cells::Rows>, sink: &mut impl Sink) -> Res
         }
     }
     list.hand_to(sink).map(|()| header)
-}
-
-pub fn read_105(text: &mut Text, sink: &mut impl Sink) -> Result<Header> {
-    read(text, Some(cells::Rows::of(text)), sink)
-}
-
-pub fn read_106(text: &mut Text, sink: &mut impl Sink) -> Result<Header> {
-    read(text, None, sink)
 }
 
 pub fn write(contents: &Contents, out: &mut dyn Write, progress: &Progress) -> Result<()> {

@@ -53,10 +53,8 @@ impl Encoding {
 
     /// A sentence for each thing that is dropped in saving a board that has this rule and came from `source`.
     pub fn losses(self, rule: &Rule, source: Option<&Pattern>) -> Vec<String> {
-        self.rule_loss(rule)
-            .into_iter()
-            .chain(source.into_iter().flat_map(|source| self.losses_from(source, rule)))
-            .collect()
+        let from_source = source.into_iter().flat_map(|source| self.losses_from(source, rule));
+        self.rule_loss(rule).into_iter().chain(from_source).collect()
     }
 
     fn losses_from(self, source: &Pattern, rule: &Rule) -> Vec<String> {

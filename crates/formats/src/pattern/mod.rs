@@ -89,10 +89,8 @@ impl Pattern {
 
     /// A pattern made by writing `contents` as a snapshot that only this process holds.
     pub fn spooled(contents: &Contents, progress: &Progress) -> Result<Self> {
-        Self::scan(
-            Source::written(|stream| contents.write(stream, Encoding::of(Format::Snapshot), progress))?,
-            progress,
-        )
+        let source = Source::written(|stream| contents.write(stream, Encoding::of(Format::Snapshot), progress))?;
+        Self::scan(source, progress)
     }
 
     fn scan(source: Source, progress: &Progress) -> Result<Self> {
@@ -100,17 +98,15 @@ impl Pattern {
         let (format, mut header) = source.read(&mut scan, progress)?;
         let bounds = scan.bounds();
         let origin = header.origin_for(bounds);
-        let population = scan.population;
-        let highest_state = scan.highest_state;
         Ok(Self {
             id: fastrand::u64(..),
             folder: None,
             format,
             growth: own_notes::take(&mut header),
             header,
-            population,
+            population: scan.population,
             bounds: bounds.map(|b| b.shifted(origin)),
-            highest_state,
+            highest_state: scan.highest_state,
             origin,
             source,
         })

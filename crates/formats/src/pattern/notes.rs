@@ -80,7 +80,7 @@ impl Notes {
         }
     }
 
-    fn lines(&self) -> impl Iterator<Item = (Kind, &String)> {
+    pub(super) fn lines(&self) -> impl Iterator<Item = (Kind, &String)> {
         let name = self.name.iter().map(|name| (Kind::Name, name));
         let author = self.author.iter().map(|a| (Kind::Author, a));
         name.chain(author).chain(self.comments.iter().map(|comment| (Kind::Comment, comment)))

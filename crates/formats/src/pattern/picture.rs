@@ -2,7 +2,7 @@
 
 use std::io::{self, BufRead, Cursor, Read, Seek, Write};
 
-use teralife_core::{Bitmap, Coord, Progress, text::bytes};
+use teralife_core::{Coord, Progress, text::bytes};
 
 use super::{Contents, Format, Header, Sink, losses::Unkept, notes::Kind, text::Text};
 use crate::{Error, Result};
@@ -11,6 +11,7 @@ use crate::{Error, Result};
 const MAX_BYTES: u64 = 1 << 29;
 /// The widest picture that is written. A row is read back at a byte a pixel, which leaves room for the longest notes.
 pub const MAX_WIDTH: u32 = 1 << 28;
+/// The PNG keyword for each kind of note, in the order of [`Kind`].
 const KEYWORDS: [(&str, Kind); 3] = [("Title", Kind::Name), ("Author", Kind::Author), ("Comment", Kind::Comment)];
 
 /// A stream that only pretends to seek. The PNG decoder asks for `Seek`, but never seeks.
@@ -108,21 +109,17 @@ fn read_whole(name: &str, stream: impl Read, sink: &mut impl Sink) -> Result<Hea
 /// Writes the whole board as a PNG, and not just the live cells' box, so that the cells keep their places.
 pub fn write(contents: &Contents, out: &mut dyn Write, progress: &Progress) -> Result<()> {
     let board = contents.extent.size.area();
-    let notes = contents.notes.cleaned();
     let mut encoder = png::Encoder::new(out, board.width, board.height);
     encoder.set_depth(png::BitDepth::One);
     encoder.set_compression(png::Compression::Fast);
-    for ((keyword, _), texts) in KEYWORDS.iter().zip([notes.name.as_slice(), notes.author.as_slice(), &notes.comments])
-    {
-        texts
-            .iter()
-            .try_for_each(|text| encoder.add_itxt_chunk((*keyword).into(), text.clone()))
-            .map_err(io::Error::from)?;
+    for (kind, text) in contents.notes.cleaned().lines() {
+        let (keyword, _) = KEYWORDS[kind as usize];
+        encoder.add_itxt_chunk(keyword.into(), text.clone()).map_err(io::Error::from)?;
     }
     let mut writer = encoder.write_header().map_err(io::Error::from)?;
     let mut rows = writer.stream_writer_with_size(1 << 16).map_err(io::Error::from)?;
     for strip in contents.strips(Some(board), progress) {
-        let (_, cells): (_, Bitmap) = strip?;
+        let (_, cells) = strip?;
         for row in 0..cells.height() {
             let bytes = &bytemuck::cast_slice::<_, u8>(cells.row(row, 0))[..board.width.div_ceil(8) as usize];
             rows.write_all(&bytes.iter().map(|byte| !byte.reverse_bits()).collect::<Vec<_>>())?;

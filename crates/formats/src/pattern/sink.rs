@@ -123,13 +123,7 @@ impl<F: FnMut(Cell, &Bitmap) -> Result<()>> Placer<F> {
     /// The part of `bounds` in the window, counted from the window's corner.
     #[inline]
     fn clip(&self, bounds: Bounds) -> Option<Area> {
-        let part = self.window.intersect(bounds)?;
-        Some(Area::new(
-            (part.x - self.window.x) as u32,
-            (part.y - self.window.y) as u32,
-            part.width as u32,
-            part.height as u32,
-        ))
+        Some(self.window.intersect(bounds)?.within(self.window))
     }
 }
 
@@ -148,23 +142,21 @@ impl<F: FnMut(Cell, &Bitmap) -> Result<()>> Sink for Placer<F> {
                 self.turn_to(corner)?;
             }
             let length = part.right().min(corner.column + TILE_WIDTH) - column;
-            self.tiles[self.latest]
-                .1
-                .set_run(part.top - corner.row, Run { column: column - corner.column, length, state });
+            let (_, tile) = &mut self.tiles[self.latest];
+            tile.set_run(part.top - corner.row, Run { column: column - corner.column, length, state });
             column += length;
         }
         Ok(())
     }
 
     fn block(&mut self, at: Coord, cells: &Bitmap) -> Result<()> {
-        let part = self.clip(Bounds::of_area(cells.area()).shifted(at));
+        let bounds = Bounds::of_area(cells.area()).shifted(at);
+        let part = self.clip(bounds);
         let Some(part) = part.filter(|_| cells.words().iter().any(|&word| word != 0)) else { return Ok(()) };
         if part.cells() == cells.area().cells() && cells.planes() == 1 && self.states == 2 {
             return (self.put)(part.corner(), cells);
         }
-        let left = self.window.x + i64::from(part.left) - at.x;
-        let top = self.window.y + i64::from(part.top) - at.y;
-        let cells = cells.crop(Area { left: left as u32, top: top as u32, ..part });
+        let cells = cells.crop(self.window.part(part).within(bounds));
         let cells = if self.mask == 1 { cells.lowest_plane() } else { cells };
         (self.put)(part.corner(), &cells.fitted_to(self.states))
     }

@@ -3,7 +3,9 @@
 use std::io::{self, Read, Write};
 
 use serde::{Deserialize, Serialize};
-use teralife_core::{Area, Bitmap, Bounds, Coord, Extent, Generation, Progress, Rule, Size, Suffix, Topology};
+use teralife_core::{
+    Area, Bitmap, Bounds, Coord, Extent, Generation, Progress, Rule, Size, Suffix, Topology, text::printable,
+};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::{Contents, Header, Notes, Scan, Sink, text::Text};
@@ -51,10 +53,7 @@ pub fn read(text: Text, sink: &mut impl Sink) -> Result<Header> {
 }
 
 fn damaged(name: &str, cause: &str) -> Error {
-    Error::Pattern {
-        place: name.into(),
-        cause: format!("the snapshot is damaged: {}", teralife_core::text::printable(cause)),
-    }
+    Error::Pattern { place: name.into(), cause: format!("the snapshot is damaged: {}", printable(cause)) }
 }
 
 fn read_stream(name: &str, mut stream: impl io::BufRead, sink: &mut impl Sink) -> Result<Header> {
@@ -73,15 +72,13 @@ fn read_stream(name: &str, mut stream: impl io::BufRead, sink: &mut impl Sink) -
     }
     let description: Description = serde_json::from_slice(&json).map_err(io::Error::other)?;
     let size = Size::new(description.width, description.height).map_err(io::Error::other)?;
-    let fits = |[left, top, width, height]: [u32; 4]| {
-        Bounds::of_area(size.area()).contains(Bounds::of_area(Area::new(left, top, width, height)))
-    };
+    let area = description.area.map(|[left, top, width, height]| Area::new(left, top, width, height));
+    let fits = |area| Bounds::of_area(size.area()).contains(Bounds::of_area(area));
     let origin = description.origin.map_or(Extent::centred(size).origin, |[x, y]| Coord::new(x, y));
     let is_too_far = origin.x.unsigned_abs().max(origin.y.unsigned_abs()) >= 1 << 62;
-    if is_too_far || !(1..=8).contains(&description.planes) || !description.area.is_none_or(fits) {
+    if is_too_far || !(1..=8).contains(&description.planes) || !area.is_none_or(fits) {
         return Err(damaged(name, "its cells do not fit its board"));
     }
-    let area = description.area.map(|[left, top, width, height]| Area::new(left, top, width, height));
     let topology = if description.wrap { Topology::TORUS } else { Topology::PLANE };
     let suffix = description.suffix.unwrap_or(Suffix::new(size, topology).to_string());
     if (version == 1) != description.origin.is_none() {

@@ -51,27 +51,18 @@ fn peek<'a>(mut stream: Box<dyn Read + 'a>) -> io::Result<(Vec<u8>, Box<dyn Read
 }
 
 impl Source {
+    fn new(name: &str, length: u64, stream: impl Stream + 'static) -> Self {
+        Self { name: name.into(), length, stream: Mutex::new(Box::new(stream)), shared: false, rule: None }
+    }
+
     pub fn from_bytes(name: &str, bytes: Vec<u8>) -> Self {
-        Self {
-            name: name.into(),
-            length: bytes.len() as u64,
-            stream: Mutex::new(Box::new(Cursor::new(bytes))),
-            shared: false,
-            rule: None,
-        }
+        Self::new(name, bytes.len() as u64, Cursor::new(bytes))
     }
 
     pub fn written(write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<Self> {
         let mut spool = tempfile::spooled_tempfile(IN_MEMORY);
         write(&mut spool)?;
-        let length = spool.stream_position()?;
-        Ok(Self {
-            name: "a private copy".into(),
-            length,
-            stream: Mutex::new(Box::new(spool)),
-            shared: false,
-            rule: None,
-        })
+        Ok(Self::new("a private copy", spool.stream_position()?, spool))
     }
 
     fn copied(name: String, stream: &mut dyn Read) -> Result<Self> {
@@ -91,13 +82,7 @@ impl Source {
             let name = path.to_string_lossy().into_owned();
             let mut file = File::open(path)?;
             match file.metadata()? {
-                metadata if metadata.is_file() => Ok(Self {
-                    name,
-                    length: metadata.len(),
-                    stream: Mutex::new(Box::new(file)),
-                    shared: true,
-                    rule: None,
-                }),
+                metadata if metadata.is_file() => Ok(Self { shared: true, ..Self::new(&name, metadata.len(), file) }),
                 _ => Self::copied(name, &mut file),
             }
         };

@@ -216,10 +216,8 @@ impl<'a> Text<'a> {
         let start = offset_in(line, rest);
         let found = rest.split_whitespace().next().map(|word| printable(&word.chars().take(20).collect::<String>()));
         let found = found.map_or("the end of the line".into(), |word| format!("'{word}'"));
-        self.error_at(
-            line.get(..start).map_or(0, |before| before.chars().count()) as u64 + 1,
-            format!("expected {what}, found {found}"),
-        )
+        let column = line.get(..start).map_or(0, |before| before.chars().count()) as u64 + 1;
+        self.error_at(column, format!("expected {what}, found {found}"))
     }
 
     /// Gives the file's name and the raw bytes, for a binary format.

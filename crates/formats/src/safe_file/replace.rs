@@ -5,7 +5,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use parking_lot::{Mutex, MutexGuard};
+use parking_lot::Mutex;
 
 use super::{
     paths::{destination, folder_of, is_stream},
@@ -13,15 +13,12 @@ use super::{
 };
 
 /// The temporary files that are neither committed nor removed yet.
-fn parts() -> MutexGuard<'static, Vec<PathBuf>> {
-    static PARTS: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
-    PARTS.lock()
-}
+static PARTS: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
 
 /// Ends the process at once, from any thread. Files that were being replaced stay as they were.
 pub fn exit_leaving_no_parts(code: i32) -> ! {
     // The lock is held until the exit, so that no other thread creates a new temporary file.
-    let parts = parts();
+    let parts = PARTS.lock();
     for part in parts.iter() {
         let _ = fs::remove_file(part);
     }
@@ -41,7 +38,7 @@ impl Part {
         builder.prefix(".teralife-").suffix(".part");
         #[cfg(unix)]
         builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
-        let mut parts = parts();
+        let mut parts = PARTS.lock();
         // Only the error's kind is kept, as its message names a temporary file that the user has never heard of.
         let (file, path) = builder.tempfile_in(folder).map_err(|error| error.kind())?.keep()?;
         parts.push(path.clone());
@@ -52,7 +49,7 @@ impl Part {
 impl Drop for Part {
     fn drop(&mut self) {
         let _ = fs::remove_file(&self.0);
-        parts().retain(|part| *part != self.0);
+        PARTS.lock().retain(|part| *part != self.0);
     }
 }
 

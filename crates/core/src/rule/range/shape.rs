@@ -67,13 +67,9 @@ impl Shape {
         is_neighbour.into()
     }
 
-    /// The weight of every place.
-    pub fn all_weights(&self) -> impl Iterator<Item = i32> {
-        let reach = self.reach() as i32;
-        (-reach..=reach).flat_map(move |down| (-reach..=reach).map(move |across| self.weight(across, down, false)))
-    }
-
+    /// The sum of the weights of all places.
     pub fn total(&self) -> i32 {
-        self.all_weights().sum()
+        let reach = self.reach() as i32;
+        (-reach..=reach).flat_map(|down| (-reach..=reach).map(move |across| self.weight(across, down, false))).sum()
     }
 }

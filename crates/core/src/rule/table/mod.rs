@@ -84,10 +84,8 @@ impl TableRule {
 
     /// One of Wolfram's rules as Golly draws it: cells never die, and each row is born from the row above.
     pub fn wolfram(number: u8) -> Self {
-        Self::of_table(
-            Table::from_fn(|cells| cells & CENTRE != 0 || number >> (cells >> 6) & 1 == 1),
-            Neighbourhood::Moore,
-        )
+        let table = Table::from_fn(|cells| cells & CENTRE != 0 || number >> (cells >> 6) & 1 == 1);
+        Self::of_table(table, Neighbourhood::Moore)
     }
 
     /// The birth and survival counts, where nothing else about the neighbours matters.

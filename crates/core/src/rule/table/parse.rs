@@ -146,12 +146,8 @@ impl Scanner<'_> {
         if states > 2 && table.get(0) {
             return Err(self.error_at(position, B0_IN_GENERATIONS));
         }
-        Ok(TableRule {
-            table: map::reordered(table, neighbourhood, states),
-            neighbourhood,
-            states,
-            spelled_as_map: true,
-        })
+        let table = map::reordered(table, neighbourhood, states);
+        Ok(TableRule { table, neighbourhood, states, spelled_as_map: true })
     }
 }
 

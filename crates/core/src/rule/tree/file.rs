@@ -1,7 +1,5 @@
 //! Reads a `.rule` file: its sections, `@TREE`, `@COLORS` and `@NAMES`.
 
-use std::fmt;
-
 use super::{
     Lookup, TreeRule,
     nodes::{Nodes, Place, Tree},
@@ -11,16 +9,11 @@ use super::{
 /// The order in which a file's tree asks about the cells. A tree of four neighbours uses the last five places.
 const EIGHT: [Place; 9] = [(-1, -1), (1, -1), (-1, 1), (1, 1), (0, -1), (-1, 0), (1, 0), (0, 1), (0, 0)];
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Debug, thiserror::Error)]
+#[error("line {line}: {cause}")]
 pub struct RuleFileError {
     pub line: usize,
     pub cause: String,
-}
-
-impl fmt::Display for RuleFileError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "line {}: {}", self.line, self.cause)
-    }
 }
 
 /// A line of a rule file that is not empty, without its comment.

@@ -97,11 +97,8 @@ impl Description {
         };
         let (line, value) = find("symmetries")?;
         let symmetry = Symmetry::named(value, places.len() - 1);
-        Ok(Self {
-            states,
-            places,
-            symmetry: symmetry.ok_or_else(|| line.error("this neighbourhood has no such symmetry"))?,
-        })
+        let symmetry = symmetry.ok_or_else(|| line.error("this neighbourhood has no such symmetry"))?;
+        Ok(Self { states, places, symmetry })
     }
 }
 

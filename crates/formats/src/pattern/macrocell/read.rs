@@ -1,4 +1,4 @@
-use teralife_core::{Bounds, Coord};
+use teralife_core::Coord;
 
 use super::MAX_NODES;
 use crate::{
@@ -153,7 +153,7 @@ pub fn read(text: &mut Text, sink: &mut impl Sink) -> Result<Header> {
     }
     let mut waiting: Vec<_> = nodes.len().checked_sub(1).map(|root| (root, Coord::default())).into_iter().collect();
     while let Some((index, at)) = waiting.pop() {
-        if surveys[index].bounds().is_some_and(|bounds: Bounds| sink.wants(bounds.shifted(at))) {
+        if surveys[index].bounds().is_some_and(|bounds| sink.wants(bounds.shifted(at))) {
             nodes[index].cells(at, sink)?;
             waiting.extend(nodes[index].children(at));
         }

@@ -45,12 +45,8 @@ impl Tree<'_> {
             return format!("1 {} {} {} {}", states[0], states[1], states[8], states[9]);
         }
         let row = |row: &[u8]| {
-            row.iter()
-                .map(|&state| if state == 0 { '.' } else { '*' })
-                .collect::<String>()
-                .trim_end_matches('.')
-                .to_owned()
-                + "$"
+            let drawn: String = row.iter().map(|&state| if state == 0 { '.' } else { '*' }).collect();
+            drawn.trim_end_matches('.').to_owned() + "$"
         };
         states.chunks(8).map(row).collect::<String>().trim_end_matches('$').to_owned() + "$"
     }
@@ -58,10 +54,8 @@ impl Tree<'_> {
     /// Writes the rows of nodes that end with row `y` of cells, or every unfinished row if `y` is the last row.
     fn end_row(&mut self, y: i64, is_last: bool) -> Result<()> {
         let ends = |level: u32| is_last || (y + 1).trailing_zeros() >= level;
-        for (above, level) in (self.leaf_level..=self.leaf_level + self.branches.len() as u32)
-            .take_while(|&level| ends(level))
-            .enumerate()
-        {
+        let levels = self.leaf_level..=self.leaf_level + self.branches.len() as u32;
+        for (above, level) in levels.take_while(|&level| ends(level)).enumerate() {
             let lines: Vec<_> = match above.checked_sub(1) {
                 None => std::mem::take(&mut self.leaves)
                     .into_iter()

@@ -34,10 +34,8 @@ pub fn read(text: &mut Text, sink: &mut impl Sink, many_states: bool, header: &m
             b' ' | b'\t' | b'>' | 0xc2 | 0xa0 => continue,
             b'#' => {
                 let line = text.line()?.unwrap_or_default();
-                header.note(
-                    Kind::Comment,
-                    line.split_once(' ').filter(|(tag, _)| tag.len() < 2).map_or(&line, |(_, rest)| rest),
-                );
+                let tagged = line.split_once(' ').filter(|(tag, _)| tag.len() < 2);
+                header.note(Kind::Comment, tagged.map_or(&line, |(_, rest)| rest));
                 text.start_line();
                 continue;
             }
@@ -59,17 +57,16 @@ pub fn read(text: &mut Text, sink: &mut impl Sink, many_states: bool, header: &m
         at.x += length;
     }
     let rows = at.y as u64 + u64::from(at.x > 0);
-    match header.declared.1 {
-        _ if count > 0 => Err(text.error("it ends in a count with no '!', so the file is cut short")),
-        declared if rows < declared => {
-            Err(text
-                .error(format!("it has {rows} of its {declared} rows and no '!', so the file seems to be cut short")))
-        }
-        _ => {
-            header.warn("the pattern has no final '!'");
-            Ok(())
-        }
+    let declared = header.declared.1;
+    if count > 0 {
+        return Err(text.error("it ends in a count with no '!', so the file is cut short"));
     }
+    if rows < declared {
+        let cause = format!("it has {rows} of its {declared} rows and no '!', so the file seems to be cut short");
+        return Err(text.error(cause));
+    }
+    header.warn("the pattern has no final '!'");
+    Ok(())
 }
 
 /// Reads a two-letter state that starts with `prefix`. With no second letter it is 1, as some files use it for alive.

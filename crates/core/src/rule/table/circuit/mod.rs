@@ -16,10 +16,12 @@ mod states;
 mod tests;
 mod three_input;
 
-pub use fuse::{Fused, ThreeInputGate};
+use std::ops::{BitAnd, BitOr, BitXor, Not};
 
 use super::TableRule;
+
 pub use builder::Builder;
+pub use fuse::{Fused, ThreeInputGate};
 
 /// A node's place in its circuit.
 pub type Wire = usize;
@@ -56,10 +58,7 @@ impl Op {
     #[inline]
     pub fn apply<T>(self, a: T, b: T) -> T
     where
-        T: std::ops::BitAnd<Output = T>
-            + std::ops::BitOr<Output = T>
-            + std::ops::BitXor<Output = T>
-            + std::ops::Not<Output = T>,
+        T: BitAnd<Output = T> + BitOr<Output = T> + BitXor<Output = T> + Not<Output = T>,
     {
         match self {
             Self::And => a & b,

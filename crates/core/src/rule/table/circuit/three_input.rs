@@ -9,8 +9,6 @@ use super::{
 };
 use crate::rule::Counts;
 
-const LIFE: Counts = Counts { birth: 1 << 3, survival: 1 << 2 | 1 << 3 };
-
 pub fn synthesise(counts: Counts) -> Circuit {
     let mut builder = Builder::default();
     let [before, centre, after] = builder.inputs();
@@ -19,7 +17,7 @@ pub fn synthesise(counts: Counts) -> Circuit {
     let [west_two, east_two] = builder.beside(line_two);
     let ones = [west_one, east_one, line_one];
     let twos = [west_two, east_two, line_two];
-    let next = if counts == LIFE {
+    let next = if counts == Counts::LIFE {
         life(&mut builder, centre, ones, twos)
     } else {
         any(&mut builder, counts, centre, ones, twos)
