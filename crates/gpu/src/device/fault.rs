@@ -81,7 +81,6 @@ impl Fault {
 
 /// Lets a test of the whole program lose the device, at the submissions that `TERALIFE_LOSE_DEVICE` lists.
 /// Returns whether `TERALIFE_DROP_WORK` lists the present submission, which must then silently do nothing.
-#[cfg(debug_assertions)]
 pub fn fail_on_cue(device: &wgpu::Device) -> bool {
     static SUBMISSIONS: std::sync::atomic::AtomicU64 = std::sync::atomic::AtomicU64::new(0);
     let count = SUBMISSIONS.fetch_add(1, std::sync::atomic::Ordering::Relaxed);

@@ -43,12 +43,12 @@ pub struct Gpu {
     pub info: Arc<wgpu::AdapterInfo>,
     adapter: wgpu::Adapter,
     fault: fault::Fault,
-    ledger: Arc<OnceLock<work::Ledger>>,
     shared: Arc<Shared>,
 }
 
 #[derive(Default)]
 struct Shared {
+    ledger: OnceLock<work::Ledger>,
     /// This lock is held for each submission, and by any code that needs no submission to happen meanwhile.
     submitting: Mutex<()>,
     last: Mutex<Option<Submission>>,
@@ -120,15 +120,7 @@ impl Gpu {
             "opened a device"
         );
         let fault = fault::Fault::watching(&device);
-        Ok(Self {
-            device,
-            queue,
-            info: Arc::new(info),
-            adapter: adapter.clone(),
-            fault,
-            ledger: Arc::default(),
-            shared: Arc::default(),
-        })
+        Ok(Self { device, queue, info: Arc::new(info), adapter: adapter.clone(), fault, shared: Arc::default() })
     }
 
     /// Opens another device on the same adapter. A failure of either device is not recorded against the other.
@@ -196,7 +188,7 @@ impl Gpu {
     /// Like [`Self::pipeline`], but each shader is compiled once and kept for as long as the device lasts.
     pub fn lasting_pipeline(&self, label: &str, wgsl: &str) -> Pipeline {
         // The table is not locked during a compilation, which would hold up a window that needs another kernel.
-        let slot = release::lock(&self.shared.pipelines).entry(wgsl.into()).or_default().clone();
+        let slot = self.shared.pipelines.lock().entry(wgsl.into()).or_default().clone();
         slot.get_or_init(|| self.pipeline(label, wgsl)).clone()
     }
 

@@ -3,7 +3,7 @@
 
 use std::time::{Duration, Instant};
 
-use super::{Gpu, release::lock};
+use super::Gpu;
 
 #[derive(Default)]
 pub(super) struct Presenting {
@@ -18,10 +18,10 @@ impl Gpu {
     pub fn presenting(&self, present: impl FnOnce()) -> Duration {
         self.exclusively(|| {
             let start = Instant::now();
-            lock(&self.shared.presenting).since = Some(start);
+            self.shared.presenting.lock().since = Some(start);
             super::fault::block_on_cue();
             present();
-            let mut presenting = lock(&self.shared.presenting);
+            let mut presenting = self.shared.presenting.lock();
             let took = start.elapsed();
             *presenting = Presenting { total: presenting.total + took, since: None };
             took
@@ -30,7 +30,7 @@ impl Gpu {
 
     /// All the time so far in which a window was presenting.
     pub fn time_presenting(&self) -> Duration {
-        let presenting = lock(&self.shared.presenting);
+        let presenting = self.shared.presenting.lock();
         presenting.total + presenting.since.map_or(Duration::ZERO, |since| since.elapsed())
     }
 }

@@ -6,7 +6,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use parking_lot::{Mutex, MutexGuard};
+use parking_lot::Mutex;
 
 use super::{Gpu, fault::WeakFault};
 
@@ -16,10 +16,6 @@ const PATIENCE: Duration = Duration::from_secs(3);
 /// The devices that have been given up since the last one was opened.
 static GIVEN_UP: Mutex<Vec<WeakFault>> = Mutex::new(Vec::new());
 
-pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock()
-}
-
 pub(super) trait Release: Send + Sync {
     fn release(&self, failed: &Gpu);
 }
@@ -28,7 +24,7 @@ type Slot<T> = Mutex<Option<(Gpu, T)>>;
 
 impl<T: Send> Release for Slot<T> {
     fn release(&self, failed: &Gpu) {
-        lock(self).take_if(|(gpu, _)| gpu.is_same(failed));
+        self.lock().take_if(|(gpu, _)| gpu.is_same(failed));
     }
 }
 
@@ -55,7 +51,7 @@ impl<T: Send + 'static> OnDevice<T> {
     }
 
     pub fn set(&self, gpu: &Gpu, value: T) {
-        *lock(&self.0) = Some((gpu.clone(), value));
+        *self.0.lock() = Some((gpu.clone(), value));
         self.register(gpu);
         self.release_if_failed(gpu);
     }
@@ -69,14 +65,14 @@ impl<T: Send + 'static> OnDevice<T> {
 
     fn register(&self, gpu: &Gpu) {
         let own: Weak<dyn Release> = Arc::downgrade(&self.0) as _;
-        let mut holders = lock(&gpu.shared.holders);
+        let mut holders = gpu.shared.holders.lock();
         holders.retain(|holder| holder.strong_count() > 0 && !holder.ptr_eq(&own));
         holders.push(own);
     }
 
     /// Calls `work` on the value, first calling `make` if no value is held for `gpu`.
     pub fn with<R>(&self, gpu: &Gpu, make: impl FnOnce() -> T, work: impl FnOnce(&mut T) -> R) -> R {
-        let mut slot = lock(&self.0);
+        let mut slot = self.0.lock();
         slot.take_if(|(old, _)| !old.is_same(gpu));
         let (_, value) = slot.get_or_insert_with(|| {
             self.register(gpu);
@@ -90,15 +86,15 @@ impl<T: Send + 'static> OnDevice<T> {
 
     /// Calls `work` on the value, if one is held.
     pub fn peek<R>(&self, work: impl FnOnce(&mut T) -> R) -> Option<R> {
-        lock(&self.0).as_mut().map(|(_, value)| work(value))
+        self.0.lock().as_mut().map(|(_, value)| work(value))
     }
 }
 
 impl Gpu {
     /// Gives up this failed device: every [`OnDevice`] drops what it holds of the device.
     pub fn give_up(self) {
-        let holders = std::mem::take(&mut *lock(&self.shared.holders));
-        lock(&GIVEN_UP).push(self.fault.downgrade());
+        let holders = std::mem::take(&mut *self.shared.holders.lock());
+        GIVEN_UP.lock().push(self.fault.downgrade());
         // wgpu can panic in freeing what belongs to a lost device.
         let _ = super::quietly(move || holders.iter().filter_map(Weak::upgrade).for_each(|held| held.release(&self)));
     }
@@ -106,7 +102,7 @@ impl Gpu {
 
 /// Waits until nothing is left of the devices that were given up. Adapters have to be listed anew after this.
 pub fn wait_for_release() {
-    let given_up = std::mem::take(&mut *lock(&GIVEN_UP));
+    let given_up = std::mem::take(&mut *GIVEN_UP.lock());
     let start = Instant::now();
     while given_up.iter().any(WeakFault::is_held) {
         if start.elapsed() > PATIENCE {

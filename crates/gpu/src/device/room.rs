@@ -39,11 +39,11 @@ impl Gpu {
         } else {
             self.probe().map_or(needed, |probe| granted(buffers, |bytes| probe.try_storage("probe", bytes)))
         };
-        if available < needed {
-            let place = format!("the free memory of {}", self.info.name);
-            return Err(Error::Memory { size, needed, available, place });
-        }
-        Ok(())
+        if available < needed { Err(self.out_of_memory(size, needed, available)) } else { Ok(()) }
+    }
+
+    pub(crate) fn out_of_memory(&self, size: Size, needed: u64, available: u64) -> Error {
+        Error::Memory { size, needed, available, place: format!("the free memory of {}", self.info.name) }
     }
 
     /// Opens a second device on the same card, which refuses buffers past the card's memory budget. wgpu reveals the

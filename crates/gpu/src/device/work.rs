@@ -157,7 +157,7 @@ pub struct Submission {
 
 impl Gpu {
     fn ledger(&self) -> &Ledger {
-        self.ledger.get_or_init(|| Ledger::new(self))
+        self.shared.ledger.get_or_init(|| Ledger::new(self))
     }
 
     /// The number of compute passes that have been submitted so far.
@@ -167,10 +167,7 @@ impl Gpu {
 
     /// Submits commands other than dispatches. Returns nothing if the device has failed.
     pub fn submit(&self, record: impl FnOnce(&mut wgpu::CommandEncoder)) -> Option<Submission> {
-        #[cfg(debug_assertions)]
-        let is_dropped = super::fault::fail_on_cue(&self.device);
-        #[cfg(not(debug_assertions))]
-        let is_dropped = false;
+        let is_dropped = cfg!(debug_assertions) && super::fault::fail_on_cue(&self.device);
         self.fault.shield(|| {
             let mut encoder =
                 self.device.create_command_encoder(&wgpu::CommandEncoderDescriptor { label: Some("submission") });

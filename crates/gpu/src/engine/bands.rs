@@ -63,9 +63,7 @@ pub fn allocate(gpu: &Gpu, spec: &Spec, plan: &[uniforms::Band], tiling: Tiling)
     let needed = sizes.iter().sum();
     let mut taken = 0;
     let mut buffer = |label, bytes| {
-        let place = format!("the free memory of {}", gpu.info.name);
-        let buffer =
-            gpu.try_storage(label, bytes).ok_or(Error::Memory { size: spec.size(), needed, available: taken, place });
+        let buffer = gpu.try_storage(label, bytes).ok_or_else(|| gpu.out_of_memory(spec.size(), needed, taken));
         taken += bytes;
         buffer
     };

@@ -9,12 +9,16 @@ use super::{GpuGrid, Utility, bands::Band, uniforms};
 use crate::device::{DeviceBytes, Dispatch};
 
 impl GpuGrid {
+    /// Each band that `area` touches, with the part of the area that lies in the band.
+    pub(super) fn in_bands(&self, area: Area) -> impl Iterator<Item = (&Band, Area)> + Clone {
+        self.bands.iter().filter_map(move |band| Some((band, band.geometry.area().intersect(area)?)))
+    }
+
     /// Cuts an area into parts that each lie in one band, and are small enough to bind and to finish long before a
     /// driver's watchdog fires.
     fn parts(&self, area: Area) -> impl Iterator<Item = (&Band, Area)> {
         let rows = (area.strip_rows() * 8 / self.spec.rule.planes()).max(1);
-        let in_bands = self.bands.iter().filter_map(move |band| Some((band, band.geometry.area().intersect(area)?)));
-        in_bands.flat_map(move |(band, part)| part.strips_of(rows).map(move |strip| (band, strip)))
+        self.in_bands(area).flat_map(move |(band, part)| part.strips_of(rows).map(move |strip| (band, strip)))
     }
 
     fn job(
@@ -38,13 +42,8 @@ impl GpuGrid {
 
     /// Runs a kernel that is built on `put.wgsl`. Waiting keeps staging memory from piling up.
     fn put(&self, utility: Utility, part: (&Band, Area), args: impl Pod, data: Option<&wgpu::Buffer>) -> Result<()> {
-        self.gpu.run([&self.job(
-            utility,
-            part,
-            args,
-            data.as_slice(),
-            self.groups_across(part.1) * u64::from(part.1.height),
-        )]);
+        let groups = self.groups_across(part.1) * u64::from(part.1.height);
+        self.gpu.run([&self.job(utility, part, args, data.as_slice(), groups)]);
         self.gpu.wait()
     }
 
@@ -148,7 +147,7 @@ impl GpuGrid {
 
     /// The count of an area and a hash of its cells.
     pub(super) fn tally(&self, area: Area) -> Result<(Stats, u64)> {
-        let parts = self.bands.iter().filter_map(|band| Some((band, band.geometry.area().intersect(area)?)));
+        let parts = self.in_bands(area);
         let tiles_in = |part| self.groups_across(part) * self.tiling.rows_of(part).len() as u64;
         let sums_of = |part| tiles_in(part).div_ceil(64) as u32;
         let mut tallies = vec![uniforms::Tally::zeroed(); parts.clone().map(|(_, part)| sums_of(part) as usize).sum()];
@@ -179,7 +178,7 @@ impl GpuGrid {
         self.gpu.submit(|encoder| encoder.clear_buffer(&target.buffer, offset * width, Some(size * width)));
         let wanted = Blocks { area: Area::spanning(area.columns(), rows), ..blocks }.cells(self.spec.area());
         let args = uniforms::ShadeArgs { blocks: uniforms::area(area), level, measure: measure as u32 };
-        let parts = self.bands.iter().filter_map(|band| Some((band, band.geometry.area().intersect(wanted?)?)));
+        let parts = wanted.into_iter().flat_map(|wanted| self.in_bands(wanted));
         let shade = |part: (_, Area)| {
             let block_rows = Blocks::covering(part.1, level).area.height;
             self.job(Utility::Shade, part, args, &[&target.buffer], width / 4 * u64::from(block_rows))

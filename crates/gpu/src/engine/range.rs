@@ -60,10 +60,7 @@ impl RangeStepper {
             let kernel = RangeKernel::new(rule, sums)?;
             Ok(Counter { list: kernel.list.as_ref().map(|list| gpu.storage_of("spans", list)), kernel })
         };
-        let buffer = |label, needed| {
-            let place = format!("the free memory of {}", gpu.info.name);
-            gpu.try_storage(label, needed).ok_or(Error::Memory { size, needed, available: 0, place })
-        };
+        let buffer = |label, needed| gpu.try_storage(label, needed).ok_or_else(|| gpu.out_of_memory(size, needed, 0));
         Ok(Some(Self {
             counters: rule.sums().iter().map(counter).collect::<Result<_>>()?,
             slab: Slab {
@@ -121,10 +118,8 @@ impl RangeStepper {
         let rows = slice.rows.start * engine.tiling.height..slice.rows.end * engine.tiling.height;
         let stepped = Area::spanning(engine.spec.area().columns(), rows);
         let mut dispatches = Vec::new();
-        for band in &engine.bands {
-            for slab in
-                band.geometry.area().intersect(stepped).into_iter().flat_map(|part| part.strips_of(self.slab.rows))
-            {
+        for (band, part) in engine.in_bands(stepped) {
+            for slab in part.strips_of(self.slab.rows) {
                 dispatches.extend(self.step_slab(engine, band, slab, from));
             }
         }

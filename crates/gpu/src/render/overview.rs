@@ -18,6 +18,7 @@ const MOST_BLOCKS: u64 = 1 << 26;
 const SAMPLE_SIDE: u64 = 128;
 
 /// The overview of one revision of the board.
+#[derive(Default)]
 struct Pyramid {
     revision: u64,
     /// The shades at each level, the finest first, all in one buffer.
@@ -174,14 +175,6 @@ impl Overview {
             self.activity.get_or_insert_with(|| Activity::new(&self.gpu, frame));
         }
         let levels = pyramid::allocate(&mut self.buffers, cells.spec(), frame, levels_of(frame.size));
-        Pyramid {
-            revision,
-            levels,
-            activity: Vec::new(),
-            tracks_activity,
-            rows: 0,
-            stats: LiveCells::default(),
-            state_counts: Vec::new(),
-        }
+        Pyramid { revision, levels, tracks_activity, ..Pyramid::default() }
     }
 }

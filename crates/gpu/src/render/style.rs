@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use teralife_core::Rule;
 
-use super::Camera;
+use super::{Camera, blend};
 
 /// Red, green and blue, gamma-encoded.
 pub type Colour = [u8; 3];
@@ -72,12 +72,10 @@ impl Palette {
     /// A state's colour under a rule whose cells age. It must match the colour in `shaders/draw/grid.wgsl`.
     fn of_age(&self, state: u8, states: u16) -> Colour {
         let along = (f32::from(state) - 2.0) / (f32::from(states) - 3.0).max(1.0);
-        let ramp =
-            |channel: usize| f32::from(self.dying[channel]) * (1.0 - along) + f32::from(self.faded[channel]) * along;
         match state {
             0 => self.dead,
             1 => self.alive,
-            _ => [0, 1, 2].map(|channel| ramp(channel).round() as u8),
+            _ => blend(self.dying, self.faded, along),
         }
     }
 

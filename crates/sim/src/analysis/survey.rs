@@ -3,12 +3,12 @@
 //! Life-like rules on small boards go in batches. Anything else is a simulation of its own.
 
 use teralife_core::{
-    Bitmap, Blend, EngineKind, Error as CoreError, Generation, Progress, Rule, Spec, Topology,
+    Bitmap, Blend, EngineKind, Generation, Progress, Rule, Spec, Topology,
     batch::{self, Batch},
     rule::Counts,
 };
 
-use crate::{Config, Error, InitialState, Next, Result, Simulation, Task};
+use crate::{Config, InitialState, Next, Result, Simulation, Task};
 
 pub use teralife_core::batch::{LONGEST_PERIOD, Outcome, Verdict};
 
@@ -28,15 +28,8 @@ impl Survey {
         let spec = Spec { rule: Rule::default(), ..initial.fixed().spec };
         let mut start = Simulation::new(config, InitialState { spec, ..initial.clone() })?;
         let soup = start.read(spec.bounds())?;
-        let count = start.config().factory.threads.unwrap_or(0);
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(count).build();
-        Ok(Self {
-            start,
-            spec: initial.spec,
-            soup,
-            generations,
-            pool: pool.map_err(|cause| Error::Core(CoreError::Threads { count, cause: cause.to_string() }))?,
-        })
+        let pool = super::thread_pool(start.config().factory.threads)?;
+        Ok(Self { start, spec: initial.spec, soup, generations, pool })
     }
 
     pub fn engine(&self) -> EngineKind {

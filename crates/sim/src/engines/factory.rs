@@ -82,9 +82,7 @@ impl EngineFactory {
             EngineKind::Gpu => match self.on_gpu(spec) {
                 // Main memory may hold what the card's cannot.
                 Err(
-                    error @ (Error::Core(CoreError::Memory { .. })
-                    | Error::Core(CoreError::TooWide { .. })
-                    | Error::Core(CoreError::TooIntricate)),
+                    error @ Error::Core(CoreError::Memory { .. } | CoreError::TooWide { .. } | CoreError::TooIntricate),
                 ) if self.kind == EngineKind::Auto => {
                     tracing::info!(%error, "the CPU takes a board that the card cannot");
                     self.on_cpu(spec).map_err(|_| error)?

@@ -7,7 +7,7 @@ use std::{
     sync::Arc,
 };
 
-use parking_lot::{Mutex, MutexGuard};
+use parking_lot::Mutex;
 use teralife_core::{Bitmap, Blend, Bounds, Cells, Coord, Engine, Progress};
 
 use crate::Result;
@@ -21,10 +21,6 @@ pub struct SpillFile(Arc<Mutex<File>>);
 impl SpillFile {
     pub fn new() -> io::Result<Self> {
         Ok(Self(Arc::new(Mutex::new(tempfile::tempfile()?))))
-    }
-
-    fn lock(&self) -> MutexGuard<'_, File> {
-        self.0.lock()
     }
 }
 
@@ -55,7 +51,7 @@ impl Packed {
             Self::InMemory(bytes) => Ok(Cow::Borrowed(bytes)),
             Self::Spilled { file, start, length } => {
                 let mut bytes = vec![0; *length];
-                let mut file = file.lock();
+                let mut file = file.0.lock();
                 file.seek(SeekFrom::Start(*start))?;
                 file.read_exact(&mut bytes)?;
                 Ok(bytes.into())
@@ -125,8 +121,8 @@ impl Patch {
     pub fn spill(&mut self, file: &SpillFile) -> Result<()> {
         if !matches!(self.packed, Packed::Spilled { .. }) {
             let bytes = self.packed.compressed()?;
-            let start = file.lock().seek(SeekFrom::End(0))?;
-            file.lock().write_all(&bytes)?;
+            let start = file.0.lock().seek(SeekFrom::End(0))?;
+            file.0.lock().write_all(&bytes)?;
             self.packed = Packed::Spilled { file: file.clone(), start, length: bytes.len() };
         }
         Ok(())

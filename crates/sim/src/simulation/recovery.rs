@@ -24,7 +24,7 @@ pub type FailureReporter = Arc<dyn Fn(&DeviceFailure) + Send + Sync>;
 
 impl fmt::Display for DeviceFailure {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let failure = Error::Core(CoreError::Device(self.cause.clone()));
+        let failure = CoreError::Device(self.cause.clone());
         let place = if self.falls_back_to_cpu { "the CPU" } else { "a new device" };
         match self.rebuilt_from {
             Some(generation) => write!(f, "{failure}. The board is rebuilt from generation {generation} on {place}"),
@@ -75,7 +75,7 @@ impl Simulation {
             let health = self.gpu().map_or(Ok(()), Gpu::health);
             match health.map_err(Error::from).and_then(|()| work(self)) {
                 Err(Error::Core(CoreError::Device(cause))) if failures < MOST_FAILURES => self.recover(cause)?,
-                outcome => return Ok(outcome?),
+                outcome => return outcome,
             }
             failures += 1;
         }

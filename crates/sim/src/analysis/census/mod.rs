@@ -17,7 +17,7 @@ use std::{collections::BTreeMap, ops::ControlFlow};
 use giants::Giants;
 use parking_lot::Mutex;
 use rayon::prelude::*;
-use teralife_core::{Area, Bounds, Cells, Coord, Error as CoreError, Progress, Rule};
+use teralife_core::{Area, Bounds, Cells, Coord, Progress, Rule};
 use tile::TileCount;
 use tile_view::TileView;
 
@@ -153,12 +153,7 @@ fn tiles(cells: &dyn Cells, counted: Bounds) -> Result<Vec<Bounds>> {
 impl CensusTaker {
     /// Starts the threads, by default one for each core.
     pub fn new(threads: Option<usize>) -> Result<Self> {
-        let count = threads.unwrap_or(0);
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(count).build();
-        Ok(Self {
-            pool: pool.map_err(|cause| Error::Core(CoreError::Threads { count, cause: cause.to_string() }))?,
-            catalogues: Mutex::default(),
-        })
+        Ok(Self { pool: super::thread_pool(threads)?, catalogues: Mutex::default() })
     }
 
     /// Counts as [`Census::take`] does, on this taker's threads.
@@ -169,12 +164,11 @@ impl CensusTaker {
     }
 
     fn count_tile(&self, view: TileView, progress: &Progress) -> Result<TileCount> {
-        let catalogues = || self.catalogues.lock();
-        let known = catalogues().pop().filter(|catalogue| catalogue.stepper.rule == view.rule);
+        let known = self.catalogues.lock().pop().filter(|catalogue| catalogue.stepper.rule == view.rule);
         let mut catalogue = known.map_or_else(|| Catalogue::new(view.rule), Ok)?;
         let count = tile::count(&view, &mut catalogue, progress);
         if catalogue.bytes < CATALOGUE_BYTES / self.pool.current_num_threads() {
-            catalogues().push(catalogue);
+            self.catalogues.lock().push(catalogue);
         }
         count
     }

@@ -1,6 +1,6 @@
 //! Counts the objects whose first cell is in one tile.
 
-use teralife_core::{Bounds, Coord};
+use teralife_core::Coord;
 
 use super::{
     Entry, MOST_PLACES, Place,
@@ -79,7 +79,7 @@ impl<'a> Tally<'a> {
     /// Counts the objects of a small cluster that is the same two generations later.
     #[inline]
     pub fn add_quiet(&mut self, cluster: &Cluster, catalogue: &mut Catalogue) {
-        let bounds: Bounds = cluster.bounds_in(&self.view.cells);
+        let bounds = cluster.bounds_in(&self.view.cells);
         if self.view.walls_near(bounds, 1).is_none() {
             let objects = catalogue.objects_in(cluster, &self.view.cells).unwrap_or_default();
             objects.iter().for_each(|object| self.add(object, bounds.corner()));

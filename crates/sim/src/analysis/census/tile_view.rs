@@ -13,6 +13,7 @@ use crate::{
 const LONGEST_SIDE: u64 = 200;
 /// A coordinate that is further out than any view reaches.
 const FAR: i64 = 1 << 40;
+
 pub struct TileView {
     /// The cells of the tile and its margin. Unlike most shapes, this one is not trimmed to its live cells.
     pub cells: Shape,
@@ -80,11 +81,6 @@ fn sources(view: Bounds, board: Bounds, surface: &Surface) -> Vec<Source> {
     found
 }
 
-/// Converts bounds that lie on the board to columns and rows.
-pub fn area_of(bounds: Bounds) -> Area {
-    Area::new(bounds.x as u32, bounds.y as u32, bounds.width as u32, bounds.height as u32)
-}
-
 /// Gives the rectangle within the board's dead sides. A side that grows is no wall, however near the cells are to it.
 fn walls(board: Bounds, surface: &Surface, grows: [bool; 2]) -> Option<Bounds> {
     let is_wall = |side: Side| surface.crossings[side as usize].is_none() && !grows[side.axis()];
@@ -131,7 +127,7 @@ impl TileView {
         // A narrow board is in the view many times over, and is read once.
         let whole = (board.width.min(board.height) < margin).then(|| cells.read(covered.bounds())).transpose()?;
         for source in sources(bounds, board, &surface) {
-            let part = area_of(source.bounds);
+            let part = source.bounds.within(board);
             let read =
                 whole.as_ref().map_or_else(|| cells.read(covered.bounds_of(part)), |whole| Ok(whole.crop(part)))?;
             view.put(
@@ -157,8 +153,8 @@ impl TileView {
 
     /// The columns and rows of the view's own bitmaps that `bounds` covers.
     pub fn part(&self, bounds: Bounds) -> Option<Area> {
-        let corner = self.cells.corner;
-        Some(area_of(self.cells.bounds().intersect(bounds)?.shifted(Coord::new(-corner.x, -corner.y))))
+        let whole = self.cells.bounds();
+        Some(whole.intersect(bounds)?.within(whole))
     }
 
     pub fn is_off_the_rim(&self, bounds: Bounds) -> bool {

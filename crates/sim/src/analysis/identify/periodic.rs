@@ -68,10 +68,9 @@ pub fn measure(
     let mut figures = Figures::new(stepper.rule);
     for _ in 0..period {
         progress.check()?;
-        cells
-            .bounds()
-            .into_iter()
-            .for_each(|bounds| figures.add_phase(cells.population, bounds, || cells.cropped(bounds)));
+        if let Some(bounds) = cells.bounds() {
+            figures.add_phase(cells.population, bounds, || cells.cropped(bounds));
+        }
         cells.step_with(stepper, |before, after| figures.changes += before.differences(after).population());
     }
     Ok(figures.identification(period, displacement))

@@ -11,10 +11,7 @@ pub fn grown(bounds: Bounds, margin: i64) -> Bounds {
 
 /// Gives the least rectangle round all the rectangles that are not empty.
 pub fn hull(all: impl IntoIterator<Item = Bounds>) -> Option<Bounds> {
-    all.into_iter().filter(|bounds| bounds.width > 0).reduce(|a, b| {
-        let corner = Coord::new(a.x.min(b.x), a.y.min(b.y));
-        Bounds::between(corner, Coord::new(a.end().x.max(b.end().x), a.end().y.max(b.end().y)))
-    })
+    all.into_iter().filter(|bounds| bounds.width > 0).reduce(Bounds::union)
 }
 
 pub fn longest_side(bounds: Bounds) -> u64 {
