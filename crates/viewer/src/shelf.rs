@@ -57,13 +57,13 @@ pub struct Shelf {
     news: Receiver<News>,
 }
 
-fn built_in() -> News {
+fn built_in() -> Vec<Item> {
     let item = |entry: &library::Entry| Item {
         source: Source::BuiltIn(entry.id),
         name: entry.title().into(),
         group: entry.group.into(),
     };
-    News::Listed { items: library::ENTRIES.iter().map(item).collect(), is_cut_short: false }
+    library::ENTRIES.iter().map(item).collect()
 }
 
 fn is_pattern(path: &Path) -> bool {
@@ -120,10 +120,12 @@ impl Shelf {
     pub fn of(folder: Option<PathBuf>) -> Self {
         let (wanted, requests) = mpsc::channel();
         let (reports, news) = mpsc::channel();
-        let shelf =
-            Self { folder: folder.clone(), items: None, is_cut_short: false, previews: HashMap::new(), wanted, news };
-        std::thread::spawn(move || {
-            reports.send(folder.as_deref().map_or_else(built_in, files_in)).ok()?;
+        let items = folder.is_none().then(built_in);
+        let shelf = Self { folder: folder.clone(), items, is_cut_short: false, previews: HashMap::new(), wanted, news };
+        std::thread::spawn(move || -> Option<()> {
+            if let Some(folder) = folder {
+                reports.send(files_in(&folder)).ok()?;
+            }
             // The latest request is read first, since the earlier ones may have been scrolled past.
             let mut waiting = Vec::new();
             loop {
@@ -131,9 +133,7 @@ impl Shelf {
                 let source = waiting.pop().or_else(|| requests.recv().ok())?;
                 // What is wrong with a file is told when it is opened.
                 let preview = read(&source).unwrap_or_default();
-                if reports.send(News::Read(source, preview)).is_err() {
-                    return Some(());
-                }
+                reports.send(News::Read(source, preview)).ok()?;
             }
         });
         shelf

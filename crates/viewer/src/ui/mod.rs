@@ -31,6 +31,8 @@ mod toolbar;
 mod typing;
 mod widgets;
 
+use std::cell::LazyCell;
+
 pub use canvas::Following;
 use egui::{CentralPanel, Panel, ScrollArea, Ui};
 use teralife_core::Generation;
@@ -79,7 +81,8 @@ pub struct Panels {
     pub rule_box: rule_box::RuleBox,
     pub soup: soup_page::SoupPage,
     pub census: census_page::CensusPage,
-    pub patterns: patterns_page::PatternsPage,
+    /// The page is made when it is first shown, since making it starts a thread and looks for Golly's folders.
+    pub patterns: LazyCell<patterns_page::PatternsPage>,
     pub identified: Option<IdentityCard>,
     pub toasts: toasts::Toasts,
     pub flips_full_screen: bool,
@@ -131,7 +134,7 @@ impl Panels {
             rule_box: Default::default(),
             soup: soup_page::SoupPage::new(start),
             census: Default::default(),
-            patterns: patterns_page::PatternsPage::new(),
+            patterns: LazyCell::new(patterns_page::PatternsPage::new),
             identified: None,
             toasts: Default::default(),
             flips_full_screen: false,
