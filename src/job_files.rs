@@ -2,7 +2,8 @@
 
 use std::{fs::File, io::Read, path::Path};
 
-use teralife_formats::safe_file;
+use teralife_formats::{Error as FileError, safe_file};
+use teralife_sim::Error;
 
 /// Gives a file's header line in lower case, or an empty text if `path` is no plain file.
 pub fn first_line(path: &Path) -> String {
@@ -37,4 +38,9 @@ pub fn holds_census_or_survey(path: &Path) -> bool {
 /// Whether the file holds a census, a survey or a run's populations.
 pub fn holds_results(path: &Path) -> bool {
     holds_census_or_survey(path) || has_columns(path, ["generation", "population"])
+}
+
+/// Gives the error of a `job` whose output holds another job's results.
+pub fn other_job(path: &Path, job: &'static str) -> Error {
+    FileError::OtherJob { path: path.into(), job }.into()
 }

@@ -37,7 +37,7 @@ impl Board {
     /// # Errors
     /// If there is no memory for a byte a cell.
     pub fn read(&self, bounds: Bounds) -> Result<Vec<u8>> {
-        let mut states = zeros(bounds, bounds.width.checked_mul(bounds.height))?;
+        let mut states = dead_states(bounds)?;
         self.visit_strips(bounds, |strip, cells| {
             for row in 0..cells.height() {
                 let start = (strip.y.abs_diff(bounds.y) + u64::from(row)) * bounds.width + strip.x.abs_diff(bounds.x);
@@ -134,8 +134,8 @@ fn no_memory_for(bounds: Bounds) -> Error {
     Error::Refused(format!("there is no memory for the cells of {bounds}"))
 }
 
-fn zeros(bounds: Bounds, count: Option<u64>) -> Result<Vec<u8>> {
-    let count = count.and_then(|count| usize::try_from(count).ok());
+fn dead_states(bounds: Bounds) -> Result<Vec<u8>> {
+    let count = bounds.width.checked_mul(bounds.height).and_then(|count| usize::try_from(count).ok());
     count.and_then(|count| bytemuck::try_zeroed_vec(count).ok()).ok_or_else(|| no_memory_for(bounds))
 }
 

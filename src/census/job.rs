@@ -7,7 +7,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use teralife_formats::{Error as FileError, safe_file};
+use teralife_formats::safe_file;
 use teralife_sim::{
     Error, Result, Simulation,
     census::{CensusTaker, Ending, check_rule},
@@ -15,7 +15,7 @@ use teralife_sim::{
 
 use super::{
     Census,
-    merge::{self, Holdings, Merge},
+    merge::{self, Holdings},
     origin::Origin,
     rows::{self, Row},
     sum::Sum,
@@ -160,7 +160,7 @@ impl CensusJob {
         let inputs = self.merged.as_deref().unwrap_or_default();
         self.output.iter().try_for_each(|output| self.setup.check_output(output, inputs))?;
         if let Some(paths) = &self.merged {
-            let Merge { sum, origin } = merge::merge(paths)?;
+            let (sum, origin) = merge::merge(paths)?;
             self.check_replaced(&origin, sum.rule.as_deref())?;
             self.write_rows(&sum.rows(&origin))?;
             return Ok((Census::of(&sum, Duration::ZERO), None));
@@ -217,11 +217,14 @@ impl CensusJob {
         Ok(counted)
     }
 
+    /// Gives the output's path if the file holds results that must not simply be replaced.
+    pub(super) fn earlier_output(&self) -> Option<&Path> {
+        self.output.as_deref().filter(|path| !self.force && job_files::holds_results(path))
+    }
+
     /// Refuses to write a board's or a merge's rows over other results, unless they are one part that the rows include.
     fn check_replaced(&self, origin: &Origin, rule: Option<&str>) -> Result<()> {
-        let Some(path) = self.output.as_deref().filter(|path| !self.force && job_files::holds_results(path)) else {
-            return Ok(());
-        };
+        let Some(path) = self.earlier_output() else { return Ok(()) };
         let soups: BTreeSet<_> = origin.soups.iter().collect();
         let is_included = |old: Holdings| {
             let is_one_part = old.parts == 1
@@ -237,12 +240,12 @@ impl CensusJob {
         if Holdings::read(path, &mut old_sum).is_ok_and(is_included) && old_sum.rule.as_deref() == rule {
             return Ok(());
         }
-        Err(Error::File(FileError::OtherJob { path: path.into(), job: "census" }))
+        Err(job_files::other_job(path, "census"))
     }
 
     fn would_replace_finished(&self) -> bool {
         let is_finished = |path| Holdings::read(path, &mut Sum::default()).is_ok_and(|old| old.shortfall().is_none());
-        !self.force && self.output.as_deref().filter(|path| job_files::holds_results(path)).is_some_and(is_finished)
+        self.earlier_output().is_some_and(is_finished)
     }
 
     fn write_rows(&self, rows: &[Row]) -> Result<()> {

@@ -103,16 +103,11 @@ impl Holdings {
     }
 }
 
-pub struct Merge {
-    pub sum: Sum,
-    pub origin: Origin,
-}
-
 fn name_of(path: &Path) -> String {
     printable(&path.to_string_lossy())
 }
 
-pub fn merge(paths: &[PathBuf]) -> Result<Merge> {
+pub fn merge(paths: &[PathBuf]) -> Result<(Sum, Origin)> {
     let mut sum = Sum::default();
     let mut first_options: Option<(String, &Path)> = None;
     let mut are_options_known = true;
@@ -154,7 +149,7 @@ pub fn merge(paths: &[PathBuf]) -> Result<Merge> {
     soups.sort();
     if let Some(&[(soup, first), (_, second)]) = soups.windows(2).find(|pair| pair[0].0 == pair[1].0) {
         let cause = format!("{soup} would be counted twice, as {} has it too", name_of(&paths[first]));
-        return Err(Error::File(FileError::Pattern { place: name_of(&paths[second]), cause }));
+        return Err(FileError::Pattern { place: name_of(&paths[second]), cause }.into());
     }
     let listed = Soups::of_sorted(soups.into_iter().map(|(soup, _)| soup));
     let options = first_options.map_or(String::new(), |(options, _)| options);
@@ -163,5 +158,5 @@ pub fn merge(paths: &[PathBuf]) -> Result<Merge> {
         pattern: patterns.first().filter(|_| patterns.len() == 1).cloned().unwrap_or_default(),
         soups: if jobs.count() == listed.count() { listed.or_shorter(jobs) } else { listed },
     };
-    Ok(Merge { sum, origin })
+    Ok((sum, origin))
 }

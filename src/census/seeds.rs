@@ -4,12 +4,9 @@ use std::{ops::RangeInclusive, path::Path, time::Duration};
 
 use serde::{Deserialize, Serialize};
 use teralife_core::{EngineKind, Progress};
-use teralife_formats::{
-    Error as FileError,
-    safe_file::{self, Bookmark, EarlierRow, ResumableRows},
-};
+use teralife_formats::safe_file::{self, Bookmark, EarlierRow, ResumableRows};
 use teralife_sim::{
-    Conflict, Edit, EngineFactory, Error, InitialState, Result, Simulation,
+    Conflict, Edit, EngineFactory, InitialState, Result, Simulation,
     census::{CensusTaker, check_rule},
 };
 
@@ -87,17 +84,8 @@ impl Tally {
     }
 }
 
-/// What the output holds of this census.
-enum EarlierWork {
-    Nothing,
-    Part,
-    Whole(Sum),
-}
-
-fn earlier_work(force: bool, path: &Path, origin: &Origin, bookmark: &CensusBookmark) -> Result<EarlierWork> {
-    if force || !job_files::holds_results(path) {
-        return Ok(EarlierWork::Nothing);
-    }
+/// Gives the sum of an output that holds all of this census, or `None` if the output holds only a part of it.
+fn finished_sum(path: &Path, origin: &Origin, bookmark: &CensusBookmark) -> Result<Option<Sum>> {
     let mut sum = Sum::default();
     let is_same = |old: &Holdings| old.options.iter().eq([&origin.options]) && old.jobs.keys().eq([&origin.soups]);
     if safe_file::is_unfinished(path) {
@@ -105,12 +93,12 @@ fn earlier_work(force: bool, path: &Path, origin: &Origin, bookmark: &CensusBook
         let plain =
             |old: CensusBookmark| CensusBookmark { generations: old.generations.filter(|&count| count > 0), ..old };
         if CensusBookmark::left_beside(path).map(plain).as_ref() == Some(bookmark) {
-            return Ok(EarlierWork::Part);
+            return Ok(None);
         }
     } else if let Some(old) = Holdings::read(path, &mut sum).ok().filter(is_same) {
-        return Ok(if old.shortfall().is_none() { EarlierWork::Whole(sum) } else { EarlierWork::Part });
+        return Ok(old.shortfall().is_none().then_some(sum));
     }
-    Err(Error::File(FileError::OtherJob { path: path.into(), job: CensusBookmark::JOB }))
+    Err(job_files::other_job(path, CensusBookmark::JOB))
 }
 
 impl CensusJob {
@@ -141,13 +129,13 @@ impl CensusJob {
         let mut tally = Tally { sum: Sum::default(), out: None, header: HEADER };
         if let Some(path) = &self.output {
             let bookmark = self.bookmark(&seeds, &initial)?;
-            match earlier_work(self.force, path, &origin, &bookmark)? {
-                EarlierWork::Nothing => tally.out = Some(ResumableRows::start(path, HEADER, &bookmark)?),
-                EarlierWork::Part => tally = Tally::resumed(path, &origin, &bookmark)?,
-                EarlierWork::Whole(sum) => {
-                    setup.tell(Notice::AlreadyDone { job: CensusBookmark::JOB });
-                    return Ok(Census::of(&sum, Duration::ZERO));
-                }
+            if self.earlier_output().is_none() {
+                tally.out = Some(ResumableRows::start(path, HEADER, &bookmark)?);
+            } else if let Some(sum) = finished_sum(path, &origin, &bookmark)? {
+                setup.tell(Notice::AlreadyDone { job: CensusBookmark::JOB });
+                return Ok(Census::of(&sum, Duration::ZERO));
+            } else {
+                tally = Tally::resumed(path, &origin, &bookmark)?;
             }
         }
         if tally.sum.boards > 0 {

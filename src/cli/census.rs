@@ -1,9 +1,6 @@
 //! `teralife census`.
 
-use std::{
-    ops::RangeInclusive,
-    path::{Path, PathBuf},
-};
+use std::{ops::RangeInclusive, path::PathBuf};
 
 use teralife_core::text::parse_count;
 use teralife_formats::safe_file;
@@ -13,6 +10,7 @@ use super::{
     Failure, Outcome,
     board_args::BoardArgs,
     output::{print, print_json},
+    run::is_stdout,
     shard::parse_shard,
     watch::{catch_interrupts, watch},
 };
@@ -71,7 +69,7 @@ fn parse_seeds(text: &str) -> Result<RangeInclusive<u64>, &'static str> {
 }
 
 pub fn main(args: Args) -> Outcome {
-    let has_csv_on_stdout = args.output.as_deref() == Some(Path::new("-"));
+    let has_csv_on_stdout = is_stdout(&args.output);
     if args.json && has_csv_on_stdout {
         return Err(Failure::WrongCall("only one of -o - and --json can have standard output".into()));
     }

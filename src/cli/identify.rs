@@ -50,13 +50,11 @@ fn parse_limit(text: &str) -> Result<u64, String> {
 fn cells_of(initial: &InitialState) -> Result<(Bitmap, Coord)> {
     let bounds = initial.soup.iter().map(|&(_, patch)| patch).fold(initial.focus(), Bounds::union);
     let rule = initial.spec.rule;
-    let cells = match &initial.pattern {
-        Some(pattern) if initial.soup.is_none() && pattern.bounds.is_none() => Bitmap::new(1, 1, rule.planes()),
+    let cells = match initial.pattern.as_ref().filter(|_| initial.soup.is_none()) {
+        Some(pattern) if pattern.bounds.is_none() => Bitmap::new(1, 1, rule.planes()),
         // A pattern that is far from the origin has a board that is far larger than itself.
-        Some(pattern) if initial.soup.is_none() => {
-            check_size(bounds).and_then(|()| Ok(pattern.bitmap(bounds, rule.states())?))?
-        }
-        _ => {
+        Some(pattern) => check_size(bounds).and_then(|()| Ok(pattern.bitmap(bounds, rule.states())?))?,
+        None => {
             check_size(bounds)?;
             Simulation::new(EngineFactory::of(EngineKind::Cpu), initial.clone())?.read(bounds)?
         }

@@ -1,6 +1,6 @@
 //! `teralife info`.
 
-use std::path::PathBuf;
+use std::{iter, path::PathBuf};
 
 use serde::Serialize;
 use teralife_core::{
@@ -77,24 +77,19 @@ pub fn main(args: Args) -> Outcome {
     if args.json {
         return Ok(print_json(&info)?);
     }
+    let board = suffix.map(|suffix| format!("{}x{}, {} edges", suffix.width, suffix.height, suffix.topology.edges()));
     let described = [
         ("format", Some(info.format)),
         ("name", info.name.clone()),
         ("author", info.author.clone()),
         ("rule", Some(info.rule)),
         ("cannot run", info.unsupported),
-        (
-            "board",
-            suffix.map(|suffix| format!("{}x{}, {} edges", suffix.width, suffix.height, suffix.topology.edges())),
-        ),
+        ("board", board),
         ("generation", Some(info.generation.to_string())),
         ("population", Some(info.population.to_string())),
         ("bounding box", pattern.bounds.map(|bounds| bounds.to_string())),
     ];
-    let comments = info
-        .comments
-        .iter()
-        .enumerate()
-        .map(|(index, text)| (if index == 0 { "comments" } else { "" }, Some(text.clone())));
+    let labels = iter::once("comments").chain(iter::repeat(""));
+    let comments = labels.zip(info.comments.iter().cloned().map(Some));
     Ok(print(fields(described.into_iter().chain(comments)))?)
 }

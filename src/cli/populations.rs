@@ -13,7 +13,7 @@ use teralife_formats::{
     Error as FileError,
     safe_file::{Found, RowFile},
 };
-use teralife_sim::{Edit, Error, Result, Simulation};
+use teralife_sim::{Edit, Result, Simulation};
 
 use super::output::notice;
 use crate::job_files;
@@ -95,10 +95,8 @@ impl PopulationLog {
         })?;
         let is_ours = match last_row_from(&found, now)?.filter(|_| now.0 > 0) {
             Some((generation, _)) if generation > last && !force => {
-                return Err(Error::File(FileError::WouldLose {
-                    path: path.into(),
-                    losses: vec![format!("its rows go on to generation {generation}, past the end of this run")],
-                }));
+                let losses = vec![format!("its rows go on to generation {generation}, past the end of this run")];
+                return Err(FileError::WouldLose { path: path.into(), losses }.into());
             }
             Some((generation, fields)) => comes_to(simulation, generation, &fields, progress)?,
             // No row can be checked against this run, so only --force accepts the rows.
@@ -106,7 +104,7 @@ impl PopulationLog {
             None => !is_other_kind,
         };
         if !is_ours && !force {
-            return Err(Error::File(FileError::OtherJob { path: path.into(), job: "run" }));
+            return Err(job_files::other_job(path, "run"));
         }
         if !is_ours {
             kept = Default::default();

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use image::RgbaImage;
-use teralife_core::{Bounds, Error as CoreError, Generation, Progress, Size, text::parse_count};
+use teralife_core::{Bounds, Generation, Progress, Size, text::parse_count};
 use teralife_formats::safe_file;
 use teralife_gpu::render::{AutoFit, Camera, ColourKey, Colouring, LOOKS_TO_SETTLE, Point, Style, Theme, Track};
 use teralife_sim::{Caption, Edit, Error, Film, FilmKind, ImageRenderer, Next, Result, Simulation, motion, save_png};
@@ -13,6 +13,7 @@ use super::{
     board_args::{BoardArgs, number_between},
     choices,
     output::notice,
+    run::parse_positive_count,
     watch::{catch_interrupts, watch},
 };
 
@@ -52,7 +53,7 @@ pub struct Args {
     #[arg(long, conflicts_with_all = ["region", "zoom_out"])]
     follow: bool,
     /// Generations between the frames of a film
-    #[arg(long, value_name = "N", default_value = "1", value_parser = parse_interval)]
+    #[arg(long, value_name = "N", default_value = "1", value_parser = parse_positive_count)]
     generations_per_frame: u64,
     /// Frames a second
     #[arg(long, value_name = "N", default_value = "25", value_parser = number_between(0.01, 240.0))]
@@ -80,10 +81,6 @@ pub struct Args {
     caption: bool,
     #[command(flatten)]
     board: BoardArgs,
-}
-
-fn parse_interval(text: &str) -> Result<u64, &'static str> {
-    parse_count(text).and_then(|count| if count == 0 { Err("expected at least 1") } else { Ok(count) })
 }
 
 fn parse_region(text: &str) -> Result<Bounds, &'static str> {
@@ -246,7 +243,7 @@ impl Frames<'_> {
             }
             Ok(Next::After(args.generations_per_frame))
         });
-        if matches!(filmed, Err(Error::Core(CoreError::Cancelled))) {
+        if filmed.as_ref().is_err_and(Error::is_cancelled) {
             let frames = film.frames;
             film.finish()?;
             return Err(Failure::Failed(format!("interrupted; the film has {frames} frames")));

@@ -6,7 +6,7 @@ use std::{
     path::Path,
 };
 
-use teralife_core::{RuleError, text::bytes};
+use teralife_core::text::bytes;
 use teralife_formats::{Error as FileError, decoding::decode, rule_search::RuleSearch};
 use teralife_sim::{Error, Result};
 
@@ -47,13 +47,12 @@ pub fn read(path: &Path, search: &RuleSearch) -> Result<Vec<Rule>> {
     let lines = text.trim_end_matches('\u{1a}').lines().flat_map(|line| line.split('\r'));
     let rules = (1..).zip(lines.map(without_comment));
     let parse = |(number, line): (u32, &str)| {
-        let place = |error: &RuleError| format!("{}:{number}:{}", path.display(), error.position() + 1);
-        search
-            .parse(line)
-            .map(Rule)
-            .map_err(|error| Error::File(FileError::Pattern { place: place(&error), cause: error.to_string() }))
+        search.parse(line).map(Rule).map_err(|error| FileError::Pattern {
+            place: format!("{}:{number}:{}", path.display(), error.position() + 1),
+            cause: error.to_string(),
+        })
     };
-    let rules = rules.filter(|(_, line)| !line.trim().is_empty()).map(parse).collect::<Result<Vec<_>>>()?;
+    let rules = rules.filter(|(_, line)| !line.trim().is_empty()).map(parse).collect::<Result<Vec<_>, _>>()?;
     if rules.is_empty() {
         return Err(refusal("expected a rule a line, and found none".into()));
     }

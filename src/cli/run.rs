@@ -7,7 +7,7 @@ use std::{
 
 use serde::Serialize;
 use teralife_core::{
-    Error as CoreError, Generation, Progress,
+    Generation, Progress,
     text::{fields, parse_count, printable},
 };
 use teralife_formats::{Encoding, Error as FileError, Format, Pattern, safe_file};
@@ -86,7 +86,7 @@ pub fn parse_positive_count(text: &str) -> Result<u64, &'static str> {
     Some(parse_count(text)?).filter(|&count| count > 0).ok_or("expected at least 1")
 }
 
-fn is_stdout(path: &Option<PathBuf>) -> bool {
+pub fn is_stdout(path: &Option<PathBuf>) -> bool {
     path.as_deref() == Some(Path::new("-"))
 }
 
@@ -118,7 +118,7 @@ impl Args {
         let source = initial.pattern.as_deref();
         encoding.check(rule, initial.size())?;
         if !self.force && job_files::holds_results(path) {
-            return Err(Error::File(FileError::OtherJob { path: path.into(), job: "run" }).into());
+            return Err(job_files::other_job(path, "run").into());
         }
         if let Some((source, file)) = source.zip(self.board.file.as_deref()).filter(|_| !self.force) {
             encoding.check_replacing(path, rule, source, file)?;
@@ -154,7 +154,7 @@ impl Run<'_> {
     /// Saves the board. If the cells prove to be over the format's limit, a snapshot is saved beside the output.
     fn save_or_rescue(&self, simulation: &mut Simulation, progress: &Progress) -> Result<()> {
         let saved = self.save(simulation, progress);
-        if let Err(Error::File(FileError::TooManyToList { .. }) | Error::File(FileError::TooManyNodes { .. })) = saved
+        if let Err(Error::File(FileError::TooManyToList { .. } | FileError::TooManyNodes { .. })) = saved
             && simulation.generation() != self.first
             && let Some((path, _)) = self.destination.filter(|(path, _)| !safe_file::is_stream(path))
             && let Some(spare) =
@@ -251,9 +251,9 @@ pub fn main(args: Args) -> Outcome {
     let recorded = run.csv.as_mut().map_or(Ok(()), |csv| csv.finish(&mut simulation));
     watch_patiently("saving", |progress| run.save_or_rescue(&mut simulation, progress))?;
     let out_of_room = match stepped {
-        Ok(()) | Err(Error::Core(CoreError::Cancelled)) => None,
         Err(error) if error.is_out_of_room() => Some(error),
-        Err(error) => return Err(error.into()),
+        Err(error) if !error.is_cancelled() => return Err(error.into()),
+        _ => None,
     };
     recorded?;
     let summary = watch_patiently("counting", |progress| {

@@ -6,10 +6,7 @@ use std::path::{Path, PathBuf};
 
 use bookmark::SurveyBookmark;
 use teralife_core::text::csv_cell;
-use teralife_formats::{
-    Error as FileError,
-    safe_file::{Bookmark, EarlierRow, ResumableRows},
-};
+use teralife_formats::safe_file::{Bookmark, EarlierRow, ResumableRows};
 use teralife_sim::{
     Conflict, Result,
     survey::{Survey, Verdict},
@@ -170,7 +167,7 @@ impl SurveyJob {
                     if row.is_some() { EarlierRow::EndsPart } else { EarlierRow::Foreign }
                 })?)
             }
-            Some(path) => return Err(FileError::OtherJob { path: path.into(), job: SurveyBookmark::JOB }.into()),
+            Some(path) => return Err(job_files::other_job(path, SurveyBookmark::JOB)),
         };
         if earlier_output.is_some() && rows.len() == rules.len() {
             setup.tell(Notice::AlreadyDone { job: SurveyBookmark::JOB });

@@ -12,8 +12,9 @@ pub fn with_advice(error: &Error) -> String {
         {
             "\nIts text can still be pasted onto this board".into()
         }
-        Error::Sim(SimError::Core(CoreError::Memory { .. }))
-        | Error::Sim(SimError::Core(CoreError::TooWide { .. })) => ". Choose a smaller board".into(),
+        Error::Sim(SimError::Core(CoreError::Memory { .. } | CoreError::TooWide { .. })) => {
+            ". Choose a smaller board".into()
+        }
         Error::PasteLargerThanBoard { .. } => ". Resize the board on the Board page".into(),
         Error::TooManyToCopy { .. } => ". Save the board instead".into(),
         Error::NothingToIdentify => ". Point at one, or select it".into(),

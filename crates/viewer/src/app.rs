@@ -65,7 +65,7 @@ impl App {
     pub fn frame(&mut self, input: RawInput) -> Frame {
         self.session.budget = self.budget();
         let output = self.session.interact(&self.context, input);
-        self.session.note_frame();
+        self.session.meters.add_frame(Instant::now(), self.session.status.stepped);
         self.painter.update(output.textures_delta);
         let shapes = self.context.tessellate(output.shapes, output.pixels_per_point);
         // The window finds out by itself if the device has failed.

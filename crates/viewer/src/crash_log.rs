@@ -8,7 +8,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use parking_lot::{Mutex, MutexGuard};
+use parking_lot::Mutex;
 use teralife_core::text::printable;
 use teralife_formats::folders;
 use teralife_gpu::device;
@@ -17,10 +17,6 @@ const KEPT: &str = "crash.log";
 
 /// The path of this viewer's log. It is a static so that a panic hook and a signal's handler can reach it.
 static PATH: Mutex<Option<PathBuf>> = Mutex::new(None);
-
-fn path() -> MutexGuard<'static, Option<PathBuf>> {
-    PATH.lock()
-}
 
 pub struct CrashLog {
     file: Option<File>,
@@ -50,7 +46,7 @@ fn create(folder: &Path) -> Option<(File, File)> {
     fs::create_dir_all(folder).ok()?;
     let (lock, name) = tempfile::Builder::new().prefix("log-").suffix(".lock").tempfile_in(folder).ok()?.keep().ok()?;
     lock.lock().ok()?;
-    let file = File::create(path().insert(name.with_extension("running"))).ok()?;
+    let file = File::create(PATH.lock().insert(name.with_extension("running"))).ok()?;
     Some((file, lock))
 }
 
@@ -79,13 +75,13 @@ impl CrashLog {
 
     /// Copies the log as it stands to `crash.log`, which outlasts the viewer, and returns that file's path.
     pub fn keep() -> Option<PathBuf> {
-        let own = path().clone()?;
+        let own = PATH.lock().clone()?;
         let kept = own.with_file_name(KEPT);
         fs::copy(own, &kept).ok().map(|_| kept)
     }
 
     pub fn discard() {
-        if let Some(log) = path().take() {
+        if let Some(log) = PATH.lock().take() {
             let _ = fs::remove_file(&log);
             let _ = fs::remove_file(lock_of(&log));
         }

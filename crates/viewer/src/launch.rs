@@ -73,7 +73,7 @@ impl Launch {
         editor.effects.extend(notices.iter().map(|notice| Effect::Notice(notice.to_string())));
         if let Some(log) = self.earlier_crash {
             let log = printable(&log.to_string_lossy());
-            editor.effects.push(Effect::Notice(format!("the last run ended abruptly; its log is in {log}")));
+            editor.notify(format!("the last run ended abruptly; its log is in {log}"));
         }
         if let (Some(format), Some(file)) = (format, &self.file) {
             editor.came_from(file, format);

@@ -29,10 +29,7 @@ impl Session {
             Action::Do(command) => self.worker.send(command),
             Action::Cancel => self.cancel(),
 
-            Action::NewSoup => {
-                let command = self.panels.soup.randomise(fresh_seed())?;
-                self.worker.send(command);
-            }
+            Action::NewSoup => self.worker.send(self.panels.soup.randomise(fresh_seed())?),
             Action::FillSelection => self.worker.send(Command::FillSelection(self.panels.soup.soup(fresh_seed()))),
             Action::FindActivity => {
                 let here = canvas.camera.cell(canvas.camera.middle());
@@ -91,12 +88,8 @@ impl Session {
             Action::SaveAs => {
                 let huge = self.meters.count.is_some_and(|count| count.population > MOST_AS_TEXT);
                 let usual = if huge { Format::Snapshot } else { Format::Rle };
-                self.request(
-                    context,
-                    Action::Choose(Purpose::Save(
-                        self.status.document.file.as_ref().map_or(usual, |(_, encoding)| encoding.format),
-                    )),
-                );
+                let format = self.status.document.file.as_ref().map_or(usual, |(_, encoding)| encoding.format);
+                self.request(context, Action::Choose(Purpose::Save(format)));
             }
             Action::RecordOrStop if self.status.recorded_frames.is_some() => self.worker.send(Command::StopRecording),
             Action::RecordOrStop => self.request(context, Action::Choose(Purpose::Record)),

@@ -1,10 +1,6 @@
 //! The panels, and the window's side of the exchange with the worker. A session needs no window.
 
-use std::{
-    path::PathBuf,
-    sync::Arc,
-    time::{Duration, Instant},
-};
+use std::{path::PathBuf, sync::Arc, time::Duration};
 
 use egui::Context;
 use teralife_core::Generation;
@@ -74,7 +70,7 @@ impl Session {
         let rules_folder = folders.config.as_ref().map(|folder| folder.join("rules"));
         let settings_file = folders.config.map(|folder| folder.join("settings.json"));
         let loaded = settings_file.as_deref().map_or(Ok(Settings::default()), Settings::load);
-        let settings = loaded.map_err(|notice| editor.effects.push(Effect::Notice(notice))).unwrap_or_default();
+        let settings = loaded.map_err(|notice| editor.notify(notice)).unwrap_or_default();
         editor.pace.until = settings.until;
         Ok(Self {
             status: Status::of(&editor),
@@ -157,10 +153,6 @@ impl Session {
         if !self.worker.is_settled() || self.worker.job().is_some() || self.chooser.is_some() {
             context.request_repaint_after(POLL + Duration::from_secs_f32(context.input(|input| input.predicted_dt)));
         }
-    }
-
-    pub(super) fn note_frame(&mut self) {
-        self.meters.add_frame(Instant::now(), self.status.stepped);
     }
 
     pub fn request(&mut self, context: &Context, action: Action) {

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use teralife_core::text::printable;
 use teralife_gpu::render::Style;
 
-use crate::editor::Until;
+use crate::editor::{Until, storable_path};
 
 const MOST_RECENT: usize = 10;
 
@@ -69,8 +69,7 @@ impl Settings {
     }
 
     pub fn remember(&mut self, path: &Path) {
-        // JSON cannot hold a name that is not Unicode.
-        if let Some(path) = std::path::absolute(path).ok().filter(|path| path.to_str().is_some()) {
+        if let Some(path) = storable_path(path) {
             self.recent.retain(|other| *other != path);
             self.recent.insert(0, path);
             self.recent.truncate(MOST_RECENT);

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use teralife_core::{Rule, text::printable};
+use teralife_core::{Bounds, Coord, Rule, text::printable};
 use teralife_formats::rule_search::RuleSearch;
 use teralife_sim::Summary;
 
@@ -53,6 +53,10 @@ impl Status {
 
     pub fn lifted(&self) -> Option<&Lifted> {
         self.tools.lifted_at(self.document.revision)
+    }
+
+    pub fn is_on_board(&self, cell: Coord) -> bool {
+        self.board.spec.reach().contains(Bounds::at(cell, 1, 1))
     }
 
     pub fn engine_name(&self) -> String {

@@ -47,13 +47,12 @@ struct Console {
     seeds: fastrand::Rng,
     /// The middle of what is printed of a large board.
     middle: Coord,
-    seed: Option<u64>,
 }
 
 impl Console {
     fn figures(&mut self) -> Result<String> {
         let population = self.simulation.count_all()?.population;
-        let seed = self.seed.map_or(String::new(), |seed| format!("  Seed {seed}"));
+        let seed = self.simulation.timeline().origin().seed().map_or(String::new(), |seed| format!("  Seed {seed}"));
         Ok(format!("Generation {}  Population {population}{seed}", self.simulation.generation()))
     }
 
@@ -75,7 +74,6 @@ impl Console {
     }
 
     fn restart(&mut self, initial: InitialState) -> Result<()> {
-        self.seed = initial.seed();
         self.simulation.edit(Edit::Restart(initial), &Progress::new())
     }
 
@@ -181,7 +179,6 @@ pub fn main(Args { board: args }: Args) -> Outcome {
         density: args.soup.unwrap_or(DENSITY),
         seeds: fastrand::Rng::with_seed(args.seed.unwrap_or_else(fresh_seed)),
         middle: initial.focus().middle(),
-        seed: initial.seed(),
         simulation: Simulation::load(args.config(args.factory()), initial, &Progress::new())?,
     };
     super::watch::on_interrupt(|| {

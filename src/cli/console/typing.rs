@@ -52,13 +52,10 @@ pub fn ask_for_cells(states: u16) -> Outcome<Bitmap> {
             let state = (0..states.min(10) as u8).find(|&state| symbol(state) == letter);
             match state.or("Oo#1".contains(letter).then_some(1)).or(" 0-".contains(letter).then_some(0)) {
                 Some(state) if column < cells.width() => cells.set(Cell::new(column, row), state),
-                Some(_) => fault = fault.or(Some(format!("row {} has more than {} cells", row + 1, cells.width()))),
+                _ if fault.is_some() => {}
+                Some(_) => fault = Some(format!("row {} has more than {} cells", row + 1, cells.width())),
                 None => {
-                    fault = fault.or(Some(format!(
-                        "row {}, column {}: expected * or ., found {letter:?}",
-                        row + 1,
-                        column + 1
-                    )))
+                    fault = Some(format!("row {}, column {}: expected * or ., found {letter:?}", row + 1, column + 1))
                 }
             }
         }

@@ -28,7 +28,7 @@ impl Editor {
 
     /// Refuses to cut off any cells, unless the command has been confirmed.
     pub(super) fn check_cut(&self, cells: u64) -> Result<()> {
-        if cells > 0 && !self.is_confirmed { Err(Error::Sim(SimError::WouldCutOff { cells })) } else { Ok(()) }
+        if cells > 0 && !self.is_confirmed { Err(SimError::WouldCutOff { cells }.into()) } else { Ok(()) }
     }
 
     fn carry_out(&mut self, command: Command, progress: &Progress) -> Result<()> {

@@ -25,11 +25,8 @@ impl Floating {
     /// Gives the paste's cells as a board of `rule` takes them. If the rule lacks the trails, cells are alive or dead.
     pub fn cells_under(&self, rule: &Rule) -> Bitmap {
         let loses_trails = self.rule.is_some_and(|own| own.leaves_trails() && own.states() > rule.states());
-        if loses_trails {
-            self.cells.lowest_plane().fitted_to(rule.states())
-        } else {
-            self.cells.fitted_to(rule.states())
-        }
+        let cells = if loses_trails { &self.cells.lowest_plane() } else { &*self.cells };
+        cells.fitted_to(rule.states())
     }
 
     pub fn bounds(&self, pointer: Coord) -> Bounds {

@@ -16,7 +16,7 @@ mod selection;
 mod tools;
 
 use std::{
-    path::Path,
+    path::{Path, PathBuf},
     sync::atomic::{AtomicU64, Ordering},
     time::{Duration, Instant},
 };
@@ -61,6 +61,11 @@ pub fn short_name(path: &Path) -> String {
     teralife_core::text::printable(&path.file_name().unwrap_or(path.as_os_str()).to_string_lossy())
 }
 
+/// Makes a path absolute for a JSON file, or gives `None`, since JSON cannot hold a name that is not Unicode.
+pub(crate) fn storable_path(path: &Path) -> Option<PathBuf> {
+    std::path::absolute(path).ok().filter(|path| path.to_str().is_some())
+}
+
 fn next_revision() -> u64 {
     static LAST: AtomicU64 = AtomicU64::new(0);
     LAST.fetch_add(1, Ordering::Relaxed) + 1
@@ -92,7 +97,7 @@ impl Editor {
         self.tools.pen.is_some()
     }
 
-    fn notify(&mut self, text: impl Into<String>) {
+    pub(crate) fn notify(&mut self, text: impl Into<String>) {
         self.effects.push(Effect::Notice(text.into()));
     }
 
@@ -126,11 +131,11 @@ impl Editor {
     fn edit(&mut self, edit: Edit, progress: &Progress) -> Result<()> {
         let starts_over = matches!(edit, Edit::Restart(_));
         self.simulation.edit(edit, progress)?;
-        // Save must not put an unrelated board in the file.
-        self.document.file.take_if(|_| starts_over);
-        self.document.source.take_if(|_| starts_over);
         self.note_edit();
         if starts_over {
+            // Save must not put an unrelated board in the file.
+            self.document.file = None;
+            self.document.source = None;
             self.begin_era();
         }
         Ok(())

@@ -7,7 +7,6 @@ use teralife_core::{
     rule::{marked::Marks, tree::name_in},
 };
 use teralife_formats::{Error as FileError, rule_search, safe_file};
-use teralife_sim::Error as SimError;
 
 use super::{Editor, Effect};
 use crate::{Error, Result};
@@ -46,7 +45,7 @@ impl Editor {
     /// Switches the board to the rule whose table is `file`, and keeps the table in `folder`.
     pub(super) fn install_rule(&mut self, file: &str, folder: &Path, progress: &Progress) -> Result<()> {
         let rule = Rule::of_file_text(None, file, "its table")
-            .map_err(|cause| Error::Sim(SimError::File(FileError::Pattern { place: "the rule".into(), cause })))?;
+            .map_err(|cause| FileError::Pattern { place: "the rule".into(), cause })?;
         self.set_rule(rule, None, progress)?;
         fs::create_dir_all(folder).map_err(|cause| FileError::Io(cause).in_file("write", folder))?;
         safe_file::write(&folder.join(format!("{rule}.rule")), |stream| Ok(stream.write_all(file.as_bytes())?))?;

@@ -39,13 +39,8 @@ fn diagram(ui: &mut Ui, topology: Topology) {
         let [start, end] = ends(rect, side);
         let grows = topology.grows[side.axis()];
         let Some(join) = topology.beyond(side) else {
-            let gap = if grows { 3.0 } else { 0.0 };
-            ui.painter().extend(Shape::dashed_line(
-                &[start, end],
-                Stroke::new(if grows { 1.0 } else { 2.0 }, plain),
-                2.0,
-                gap,
-            ));
+            let (width, gap) = if grows { (1.0, 3.0) } else { (2.0, 0.0) };
+            ui.painter().extend(Shape::dashed_line(&[start, end], Stroke::new(width, plain), 2.0, gap));
             continue;
         };
         let colour = PAIR_COLOURS[usize::from(side != Side::Top && join.side != Side::Top)];

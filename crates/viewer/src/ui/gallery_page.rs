@@ -57,27 +57,19 @@ fn preview(ui: &mut Ui, scene: &Scene, index: usize, preview: &Preview, side: f3
 impl GalleryPage {
     fn controls(&mut self, ui: &mut Ui, scene: &mut Scene) {
         ui.horizontal(|ui| {
-            if ui
-                .add_enabled(!self.trail.is_empty(), Button::new("Previous"))
-                .on_hover_text("Back to the rule before")
-                .clicked()
+            let previous = ui.add_enabled(!self.trail.is_empty(), Button::new("Previous"));
+            if previous.on_hover_text("Back to the rule before").clicked()
                 && let Some((rule, random)) = self.trail.pop()
             {
                 self.random = random;
                 scene.ask(Command::SetRule(rule, None));
             }
-            if ui
-                .add(Button::new("Neighbours").selected(self.random.is_none()))
-                .on_hover_text("The rules one digit or letter away")
-                .clicked()
-            {
+            let neighbours = ui.add(Button::new("Neighbours").selected(self.random.is_none()));
+            if neighbours.on_hover_text("The rules one digit or letter away").clicked() {
                 self.random = None;
             }
-            if ui
-                .add(Button::new("Random").selected(self.random.is_some()))
-                .on_hover_text("Click again for others")
-                .clicked()
-            {
+            let random = ui.add(Button::new("Random").selected(self.random.is_some()));
+            if random.on_hover_text("Click again for others").clicked() {
                 self.random = Some(fresh_seed());
             }
         });

@@ -69,7 +69,7 @@ pub fn about(ui: &mut Ui, scene: &Scene) {
     let rows = [
         ("Adapter", adapter.map(|info| format!("{} ({})", info.name, info.backend))),
         ("Driver", adapter.map(|info| format!("{} {}", info.driver, info.driver_info))),
-        ("Engine", Some(status.engine_name().clone())),
+        ("Engine", Some(status.engine_name())),
         ("History", Some(format!("{} of {}", bytes(status.board.timeline_bytes), bytes(DEFAULT_BUDGET)))),
         ("Licence", Some(env!("CARGO_PKG_LICENSE").into())),
     ];

@@ -95,11 +95,8 @@ pub fn show(ui: &mut Ui, scene: &mut Scene, panels: &mut Panels) {
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             let name = named::of(&scene.status.board.spec.rule).filter(|_| ui.available_width() > 330.0);
             let label = format!("{} ⏷", name.map_or("Rules", |named| named.name));
-            scene.button(
-                ui,
-                Button::new(label).selected(panels.page == Some(Page::Rules)),
-                Action::Toggle(Page::Rules),
-            );
+            let button = Button::new(label).selected(panels.page == Some(Page::Rules));
+            scene.button(ui, button, Action::Toggle(Page::Rules));
             panels.rule_box.show(ui, scene);
         });
     });

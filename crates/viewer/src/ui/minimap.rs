@@ -51,12 +51,8 @@ pub fn show(ui: &mut Ui, scene: &Scene, canvas: &mut Canvas, within: Rect) -> Op
     painter.add(Slot::Minimap.shape(rect));
     if view.is_positive() {
         painter.rect_stroke(view, 0.0, Stroke::new(3.0, colour(palette.dead)), StrokeKind::Middle);
-        painter.rect_stroke(
-            view,
-            0.0,
-            Stroke::new(1.5, if palette.is_light() { Color32::RED } else { Color32::WHITE }),
-            StrokeKind::Middle,
-        );
+        let ink = if palette.is_light() { Color32::RED } else { Color32::WHITE };
+        painter.rect_stroke(view, 0.0, Stroke::new(1.5, ink), StrokeKind::Middle);
     }
     Some((camera, corner_of(rect, ui)))
 }

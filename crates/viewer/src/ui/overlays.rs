@@ -61,7 +61,7 @@ pub fn show(ui: &Ui, scene: &Scene, canvas: &Canvas) {
     let painter = ui.painter_at(canvas.rect);
     let palette = scene.settings.style.palette;
     let carried = canvas.carried().unwrap_or_default();
-    if let Some(lifted) = status.lifted().as_ref().filter(|_| carried != Coord::default()) {
+    if let Some(lifted) = status.lifted().filter(|_| carried != Coord::default()) {
         hovering(ui, scene, canvas, lifted.bounds.shifted(carried), &lifted.cells, || (*lifted.cells).clone());
     }
     if let Some(corners) = status.tools.selection.and_then(|bounds| outline(canvas, bounds.shifted(carried))) {
@@ -82,9 +82,7 @@ pub fn show(ui: &Ui, scene: &Scene, canvas: &Canvas) {
         let bounds = floating.bounds(canvas.cursor.unwrap_or(canvas.camera.cell(canvas.camera.middle())));
         return hovering(ui, scene, canvas, bounds, &floating.cells, || floating.cells_under(&status.board.spec.rule));
     }
-    let brush = canvas
-        .cursor
-        .filter(|&cell| status.board.spec.reach().contains(Bounds::at(cell, 1, 1)) && status.tools.brush > 1);
+    let brush = canvas.cursor.filter(|&cell| status.is_on_board(cell) && status.tools.brush > 1);
     let dab = brush.map(|cell| Bounds::centred(status.tools.brush.into(), status.tools.brush.into()).shifted(cell));
     if let Some(corners) = dab.filter(|_| canvas.effective_tool() == Tool::Draw).and_then(|dab| outline(canvas, dab)) {
         painter.add(Shape::closed_line(corners, Stroke::new(1.0, colour(palette.born))));

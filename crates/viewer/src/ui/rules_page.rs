@@ -43,10 +43,8 @@ pub fn show(ui: &mut Ui, scene: &mut Scene, soup: &mut SoupPage) {
         section(ui, rules[0].2);
         for &(named, rule, _) in rules {
             let name = |ui: &mut Ui| {
-                let clicked = ui
-                    .add(Button::new(named.name).selected(rule == scene.status.board.spec.rule))
-                    .on_hover_text(named.notation)
-                    .clicked();
+                let button = ui.add(Button::new(named.name).selected(rule == scene.status.board.spec.rule));
+                let clicked = button.on_hover_text(named.notation).clicked();
                 ui.add(egui::Label::new(egui::RichText::new(named.notation).monospace().weak()).truncate());
                 clicked
             };

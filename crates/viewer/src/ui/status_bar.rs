@@ -1,13 +1,10 @@
 //! The figures under the board.
 
 use egui::{Label, RichText, Sense, Sides, Ui};
-use teralife_core::{
-    Bounds,
-    text::{grouped, rate},
-};
+use teralife_core::text::{grouped, rate};
 
 use super::{Scene, canvas::Canvas};
-use crate::{action::Action, editor::Command, status::Status};
+use crate::{editor::Command, status::Status};
 
 /// Shows a name and its value. The value is monospaced, which keeps the row from shaking.
 fn figure(ui: &mut Ui, name: &str, value: String) -> egui::Response {
@@ -49,27 +46,15 @@ fn place(status: &Status, canvas: &Canvas, roomy: bool) -> Vec<(&'static str, St
         if ratio < 9.95 { format!("{:.1}", ratio).trim_end_matches(".0").into() } else { format!("{ratio:.0}") }
     };
     let zoom = if scale >= 1.0 { format!("1:{}", ratio(scale)) } else { format!("{}:1", ratio(1.0 / scale)) };
+    let seed = status.board.origin.seed().filter(|_| roomy || status.tools.selection.is_none());
+    let cursor = canvas.cursor.filter(|&cell| status.is_on_board(cell));
     let parts = [
         ("Board", Some(if width == height && width == "∞" { "endless".into() } else { format!("{width}x{height}") })),
-        (
-            "Seed",
-            status
-                .board
-                .origin
-                .seed()
-                .filter(|_| roomy || status.tools.selection.is_none())
-                .map(|seed| seed.to_string()),
-        ),
+        ("Seed", seed.map(|seed| seed.to_string())),
         ("Zoom", Some(zoom)),
         ("Following", canvas.followed_thing().map(String::from)),
         ("Selection", status.tools.selection.map(|bounds| format!("{}x{}", bounds.width, bounds.height))),
-        (
-            "Cursor",
-            canvas
-                .cursor
-                .filter(|&cell| status.board.spec.reach().contains(Bounds::at(cell, 1, 1)))
-                .map(|cell| format!("{}, {}", cell.x, cell.y)),
-        ),
+        ("Cursor", cursor.map(|cell| format!("{}, {}", cell.x, cell.y))),
     ];
     parts.into_iter().filter_map(|(name, value)| Some((name, value?))).collect()
 }
@@ -92,6 +77,6 @@ pub fn show(ui: &mut Ui, scene: &mut Scene, canvas: &Canvas) {
         ui.horizontal(place).inner
     };
     if copies_seed {
-        scene.ask(Action::Do(Command::CopySeed));
+        scene.ask(Command::CopySeed);
     }
 }

@@ -8,6 +8,7 @@ use crate::editor::Command;
 
 pub fn show(ui: &mut Ui, scene: &mut Scene) {
     let status = scene.status;
+    let (first, latest) = status.board.span;
     let id = ui.scope_id().with("scrubbed");
     let trip = status.pace.trip.filter(|trip| trip.from.until(trip.to) > 1);
     if !scene.settings.timeline && trip.is_none() {
@@ -24,19 +25,14 @@ pub fn show(ui: &mut Ui, scene: &mut Scene) {
                 ui.add(ProgressBar::new(share).text(format!("Going to generation {}", grouped(trip.to.0))));
                 return;
             }
-            let end = ui
-                .monospace(grouped(status.board.span.1.0))
-                .on_hover_text("The latest generation. Drag the timeline to rewind");
+            let end =
+                ui.monospace(grouped(latest.0)).on_hover_text("The latest generation. Drag the timeline to rewind");
             // While a replay catches up, the handle stays under the pointer.
             let mut generation = ui.data_mut(|data| data.remove_temp(id)).unwrap_or(status.board.generation.0);
             ui.spacing_mut().slider_width = ui.available_width().max(20.0);
-            let slider = Slider::new(
-                &mut generation,
-                status.board.span.0.0..=status.board.span.1.max(status.board.span.0.plus(1)).0,
-            )
-            .show_value(false)
-            .smart_aim(false);
-            let response = ui.add_enabled(status.board.span.0 < status.board.span.1, slider).labelled_by(end.id);
+            let slider =
+                Slider::new(&mut generation, first.0..=latest.max(first.plus(1)).0).show_value(false).smart_aim(false);
+            let response = ui.add_enabled(first < latest, slider).labelled_by(end.id);
             if response.is_pointer_button_down_on() {
                 ui.data_mut(|data| data.insert_temp(id, generation));
             }

@@ -26,11 +26,8 @@ fn speed(ui: &mut Ui, scene: &mut Scene, wide: bool) {
     };
     slider.labelled_by(ui.add_sized([40.0, 20.0], egui::Label::new(text)).id);
     let rate = step as f64 / 20.0;
-    if ui
-        .add(DragValue::new(&mut step).range(1..=1u64 << 40).speed(rate).prefix("×"))
-        .on_hover_text("Generations in a step")
-        .changed()
-    {
+    let step_size = ui.add(DragValue::new(&mut step).range(1..=1u64 << 40).speed(rate).prefix("×"));
+    if step_size.on_hover_text("Generations in a step").changed() {
         scene.ask(Command::SetStep(step));
     }
 }

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::Worker;
-use crate::{Result, editor::Effect};
+use crate::Result;
 
 /// How often to look whether the check is over.
 const POLL: Duration = Duration::from_millis(100);
@@ -29,7 +29,7 @@ impl Worker {
                 format!("the card has passed its check; the board is on the {} engine ({})", engine.kind, engine.method)
             }
         };
-        self.editor.effects.push(Effect::Notice(notice));
+        self.editor.notify(notice);
         Ok(None)
     }
 }

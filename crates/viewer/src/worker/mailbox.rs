@@ -7,7 +7,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use parking_lot::{Condvar, Mutex, MutexGuard};
+use parking_lot::{Condvar, Mutex};
 use teralife_core::{Generation, Progress};
 use teralife_gpu::{
     device::OnDevice,
@@ -75,14 +75,14 @@ pub enum Interruption {
 #[derive(Clone)]
 pub struct Job {
     pub label: &'static str,
-    pub progress: Arc<Progress>,
+    pub progress: Progress,
     pub interruption: Interruption,
     pub started: Instant,
 }
 
 impl Job {
     fn new(label: &'static str, interruption: Interruption) -> Self {
-        Self { label, progress: Arc::default(), interruption, started: Instant::now() }
+        Self { label, progress: Progress::default(), interruption, started: Instant::now() }
     }
 }
 
@@ -137,15 +137,11 @@ impl Contents {
 impl Mailbox {
     /// Keeps what was typed ahead of a save's question from changing the board before it is saved.
     pub fn hold_for_save(&self) {
-        self.lock().is_save_asking = true;
+        self.contents.lock().is_save_asking = true;
     }
 
     pub fn new(wake: Waker) -> Self {
         Self { contents: Mutex::default(), has_post: Condvar::new(), wake }
-    }
-
-    fn lock(&self) -> MutexGuard<'_, Contents> {
-        self.contents.lock()
     }
 
     /// Waits until there is post, or `patience` is over. Gives `None` once the window has gone.
@@ -153,13 +149,13 @@ impl Mailbox {
         let is_empty = |contents: &mut Contents| {
             contents.commands.is_empty() && contents.viewpoint.is_none() && !contents.is_closed
         };
-        let mut contents = self.lock();
+        let mut contents = self.contents.lock();
         self.has_post.wait_while_for(&mut contents, is_empty, patience.unwrap_or(Duration::MAX));
         (!contents.is_closed).then(|| Post { commands: contents.commands.len(), viewpoint: contents.viewpoint.take() })
     }
 
-    pub fn begin_command(&self) -> Option<(Command, Arc<Progress>)> {
-        let mut contents = self.lock();
+    pub fn begin_command(&self) -> Option<(Command, Progress)> {
+        let mut contents = self.contents.lock();
         if contents.is_save_asking {
             contents.report.served += contents.drop_waiting();
         }
@@ -169,8 +165,8 @@ impl Mailbox {
     }
 
     /// Shows a job that no command has asked for, until the next report, and gives the job's progress.
-    pub fn go_on_with_chore(&self, label: &'static str) -> Arc<Progress> {
-        let mut contents = self.lock();
+    pub fn go_on_with_chore(&self, label: &'static str) -> Progress {
+        let mut contents = self.contents.lock();
         if contents.job.is_none() {
             (self.wake)();
         }
@@ -179,13 +175,13 @@ impl Mailbox {
 
     /// Sends an effect that cannot wait until the job is done.
     pub fn tell(&self, effect: Effect) {
-        self.lock().report.events.push(Event::Effect(effect));
+        self.contents.lock().report.events.push(Event::Effect(effect));
         (self.wake)();
     }
 
     /// Adds a report to whatever the window has not collected, and ends the job.
     pub fn publish(&self, mut new: Report) {
-        let mut contents = self.lock();
+        let mut contents = self.contents.lock();
         contents.job = None;
         let report = &mut contents.report;
         // A window that has not collected the last report is about to, or is hidden, so it is not woken again.
@@ -214,7 +210,7 @@ impl WorkerHandle {
     }
 
     pub fn send(&mut self, command: Command) {
-        let mut contents = self.mailbox.lock();
+        let mut contents = self.mailbox.contents.lock();
         if contents.commands.pop_back_if(|last| replaces(&command, last)).is_none() {
             self.unanswered += 1;
         }
@@ -224,13 +220,13 @@ impl WorkerHandle {
 
     /// Tells the worker what a frame has shown, which also asks for the next frame's shades.
     pub fn look(&self, viewpoint: Viewpoint) {
-        self.mailbox.lock().viewpoint = Some(viewpoint);
+        self.mailbox.contents.lock().viewpoint = Some(viewpoint);
         self.mailbox.has_post.notify_one();
     }
 
     /// Takes all that has been published since the last call.
     pub fn collect(&mut self) -> Report {
-        let mut contents = self.mailbox.lock();
+        let mut contents = self.mailbox.contents.lock();
         let report = std::mem::take(&mut contents.report);
         let asks_about_save = |event: &Event| matches!(event, Event::NeedsFileName | Event::Ask(Dialog::Lossy(..)));
         if report.events.iter().any(asks_about_save) {
@@ -247,12 +243,12 @@ impl WorkerHandle {
     }
 
     pub fn job(&self) -> Option<Job> {
-        self.mailbox.lock().job.clone()
+        self.mailbox.contents.lock().job.clone()
     }
 
     /// Cancels the job if it can be cancelled, and then drops the waiting commands that can be cancelled too.
     pub fn cancel(&mut self) {
-        let mut contents = self.mailbox.lock();
+        let mut contents = self.mailbox.contents.lock();
         if let Some(job) = contents.job.as_ref().filter(|job| job.interruption != Interruption::Never) {
             job.progress.cancel();
             self.unanswered -= contents.drop_waiting();
@@ -262,7 +258,7 @@ impl WorkerHandle {
 
 impl Drop for WorkerHandle {
     fn drop(&mut self) {
-        let mut contents = self.mailbox.lock();
+        let mut contents = self.mailbox.contents.lock();
         contents.is_closed = true;
         if let Some(job) = contents.job.as_ref().filter(|job| job.interruption != Interruption::CancelOnly) {
             job.progress.cancel();

@@ -21,7 +21,7 @@ use recorder::Recorder;
 use teralife_core::{Error as CoreError, Progress, SLICE};
 use teralife_cpu::priority;
 use teralife_formats::Error as FileError;
-use teralife_sim::{Error as SimError, first_start::Trial};
+use teralife_sim::first_start::Trial;
 
 use crate::{
     Error, Result,
@@ -113,10 +113,9 @@ impl Worker {
 
     /// Does the work, and reports an error or a panic. Even after a panic the user must be able to save the board.
     fn guarded<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T>) -> Option<T> {
-        match catch_unwind(AssertUnwindSafe(|| work(self))).unwrap_or(Err(Error::Sim(SimError::Core(CoreError::Panic))))
-        {
+        match catch_unwind(AssertUnwindSafe(|| work(self))).unwrap_or(Err(CoreError::Panic.into())) {
             Ok(value) => return Some(value),
-            Err(Error::Sim(SimError::Core(CoreError::Cancelled))) => {}
+            Err(Error::Sim(error)) if error.is_cancelled() => {}
             Err(error) => self.report.events.push(Event::Failed(error)),
         }
         None

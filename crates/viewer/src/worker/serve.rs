@@ -6,7 +6,7 @@ use super::{Event, Worker, recorder};
 use crate::{
     Result,
     action::Dialog,
-    editor::{Command, Effect, draft, short_name},
+    editor::{Command, draft, short_name},
 };
 
 impl Worker {
@@ -43,7 +43,7 @@ impl Worker {
             },
             (Command::Screenshot(path), Some(viewpoint)) => {
                 recorder::screenshot(&mut self.editor, &viewpoint, self.shading.shades(), &path)?;
-                self.editor.effects.push(Effect::Notice(format!("saved {}", short_name(&path))));
+                self.editor.notify(format!("saved {}", short_name(&path)));
             }
             (Command::Record(path), Some(viewpoint)) => {
                 self.recorder = Some(recorder::Recorder::start(&self.editor, &viewpoint.camera, path)?);

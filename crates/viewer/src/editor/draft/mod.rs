@@ -18,7 +18,7 @@ use teralife_core::{Generation, Progress};
 use teralife_formats::{Encoding, Error as FileError, Notes, Pattern, safe_file};
 use teralife_sim::{EditMark, InitialState, Simulation};
 
-use super::{Editor, Effect};
+use super::{Editor, Effect, storable_path};
 use crate::{Error, Result};
 
 const FILE: &str = "draft";
@@ -76,13 +76,7 @@ pub fn write(editor: &mut Editor, folder: &Path, progress: &Progress) -> Result<
         pattern,
         steps,
         notes: Some((*start.notes).clone()),
-        // JSON cannot hold a name that is not Unicode.
-        file: editor
-            .document
-            .file
-            .as_ref()
-            .and_then(|(path, _)| std::path::absolute(path).ok())
-            .filter(|path| path.to_str().is_some()),
+        file: editor.document.file.as_ref().and_then(|(path, _)| storable_path(path)),
     };
     safe_file::write(&folder.join(FILE), |stream| {
         let mut packed = zstd::Encoder::new(stream, 1)?;

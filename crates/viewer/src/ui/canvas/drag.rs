@@ -69,7 +69,7 @@ impl Canvas {
                 Drag::Carry { from: cell, copies: modifiers.command || modifiers.alt }
             }
             Tool::Select => Drag::Select { from: cell, has_moved: false },
-            Tool::Draw | Tool::Pick if !scene.status.board.spec.reach().contains(Bounds::at(cell, 1, 1)) => return,
+            Tool::Draw | Tool::Pick if !scene.status.is_on_board(cell) => return,
             Tool::Draw if modifiers.shift => Drag::Line { from: cell },
             Tool::Draw if !modifiers.alt => {
                 self.glide = None;
