@@ -95,7 +95,10 @@ fn a_cancelled_run_stops_at_a_whole_generation_and_goes_on() -> Result<()> {
     let setup = || soup().rule("Seeds").seed(1);
     let progress = Progress::new();
     let mut board = setup().progress(&progress).build()?;
-    let outcome = board.run(100, 7, |_| Ok(std::ops::ControlFlow::<()>::Continue(progress.cancel())));
+    let outcome = board.run(100, 7, |_| {
+        progress.cancel();
+        Ok(std::ops::ControlFlow::<()>::Continue(()))
+    });
     assert!(matches!(outcome, Err(Error::Cancelled)) && board.generation() == 7);
     board.set_progress(&Progress::new());
     board.step(3)?;

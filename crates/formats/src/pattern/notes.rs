@@ -10,7 +10,7 @@ use super::{losses::Unkept, own_notes};
 pub(super) const MAX_COMMENTS: usize = 10_000;
 pub(super) const MAX_CHARACTERS: usize = 4096;
 
-/// A pattern's name, author and comments. [`Notes::add`] makes each of them one printable line.
+/// A pattern's name, author and comments. `Notes::add` makes each of them one printable line.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Notes {
     pub name: Option<String>,
@@ -86,7 +86,7 @@ impl Notes {
         name.chain(author).chain(self.comments.iter().map(|comment| (Kind::Comment, comment)))
     }
 
-    /// A copy of the notes passed through [`Self::add`], for notes whose fields were set directly.
+    /// A copy of the notes passed through `add`, for notes whose fields were set directly.
     pub(super) fn cleaned(&self) -> Self {
         let mut clean = Self::default();
         for (kind, text) in self.lines() {

@@ -18,7 +18,7 @@ pub use replace::{SafeFile, exit_leaving_no_parts};
 pub use resumable::{Bookmark, EarlierRow, ResumableRows, forget_job, is_unfinished};
 pub use rows::{Found, RowFile};
 
-/// Finds out, without touching the file, whether [`write`] is likely to succeed.
+/// Finds out, without touching the file, whether [`write()`] is likely to succeed.
 pub fn check_writable(path: &Path) -> Result<()> {
     if is_stream(path) {
         return Ok(());

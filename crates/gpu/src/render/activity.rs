@@ -39,7 +39,7 @@ pub struct Activity {
     seen: Option<(Generation, u32)>,
 }
 
-/// All that an [`Activity`] has learnt, in main memory, where it outlives the device.
+/// All that an `Activity` has learnt, in main memory, where it outlives the device.
 pub struct ActivityMemory {
     frame: Extent,
     words: Vec<u64>,

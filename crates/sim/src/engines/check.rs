@@ -164,7 +164,7 @@ impl Case {
             let mut trials = variants.iter().flat_map(|variant| cases.iter().map(move |case| (case, variant)));
             Ok(trials.find_map(|(case, variant)| case.fault_of(variant).transpose()).transpose())
         };
-        Ok(Background::start("check", search)?.finish(limit)??)
+        Background::start("check", search)?.finish(limit)?
     }
 
     /// Like [`Self::first_wrong`], for a report: an error counts as a failure too, and spoils no later variant.

@@ -1,6 +1,7 @@
 //! The tests that are run once on a new card or driver: which kernel is right on it, and whether it beats the CPU.
 
 use std::{
+    panic::{AssertUnwindSafe, catch_unwind},
     sync::{
         Arc, OnceLock,
         atomic::{AtomicBool, Ordering::Relaxed},
@@ -153,7 +154,10 @@ impl Trial {
         let shared = trial.clone();
         let gpu = gpu.clone();
         Background::start("card check", move || {
-            let objection = shared.objection(&gpu, kind).unwrap_or_else(|error| Some(error.to_string()));
+            // Someone may be waiting for the outcome, so even a panic has to give one.
+            let tried = catch_unwind(AssertUnwindSafe(|| shared.objection(&gpu, kind)));
+            let objection =
+                tried.unwrap_or(Err(CoreError::Panic.into())).unwrap_or_else(|error| Some(error.to_string()));
             shared.is_timing.store(false, Relaxed);
             Ok(shared.outcome.set(objection).is_ok())
         })?;

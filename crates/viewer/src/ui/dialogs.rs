@@ -98,8 +98,9 @@ fn contents(ui: &mut Ui, scene: &mut Scene, panels: &mut Panels, dialog: &Dialog
         &Dialog::Path(purpose) => {
             let kinds =
                 purpose.extensions().iter().map(|extension| format!(".{extension}")).collect::<Vec<_>>().join(" ");
+            let kinds = if purpose == Purpose::Browse { String::new() } else { format!(" ({kinds})") };
             let explanation =
-                format!("Type its path ({kinds}). With zenity or a desktop portal, a file dialog asks instead.");
+                format!("Type its path{kinds}. With zenity or a desktop portal, a file dialog asks instead.");
             let answer = prompt(ui, text, purpose.title(), &explanation, |text| parse_path(text, purpose));
             answer.map(|path| vec![path.map_or(Action::Cancel, |path| Action::Chosen(purpose, path))])
         }
