@@ -1,5 +1,6 @@
 //! The one place that opens outputs. A file is either replaced whole, or grows by rows under a lock.
 
+mod lock;
 mod paths;
 mod replace;
 mod resumable;

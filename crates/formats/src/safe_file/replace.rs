@@ -8,8 +8,8 @@ use std::{
 use parking_lot::Mutex;
 
 use super::{
+    lock::LockedFile,
     paths::{destination, folder_of, is_stream},
-    rows::locked,
 };
 
 /// The temporary files that are neither committed nor removed yet.
@@ -70,7 +70,7 @@ impl SafeFile {
         let old = fs::metadata(&destination).ok();
         if old.is_some() {
             // Taking the lock refuses a file that is read-only, or that a job is still adding rows to.
-            locked(&destination)?;
+            LockedFile::open(&destination)?;
         }
         let (file, part) = Part::create(folder_of(&destination))?;
         old.map_or(Ok(()), |old| file.set_permissions(old.permissions()))?;

@@ -1,12 +1,12 @@
 //! A CSV file that grows a row at a time, and that only one process may write.
 
 use std::{
-    fs::{File, TryLockError},
+    fs::File,
     io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write},
     path::{Path, PathBuf},
 };
 
-use super::paths::is_stream;
+use super::{lock::LockedFile, paths::is_stream};
 use crate::{Error, Result};
 
 /// A line of more bytes than this cannot be a row that Teralife wrote.
@@ -33,14 +33,14 @@ pub struct Found {
     path: PathBuf,
     header: &'static [&'static str],
     /// The locked file, or `None` for a stream.
-    file: Option<File>,
+    file: Option<LockedFile>,
 }
 
 impl Found {
     /// If the header is right, offers `keeps` each whole row, without its line end, until `keeps` declines one.
     pub fn rows_while(&self, mut keeps: impl FnMut(&str) -> bool) -> Result<Kept> {
         let mut kept = Kept::default();
-        let Some(mut file) = self.file.as_ref() else { return Ok(kept) };
+        let Some(mut file) = self.file.as_ref().map(LockedFile::file) else { return Ok(kept) };
         file.rewind().map_err(|cause| failure(&self.path, cause))?;
         let mut lines = BufReader::new(file);
         let mut line = Vec::new();
@@ -61,7 +61,7 @@ impl Found {
     /// Drops all but the `kept` rows, and gives a file that adds new rows after them.
     pub fn go_on_after(self, kept: &Kept) -> Result<RowFile> {
         let stream = || -> io::Result<Box<dyn Write>> {
-            Ok(match self.file.as_ref() {
+            Ok(match self.file.as_ref().map(LockedFile::file) {
                 Some(mut file) => {
                     file.set_len(kept.bytes)?;
                     file.seek(SeekFrom::End(0))?;
@@ -87,19 +87,9 @@ fn failure(path: &Path, cause: io::Error) -> Error {
     if path == Path::new("-") { cause.into() } else { Error::Io(cause).in_file("write", path) }
 }
 
-/// Opens a file to write, without changing it, and keeps other processes from writing it until it is closed.
-pub(super) fn locked(path: &Path) -> io::Result<File> {
-    let file = File::options().read(true).write(true).create(true).truncate(false).open(path)?;
-    match file.try_lock() {
-        Err(TryLockError::WouldBlock) => Err(io::Error::other("another process is writing it")),
-        // Other errors are ignored: some network file systems have no locks, and their users still want their rows.
-        _ => Ok(file),
-    }
-}
-
 pub struct RowFile {
     writer: csv::Writer<Box<dyn Write>>,
-    file: Option<File>,
+    file: Option<LockedFile>,
     path: PathBuf,
     /// The offset of the last row, if that row is provisional and the next row is to replace it.
     stand_in: Option<u64>,
@@ -108,12 +98,15 @@ pub struct RowFile {
 impl RowFile {
     /// Locks the file, and refuses one that another process has locked. `-`, a pipe and a device get no lock.
     pub fn lock(path: &Path, header: &'static [&'static str]) -> Result<Found> {
-        let file = (!is_stream(path)).then(|| locked(path)).transpose().map_err(|cause| failure(path, cause))?;
+        let file =
+            (!is_stream(path)).then(|| LockedFile::open(path)).transpose().map_err(|cause| failure(path, cause))?;
         Ok(Found { path: path.into(), header, file })
     }
 
     pub fn add(&mut self, row: &[impl AsRef<[u8]>]) -> Result<()> {
-        let Some((start, mut file)) = self.stand_in.take().zip(self.file.as_ref()) else { return self.append(row) };
+        let Some((start, mut file)) = self.stand_in.take().zip(self.file.as_ref().map(LockedFile::file)) else {
+            return self.append(row);
+        };
         file.set_len(start).and_then(|()| file.seek(SeekFrom::End(0))).map_err(|cause| failure(&self.path, cause))?;
         self.append(row).and_then(|()| self.flush())
     }
@@ -122,7 +115,7 @@ impl RowFile {
     /// not take it for a whole row. A stream cannot take a row back, and so is not given this one.
     pub fn add_until_next(&mut self, row: &[String]) -> Result<()> {
         self.flush()?;
-        let Some(mut file) = self.file.as_ref() else { return Ok(()) };
+        let Some(mut file) = self.file.as_ref().map(LockedFile::file) else { return Ok(()) };
         let mut write = || {
             let start = self.stand_in.map_or_else(|| file.stream_position(), Ok)?;
             let text = row.join(",");
@@ -149,6 +142,6 @@ impl RowFile {
     /// Forces the rows onto the disk, so that they outlive a power cut.
     pub fn sync(&mut self) -> Result<()> {
         self.flush()?;
-        self.file.iter().try_for_each(File::sync_data).map_err(|cause| failure(&self.path, cause))
+        self.file.iter().try_for_each(|locked| locked.file().sync_data()).map_err(|cause| failure(&self.path, cause))
     }
 }
