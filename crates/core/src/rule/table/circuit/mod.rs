@@ -10,6 +10,7 @@ mod counting;
 mod decision;
 pub mod formula;
 mod fuse;
+mod rewiring;
 mod spelling;
 mod states;
 #[cfg(test)]
