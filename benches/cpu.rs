@@ -6,10 +6,7 @@ use std::process::Command;
 
 use common::{Trial, at_least, engine_rate, medians, rate, spec};
 use teralife_core::{Edges, dense::DenseEngine};
-use teralife_cpu::{
-    dense::{Cpu, Simd, Threads},
-    host::HostGrid,
-};
+use teralife_cpu::{Cpu, CpuOptions, Simd, Skipping, host::HostGrid};
 
 /// The best instruction set, or the one that `TERALIFE_SIMD` names.
 fn simd() -> Simd {
@@ -18,7 +15,9 @@ fn simd() -> Simd {
 }
 
 fn on_threads(threads: usize, size: &str, rule: &str) -> Trial<'static> {
-    let stepper = Cpu::new(simd(), Threads { count: Some(threads), in_background: false }, false).unwrap();
+    let options =
+        CpuOptions { simd: simd(), threads: Some(threads), skipping: Skipping::Nothing, ..Default::default() };
+    let stepper = Cpu::new(options).unwrap();
     engine_rate(Box::new(DenseEngine::new(spec(size, rule, Edges::Dead), |spec| HostGrid::new(spec, stepper)).unwrap()))
 }
 
@@ -49,7 +48,7 @@ fn main() {
         None => println!("lifealg was not run: TERALIFE_PEER is not set"),
     }
 
-    // These have no kernel of their own, so they take the one that serves all Life-like rules.
+    // These have no names, so their kernels are generated.
     let [own, a, b, c] =
         medians(15, ["Life", "B34578/S0257", "B0257/S1346", "B36/S238"].map(|rule| ours("4096", rule)));
     rate("the slowest of three unnamed Life-like rules", a.min(b).min(c));

@@ -16,7 +16,7 @@ const RULES: [(&str, Option<f64>); 7] = [
     ("Diamond Parity", None),
 ];
 
-/// Rules with no names, which have no CPU kernels of their own.
+/// Rules with no names, whose CPU kernels are generated as they run.
 const UNNAMED: [&str; 6] = [
     "B2ce3-ak4ij/S1c23-q4nt",
     "MAPARYXfhZqfugWaH7oaIDogBZofuhogOiAaIDogIAAgAAWaH7oaIDogGiA6ICAAIAAaIDogIAAgACAAIAAAAAAAA",
@@ -35,6 +35,15 @@ fn main() {
             rate(rule, own);
             target.into_iter().for_each(|target| at_least("  as a share of Life's rate", own / life, target));
         }
+    }
+    println!("\ncpu engine, one thread, unnamed rules against named ones of their kind");
+    for (unnamed, named) in [(UNNAMED[0], "tlife"), (UNNAMED[4], "Star Wars")] {
+        let [own, named_rate] = medians(9, [unnamed, named].map(|rule| soup_rate(dense(EngineKind::Cpu), board(rule))));
+        at_least(
+            &format!("{unnamed}: {:.1} G / {named}: {:.1} G", own / 1e9, named_rate / 1e9),
+            own / named_rate,
+            0.65,
+        );
     }
     println!("\ncpu engine, one thread, against bgolly");
     for rule in RULES.map(|(rule, _)| rule).into_iter().chain(UNNAMED) {

@@ -30,7 +30,7 @@ fn main() {
         ],
     );
     rate("Bosco in bgolly", golly);
-    at_least("  one core / that", cpu / golly, 10.0);
+    at_least("  one core / that", cpu / golly, 15.0);
     at_least("  the GPU engine / that", gpu / golly, 1.0);
 
     for kind in [EngineKind::Gpu, EngineKind::Cpu] {

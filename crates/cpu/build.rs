@@ -1,5 +1,5 @@
-//! Writes the named rules' circuits and all functions of three bits as Rust, since the CPU engine cannot compile at
-//! run time.
+//! Writes the named rules' circuits and all functions of three bits as Rust, so that they need no time to be found or
+//! compiled when the program runs.
 
 use std::{env, fs, path::Path};
 
@@ -24,7 +24,7 @@ fn expression(node: Node, in_row: &[usize]) -> String {
     }
 }
 
-/// The match arm of `jump`, in `src/dense/counting.rs`, that computes the three-bit function with this truth `table`.
+/// The match arm of `jump`, in `src/kernels/counting.rs`, that computes the three-bit function with this truth `table`.
 fn function(table: u8) -> String {
     let Circuit { nodes, outputs } = Circuit::of_three(table);
     let wires = nodes.iter().enumerate().map(|(wire, &node)| format!("let w{wire} = {};", expression(node, &[])));
@@ -35,7 +35,7 @@ fn function(table: u8) -> String {
     )
 }
 
-/// A struct `name` that implements `Gates`, of `src/dense/named.rs`, with the gates of `circuit`.
+/// A struct `name` that implements `Gates`, of `src/kernels/named.rs`, with the gates of `circuit`.
 fn gates(name: &str, circuit: &Circuit) -> String {
     let planes = circuit.outputs.len();
     let fused = circuit.fused();
@@ -73,6 +73,7 @@ fn gates(name: &str, circuit: &Circuit) -> String {
 fn main() {
     let mut code = String::new();
     let mut arms = String::new();
+    let mut circuits = String::new();
     for (index, named) in named::RULES.iter().enumerate() {
         let rule: Rule = named.notation.parse().expect("named rules parse");
         // The CPU walks down columns, so a circuit's lines are columns, and `Node::Beside` means above or below. A
@@ -82,10 +83,17 @@ fn main() {
         };
         code += &gates(&format!("Rule{index}"), &circuit);
         arms += &format!("{:?} => simd.compile(Built(Rule{index})),\n", named.notation);
+        circuits += &format!("{:?} => (&{:?}, &{:?}),\n", named.notation, circuit.nodes, circuit.outputs);
     }
     code += &format!(
         "/// The kernel of a named rule, by its canonical text.
-        pub fn kernel(simd: Simd, rule: &str) -> Option<Compiled> {{ Some(match rule {{ {arms} _ => return None }}) }}"
+        pub fn kernel(simd: Simd, rule: &str) -> Option<Compiled> {{ Some(match rule {{ {arms} _ => return None }}) }}
+        /// The circuit of a named rule, whose lines are columns.
+        pub fn circuit(rule: &str) -> Option<Circuit> {{
+            use {{Node::*, Op::*}};
+            let (nodes, outputs): (&[Node], &[usize]) = match rule {{ {circuits} _ => return None }};
+            Some(Circuit {{ nodes: nodes.to_vec(), outputs: outputs.to_vec() }})
+        }}"
     );
     let tables: String = (0..=255).map(function).collect();
     let folder = env::var_os("OUT_DIR").expect("cargo sets it");

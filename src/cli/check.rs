@@ -1,7 +1,7 @@
 //! `teralife check`.
 
 use teralife_core::text::fields;
-use teralife_cpu::dense::Simd;
+use teralife_cpu::CpuOptions;
 use teralife_gpu::{
     device::{self, Gpu},
     engine::KernelConfig,
@@ -33,11 +33,11 @@ pub fn main(args: Args) -> Outcome {
     print(fields([("kernel in use", Some(in_use))]) + "\n")?;
     let cases = Case::all()?;
     let other_families = Case::other_families()?;
-    let kernels = Variant::all_on(&gpu).into_iter().chain(Simd::available().map(Variant::Cpu));
+    let kernels = Variant::all_on(&gpu).into_iter().chain(Variant::all_on_cpu());
     let mut trials: Vec<_> = kernels.map(|variant| (variant.name(), variant, &cases)).collect();
     let on_gpu = Variant::cramped(&gpu, KernelConfig::default_for(&gpu));
     trials.push(("gpu: range rules and rule tables".into(), on_gpu, &other_families));
-    trials.push(("cpu: range rules and rule tables".into(), Variant::Cpu(Simd::best()), &other_families));
+    trials.push(("cpu: range rules and rule tables".into(), Variant::Cpu(CpuOptions::default()), &other_families));
     let mut failures = 0;
     for (name, variant, cases) in trials {
         let failure = Case::first_failure(cases, variant);

@@ -4,7 +4,7 @@ use teralife_core::{
     Size,
     text::{bytes, fields},
 };
-use teralife_cpu::{dense::Simd, memory::host_memory};
+use teralife_cpu::{Simd, memory::host_memory};
 use teralife_gpu::device::{self, Gpu};
 
 use super::{

@@ -2,7 +2,6 @@
 
 use fastrand::Rng;
 use teralife_core::{Bitmap, Blend, Cell, Edges, EngineKind, Error as CoreError, Extent, Rule, Soup, Spec};
-use teralife_cpu::dense::Simd;
 use teralife_formats::rule_search::split_suffix;
 use teralife_gpu::engine::KernelConfig;
 use teralife_sim::{Error, InitialState, Simulation, check::Variant};
@@ -51,7 +50,7 @@ fn assert_agree(text: &str, variants: &[Variant], runs: &[u64]) {
 }
 
 fn cpu_variants() -> Vec<Variant> {
-    Simd::available().map(Variant::Cpu).collect()
+    Variant::all_on_cpu()
 }
 
 fn all_variants(config: KernelConfig) -> Vec<Variant> {
@@ -118,7 +117,8 @@ fn the_gpu_counts_straight_slanted_listed_and_triangular_neighbourhoods_across_b
 
 #[test]
 fn long_ranges_cross_blocks_and_overflow_no_count() {
-    let variants = [Variant::cramped(&gpu(), KernelConfig::default_for(&gpu())), Variant::Cpu(Simd::best())];
+    let [blocks, tiles] = Variant::cpu_steppers();
+    let variants = [Variant::cramped(&gpu(), KernelConfig::default_for(&gpu())), blocks, tiles];
     assert_agree("R130,C0,S0-30000,B20000-30000:T35,20", &variants, &[1]);
     assert_agree("R40,C0,S100-190,B150-182,NN:P4600,3", &variants, &[1]);
     assert_agree("R150,C0,S200-330,B215-300,NN:P330,2", &variants, &[1]);

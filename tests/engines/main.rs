@@ -8,4 +8,5 @@ mod gollys_collection;
 mod known;
 mod stepping;
 mod survey;
+mod tiles;
 mod walks;

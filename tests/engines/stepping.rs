@@ -2,7 +2,6 @@
 
 use fastrand::Rng;
 use teralife_core::{Edges, Engine, EngineKind, Rule, Size, Soup, Spec, rule::named};
-use teralife_cpu::dense::Simd;
 use teralife_gpu::engine::{GpuOptions, KernelConfig};
 use teralife_sim::check::Variant;
 use teralife_testing::{
@@ -48,7 +47,7 @@ fn twisted_and_shifted_sides_equal_the_reference_around_words_tiles_and_bands() 
     let shapes =
         [KernelConfig::PORTABLE, KernelConfig::default_for(&gpu())].map(|shape| Variant::cramped(&gpu(), shape));
     let sizes = ["1", "2x3", "9", "64", "65x12", "128x49", "113", "130", "241x66", "4481x6"];
-    for variant in shapes.into_iter().chain([Variant::Cpu(Simd::best())]) {
+    for variant in shapes.into_iter().chain(Variant::cpu_steppers()) {
         for (size, rule) in sizes.into_iter().zip(["Life", "Life", "345/2/4", "B2/S34H"].into_iter().cycle()) {
             let size = size.parse().unwrap();
             let suffixes = random::suffixes(&mut random, size);
@@ -101,7 +100,7 @@ fn gpu_shapes_equal_the_reference_with_their_own_tiles_and_no_skipping() {
 #[test]
 fn every_cpu_path_equals_the_reference_in_every_family() {
     let mut random = Rng::with_seed(4);
-    for variant in Simd::available().map(Variant::Cpu) {
+    for variant in Variant::all_on_cpu() {
         for family in FAMILIES.into_iter().cycle().take(60) {
             agrees(&variant, random::rule(&mut random, family), random::edges(&mut random), 1, &mut random);
         }
@@ -121,7 +120,7 @@ fn every_cpu_path_equals_the_reference_on_life_at_every_count_of_words() {
             engine.read(engine.spec().bounds()).unwrap()
         };
         let expected = outcome(factory(EngineKind::Reference).build(spec).unwrap());
-        for variant in Simd::available().map(Variant::Cpu) {
+        for variant in Variant::all_on_cpu() {
             assert!(outcome(variant.build(spec).unwrap()) == expected, "{}: {spec:?}", variant.name());
         }
     }
@@ -130,7 +129,7 @@ fn every_cpu_path_equals_the_reference_on_life_at_every_count_of_words() {
 #[test]
 fn every_cpu_path_equals_the_reference_on_every_named_rule() {
     let mut random = Rng::with_seed(5);
-    for variant in Simd::available().map(Variant::Cpu) {
+    for variant in Variant::all_on_cpu() {
         for named in named::RULES.iter().filter(|named| !named.notation.contains(',')) {
             agrees(&variant, named.notation.parse().unwrap(), random::edges(&mut random), 1, &mut random);
         }

@@ -4,14 +4,13 @@ use std::time::Duration;
 
 use fastrand::Rng;
 use teralife_core::{Blend, Bounds, Cell, Coord, Edges, Engine, EngineKind, Extent, Size, Soup, Spec, Topology};
-use teralife_cpu::dense::Simd;
 use teralife_formats::library;
 use teralife_gpu::engine::KernelConfig;
 use teralife_sim::check::Variant;
 use teralife_testing::{QUIETLY, cells_on, digest, factory, gpu, normalised, random, spec};
 
 /// Does one random thing, the same for the same seed.
-fn act(engine: &mut dyn Engine, seed: u64, rules: &[&str]) {
+pub fn act(engine: &mut dyn Engine, seed: u64, rules: &[&str]) {
     let random = &mut Rng::with_seed(seed);
     let board = engine.spec().bounds();
     let spec = engine.spec();
@@ -93,7 +92,7 @@ fn skipping_is_exact_under_edits_and_changes_of_rule() {
         let spec = spec(size, "Life", Edges::Wrap);
         let shapes =
             [KernelConfig::PORTABLE, KernelConfig::default_for(&gpu())].map(|shape| Variant::cramped(&gpu(), shape));
-        let fast = shapes.into_iter().chain([Variant::Cpu(Simd::best())]).map(|variant| variant.build(spec).unwrap());
+        let fast = shapes.into_iter().chain(Variant::cpu_steppers()).map(|variant| variant.build(spec).unwrap());
         walk([factory(EngineKind::Reference).build(spec).unwrap()].into_iter().chain(fast).collect(), seed, rules);
     }
 }
@@ -115,7 +114,7 @@ fn skipping_equals_dense_stepping_on_boards_of_many_blocks() {
 fn a_glider_wakes_tiles_across_seams_and_wrapped_edges() {
     let glider = library::find("glider").unwrap();
     let cells = glider.bitmap(glider.bounds.unwrap(), 2).unwrap();
-    for variant in Variant::all_on(&gpu()).into_iter().chain(Simd::available().map(Variant::Cpu)) {
+    for variant in Variant::all_on(&gpu()).into_iter().chain(Variant::all_on_cpu()) {
         let mut engine = variant.build(spec("363x121", "Life", Edges::Wrap)).unwrap();
         engine.write(Coord::new(174, -57), &cells, Blend::Replace).unwrap();
         let start = cells_on(&*engine);

@@ -1,6 +1,9 @@
 //! A grid in main memory. The CPU engine and the reference engine share this code, and differ only in their steppers.
 
-use std::time::Duration;
+use std::{
+    cell::{RefCell, RefMut},
+    time::Duration,
+};
 
 use rayon::prelude::*;
 use teralife_core::{
@@ -19,11 +22,20 @@ impl Buffers {
     pub fn swap(&mut self) {
         std::mem::swap(&mut self.current, &mut self.spare);
     }
+
+    /// Empties the spare buffer. A large one is made anew, and takes no memory until it is written.
+    pub fn clear_spare(&mut self) {
+        self.spare = Bitmap::new(0, 0, 1);
+        self.spare = Bitmap::new(self.current.width(), self.current.height(), self.current.planes());
+    }
 }
 
 /// The part of a [`HostGrid`] that steps. `advance` and `awake` do what their namesakes in [`Grid`] do.
-pub trait GridStepper: Clone + Send + 'static {
+pub trait GridStepper: Send + 'static {
     const KIND: EngineKind;
+
+    /// A stepper with the same settings, which has yet to be started.
+    fn for_another_board(&self) -> Self;
 
     fn method(&self) -> String;
 
@@ -31,6 +43,14 @@ pub trait GridStepper: Clone + Send + 'static {
 
     fn pass_length(&self) -> u32 {
         1
+    }
+
+    /// Makes the fastest code for the rule now, and not part way through a run.
+    fn prepare(&mut self) {}
+
+    /// The bytes in which the stepper holds cells, if it has a store of its own in place of the spare buffer.
+    fn own_bytes(&self) -> Option<u64> {
+        None
     }
 
     /// Prepares to step `spec`. This is called for a new, empty board, and again when the rule or the edges change.
@@ -43,17 +63,31 @@ pub trait GridStepper: Clone + Send + 'static {
         spec.area().strips().collect()
     }
 
-    /// Areas outside which no pass has changed a cell since the last call.
-    fn take_changed(&mut self, spec: &Spec) -> Vec<Area> {
-        vec![spec.area()]
+    /// Brings `cells`, which is the current buffer, up to date within `area`. Gives `changed` areas outside which no
+    /// cell of the buffer has been changed by stepping since the last call.
+    fn catch_up(&mut self, _area: Area, cells: &mut Bitmap, mut changed: impl FnMut(Area)) {
+        changed(cells.area());
+    }
+}
+
+struct Board<S> {
+    buffers: Buffers,
+    stepper: S,
+    tallies: Tallies,
+}
+
+impl<S: GridStepper> Board<S> {
+    /// Notes that the cells of `area` have been edited.
+    fn touch(&mut self, area: Area) {
+        self.stepper.wake(area);
+        self.tallies.forget(area);
     }
 }
 
 pub struct HostGrid<S> {
     spec: Spec,
-    buffers: Buffers,
-    stepper: S,
-    tallies: Tallies,
+    /// Even a read may have to bring the buffer up to date, since a stepper can keep the newest cells to itself.
+    board: RefCell<Board<S>>,
 }
 
 impl<S: GridStepper> HostGrid<S> {
@@ -70,13 +104,15 @@ impl<S: GridStepper> HostGrid<S> {
         };
         let buffers = Buffers { current: buffer(0)?, spare: buffer(bytes)? };
         stepper.start(&spec);
-        Ok(Self { spec, buffers, stepper, tallies: Tallies::new(size) })
+        Ok(Self { spec, board: RefCell::new(Board { buffers, stepper, tallies: Tallies::new(size) }) })
     }
 
-    /// Notes that the cells of `area` have been edited.
-    fn touch(&mut self, area: Area) {
-        self.stepper.wake(area);
-        self.tallies.forget(area);
+    /// The board, with its current buffer up to date within `area`.
+    fn board(&self, area: Area) -> RefMut<'_, Board<S>> {
+        let mut board = self.board.borrow_mut();
+        let Board { buffers, stepper, tallies } = &mut *board;
+        stepper.catch_up(area, &mut buffers.current, |changed| tallies.forget(changed));
+        board
     }
 }
 
@@ -86,19 +122,26 @@ impl<S: GridStepper> Grid for HostGrid<S> {
     }
 
     fn read(&self, area: Area) -> Result<Bitmap> {
-        Ok(self.buffers.current.crop(area))
+        Ok(self.board(area).buffers.current.crop(area))
     }
 
     fn stats(&self, area: Area) -> Result<Stats> {
-        Ok(self.tallies.stats(&self.buffers.current, area))
+        let board = self.board(area);
+        Ok(board.tallies.stats(&board.buffers.current, area))
     }
 
     fn fingerprint(&self) -> Result<u64> {
-        Ok(self.tallies.hash(&self.buffers.current))
+        let board = self.board(self.spec.area());
+        Ok(board.tallies.hash(&board.buffers.current))
     }
 
     fn shade(&self, Blocks { level, area, measure }: Blocks) -> Result<Vec<u8>> {
-        let cells = &self.buffers.current;
+        let whole = self.spec.area();
+        let scaled = |blocks: u32, most: u32| (u64::from(blocks) << level).min(most.into()) as u32;
+        let columns = scaled(area.left, whole.width)..scaled(area.right(), whole.width);
+        let rows = scaled(area.top, whole.height)..scaled(area.bottom(), whole.height);
+        let board = self.board(Area::spanning(columns, rows));
+        let cells = &board.buffers.current;
         let mut shades = vec![0u8; area.cells() as usize];
         let lines = shades.par_chunks_mut(area.width as usize).zip(area.rows()).with_min_len(16);
         lines.for_each(|(line, row)| match measure {
@@ -109,35 +152,39 @@ impl<S: GridStepper> Grid for HostGrid<S> {
     }
 
     fn awake(&self) -> Result<Vec<Area>> {
-        Ok(self.stepper.awake(&self.spec))
+        Ok(self.board.borrow().stepper.awake(&self.spec))
     }
 
     fn info(&self) -> EngineInfo {
+        let Board { buffers, stepper, .. } = &*self.board.borrow();
+        let buffer_bytes = size_of_val(buffers.current.words()) as u64;
         EngineInfo {
             kind: S::KIND,
-            method: self.stepper.method(),
+            method: stepper.method(),
             adapter: None,
-            memory: 2 * size_of_val(self.buffers.current.words()) as u64,
-            pass_length: self.stepper.pass_length(),
+            memory: buffer_bytes + stepper.own_bytes().unwrap_or(buffer_bytes),
+            pass_length: stepper.pass_length(),
             device_time: Duration::ZERO,
         }
     }
 
     fn set_spec(&mut self, spec: Spec) -> Result<()> {
         if !std::mem::replace(&mut self.spec, spec).steps_like(&spec) {
-            self.stepper.start(&spec);
-            self.stepper.wake(spec.area());
+            let stepper = &mut self.board(spec.area()).stepper;
+            stepper.start(&spec);
+            stepper.wake(spec.area());
         }
         Ok(())
     }
 
     fn copied(&self, spec: Spec, progress: &Progress) -> Result<Box<dyn Grid>> {
-        let mut new = Self::new(spec, self.stepper.clone())?;
+        let Board { buffers, stepper, tallies } = &*self.board(self.spec.area());
+        let mut new = Self::new(spec, stepper.for_another_board())?;
         let Some((shared, to)) = self.spec.extent.overlap(spec.extent) else { return Ok(Box::new(new)) };
         // What is not written stays asleep, and takes no memory.
-        for part in self.tallies.occupied_parts(&self.buffers.current, shared) {
+        for part in tallies.occupied_parts(&buffers.current, shared) {
             progress.report_rows(part, shared)?;
-            let mut cells = self.buffers.current.crop(part);
+            let mut cells = buffers.current.crop(part);
             if spec.rule != self.spec.rule {
                 cells = self.spec.rule.cells_for(&spec.rule, &cells);
             }
@@ -160,17 +207,20 @@ impl<S: GridStepper> Grid for HostGrid<S> {
     }
 
     fn write(&mut self, at: Cell, cells: &Bitmap, blend: Blend) -> Result<()> {
-        self.buffers.current.copy_from(cells, cells.area(), at, blend);
-        self.touch(cells.area().offset(at));
+        let area = cells.area().offset(at);
+        let mut board = self.board(area);
+        board.buffers.current.copy_from(cells, cells.area(), at, blend);
+        board.touch(area);
         Ok(())
     }
 
     fn scatter(&mut self, cells: &[Cell]) -> Result<u64> {
         let mut added = 0;
         for &cell in cells {
-            if self.buffers.current.get(cell) == 0 {
-                self.buffers.current.set(cell, 1);
-                self.touch(Area::of_cell(cell));
+            let mut board = self.board(Area::of_cell(cell));
+            if board.buffers.current.get(cell) == 0 {
+                board.buffers.current.set(cell, 1);
+                board.touch(Area::of_cell(cell));
                 added += 1;
             }
         }
@@ -178,22 +228,27 @@ impl<S: GridStepper> Grid for HostGrid<S> {
     }
 
     fn transform(&mut self, area: Area, transform: Transform, to: Cell, progress: &Progress) -> Result<()> {
-        // The spare buffer is free between passes, and filling the area wakes the part that this spoils.
-        self.buffers.spare.copy_from(&self.buffers.current, area, area.corner(), Blend::Replace);
+        {
+            // The spare buffer is free between passes, and filling the area wakes the part that this spoils.
+            let Buffers { current, spare } = &mut self.board(area).buffers;
+            spare.copy_from(current, area, area.corner(), Blend::Replace);
+        }
         self.fill_part(area, area, Soup::EMPTY)?;
         for strip in area.strips() {
             progress.report_rows(strip, area)?;
-            let cells = self.buffers.spare.crop(strip).transformed(transform);
+            let cells = self.board.get_mut().buffers.spare.crop(strip).transformed(transform);
             self.write(transform.image(strip, area).offset(to).corner(), &cells, Blend::Replace)?;
         }
         Ok(())
     }
 
     fn advance(&mut self, limit: u64, budget: Duration) -> Result<u64> {
-        let done = self.stepper.advance(&self.spec, &mut self.buffers, limit, budget);
-        for area in self.stepper.take_changed(&self.spec) {
-            self.tallies.forget(area);
-        }
-        Ok(done)
+        let Board { buffers, stepper, .. } = self.board.get_mut();
+        Ok(stepper.advance(&self.spec, buffers, limit, budget))
+    }
+
+    fn prepare(&mut self, _: u64) -> Result<()> {
+        self.board.get_mut().stepper.prepare();
+        Ok(())
     }
 }

@@ -6,7 +6,6 @@ use teralife_core::{Bitmap, Cell, EngineKind, Spec, Surface};
 
 use crate::host::{Buffers, GridStepper};
 
-#[derive(Clone)]
 pub struct Reference;
 
 fn next_state(spec: &Spec, surface: &Surface, cells: &Bitmap, cell: Cell) -> u8 {
@@ -20,6 +19,10 @@ fn next_state(spec: &Spec, surface: &Surface, cells: &Bitmap, cell: Cell) -> u8 
 
 impl GridStepper for Reference {
     const KIND: EngineKind = EngineKind::Reference;
+
+    fn for_another_board(&self) -> Self {
+        Self
+    }
 
     fn method(&self) -> String {
         "a cell at a time".into()

@@ -1,6 +1,6 @@
 //! What lies beyond each side of a board. Engines know edges only as a [`Topology`].
 
-use super::{Cell, Size};
+use super::{Bounds, Cell, Size, Span};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Side {
@@ -65,6 +65,8 @@ pub struct Isometry {
 }
 
 impl Isometry {
+    pub const IDENTITY: Self = Self { across: [1, 0], down: [0, 1], offset: [0, 0] };
+
     /// Applies the rotation or reflection without the offset, as suits a vector from one cell to another.
     pub fn turn(&self, [column, row]: [i64; 2]) -> [i64; 2] {
         [0, 1].map(|axis| self.across[axis] * column + self.down[axis] * row)
@@ -73,6 +75,25 @@ impl Isometry {
     pub fn apply(&self, place: [i64; 2]) -> [i64; 2] {
         let turned = self.turn(place);
         [turned[0] + self.offset[0], turned[1] + self.offset[1]]
+    }
+
+    /// Where the cells of `bounds` go.
+    pub fn image(&self, bounds: Bounds) -> Bounds {
+        let first = self.apply([bounds.x, bounds.y]);
+        let last = self.apply([bounds.end().x - 1, bounds.end().y - 1]);
+        let span = |axis: usize| Span { start: first[axis].min(last[axis]), end: first[axis].max(last[axis]) + 1 };
+        Bounds::of_spans([span(0), span(1)])
+    }
+
+    /// This isometry followed by `next`.
+    pub fn then(&self, next: &Self) -> Self {
+        Self { across: next.turn(self.across), down: next.turn(self.down), offset: next.apply(self.offset) }
+    }
+
+    pub fn inverse(&self) -> Self {
+        let back =
+            Self { across: [self.across[0], self.down[0]], down: [self.across[1], self.down[1]], offset: [0, 0] };
+        Self { offset: back.turn(self.offset).map(|distance| -distance), ..back }
     }
 }
 

@@ -3,13 +3,12 @@
 use teralife_core::{Bitmap, Coord, Rule, Size, Spec, Topology};
 
 use super::{
-    Simd,
     ghosts::Surrounded,
-    kernels::Kernel,
     quiet::{Change, QuietBlocks},
+    stack::{Pass, Strip},
     step_strip,
-    tile::{Pass, Strip},
 };
+use crate::kernels::{Kernel, Simd};
 
 #[derive(Clone)]
 pub struct BlockStepper {

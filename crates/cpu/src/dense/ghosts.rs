@@ -52,16 +52,21 @@ impl<'a> Surrounded<'a> {
         }
     }
 
-    /// The 64 cells from any column of any row. The joins must be straight.
+    /// Like [`Self::load`], for a line that may start and end any distance beyond the sides. The joins must be straight.
     #[inline]
-    pub fn word_at(&self, row: i64, plane: u32, column: i64) -> u64 {
-        let Some(row) = self.row_at(row) else { return 0 };
+    pub fn load_far(&self, row: i64, plane: u32, first: i64, line: &mut [u64]) {
+        let Some(row) = self.row_at(row) else { return line.fill(0) };
         let words = self.cells.row(row, plane);
-        let is_inside = column >= 0 && column + 64 <= self.cells.width().into();
-        if is_inside || !self.topology.joins_sides() {
-            bits::window(words, column)
-        } else {
-            self.wrapped(words, column)
+        // The words of `line` from `start` to `end` are wholly on the board.
+        let [start, end] =
+            [0, self.cells.width() / 64].map(|word| (i64::from(word) - first).clamp(0, line.len() as i64) as usize);
+        if start < end {
+            line[start..end].copy_from_slice(&words[(first + start as i64) as usize..][..end - start]);
+        }
+        for index in (0..start).chain(end..line.len()) {
+            let column = 64 * (first + index as i64);
+            line[index] =
+                if self.topology.joins_sides() { self.wrapped(words, column) } else { bits::window(words, column) };
         }
     }
 

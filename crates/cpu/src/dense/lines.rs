@@ -1,10 +1,10 @@
-//! How a tile's lines lie in the scratch buffers, and what keeps their ends right between generations.
+//! How a stack's lines lie in the scratch buffers, and what keeps their ends right between generations.
 //!
 //! Slices start with a line's margin, unless they are said to start with its cells.
 
 use teralife_core::bits;
 
-use super::{
+use crate::kernels::{
     chunk::{MARGIN, PITCH},
     paired,
 };

@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use teralife_core::{Area, Spec};
 
-use super::{PASS, chunk};
+use super::PASS;
+use crate::kernels::chunk;
 
 pub const BLOCK_ROWS: u32 = 64;
 /// The most words across a block: the words in a chunk's line, less a word of halo on each side.
@@ -35,6 +36,9 @@ pub struct QuietBlocks {
     pub quiet_for: u32,
     /// Whether a pass has changed each block since [`Self::take_changed`] was last called.
     changed: Vec<bool>,
+    has_any_changed: bool,
+    /// Whether each block has been awake. Every cell of the others is dead.
+    pub used: Vec<bool>,
 }
 
 impl QuietBlocks {
@@ -55,9 +59,11 @@ impl QuietBlocks {
             is_twisted,
             reach: PASS.max(spec.rule.range()),
             across,
+            used: awake.clone(),
             awake,
             quiet_for: 1,
             changed,
+            has_any_changed: false,
         }
     }
 
@@ -107,6 +113,7 @@ impl QuietBlocks {
                 let last = self.column_of(columns.end - 1);
                 for row in rows.start / BLOCK_ROWS..rows.end.div_ceil(BLOCK_ROWS) {
                     self.awake[row as usize * self.across..][first..=last].fill(true);
+                    self.used[row as usize * self.across..][first..=last].fill(true);
                 }
             }
         }
@@ -122,6 +129,7 @@ impl QuietBlocks {
                 [change.left, change.right].map(|is_near| if is_near || self.reach > PASS { self.reach } else { 0 });
             self.wake_around(self.area(index), left, right);
             self.changed[index] = true;
+            self.has_any_changed = true;
             crosses_twist |= self.is_at_twisted_side(self.area(index));
             *change = Change::default();
         }
@@ -130,11 +138,23 @@ impl QuietBlocks {
         }
     }
 
-    pub fn take_changed(&mut self) -> Vec<Area> {
-        let changed = self.changed.iter().enumerate().filter(|&(_, &changed)| changed);
-        let areas = changed.map(|(index, _)| self.area(index)).collect();
-        self.changed.fill(false);
-        areas
+    pub fn areas_where<'a>(&'a self, flags: &'a [bool]) -> impl Iterator<Item = Area> {
+        flags.iter().enumerate().filter(|&(_, &flag)| flag).map(|(index, _)| self.area(index))
+    }
+
+    pub fn note_change(&mut self, area: Area) {
+        let columns = self.column_of(area.left)..=self.column_of(area.right() - 1);
+        for row in area.top / BLOCK_ROWS..area.bottom().div_ceil(BLOCK_ROWS) {
+            self.changed[row as usize * self.across..][columns.clone()].fill(true);
+        }
+        self.has_any_changed = true;
+    }
+
+    pub fn take_changed(&mut self, changed: impl FnMut(Area)) {
+        if std::mem::take(&mut self.has_any_changed) {
+            self.areas_where(&self.changed).for_each(changed);
+            self.changed.fill(false);
+        }
     }
 }
 

@@ -1,34 +1,43 @@
-//! Counts a range rule's neighbourhoods down a tile, with the spans and running sums of the rule's [`Sums`].
+//! Counts a range rule's neighbourhoods down a stack, with the spans and running sums of the rule's [`Sums`].
 
 use std::{
+    array::from_fn,
     num::Wrapping,
     ops::{Add, Mul, Sub},
+    sync::LazyLock,
 };
 
-use teralife_core::rule::range::{CountRanges, Sums};
+use bytemuck::{Pod, Zeroable};
+use teralife_core::rule::range::{CountRanges, RowSpan, Sums};
 
 use super::ghosts::Surrounded;
+use crate::kernels::Simd;
 
 /// A count that wraps round. Only differences of counts matter, so the type need only hold [`Sums::spread`].
-pub trait Count: Copy + Default + Ord + Add<Output = Self> + Sub<Output = Self> + Mul<Output = Self> + 'static {
-    /// For each value of a byte and each of its bits, the number of set bits up to and including that bit.
-    const RUNNING_COUNTS: &[[Self; 8]; 256];
+pub trait Count: Pod + Default + Ord + Add<Output = Self> + Sub<Output = Self> + Mul<Output = Self> {
+    /// A vector of at least eight counts.
+    type Vector: Pod + Add<Output = Self::Vector>;
+
+    fn byte_counts() -> &'static [ByteCounts<Self::Vector>; 256];
 
     fn of(number: i32) -> Self;
 }
 
 macro_rules! count {
-    ($($type:ty),*) => {$(
+    ($($type:ty: $vector:ty),*) => {$(
         impl Count for Wrapping<$type> {
-            const RUNNING_COUNTS: &[[Self; 8]; 256] = &{
-                let mut counts = [[Wrapping(0); 8]; 256];
-                let mut index = 0;
-                while index < 8 * 256 {
-                    counts[index / 8][index % 8] = Wrapping((index / 8 % (2 << (index % 8))).count_ones() as $type);
-                    index += 1;
-                }
-                counts
-            };
+            type Vector = $vector;
+
+            fn byte_counts() -> &'static [ByteCounts<$vector>; 256] {
+                static COUNTS: LazyLock<[ByteCounts<$vector>; 256]> = LazyLock::new(|| {
+                    let up_to = |byte: usize, bit: usize| (byte % (2 << bit)).count_ones() as $type;
+                    from_fn(|byte| ByteCounts {
+                        running: <$vector>::new(from_fn(|bit| up_to(byte, bit))),
+                        total: <$vector>::splat(up_to(byte, 7)),
+                    })
+                });
+                &COUNTS
+            }
 
             #[inline(always)]
             fn of(number: i32) -> Self {
@@ -37,7 +46,14 @@ macro_rules! count {
         }
     )*};
 }
-count!(u16, u32);
+count!(u8: wide::u8x16, u16: wide::u16x8, u32: wide::u32x8);
+
+pub struct ByteCounts<V> {
+    /// For each bit of the byte, the number of set bits up to and including that bit.
+    running: V,
+    /// The number of set bits, in every lane, so that a row's total never has to leave its vector.
+    total: V,
+}
 
 /// For each recent row, the total weight of the cells before each column. Cells that are not loaded count as dead.
 pub struct RowTotals<C> {
@@ -45,6 +61,9 @@ pub struct RowTotals<C> {
     /// `left` is the first column that is loaded, and `words` is the number of words loaded in a row.
     left: i64,
     words: usize,
+    /// The cells of one plane of the row being loaded, and the cells of that row that are in one state.
+    plane: Vec<u64>,
+    in_state: Vec<u64>,
     /// The number of extra columns on each side of the loaded ones, which spans may reach into.
     margin: usize,
     rows: usize,
@@ -52,7 +71,9 @@ pub struct RowTotals<C> {
 
 impl<C: Count> RowTotals<C> {
     pub fn new(left: i64, words: usize, reach: usize) -> Self {
-        let mut totals = Self { totals: Vec::new(), left, words, margin: 2 * reach + 1, rows: 2 * reach + 1 };
+        let [plane, in_state] = [(); 2].map(|()| vec![0; words]);
+        let margin = 2 * reach + 1;
+        let mut totals = Self { totals: Vec::new(), left, words, plane, in_state, margin, rows: 2 * reach + 1 };
         totals.totals = vec![C::default(); totals.rows * totals.pitch()];
         totals
     }
@@ -81,21 +102,26 @@ impl<C: Count> RowTotals<C> {
             loaded.fill(C::default());
         }
         for &(state, weight) in weights {
-            let mut total = C::default();
-            for (column, totals) in (self.left..).step_by(64).zip(loaded.as_chunks_mut::<64>().0) {
-                let mut cells = u64::MAX;
-                for plane in 0..source.cells.planes() {
-                    let word = source.word_at(row, plane, column);
-                    cells &= if state >> plane & 1 == 1 { word } else { !word };
-                }
-                for (totals, byte) in totals.as_chunks_mut::<8>().0.iter_mut().zip(cells.to_le_bytes()) {
-                    let running = C::RUNNING_COUNTS[usize::from(byte)];
-                    if is_plain {
-                        *totals = std::array::from_fn(|cell| running[cell] + total);
-                    } else {
-                        *totals = std::array::from_fn(|cell| totals[cell] + (running[cell] + total) * C::of(weight));
-                    }
-                    total = total + running[7];
+            self.in_state.fill(u64::MAX);
+            for plane in 0..source.cells.planes() {
+                source.load_far(row, plane, self.left / 64, &mut self.plane);
+                let flip = if state >> plane & 1 == 1 { 0 } else { u64::MAX };
+                self.in_state.iter_mut().zip(&self.plane).for_each(|(cells, word)| *cells &= word ^ flip);
+            }
+            let byte_counts = C::byte_counts();
+            let mut total = C::Vector::zeroed();
+            let mut next_eight = |byte: u8| {
+                let counts = &byte_counts[usize::from(byte)];
+                let running = total + counts.running;
+                total = total + counts.total;
+                bytemuck::pod_read_unaligned::<[C; 8]>(&bytemuck::bytes_of(&running)[..size_of::<[C; 8]>()])
+            };
+            let words = self.in_state.iter().zip(loaded.as_chunks_mut::<8>().0.as_chunks_mut::<8>().0);
+            for (cells, totals) in words {
+                for (&byte, totals) in bytemuck::bytes_of(cells).iter().zip(totals) {
+                    let running = next_eight(byte);
+                    *totals =
+                        if is_plain { running } else { from_fn(|cell| totals[cell] + running[cell] * C::of(weight)) };
                 }
             }
         }
@@ -122,16 +148,35 @@ impl<'a, C: Count> Counter<'a, C> {
     #[inline(always)]
     pub fn count(&mut self, totals: &RowTotals<C>, row: i64) {
         let width = self.counts.len();
-        self.counts.fill(C::default());
-        for span in &self.sums.spans {
-            let starts = totals.before(row + i64::from(span.down), self.left + i64::from(span.left), width);
-            let ends = totals.before(row + i64::from(span.down), self.left + i64::from(span.right), width);
-            let weight = C::of(span.weight);
-            for ((count, &start), &end) in self.counts.iter_mut().zip(starts).zip(ends) {
-                *count = *count + (end - start) * weight;
+        // A lone running sum that goes straight down is just the counts of the row above.
+        let adds_in_place = self.sums.slopes == [0];
+        if !adds_in_place {
+            self.counts.fill(C::default());
+        }
+        let sides = |span: &RowSpan| {
+            let before = |column: i32| totals.before(row + i64::from(span.down), self.left + i64::from(column), width);
+            before(span.left).iter().zip(before(span.right))
+        };
+        // Processors cannot multiply vectors of bytes, so weights of 1 and -1 have loops of their own.
+        let mut spans = &self.sums.spans[..];
+        while let [span, rest @ ..] = spans {
+            spans = rest;
+            let counts = self.counts.iter_mut().zip(sides(span));
+            match (span.weight, rest) {
+                (-1, [gained @ RowSpan { weight: 1, .. }, rest @ ..]) => {
+                    spans = rest;
+                    for ((count, (&start, &end)), (&gained_start, &gained_end)) in counts.zip(sides(gained)) {
+                        *count = *count + start - end + gained_end - gained_start;
+                    }
+                }
+                (1, _) => counts.for_each(|(count, (&start, &end))| *count = *count + end - start),
+                (-1, _) => counts.for_each(|(count, (&start, &end))| *count = *count + start - end),
+                (weight, _) => {
+                    counts.for_each(|(count, (&start, &end))| *count = *count + (end - start) * C::of(weight))
+                }
             }
         }
-        for (running, &slope) in self.running.iter_mut().zip(self.sums.slopes) {
+        for (running, &slope) in self.running.iter_mut().zip(self.sums.slopes).filter(|_| !adds_in_place) {
             for (count, &above) in self.counts.iter_mut().zip(&running[(1 - slope) as usize..]) {
                 *count = *count + above;
             }
@@ -141,7 +186,7 @@ impl<'a, C: Count> Counter<'a, C> {
 
     /// Fills `words` with a bit for each cell from `column` on, set if the cell's count is in one of `ranges`.
     #[inline(always)]
-    pub fn within(&self, ranges: &CountRanges, column: i64, words: &mut [u64]) {
+    pub fn within(&self, simd: Simd, ranges: &CountRanges, column: i64, words: &mut [u64]) {
         let counts = self.counts[(column - self.left) as usize..].as_chunks::<64>().0;
         words.fill(0);
         for range in ranges {
@@ -152,17 +197,8 @@ impl<'a, C: Count> Counter<'a, C> {
                 for (found, &count) in found.iter_mut().zip(counts) {
                     *found = -i8::from(count - least <= width);
                 }
-                *word |= signs(found);
+                *word |= simd.signs(found);
             }
         }
     }
-}
-
-#[inline(always)]
-fn signs(bytes: [i8; 64]) -> u64 {
-    let mut word = 0;
-    for (index, sixteen) in bytemuck::cast::<_, [wide::i8x16; 4]>(bytes).into_iter().enumerate() {
-        word |= u64::from(sixteen.move_mask() as u16) << (16 * index);
-    }
-    word
 }

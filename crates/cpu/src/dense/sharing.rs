@@ -1,10 +1,8 @@
 //! Shares a pass among threads. Each strip costs a halo, so a thread takes just one if it can, sized to its speed.
 
-use std::{sync::OnceLock, time::Duration};
+use std::time::Duration;
 
-use rayon::ThreadPool;
-
-use super::{quiet::BLOCK_ROWS, tile::Strip};
+use super::{quiet::BLOCK_ROWS, stack::Strip};
 
 /// The rows of blocks that no thread has taken yet.
 pub struct Queue<'a> {
@@ -51,7 +49,7 @@ pub fn count(awake: &[bool]) -> usize {
 }
 
 /// Each thread's recent speed, relative to the others. Cores differ, and some are shared.
-#[derive(Clone)]
+#[derive(Default)]
 pub struct Speeds(Vec<f64>);
 
 impl Speeds {
@@ -59,16 +57,11 @@ impl Speeds {
         Self(vec![1.0; threads])
     }
 
-    /// Runs `work` on the caller and on each pool thread, with a share of `blocks`. `work` returns how many blocks it
-    /// stepped and the time taken. The caller works too, as waking it afterwards would delay every pass.
-    pub fn share_out(&mut self, pool: &ThreadPool, blocks: usize, work: impl Fn(usize) -> (usize, Duration) + Sync) {
-        let shifts: Vec<_> = self.0.iter().map(|_| OnceLock::new()).collect();
-        let do_shift = |thread: usize| _ = shifts[thread].set(work(self.share(thread, blocks)));
-        pool.in_place_scope(|scope| {
-            scope.spawn_broadcast(|_, thread| do_shift(1 + thread.index()));
-            do_shift(0);
-        });
-        self.learn(&shifts.into_iter().filter_map(OnceLock::into_inner).collect::<Vec<_>>());
+    /// Runs `work` on each thread of the caller's pool, with a share of `blocks`. `work` returns how many blocks it
+    /// stepped and the time taken.
+    pub fn share_out(&mut self, blocks: usize, work: impl Fn(usize) -> (usize, Duration) + Sync) {
+        let shifts = rayon::broadcast(|thread| work(self.share(thread.index(), blocks)));
+        self.learn(&shifts);
     }
 
     fn share(&self, thread: usize, blocks: usize) -> usize {

@@ -3,10 +3,7 @@
 use std::time::Duration;
 
 use teralife_core::{Bounds, Engine, EngineKind, Progress, Rule, Size, Soup, Spec, Topology, dense::DenseEngine};
-use teralife_cpu::{
-    dense::{Cpu, Simd},
-    host::HostGrid,
-};
+use teralife_cpu::{Cpu, CpuOptions, Simd, Skipping, host::HostGrid};
 use teralife_gpu::{
     device::{Background, Gpu},
     engine::{Compiling, GpuGrid, GpuOptions, KernelConfig},
@@ -15,11 +12,11 @@ use teralife_gpu::{
 use super::EngineFactory;
 use crate::{Error, Result};
 
-/// One way of stepping that users can get: a GPU kernel or a CPU instruction set.
+/// One way of stepping that users can get: a GPU kernel, or a CPU instruction set and stepper.
 #[derive(Clone)]
 pub enum Variant {
     Gpu(Gpu, GpuOptions),
-    Cpu(Simd),
+    Cpu(CpuOptions),
 }
 
 fn cramped(config: KernelConfig) -> GpuOptions {
@@ -46,6 +43,24 @@ impl Variant {
         configs.into_iter().map(|config| Self::cramped(gpu, config)).chain(others).collect()
     }
 
+    /// Gives each instruction set's first kernels and its generated ones, under the dense stepper and under tiles.
+    pub fn all_on_cpu() -> Vec<Self> {
+        let mut variants = Vec::new();
+        for simd in Simd::available() {
+            for generates_at_once in [false, true].into_iter().filter(|&at_once| !at_once || simd.can_generate()) {
+                let options = |skipping| CpuOptions { simd, skipping, generates_at_once, ..CpuOptions::default() };
+                variants.extend([Skipping::WhatPays, Skipping::AlwaysByTiles].map(options).map(Self::Cpu));
+            }
+        }
+        variants
+    }
+
+    /// Gives the dense stepper and the tiles, on the best instruction set.
+    pub fn cpu_steppers() -> [Self; 2] {
+        [Skipping::WhatPays, Skipping::AlwaysByTiles]
+            .map(|skipping| Self::Cpu(CpuOptions { skipping, ..Default::default() }))
+    }
+
     /// Gives the same variant on a new device, if the variant's device has failed.
     fn revived(self) -> Result<Self> {
         match self {
@@ -59,16 +74,18 @@ impl Variant {
             Self::Gpu(_, options) if options.compiling == Compiling::Never => "gpu: general kernel".into(),
             Self::Gpu(_, options) if options.may_be_resident => "gpu: one workgroup, and tall tiles".into(),
             Self::Gpu(_, options) => format!("gpu: {}", options.config),
-            Self::Cpu(simd) => format!("cpu: {simd}"),
+            Self::Cpu(options) => {
+                let generated = if options.generates_at_once { ", generated kernels" } else { "" };
+                let tiles = if options.skipping == Skipping::AlwaysByTiles { ", tiles" } else { "" };
+                format!("cpu: {}{generated}{tiles}", options.simd)
+            }
         }
     }
 
     pub fn build(&self, spec: Spec) -> Result<Box<dyn Engine>> {
         Ok(Box::new(match self {
             Self::Gpu(gpu, options) => DenseEngine::new(spec, |spec| GpuGrid::new(gpu, spec, *options))?,
-            Self::Cpu(simd) => {
-                DenseEngine::new(spec, |spec| HostGrid::new(spec, Cpu::new(*simd, Default::default(), true)?))?
-            }
+            Self::Cpu(options) => DenseEngine::new(spec, |spec| HostGrid::new(spec, Cpu::new(*options)?))?,
         }))
     }
 }

@@ -3,11 +3,7 @@
 use std::{sync::Arc, time::Duration};
 
 use teralife_core::{Engine, EngineKind, Error as CoreError, Spec, dense::DenseEngine};
-use teralife_cpu::{
-    dense::{Cpu, Simd, Threads},
-    host::HostGrid,
-    reference::Reference,
-};
+use teralife_cpu::{Cpu, CpuOptions, Skipping, host::HostGrid, reference::Reference};
 use teralife_gpu::{
     AdapterError,
     device::{self, Gpu},
@@ -95,8 +91,9 @@ impl EngineFactory {
     }
 
     fn on_cpu(&self, spec: Spec) -> Result<Box<dyn Engine>> {
-        let threads = Threads { count: self.threads, in_background: self.in_background };
-        let cpu = Cpu::new(Simd::best(), threads, !self.dense)?;
+        let skipping = if self.dense { Skipping::Nothing } else { Skipping::WhatPays };
+        let Self { threads, in_background, .. } = *self;
+        let cpu = Cpu::new(CpuOptions { threads, in_background, skipping, ..CpuOptions::default() })?;
         Ok(Box::new(DenseEngine::new(spec, |spec| HostGrid::new(spec, cpu))?))
     }
 

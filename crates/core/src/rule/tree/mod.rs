@@ -7,16 +7,20 @@ mod file;
 pub(super) mod interned;
 mod masks;
 mod nodes;
+mod strides;
 mod table;
 mod to_tree;
 mod transitions;
 mod von_neumann;
+
+use std::sync::OnceLock;
 
 use counting::Counting;
 pub use file::name_in;
 pub use interned::is_name;
 pub use masks::Masks;
 pub use nodes::{Place, Tree};
+pub use strides::Stride;
 
 /// The data in which a cell's next state is looked up, from the states of the cell and its neighbours.
 pub enum Lookup {
@@ -65,6 +69,7 @@ pub struct TreeRule {
     pub source: Option<String>,
     /// The rule in a form that gives a circuit, if the rule is simple enough.
     pub counting: Option<Counting>,
+    strides: OnceLock<Vec<Stride>>,
 }
 
 /// Rules are compared by address, since there is only one copy of each.
@@ -86,6 +91,12 @@ impl TreeRule {
             source: None,
             counting: if let Lookup::Tree(tree) = &lookup { Counting::of(tree) } else { None },
             lookup,
+            strides: OnceLock::new(),
         }
+    }
+
+    /// The rule's tree as a few large lookups. A rule that is held as masks has none.
+    pub fn strides(&self) -> &[Stride] {
+        self.strides.get_or_init(|| if let Lookup::Tree(tree) = &self.lookup { strides::of(tree) } else { Vec::new() })
     }
 }

@@ -9,7 +9,7 @@ use teralife_core::{
         circuit::{Circuit, Logic},
     },
 };
-use teralife_cpu::dense::BlockStepper;
+use teralife_cpu::BlockStepper;
 
 use super::{Shape, cells_without_trails, gates::step_by, grown, without_trails};
 use crate::{Error, Result};

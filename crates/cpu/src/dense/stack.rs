@@ -1,6 +1,6 @@
-//! Steps one tile through a whole pass.
+//! Steps a stack, which is a run of blocks one above another, through a whole pass.
 //!
-//! The tile goes through two scratch buffers in chunks of rows. Each chunk is taken through every
+//! The stack goes through two scratch buffers in chunks of rows. Each chunk is taken through every
 //! generation before the next is loaded, a row higher each time, so its rows stay in the first cache:
 //!
 //! ```text
@@ -14,15 +14,16 @@ use std::{cell::RefCell, ops::Range};
 use teralife_core::{Coord, bits};
 
 use super::{
-    chunk::{BATCH, Chunk, MARGIN, PITCH, ROWS},
     ghosts::Surrounded,
-    kernels::{Kernel, Kernels},
-    lanes::prefetch,
     lines::Lines,
-    paired,
     quiet::{BLOCK_ROWS, Change},
     range,
-    simd::Compiled,
+};
+use crate::kernels::{
+    Compiled, Kernel, Kernels,
+    chunk::{BATCH, Chunk, MARGIN, PITCH, ROWS},
+    lanes::prefetch,
+    paired,
 };
 
 /// After this many chunks, the rows that are still needed are moved back to the top of the scratch buffers.
@@ -32,7 +33,7 @@ thread_local! {
     static SCRATCH: RefCell<Vec<u64>> = const { RefCell::new(Vec::new()) };
 }
 
-/// What the tiles of a pass share.
+/// What the stacks of a pass share.
 pub struct Pass<'a> {
     pub kernel: &'a Kernel,
     /// The coordinates of the board's top-left cell, which say which way up each triangle is under a triangular rule.
@@ -50,15 +51,15 @@ pub struct Strip<'a> {
     pub blocks_across: usize,
 }
 
-pub struct Tile<'a> {
+pub struct Stack<'a> {
     pub pass: &'a Pass<'a>,
     pub rows: Range<u32>,
     pub words: Range<usize>,
     pub block_column: usize,
 }
 
-impl Tile<'_> {
-    /// The number of words of halo on the tile's left and on its right. A dead edge needs none.
+impl Stack<'_> {
+    /// The number of words of halo on the stack's left and on its right. A dead edge needs none.
     pub fn halo(&self) -> (usize, usize) {
         let source = &self.pass.source;
         let is_joined = source.topology.joins_sides();
@@ -102,7 +103,7 @@ impl Tile<'_> {
         }
     }
 
-    /// Chooses between the plain and the paired kernel for this tile, and gives the layout of the kernel's lines.
+    /// Chooses between the plain and the paired kernel for this stack, and gives the layout of the kernel's lines.
     fn kernel<'a>(&self, kernels: &'a Kernels) -> (&'a Compiled, Lines) {
         let length = self.pass.length;
         let source = self.pass.source.cells;

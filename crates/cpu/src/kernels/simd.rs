@@ -2,6 +2,11 @@
 
 use std::{fmt, sync::Arc};
 
+#[cfg(target_arch = "x86_64")]
+use teralife_core::{Rule, rule::table::circuit::Circuit};
+
+#[cfg(target_arch = "x86_64")]
+use super::generated::{Generated, Sides, Vectors};
 use super::{chunk::Chunk, lanes::Lanes};
 
 /// Code that steps a chunk by one generation, with vectors of any width.
@@ -74,9 +79,58 @@ impl Simd {
         Some(Arc::new(move |chunk| unsafe { step(&kernel, chunk) }))
     }
 
+    /// Whether kernels can be generated for this set while the program runs.
+    pub fn can_generate(self) -> bool {
+        self.0 != Set::Baseline
+    }
+
+    /// Whether [`Self::lookup`] beats machine code for the rule's `circuit`. A lookup costs the same for every rule.
+    #[cfg(target_arch = "x86_64")]
+    pub(super) fn is_lookup_faster(self, rule: &Rule, circuit: &Circuit) -> bool {
+        let most_functions = 50 + 6 * (circuit.outputs.len() - 1);
+        self.0 == Set::Avx512Vbmi2 && rule.table().is_some() && circuit.fused().functions() > most_functions
+    }
+
+    #[cfg(target_arch = "x86_64")]
+    pub(super) fn generate(self, circuit: &Circuit, sides: Sides) -> Option<Generated> {
+        let vectors = match self.0 {
+            Set::Avx512Vbmi2 | Set::Avx512 => Vectors::Avx512,
+            Set::Avx2 => Vectors::Avx2,
+            Set::Baseline => return None,
+        };
+        // SAFETY: `available` detected these vectors.
+        let generated = unsafe { Generated::new(circuit, vectors, sides) };
+        generated.inspect_err(|error| tracing::info!(%error, "no kernel is generated, so a general one is kept")).ok()
+    }
+
+    /// Four rows of four words with rows and columns exchanged. It is quick within [`Self::vectorised`].
+    #[inline(always)]
+    pub(crate) fn transposed(self, square: [[u64; 4]; 4]) -> [[u64; 4]; 4] {
+        match self.0 {
+            Set::Baseline => std::array::from_fn(|column| square.map(|row| row[column])),
+            // SAFETY: `available` detected AVX2, which AVX-512 includes.
+            #[cfg(target_arch = "x86_64")]
+            _ => bytemuck::cast(unsafe { x86::transposed(bytemuck::cast(square)) }),
+        }
+    }
+
+    /// A word with a bit for each byte, set if the byte is negative. It is quick within [`Self::vectorised`].
+    #[inline(always)]
+    pub(crate) fn signs(self, bytes: [i8; 64]) -> u64 {
+        match self.0 {
+            Set::Baseline => {
+                let sixteens = bytemuck::cast::<_, [wide::i8x16; 4]>(bytes).into_iter();
+                sixteens.rfold(0, |word, sixteen| word << 16 | u64::from(sixteen.move_mask() as u16))
+            }
+            // SAFETY: `available` detected AVX2, which AVX-512 includes.
+            #[cfg(target_arch = "x86_64")]
+            _ => unsafe { x86::signs(bytemuck::cast(bytes)) },
+        }
+    }
+
     /// Runs `work` with AVX2 enabled if this set includes it, so that the compiler can vectorise the loops of `work`.
     #[inline(always)]
-    pub(super) fn vectorised(self, work: impl FnOnce()) {
+    pub(crate) fn vectorised(self, work: impl FnOnce()) {
         match self.0 {
             Set::Baseline => work(),
             // SAFETY: `available` detected AVX2, which AVX-512 includes.
@@ -116,10 +170,10 @@ impl fmt::Display for Simd {
 
 #[cfg(target_arch = "x86_64")]
 mod x86 {
-    use std::arch::x86_64::{_mm256_setzero_si256, _mm512_setzero_si512};
+    use std::arch::x86_64::*;
 
     use super::{Chunk, VectorKernel};
-    use crate::dense::lanes::x86::{Avx2, Avx512};
+    use crate::kernels::lanes::x86::{Avx2, Avx512};
 
     pub fn has_vbmi2() -> bool {
         is_x86_feature_detected!("avx512f")
@@ -136,6 +190,25 @@ mod x86 {
     #[target_feature(enable = "avx512f")]
     pub fn with_avx512(kernel: &impl VectorKernel, chunk: Chunk) {
         kernel.step(Avx512::new(_mm512_setzero_si512()), chunk);
+    }
+
+    #[inline]
+    #[target_feature(enable = "avx2")]
+    pub fn transposed([a, b, c, d]: [__m256i; 4]) -> [__m256i; 4] {
+        let even = [_mm256_unpacklo_epi64(a, b), _mm256_unpacklo_epi64(c, d)];
+        let odd = [_mm256_unpackhi_epi64(a, b), _mm256_unpackhi_epi64(c, d)];
+        [
+            _mm256_permute2x128_si256::<0x20>(even[0], even[1]),
+            _mm256_permute2x128_si256::<0x20>(odd[0], odd[1]),
+            _mm256_permute2x128_si256::<0x31>(even[0], even[1]),
+            _mm256_permute2x128_si256::<0x31>(odd[0], odd[1]),
+        ]
+    }
+
+    #[inline]
+    #[target_feature(enable = "avx2")]
+    pub fn signs([low, high]: [__m256i; 2]) -> u64 {
+        u64::from(_mm256_movemask_epi8(low) as u32) | u64::from(_mm256_movemask_epi8(high) as u32) << 32
     }
 
     #[target_feature(enable = "avx2")]

@@ -28,6 +28,12 @@ impl<'a> Chunk<'a> {
         Self { from: &from[..reach], to: &mut to[..reach], planes, rows, words }
     }
 
+    /// Gives the source, the result, the rows and the words to a kernel that does its own addressing.
+    #[cfg(target_arch = "x86_64")]
+    pub fn step_with(self, kernel: impl FnOnce(&[u64], &mut [u64], usize, usize)) {
+        kernel(self.from, self.to, self.rows, self.words);
+    }
+
     #[inline(always)]
     pub fn rows(&self) -> usize {
         self.rows

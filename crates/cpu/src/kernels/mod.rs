@@ -1,0 +1,194 @@
+//! The code that steps a few rows of cells by one generation, and the choice of the fastest for a rule. The dense
+//! stepper and the tiles both use these kernels.
+
+pub mod chunk;
+mod counting;
+#[cfg(target_arch = "x86_64")]
+mod generated;
+mod interpreter;
+pub mod lanes;
+mod layered;
+#[cfg(target_arch = "x86_64")]
+mod lookup;
+mod named;
+pub mod paired;
+mod simd;
+mod tree;
+
+use std::{sync::Arc, time::Duration};
+
+use teralife_core::{
+    Rule,
+    rule::{
+        Family, Neighbourhood,
+        marked::Marks,
+        range::RangeRule,
+        table::{
+            TableRule,
+            circuit::{Circuit, Logic},
+        },
+    },
+};
+
+use chunk::{BATCH, Chunk, PITCH, ROWS};
+use interpreter::Program;
+use layered::{History, OneQuestion};
+use paired::PairedLife;
+
+pub use simd::{Compiled, Simd};
+
+/// How many times slower than Life a rule with no circuit is.
+const TREE_SLOWNESS: u32 = 16;
+/// Roughly how long it takes to generate a kernel from a named rule's circuit, and to find any other rule's circuit.
+const TIME_TO_GENERATE: Duration = Duration::from_millis(2);
+const TIME_TO_FIND_CIRCUIT: Duration = Duration::from_millis(150);
+
+/// Steps an even number of rows of some words, as `Kernels::step_windows` does.
+type WindowKernel = Arc<dyn Fn(&[u64], &mut [u64], usize, usize) + Send + Sync>;
+
+#[derive(Clone)]
+pub enum Kernel {
+    /// The kernels of a rule of range 1, which step a chunk at a time.
+    InChunks(Kernels),
+    Range(&'static RangeRule, Simd),
+}
+
+#[derive(Clone)]
+pub struct Kernels {
+    pub simd: Simd,
+    /// Roughly how many times slower than Life the rule is to step.
+    pub slowness: u32,
+    pub plain: Compiled,
+    /// The kernel for lines that `paired.rs` has rearranged. Only Life has one.
+    pub paired: Option<Compiled>,
+    for_windows: Option<WindowKernel>,
+    /// How long the rule has to be stepped before generating kernels for it is worth the time, until that is done.
+    generates_after: Option<Duration>,
+}
+
+impl Kernels {
+    /// Steps an even number of `rows` in which each of the `words` words is a tile's window. The slices are as a
+    /// [`Chunk`]'s, with room for the rows rounded up to a batch.
+    #[inline]
+    pub fn step_windows(&self, from: &[u64], to: &mut [u64], planes: usize, rows: usize, words: usize) {
+        if let Some(kernel) = &self.for_windows {
+            return kernel(from, to, rows, words);
+        }
+        for first in (0..rows).step_by(ROWS) {
+            let at = first * planes * PITCH;
+            let rows = ROWS.min(rows - first).next_multiple_of(BATCH);
+            (self.plain)(Chunk::new(&from[at..], &mut to[at..], planes, rows, words));
+        }
+    }
+
+    /// Replaces the kernels with generated ones, wherever those are faster.
+    #[cfg(target_arch = "x86_64")]
+    fn generate(&mut self, rule: &Rule) {
+        use generated::Sides;
+
+        let named = named_circuit(rule);
+        let is_named = named.is_some();
+        let circuit = named.or_else(|| rule.circuit(Logic::TwoInput, true));
+        let Some(circuit) = circuit.filter(|circuit| !self.simd.is_lookup_faster(rule, circuit)) else { return };
+        if let Some(code) = self.simd.generate(&circuit, Sides::Apart) {
+            self.for_windows = Some(Arc::new(move |from, to, rows, words| code.step(from, to, rows, words)));
+        }
+        if let Some(code) = (!is_named).then(|| self.simd.generate(&circuit, Sides::Joined)).flatten() {
+            self.plain =
+                Arc::new(move |chunk| chunk.step_with(|from, to, rows, words| code.step(from, to, rows, words)));
+        }
+    }
+
+    #[cfg(not(target_arch = "x86_64"))]
+    fn generate(&mut self, _: &Rule) {}
+}
+
+fn named_circuit(rule: &Rule) -> Option<Circuit> {
+    named::circuit(&rule.to_string()).filter(|_| rule.file_text().is_none())
+}
+
+impl Kernel {
+    pub fn new(simd: Simd, rule: &Rule) -> Self {
+        let compiled = named::kernel(simd, &rule.to_string()).filter(|_| rule.file_text().is_none());
+        let interpreted = || rule.circuit(Logic::TwoInput, true).map(|circuit| simd.compile(Program::new(&circuit)));
+        let plain = match *rule.family() {
+            Family::Range(rule) => return Self::Range(rule, simd),
+            _ if compiled.is_some() => compiled,
+            Family::Table(table) | Family::Wolfram(table, _) => Some(for_table(simd, &table)),
+            Family::Marked(rule)
+                if (rule.marks, rule.plain.neighbourhood) == (Marks::History, Neighbourhood::Moore) =>
+            {
+                Some(simd.compile(History(for_table(simd, &rule.plain))))
+            }
+            Family::Marked(_) => None,
+            Family::Tree(rule) => match rule.counting.as_ref().map(|counting| counting.one_question()) {
+                Some(Some((question, counted, next))) => {
+                    Some(simd.compile(OneQuestion { question: for_table(simd, question), counted, next }))
+                }
+                Some(None) => None,
+                None => Some(Arc::new(move |chunk: Chunk| tree::step(rule, simd, chunk)) as Compiled),
+            },
+        };
+        let is_paired = *rule == Rule::default() && !simd.has_three_input_logic();
+        let wait = if named_circuit(rule).is_some() { TIME_TO_GENERATE } else { TIME_TO_FIND_CIRCUIT };
+        Self::InChunks(Kernels {
+            simd,
+            slowness: if rule.has_circuit() { 1 } else { TREE_SLOWNESS },
+            plain: plain.or_else(interpreted).expect("a rule with no kernel of its own has a circuit"),
+            paired: is_paired.then(|| simd.compile(PairedLife)),
+            for_windows: None,
+            generates_after: (rule.has_circuit() && simd.can_generate()).then_some(wait),
+        })
+    }
+
+    pub fn of_range_one(&self) -> Option<&Kernels> {
+        if let Self::InChunks(kernels) = self { Some(kernels) } else { None }
+    }
+
+    /// Roughly how many times slower than Life the rule is to step.
+    pub fn slowness(&self) -> u32 {
+        match self {
+            Self::InChunks(kernels) => kernels.slowness,
+            Self::Range(rule, _) => 16 + 2 * rule.sums()[0].spans.len() as u32,
+        }
+    }
+
+    /// Generates the fastest kernels for `rule` once it has been stepped for as long as that takes, so that a short run
+    /// never waits for them.
+    pub fn improve_after(&mut self, rule: &Rule, worked: Duration) {
+        if let Self::InChunks(kernels) = self
+            && kernels.generates_after.take_if(|wait| worked >= *wait).is_some()
+        {
+            kernels.generate(rule);
+        }
+    }
+}
+
+fn for_table(simd: Simd, rule: &TableRule) -> Compiled {
+    native(simd, rule).unwrap_or_else(|| simd.compile(Program::new(&Circuit::new(&rule.transposed()))))
+}
+
+/// A kernel for `rule` that is faster than the interpreter, if there is one.
+fn native(simd: Simd, rule: &TableRule) -> Option<Compiled> {
+    let counts = rule.moore_counts().filter(|_| rule.states == 2);
+    let found = named::kernel(simd, &rule.to_string()).or_else(|| counts.map(|counts| simd.compile(counts)));
+    #[cfg(target_arch = "x86_64")]
+    let found = found.or_else(|| simd.lookup(rule));
+    found
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use teralife_core::rule::{Counts, Neighbourhood};
+
+    #[test]
+    fn no_life_like_rule_takes_the_interpreter_on_any_instruction_set() {
+        for simd in Simd::available() {
+            for counts in (0..1 << 18).step_by(7).map(Counts::from_bits) {
+                let rule = TableRule::totalistic(counts, Neighbourhood::Moore, 2);
+                assert!(native(simd, &rule).is_some(), "{rule} with {simd}");
+            }
+        }
+    }
+}

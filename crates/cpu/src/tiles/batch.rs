@@ -1,0 +1,237 @@
+//! Steps tiles through a pass, eight at a time.
+//!
+//! Each tile is gathered with its halo into a window that is one word wide, and the windows are put side by side. A
+//! vector then holds the same row of several tiles, and the kernels step them as they would a board. Whatever crosses
+//! from one word to the next spoils only a cell of halo a generation.
+
+use std::{array::from_fn, cell::RefCell};
+
+use super::{
+    border::{Border, Kept},
+    change::Change,
+    store::{ABSENT, HALO, HEIGHT, OWN_BITS, Rows, Store, TileId, WIDTH},
+};
+use crate::kernels::{
+    Kernels,
+    chunk::{BATCH, MARGIN, PITCH},
+    lanes::prefetch,
+};
+
+/// The tiles in a batch: as many as the widest vector has words.
+pub const LANES: usize = 8;
+const WINDOW_ROWS: usize = HEIGHT + 2 * HALO;
+
+/// One plane of one row of a batch, laid out as a line of a chunk is.
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C, align(64))]
+struct Line([[u64; LANES]; PITCH / LANES]);
+
+impl Line {
+    #[inline(always)]
+    fn words(&self) -> &[u64; LANES] {
+        &self.0[MARGIN / LANES]
+    }
+
+    #[inline(always)]
+    fn words_mut(&mut self) -> &mut [u64; LANES] {
+        &mut self.0[MARGIN / LANES]
+    }
+}
+
+thread_local! {
+    static SCRATCH: RefCell<Vec<Line>> = const { RefCell::new(Vec::new()) };
+}
+
+/// What a pass made of some tiles. The store is left alone until every tile is stepped, since neighbours read it.
+#[derive(Default)]
+pub struct Outcome {
+    pub changed: Vec<(TileId, Change)>,
+    /// The new planes of the tiles that changed, in the same order. There may be unused ones after them.
+    pub cells: Vec<Rows>,
+    /// The tiles that were empty and still are.
+    pub empty: Vec<TileId>,
+}
+
+/// What the tiles of a pass share.
+pub struct Pass<'a> {
+    pub kernels: &'a Kernels,
+    pub store: &'a Store,
+    pub border: &'a Border,
+    pub length: usize,
+}
+
+impl Pass<'_> {
+    pub fn step(&self, ids: &[TileId], outcome: &mut Outcome) {
+        outcome.changed.clear();
+        outcome.empty.clear();
+        let mut scratch = SCRATCH.take();
+        // A kernel rounds its rows up, and reads a margin past the last.
+        let lines = (WINDOW_ROWS + BATCH) * self.store.planes + 1;
+        scratch.resize(scratch.len().max(3 * lines), bytemuck::Zeroable::zeroed());
+        self.kernels.simd.vectorised(
+            #[inline(always)]
+            || {
+                for (index, batch) in ids.chunks(LANES).enumerate() {
+                    let following = ids.get((index + 1) * LANES..).unwrap_or_default();
+                    let (first, others) = scratch[..3 * lines].split_at_mut(lines);
+                    // With the number of planes as a constant, the rows of a two-state rule have fixed addresses.
+                    match self.store.planes {
+                        1 => self.step_batch(1, batch, following, first, others, outcome),
+                        planes => self.step_batch(planes, batch, following, first, others, outcome),
+                    }
+                }
+            },
+        );
+        SCRATCH.set(scratch);
+    }
+
+    /// `first` keeps the first generation, and the later ones go back and forth between the halves of `others`.
+    #[inline(always)]
+    fn step_batch(
+        &self,
+        planes: usize,
+        batch: &[TileId],
+        following: &[TileId],
+        first: &mut [Line],
+        others: &mut [Line],
+        outcome: &mut Outcome,
+    ) {
+        self.gather(planes, from_fn(|lane| batch.get(lane).copied().unwrap_or(ABSENT)), first);
+        let places = batch.iter().map(|&id| self.store.place(id)).enumerate();
+        let at_sides = places.filter(|&(_, place)| self.border.is_near(place));
+        let mut walled = Vec::new();
+        for (lane, place) in at_sides.clone() {
+            let add = |row: usize, plane: usize, bits: u64| first[row * planes + plane].words_mut()[lane] |= bits;
+            self.border.fetch_ghosts(self.store, place, add);
+            walled.extend(self.border.within_dead_sides(place).map(|kept| (lane, kept)));
+        }
+
+        let (mut newest, mut older) = others.split_at_mut(first.len());
+        for generation in 1..=self.length {
+            following.get(generation - 1).into_iter().for_each(|&id| self.prefetch(id));
+            let slack = self.length - generation;
+            let above = (HALO - slack - 1) * planes;
+            let from = if generation == 1 { &*first } else { &*newest };
+            self.kernels.step_windows(
+                bytemuck::cast_slice(&from[above..]),
+                bytemuck::cast_slice_mut(&mut older[above..]),
+                planes,
+                HEIGHT + 2 * slack,
+                batch.len(),
+            );
+            walled.iter().for_each(|(lane, kept)| clear_outside(older, planes, *lane, kept));
+            std::mem::swap(&mut newest, &mut older);
+        }
+
+        for (lane, place) in at_sides {
+            let on_board = self.border.on_board(place);
+            clear_outside(first, planes, lane, &on_board);
+            clear_outside(newest, planes, lane, &on_board);
+        }
+        self.scatter(planes, batch, first, newest, outcome);
+    }
+
+    #[inline(always)]
+    fn prefetch(&self, id: TileId) {
+        let [north_west, north, north_east, west, east, south_west, south, south_east] = *self.store.neighbours(id);
+        let ask = |id, row: usize| prefetch(&self.store.planes_of(id)[0].0[row]);
+        for id in [west, id, east] {
+            (0..HEIGHT).step_by(8).for_each(|row| ask(id, row));
+        }
+        [north_west, north, north_east].into_iter().for_each(|id| ask(id, HEIGHT - HALO));
+        [south_west, south, south_east].into_iter().for_each(|id| ask(id, 0));
+    }
+
+    #[inline(always)]
+    fn gather(&self, planes: usize, ids: [TileId; LANES], lines: &mut [Line]) {
+        for (half, ids) in ids.as_chunks::<4>().0.iter().enumerate() {
+            for plane in 0..planes {
+                // For each of the four tiles, the nine that its window is made of, in reading order.
+                let mut around = [[&self.store.cells[0].0; 9]; 4];
+                for (around, &id) in around.iter_mut().zip(ids) {
+                    let [a, b, c, d, e, f, g, h] = *self.store.neighbours(id);
+                    for (rows, id) in around.iter_mut().zip([a, b, c, d, id, e, f, g, h]) {
+                        *rows = &self.store.cells[id as usize * planes + plane].0;
+                    }
+                }
+                let mut to_row = 0;
+                for (band, rows) in [(0, HEIGHT - HALO..HEIGHT), (3, 0..HEIGHT), (6, 0..HALO)] {
+                    for row in rows.step_by(4) {
+                        let mut square = [[0; 4]; 4];
+                        for (words, around) in square.iter_mut().zip(&around) {
+                            for (row, word) in (row..).zip(words) {
+                                let [west, own, east] =
+                                    [around[band][row], around[band + 1][row], around[band + 2][row]];
+                                *word = west >> WIDTH | own | east << WIDTH;
+                            }
+                        }
+                        for words in self.kernels.simd.transposed(square) {
+                            lines[to_row * planes + plane].words_mut().as_chunks_mut().0[half] = words;
+                            to_row += 1;
+                        }
+                    }
+                }
+            }
+        }
+    }
+
+    /// Adds to `outcome` the tiles that differ between the lines `old` and `new`, and those that are empty in both.
+    #[inline(always)]
+    fn scatter(&self, planes: usize, batch: &[TileId], old: &[Line], new: &[Line], outcome: &mut Outcome) {
+        let old = &old[HALO * planes..][..HEIGHT * planes];
+        let new = &new[HALO * planes..][..HEIGHT * planes];
+        let mut bands = [[0; LANES]; 3];
+        let mut occupied = [0; LANES];
+        for (band, rows) in bands.iter_mut().zip([0..HALO, HALO..HEIGHT - HALO, HEIGHT - HALO..HEIGHT]) {
+            for line in rows.start * planes..rows.end * planes {
+                for lane in 0..LANES {
+                    band[lane] |= old[line].words()[lane] ^ new[line].words()[lane];
+                    occupied[lane] |= old[line].words()[lane];
+                }
+            }
+        }
+
+        // A tile that is unchanged is written too, but to a place that no changed tile takes, which saves a branch.
+        let mut count = outcome.changed.len();
+        let unused = count + LANES;
+        let mut slots = [unused; LANES];
+        outcome.changed.resize(unused, (ABSENT, Change::NONE));
+        for (lane, &id) in batch.iter().enumerate() {
+            let change = Change::of_bands([bands[0][lane], bands[1][lane], bands[2][lane]]);
+            let has_changed = change != Change::NONE;
+            outcome.changed[count] = (id, change);
+            slots[lane] = if has_changed { count } else { unused };
+            count += usize::from(has_changed);
+            if !has_changed & (occupied[lane] & OWN_BITS == 0) {
+                outcome.empty.push(id);
+            }
+        }
+        outcome.changed.truncate(count);
+        outcome.cells.resize(outcome.cells.len().max((unused + 1) * planes), Rows::default());
+
+        for (half, slots) in slots.as_chunks::<4>().0.iter().enumerate() {
+            for plane in 0..planes {
+                for row in (0..HEIGHT).step_by(4) {
+                    let mut square = [[0; 4]; 4];
+                    for (row, words) in (row..).zip(&mut square) {
+                        *words = new[row * planes + plane].words().as_chunks().0[half].map(|word| word & OWN_BITS);
+                    }
+                    for (slot, words) in slots.iter().zip(self.kernels.simd.transposed(square)) {
+                        outcome.cells[slot * planes + plane].0.as_chunks_mut().0[row / 4] = words;
+                    }
+                }
+            }
+        }
+    }
+}
+
+fn clear_outside(lines: &mut [Line], planes: usize, lane: usize, kept: &Kept) {
+    let mut keep = |rows: std::ops::Range<usize>, bits: u64| {
+        lines[rows.start * planes..rows.end * planes].iter_mut().for_each(|line| line.words_mut()[lane] &= bits);
+    };
+    keep(0..kept.rows.start, 0);
+    keep(kept.rows.end..WINDOW_ROWS, 0);
+    if kept.bits != u64::MAX {
+        keep(kept.rows.clone(), kept.bits);
+    }
+}

@@ -1,0 +1,184 @@
+//! Tiles that step a board whose cells are read and edited in a bitmap. Each side is brought up to date from the other
+//! only when it is needed, and only where it is behind.
+
+use std::time::Instant;
+
+use teralife_core::{Area, Bitmap, Bounds, Spec, bits};
+
+use super::{
+    Tiles,
+    store::{HALO, HEIGHT, OWN_BITS, Place, Rows, WIDTH},
+};
+use crate::kernels::Kernels;
+
+/// A set of places on a board.
+struct Places {
+    /// A bit for each place.
+    bits: Bitmap,
+    /// Whether any bit may be set, which spares most calls a search.
+    has_any: bool,
+}
+
+impl Places {
+    fn new(board: Area) -> Self {
+        let Area { width, height, .. } = Self::under(board);
+        Self { bits: Bitmap::new(width, height, 1), has_any: false }
+    }
+
+    /// The tiles that hold any cell of `area`, as columns and rows of tiles.
+    fn under(area: Area) -> Area {
+        let [width, height] = [WIDTH as u32, HEIGHT as u32];
+        Area::spanning(
+            area.left / width..area.right().div_ceil(width),
+            area.top / height..area.bottom().div_ceil(height),
+        )
+    }
+
+    #[inline]
+    fn add(&mut self, place: Place) {
+        self.bits.row_mut(place.down as u32, 0)[place.across as usize / 64] |= 1 << (place.across % 64);
+        self.has_any = true;
+    }
+
+    /// Takes out the places within `tiles`, in reading order, and gives each to `visit`.
+    fn take(&mut self, tiles: Area, mut visit: impl FnMut(Place)) {
+        for down in tiles.rows().filter(|_| self.has_any) {
+            for (index, mask) in bits::words(tiles.columns()) {
+                let word = &mut self.bits.row_mut(down, 0)[index];
+                let mut taken = *word & mask;
+                *word &= !mask;
+                while taken != 0 {
+                    visit(Place { across: 64 * index as i64 + i64::from(taken.trailing_zeros()), down: down.into() });
+                    taken &= taken - 1;
+                }
+            }
+        }
+        self.has_any &= tiles != self.bits.area();
+    }
+}
+
+pub struct TiledBitmap {
+    tiles: Tiles,
+    board: Area,
+    /// Where the tiles are ahead of the bitmap.
+    stepped: Places,
+    /// Where the bitmap is ahead of the tiles.
+    edited: Places,
+}
+
+impl TiledBitmap {
+    /// The most bytes that tiles can take for this board: all of them in the store, and all changed by a pass.
+    pub fn most_bytes(spec: &Spec) -> u64 {
+        const LINKS_AND_INDEX: u64 = 128;
+        Places::under(spec.area()).cells()
+            * (2 * u64::from(spec.rule.planes()) * size_of::<Rows>() as u64 + LINKS_AND_INDEX)
+    }
+
+    /// Tiles for a bitmap that is taken to be empty, except where it is then said to be [edited](Self::note_edit).
+    pub fn new(spec: &Spec) -> Self {
+        let board = spec.area();
+        let tiles = Tiles::new(spec, Places::under(board).cells() as usize);
+        Self { tiles, board, stepped: Places::new(board), edited: Places::new(board) }
+    }
+
+    /// The bytes that hold cells.
+    pub fn bytes(&self) -> u64 {
+        size_of_val(&self.tiles.store.cells[..]) as u64
+    }
+
+    pub fn count(&self) -> usize {
+        self.tiles.store.count()
+    }
+
+    /// The number of tiles in the latest pass.
+    pub fn last_stepped(&self) -> usize {
+        self.tiles.due.len()
+    }
+
+    pub fn unfinished_length(&self) -> Option<u32> {
+        self.tiles.in_flight.map(|(length, _)| length)
+    }
+
+    /// Notes that `area` of the bitmap has been edited. The area must have been [written](Self::write) before that.
+    pub fn note_edit(&mut self, area: Area) {
+        Place::all_under(Bounds::of_area(area)).for_each(|place| self.edited.add(place));
+    }
+
+    fn area_of(board: Area, place: Place) -> Area {
+        let corner = place.bounds().corner();
+        let [left, top] = [corner.x as u32, corner.y as u32];
+        Area::spanning(left..board.width.min(left + WIDTH as u32), top..board.height.min(top + HEIGHT as u32))
+    }
+
+    /// Brings the bitmap up to date in `area`, and tells `written` each rectangle that this changes.
+    pub fn write(&mut self, area: Area, cells: &mut Bitmap, mut written: impl FnMut(Area)) {
+        self.stepped.take(Places::under(area), |place| {
+            let area = Self::area_of(self.board, place);
+            // A tile starts at a byte, and the bits that it has past the board's width are zero, as the bitmap's are.
+            let first = area.left as usize / 8;
+            let length = area.width.div_ceil(8) as usize;
+            for (plane, rows) in (0..).zip(self.tiles.planes_at(place)) {
+                for (row, word) in area.rows().zip(rows.0) {
+                    let bytes: &mut [u8] = bytemuck::cast_slice_mut(cells.row_mut(row, plane));
+                    bytes[first..][..length].copy_from_slice(&(word >> HALO).to_le_bytes()[..length]);
+                }
+            }
+            written(area);
+        });
+    }
+
+    /// Brings the tiles up to date until the deadline, and says whether they now are.
+    pub fn read_edits(&mut self, cells: &Bitmap, deadline: Instant) -> bool {
+        if !self.edited.has_any {
+            return true;
+        }
+        let mut planes = vec![Rows::default(); cells.planes() as usize];
+        for row_of_tiles in self.edited.bits.area().strips_of(1) {
+            let mut has_read = false;
+            self.edited.take(row_of_tiles, |place| {
+                let area = Self::area_of(self.board, place);
+                for (plane, rows) in (0..).zip(&mut planes) {
+                    *rows = Rows::default();
+                    for (row, word) in area.rows().zip(&mut rows.0) {
+                        *word = bits::window(cells.row(row, plane), area.left.into()) << HALO & OWN_BITS;
+                    }
+                }
+                self.tiles.put(place, &planes);
+                has_read = true;
+            });
+            if has_read && Instant::now() >= deadline {
+                return false;
+            }
+        }
+        self.edited.has_any = false;
+        true
+    }
+
+    /// Works on a pass, as `Tiles::step` does. Every edit must have been [read](Self::read_edits).
+    pub fn step(&mut self, kernels: &Kernels, length: u32, is_shared: bool, deadline: Instant) -> bool {
+        let is_done = self.tiles.step(kernels, length, is_shared, deadline);
+        if is_done {
+            self.tiles.changed().for_each(|place| self.stepped.add(place));
+        }
+        is_done
+    }
+
+    fn with_edited(&self, places: impl Iterator<Item = Place>) -> impl Iterator<Item = Area> {
+        let bits = &self.edited.bits;
+        let edited = (0..bits.height()).flat_map(move |down| {
+            let columns = bits.runs(down).flat_map(|run| run.column..run.column + run.length);
+            columns.map(move |across| Place { across: across.into(), down: down.into() })
+        });
+        places.chain(edited).map(|place| Self::area_of(self.board, place))
+    }
+
+    /// Areas outside which no cell will differ after the next pass, unless that is shorter than the last.
+    pub fn awake(&self) -> impl Iterator<Item = Area> {
+        self.with_edited(self.tiles.awake.ids().map(|id| self.tiles.store.place(id)))
+    }
+
+    /// Areas outside which every cell is dead.
+    pub fn occupied(&self) -> impl Iterator<Item = Area> {
+        self.with_edited(self.tiles.store.ids().map(|id| self.tiles.store.place(id)))
+    }
+}
