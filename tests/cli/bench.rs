@@ -16,6 +16,16 @@ fn bench_reports_the_run_and_its_rate() {
 }
 
 #[test]
+fn bench_times_a_soup_to_ash_and_gives_its_cost_in_dense_generations() {
+    let place = Place::new();
+    let bench = place.json("bench --ash --engine cpu");
+    assert!(bench["generation"] == 30_000 && bench["width"] == 4096 && bench["skip_quiet"] == true, "{bench}");
+    assert!(bench["confirmed"] == true && bench["dense_generations"].as_f64().unwrap() > 0.0, "{bench}");
+    let text = place.run("bench --ash --size 200 -g 500").ok().out;
+    assert!(text.contains("of 500 generations") && text.contains("generations of every cell"), "{text}");
+}
+
+#[test]
 fn bench_compares_engines_over_a_sweep_of_sizes() {
     let table = Place::new().run("bench --compare --sweep 33,70 -g 5").ok().out;
     assert_eq!(table.lines().filter(|line| line.contains("33x33") || line.contains("70x70")).count(), 6);

@@ -25,6 +25,7 @@ const COMPARED_GENERATIONS: u64 = 64;
 const EXAMPLES: &str = "\
 Examples:
   teralife bench                    the standard workload, with a result to post
+  teralife bench --ash              a soup from its start to its ash
   teralife bench --size 65536
   teralife bench --compare
   teralife bench --sweep 1024,4096,16384
@@ -40,6 +41,9 @@ pub struct Args {
     /// Skip quiet regions, as `run` and the viewer do
     #[arg(long)]
     skip_quiet: bool,
+    /// Time a soup turning to ash: by default 30,000 generations of 4096x4096, with quiet regions skipped
+    #[arg(long, conflicts_with = "compare")]
+    ash: bool,
     /// Time every engine on the same board, and confirm that their digests are equal
     #[arg(long, conflicts_with = "engine")]
     compare: bool,
@@ -48,7 +52,7 @@ pub struct Args {
         default_missing_value = "256,1024,4096,16384", conflicts_with_all = ["size", "file"])]
     sweep: Vec<Sides>,
     /// Time and check every kernel, and remember the fastest for this adapter and driver
-    #[arg(long, conflicts_with_all = ["compare", "sweep", "skip_quiet"])]
+    #[arg(long, conflicts_with_all = ["compare", "sweep", "skip_quiet", "ash"])]
     tune: bool,
     /// Print the result as one JSON object
     #[arg(long)]
@@ -69,8 +73,16 @@ fn measure(args: &Args, factory: &EngineFactory, initial: &InitialState, progres
         engine.step(stepped)?;
     }
     let info = engine.info();
+    let dense_rate = || {
+        let mut engine = EngineFactory { dense: true, ..factory.clone() }.build(initial.spec)?;
+        Timing::of_runs(&mut *engine, None, restart, progress).map(|dense| dense.generations_per_second())
+    };
     let summary = Summary::of(&*engine, engine.info(), initial.generation.plus(stepped), &Progress::new())?;
+    let system = System::of(on_device(&*engine).map(|cells| cells.gpu()), factory.threads);
+    // A large board may fit in memory only once.
+    drop(engine);
     Ok(Row {
+        dense_generations: args.ash.then(dense_rate).transpose()?.map(|rate| rate * timing.median()),
         confirmed: workload::known_digest(initial, stepped).map(|known| known == summary.digest),
         summary: Summary { seed: initial.seed(), seconds: timing.median(), ..summary },
         cell_updates_per_second: timing.cell_updates_per_second(),
@@ -83,7 +95,7 @@ fn measure(args: &Args, factory: &EngineFactory, initial: &InitialState, progres
         method: info.method,
         skip_quiet: args.skip_quiet,
         version: env!("CARGO_PKG_VERSION"),
-        system: System::of(on_device(&*engine).map(|cells| cells.gpu()), factory.threads),
+        system,
         command: Vec::new(),
     })
 }
@@ -117,7 +129,11 @@ fn engines(args: &Args, factory: &EngineFactory) -> Vec<EngineKind> {
     device.map(|_| EngineKind::Gpu).into_iter().chain([EngineKind::Cpu, EngineKind::Reference]).collect()
 }
 
-pub fn main(args: Args) -> Outcome {
+pub fn main(mut args: Args) -> Outcome {
+    if args.ash {
+        args.skip_quiet = true;
+        args.generations.get_or_insert(workload::ASH_GENERATIONS);
+    }
     let compiling = teralife_gpu::engine::Compiling::Blocking;
     let mut factory = EngineFactory { dense: !args.skip_quiet, timed: true, compiling, ..args.board.factory() };
     let mut board = args.board.clone();
@@ -127,11 +143,15 @@ pub fn main(args: Args) -> Outcome {
     }
     let kinds = engines(&args, &factory);
     let sizes = if args.sweep.is_empty() { vec![board.size] } else { args.sweep.iter().copied().map(Some).collect() };
+    let default_side = match (args.compare, args.ash) {
+        (true, _) => COMPARED_SIDE,
+        (_, true) => workload::ASH_SIDE,
+        _ => workload::SIDE,
+    };
     let mut rows = Vec::new();
     for size in sizes {
         board.size = size;
-        let initial = board.initial(if args.compare { COMPARED_SIDE } else { workload::SIDE })?;
-        let initial = initial.fixed();
+        let initial = board.initial(default_side)?.fixed();
         for &kind in &kinds {
             factory.kind = kind;
             rows.push(watch("timing", |progress| measure(&args, &factory, &initial, progress))?);

@@ -41,6 +41,9 @@ pub struct Row {
     pub generations: u64,
     /// The median run by the device's own clock, if it has one. The summary's `seconds` is wall time.
     pub device_seconds: Option<f64>,
+    /// With `--ash`, how many generations of the same board take as long as the run when every cell is computed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub dense_generations: Option<f64>,
     pub runs: usize,
     pub spread: f64,
     pub memory_bytes: u64,
@@ -100,12 +103,14 @@ impl Row {
             on_device.unwrap_or_default(),
             100.0 * self.spread
         );
+        let cost = |count: f64| format!("as long as {} generations of every cell", grouped(count.round() as u64));
         let verdict = self.confirmed.map_or("", |is_known| if is_known { ", confirmed" } else { ", WRONG" });
         fields(self.machine().into_iter().chain([
             ("kernel", Some(format!("{}: {}", self.summary.engine, self.method))),
             ("workload", Some(format!("{}, {}", self.size(), self.workload()))),
             ("rate", Some(rates)),
             ("runs", Some(runs)),
+            ("cost", self.dense_generations.map(cost)),
             ("memory", Some(bytes(self.memory_bytes))),
             ("digest", Some(format!("{}{verdict}", self.summary.digest))),
             self.command_line(),

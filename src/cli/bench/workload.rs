@@ -1,10 +1,15 @@
-//! The standard workload, and the cells that it is known to give.
+//! The standard workloads, and the cells that they are known to give.
 
 use teralife_core::{Edges, Rule, Size, Soup, Spec};
 use teralife_sim::InitialState;
 
 pub const SIDE: u64 = 16384;
 pub const SEED: u64 = 1;
+
+/// The soup that is run to ash, and its digest at the end.
+pub const ASH_SIDE: u64 = 4096;
+pub const ASH_GENERATIONS: u64 = 30_000;
+const ASH_DIGEST: &str = "d2fdcf22bfd642dd";
 
 /// The standard workload's digests after 1, 2, 4 and so on generations.
 const DIGESTS: [&str; 19] = [
@@ -29,24 +34,28 @@ const DIGESTS: [&str; 19] = [
     "8d13b8bd84ef160c",
 ];
 
-fn standard() -> Option<InitialState> {
-    let spec = Spec::new(Size::new(SIDE, SIDE).ok()?, Edges::Dead, Rule::default());
+fn standard(side: u64) -> Option<InitialState> {
+    let spec = Spec::new(Size::new(side, side).ok()?, Edges::Dead, Rule::default());
     Some(InitialState::of_soup(spec, Soup::new(0.5, SEED), spec.bounds()))
 }
 
-/// The digest of a board so many generations after `initial`, if that is the standard workload.
+/// The digest of a board so many generations after `initial`, if that is a standard workload.
 pub fn known_digest(initial: &InitialState, generations: u64) -> Option<&'static str> {
-    let standard = standard()?;
-    let is_standard = initial.spec == standard.spec && initial.soup == standard.soup && initial.pattern.is_none();
-    DIGESTS.get(generations.checked_ilog2()? as usize).copied().filter(|_| is_standard && generations.is_power_of_two())
+    let (side, digest) = match generations {
+        ASH_GENERATIONS => (ASH_SIDE, ASH_DIGEST),
+        _ if generations.is_power_of_two() => (SIDE, *DIGESTS.get(generations.ilog2() as usize)?),
+        _ => return None,
+    };
+    let standard = standard(side)?;
+    (initial.spec == standard.spec && initial.soup == standard.soup && initial.pattern.is_none()).then_some(digest)
 }
 
-/// The later digests take minutes to reach. `teralife bench --skip-quiet -g N` confirms any of them.
+/// The later digests take long to reach. `teralife bench --skip-quiet -g N` confirms any of them.
 #[test]
 fn the_known_digests_up_to_generation_4096_are_what_a_run_gives() {
     use teralife_core::{EngineKind, Generation, Progress};
     use teralife_sim::{EngineFactory, Simulation};
-    let initial = standard().unwrap();
+    let initial = standard(SIDE).unwrap();
     let progress = &Progress::new();
     let mut board = Simulation::load(EngineFactory::of(EngineKind::Cpu), initial.clone(), progress).unwrap();
     for generations in (0..=12).map(|power| 1 << power) {
