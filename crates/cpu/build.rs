@@ -78,7 +78,7 @@ fn main() {
         let rule: Rule = named.notation.parse().expect("named rules parse");
         // The CPU walks down columns, so a circuit's lines are columns, and `Node::Beside` means above or below. A
         // circuit of hundreds of gates is left out, as it is not worth the time that it takes to compile.
-        let Some(circuit) = rule.circuit(Logic::TwoInput, true).filter(|circuit| circuit.gates() < 200) else {
+        let Some(circuit) = rule.circuit(Logic::FewestTwoInput, true).filter(|circuit| circuit.gates() < 200) else {
             continue;
         };
         code += &gates(&format!("Rule{index}"), &circuit);
@@ -89,8 +89,9 @@ fn main() {
         "/// The kernel of a named rule, by its canonical text.
         pub fn kernel(simd: Simd, rule: &str) -> Option<Compiled> {{ Some(match rule {{ {arms} _ => return None }}) }}
         /// The circuit of a named rule, whose lines are columns.
-        pub fn circuit(rule: &str) -> Option<Circuit> {{
-            use {{Node::*, Op::*}};
+        #[cfg(target_arch = \"x86_64\")]
+        pub fn circuit(rule: &str) -> Option<teralife_core::rule::table::circuit::Circuit> {{
+            use teralife_core::rule::table::circuit::{{Circuit, Node::{{self, *}}, Op::*}};
             let (nodes, outputs): (&[Node], &[usize]) = match rule {{ {circuits} _ => return None }};
             Some(Circuit {{ nodes: nodes.to_vec(), outputs: outputs.to_vec() }})
         }}"

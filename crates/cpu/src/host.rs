@@ -30,7 +30,7 @@ impl Buffers {
     }
 }
 
-/// The part of a [`HostGrid`] that steps. `advance` and `awake` do what their namesakes in [`Grid`] do.
+/// The part of a [`HostGrid`] that steps. `advance`, `prepare` and `awake` do what their namesakes in [`Grid`] do.
 pub trait GridStepper: Send + 'static {
     const KIND: EngineKind;
 
@@ -45,8 +45,7 @@ pub trait GridStepper: Send + 'static {
         1
     }
 
-    /// Makes the fastest code for the rule now, and not part way through a run.
-    fn prepare(&mut self) {}
+    fn prepare(&mut self, _generations: u64) {}
 
     /// The bytes in which the stepper holds cells, if it has a store of its own in place of the spare buffer.
     fn own_bytes(&self) -> Option<u64> {
@@ -247,8 +246,8 @@ impl<S: GridStepper> Grid for HostGrid<S> {
         Ok(stepper.advance(&self.spec, buffers, limit, budget))
     }
 
-    fn prepare(&mut self, _: u64) -> Result<()> {
-        self.board.get_mut().stepper.prepare();
+    fn prepare(&mut self, generations: u64) -> Result<()> {
+        self.board.get_mut().stepper.prepare(generations);
         Ok(())
     }
 }

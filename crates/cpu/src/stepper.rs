@@ -17,6 +17,13 @@ use crate::{
     tiles::{self, TiledBitmap},
 };
 
+/// The cell updates under Life below which waking the pool's threads costs more than it saves.
+const WORTH_WAKING: u64 = 1 << 26;
+/// Roughly the cell updates a second of the kernels that a rule has before its own are generated.
+const FIRST_KERNELS_RATE: f64 = 1e10;
+/// The most generations that are counted at once while every tile sleeps.
+const IDLE_PASS: u64 = 256;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Skipping {
     /// Every cell is computed.
@@ -49,6 +56,16 @@ impl Default for CpuOptions {
             generates_at_once: false,
         }
     }
+}
+
+/// One call of `advance`.
+struct Run<'a> {
+    spec: &'a Spec,
+    buffers: &'a mut Buffers,
+    /// The generations that may yet be stepped.
+    left: u64,
+    start: Instant,
+    deadline: Instant,
 }
 
 pub struct Cpu {
@@ -96,9 +113,10 @@ impl Cpu {
     /// Hands the board to tiles, if the rule allows and there is memory for them.
     fn take_up_tiles(&mut self, spec: &Spec, buffers: &mut Buffers) {
         self.ledger.note_move_to_tiles();
-        if self.kernel.of_range_one().is_none()
-            || check_host_memory(spec.size(), TiledBitmap::most_bytes(spec)).is_err()
-        {
+        let bytes = TiledBitmap::most_bytes(spec);
+        // On a board that is much thinner than a tile, tiles would be nearly all padding.
+        let is_wasteful = bytes > (1 << 24) + 6 * size_of_val(buffers.current.words()) as u64;
+        if self.kernel.of_range_one().is_none() || is_wasteful || check_host_memory(spec.size(), bytes).is_err() {
             return;
         }
         tracing::debug!("tiles take over from the dense stepper");
@@ -118,15 +136,38 @@ impl Cpu {
         self.dense.start_again_with(tiles.occupied());
     }
 
-    /// The number of cells that the next pass is likely to compute.
+    /// Roughly how many cells of dense stepping the next pass is worth. A tile's cell costs over twice a dense one.
     fn awake_cells(&self) -> u64 {
-        self.tiles
-            .as_ref()
-            .map_or_else(|| self.dense.awake_cells(), |tiles| tiles.last_stepped() as u64 * tiles::CELLS * 2)
+        match &self.tiles {
+            Some(tiles) => 2 * tiles.last_stepped() as u64 * tiles::CELLS,
+            None => self.dense.awake_cells(),
+        }
     }
 
-    /// Works on one pass of at most `limit` generations, and gives its length if it is finished.
-    fn pass(&mut self, spec: &Spec, buffers: &mut Buffers, limit: u64, is_shared: bool, deadline: Instant) -> u32 {
+    /// Runs passes until the run is over. If it is not yet `is_shared`, it stops as soon as there is enough work to
+    /// share, and gives the pool in which to go on.
+    fn run(&mut self, run: &mut Run, is_shared: bool) -> Option<Arc<rayon::ThreadPool>> {
+        while run.left > 0 {
+            if !is_shared && self.pool.is_some() {
+                let work_a_cell = run.left.min(256) * u64::from(self.kernel.slowness()) + 8;
+                if self.awake_cells().saturating_mul(work_a_cell) > WORTH_WAKING {
+                    return self.pool.clone();
+                }
+            }
+            run.left -= u64::from(self.pass(run, is_shared));
+            let now = Instant::now();
+            self.kernel.improve_after(&self.rule, self.worked + (now - run.start));
+            if now >= run.deadline {
+                break;
+            }
+        }
+        None
+    }
+
+    /// Works on one pass, and gives the number of generations that it finished.
+    fn pass(&mut self, run: &mut Run, is_shared: bool) -> u32 {
+        let Run { spec, left: limit, deadline, .. } = *run;
+        let buffers = &mut *run.buffers;
         let is_better_elsewhere = match self.options.skipping {
             Skipping::Nothing => false,
             Skipping::WhatPays => self.ledger.calls_for_switch(),
@@ -151,7 +192,8 @@ impl Cpu {
             return 0;
         }
         self.ledger.note_tiled_pass(length, self.kernel.slowness(), tiles);
-        length
+        // With no tile awake, the cells repeat after every pass.
+        if tiles.last_stepped() == 0 { limit.min(IDLE_PASS) as u32 / length * length } else { length }
     }
 }
 
@@ -170,37 +212,18 @@ impl GridStepper for Cpu {
     }
 
     fn advance(&mut self, spec: &Spec, buffers: &mut Buffers, limit: u64, budget: Duration) -> u64 {
-        /// The cell updates under Life below which waking the other threads costs more than it saves.
-        const WORTH_WAKING: u64 = 1 << 25;
-
         let start = Instant::now();
-        let deadline = start + budget;
-        let mut done = 0;
-        // Passes run on the caller's thread until enough is awake to be worth the pool's while.
-        let mut run = |cpu: &mut Self, is_shared: bool| {
-            while done < limit {
-                let updates = cpu.awake_cells().saturating_mul((limit - done).min(64) + 8);
-                if !is_shared && cpu.pool.is_some() && updates * u64::from(cpu.kernel.slowness()) > WORTH_WAKING {
-                    return false;
-                }
-                done += u64::from(cpu.pass(spec, buffers, limit - done, is_shared, deadline));
-                let now = Instant::now();
-                cpu.kernel.improve_after(&cpu.rule, cpu.worked + (now - start));
-                if now >= deadline {
-                    break;
-                }
-            }
-            true
-        };
-        if !run(self, false) {
-            self.pool.clone().into_iter().for_each(|pool| _ = pool.install(|| run(self, true)));
+        let mut run = Run { spec, buffers, left: limit, start, deadline: start + budget };
+        if let Some(pool) = self.run(&mut run, false) {
+            pool.install(|| self.run(&mut run, true));
         }
         self.worked += start.elapsed();
-        done
+        limit - run.left
     }
 
-    fn prepare(&mut self) {
-        self.kernel.improve_after(&self.rule, Duration::MAX);
+    fn prepare(&mut self, generations: u64) {
+        let seconds = self.awake_cells() as f64 * generations as f64 / FIRST_KERNELS_RATE;
+        self.kernel.improve_after(&self.rule, self.worked + Duration::from_secs_f64(seconds.min(1.0)));
     }
 
     fn pass_length(&self) -> u32 {
@@ -218,7 +241,7 @@ impl GridStepper for Cpu {
             self.worked = Duration::ZERO;
         }
         if self.options.generates_at_once {
-            self.prepare();
+            self.kernel.improve_after(&self.rule, Duration::MAX);
         }
         self.dense = self.new_dense(spec);
         self.tiles = None;

@@ -1,8 +1,7 @@
 //! Decides when a board moves between the dense stepper and the tiles.
 //!
-//! A move costs about as much as a hundred generations, so it is made only once the stepper in use has cost that much
-//! more than the other would have. Costs are in dense cell updates under Life. They are counted and not timed, so a run
-//! makes the same moves on any machine.
+//! A move costs as much as dozens of generations, so it is made only once the stepper in use has cost that much more than
+//! the other would have. Costs are counted, not timed, and are in dense cell updates under Life.
 
 use teralife_core::{Area, bits};
 
@@ -12,7 +11,7 @@ use crate::{
     tiles::{self, TiledBitmap},
 };
 
-/// What a move costs for each cell that has to be moved, and whatever the board.
+/// What a move costs for each cell that has to be moved, and the fixed cost of any move.
 const MOVE_A_CELL: f64 = 60.0;
 const MOVE_AT_LEAST: f64 = (1 << 25) as f64;
 /// The dense cost between two looks at how much of the board is changing, and the places in a look.
@@ -54,6 +53,7 @@ impl Ledger {
         self.loss > self.bearable_loss || self.edited_cells >= LARGE_EDIT
     }
 
+    /// Starts the count again. If the move is then refused, that makes the next try wait.
     pub fn note_move_to_tiles(&mut self) {
         *self = Self { failures: self.failures, dense_cells: self.dense_cells, ..Self::default() };
     }

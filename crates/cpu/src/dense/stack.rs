@@ -20,7 +20,7 @@ use super::{
     range,
 };
 use crate::kernels::{
-    Compiled, Kernel, Kernels,
+    Compiled, Kernel, RangeOneKernels,
     chunk::{BATCH, Chunk, MARGIN, PITCH, ROWS},
     lanes::prefetch,
     paired,
@@ -104,7 +104,7 @@ impl Stack<'_> {
     }
 
     /// Chooses between the plain and the paired kernel for this stack, and gives the layout of the kernel's lines.
-    fn kernel<'a>(&self, kernels: &'a Kernels) -> (&'a Compiled, Lines) {
+    fn kernel<'a>(&self, kernels: &'a RangeOneKernels) -> (&'a Compiled, Lines) {
         let length = self.pass.length;
         let source = self.pass.source.cells;
         let (left, right) = self.halo();
@@ -124,7 +124,7 @@ impl Stack<'_> {
         }
     }
 
-    fn step_in_chunks(&self, kernels: &Kernels, strip: &mut Strip) {
+    fn step_in_chunks(&self, kernels: &RangeOneKernels, strip: &mut Strip) {
         let source = self.pass.source.cells;
         let goes_on = self.pass.source.topology.joins_top_and_bottom();
         let first_word = self.words.start as i64 - self.halo().0 as i64;

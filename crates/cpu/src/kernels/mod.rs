@@ -27,6 +27,7 @@ use teralife_core::{
             TableRule,
             circuit::{Circuit, Logic},
         },
+        tree::Lookup,
     },
 };
 
@@ -37,24 +38,24 @@ use paired::PairedLife;
 
 pub use simd::{Compiled, Simd};
 
-/// How many times slower than Life a rule with no circuit is.
-const TREE_SLOWNESS: u32 = 16;
+/// Roughly how many times slower than Life a tree is, and so is each block of a table that is held as masks.
+const TREE_SLOWNESS: u32 = 200;
 /// Roughly how long it takes to generate a kernel from a named rule's circuit, and to find any other rule's circuit.
 const TIME_TO_GENERATE: Duration = Duration::from_millis(2);
 const TIME_TO_FIND_CIRCUIT: Duration = Duration::from_millis(150);
 
-/// Steps an even number of rows of some words, as `Kernels::step_windows` does.
+/// Steps an even number of rows of some words, as `RangeOneKernels::step_windows` does.
 type WindowKernel = Arc<dyn Fn(&[u64], &mut [u64], usize, usize) + Send + Sync>;
 
 #[derive(Clone)]
 pub enum Kernel {
     /// The kernels of a rule of range 1, which step a chunk at a time.
-    InChunks(Kernels),
+    InChunks(RangeOneKernels),
     Range(&'static RangeRule, Simd),
 }
 
 #[derive(Clone)]
-pub struct Kernels {
+pub struct RangeOneKernels {
     pub simd: Simd,
     /// Roughly how many times slower than Life the rule is to step.
     pub slowness: u32,
@@ -66,7 +67,7 @@ pub struct Kernels {
     generates_after: Option<Duration>,
 }
 
-impl Kernels {
+impl RangeOneKernels {
     /// Steps an even number of `rows` in which each of the `words` words is a tile's window. The slices are as a
     /// [`Chunk`]'s, with room for the rows rounded up to a batch.
     #[inline]
@@ -86,9 +87,9 @@ impl Kernels {
     fn generate(&mut self, rule: &Rule) {
         use generated::Sides;
 
-        let named = named_circuit(rule);
+        let named = notation(rule).and_then(|notation| named::circuit(&notation));
         let is_named = named.is_some();
-        let circuit = named.or_else(|| rule.circuit(Logic::TwoInput, true));
+        let circuit = named.or_else(|| rule.circuit(Logic::FewestTwoInput, true));
         let Some(circuit) = circuit.filter(|circuit| !self.simd.is_lookup_faster(rule, circuit)) else { return };
         if let Some(code) = self.simd.generate(&circuit, Sides::Apart) {
             self.for_windows = Some(Arc::new(move |from, to, rows, words| code.step(from, to, rows, words)));
@@ -103,13 +104,15 @@ impl Kernels {
     fn generate(&mut self, _: &Rule) {}
 }
 
-fn named_circuit(rule: &Rule) -> Option<Circuit> {
-    named::circuit(&rule.to_string()).filter(|_| rule.file_text().is_none())
+/// The text by which a named rule's kernel is found. A rule from a file has none, as it may have taken any name.
+fn notation(rule: &Rule) -> Option<String> {
+    rule.file_text().is_none().then(|| rule.to_string())
 }
 
 impl Kernel {
     pub fn new(simd: Simd, rule: &Rule) -> Self {
-        let compiled = named::kernel(simd, &rule.to_string()).filter(|_| rule.file_text().is_none());
+        let compiled = notation(rule).and_then(|notation| named::kernel(simd, &notation));
+        let wait = if compiled.is_some() { TIME_TO_GENERATE } else { TIME_TO_FIND_CIRCUIT };
         let interpreted = || rule.circuit(Logic::TwoInput, true).map(|circuit| simd.compile(Program::new(&circuit)));
         let plain = match *rule.family() {
             Family::Range(rule) => return Self::Range(rule, simd),
@@ -130,10 +133,14 @@ impl Kernel {
             },
         };
         let is_paired = *rule == Rule::default() && !simd.has_three_input_logic();
-        let wait = if named_circuit(rule).is_some() { TIME_TO_GENERATE } else { TIME_TO_FIND_CIRCUIT };
-        Self::InChunks(Kernels {
+        let slowness = match rule.lookup() {
+            _ if rule.has_circuit() => 1,
+            Some(Lookup::Masks(masks)) => TREE_SLOWNESS * masks.blocks().max(1) as u32,
+            _ => TREE_SLOWNESS,
+        };
+        Self::InChunks(RangeOneKernels {
             simd,
-            slowness: if rule.has_circuit() { 1 } else { TREE_SLOWNESS },
+            slowness,
             plain: plain.or_else(interpreted).expect("a rule with no kernel of its own has a circuit"),
             paired: is_paired.then(|| simd.compile(PairedLife)),
             for_windows: None,
@@ -141,7 +148,7 @@ impl Kernel {
         })
     }
 
-    pub fn of_range_one(&self) -> Option<&Kernels> {
+    pub fn of_range_one(&self) -> Option<&RangeOneKernels> {
         if let Self::InChunks(kernels) = self { Some(kernels) } else { None }
     }
 
@@ -153,8 +160,8 @@ impl Kernel {
         }
     }
 
-    /// Generates the fastest kernels for `rule` once it has been stepped for as long as that takes, so that a short run
-    /// never waits for them.
+    /// Generates the fastest kernels for `rule` if it has been stepped, or is about to be, for as long as that takes. A
+    /// short run therefore never waits for them.
     pub fn improve_after(&mut self, rule: &Rule, worked: Duration) {
         if let Self::InChunks(kernels) = self
             && kernels.generates_after.take_if(|wait| worked >= *wait).is_some()

@@ -1,6 +1,6 @@
 //! Kernels for the named rules, whose circuits `build.rs` writes out as code.
 
-use teralife_core::rule::table::circuit::{Circuit, Node, Op};
+use teralife_core::rule::table::circuit::Op;
 
 use super::{
     chunk::{BATCH, Chunk},

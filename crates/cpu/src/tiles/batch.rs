@@ -12,7 +12,7 @@ use super::{
     store::{ABSENT, HALO, HEIGHT, OWN_BITS, Rows, Store, TileId, WIDTH},
 };
 use crate::kernels::{
-    Kernels,
+    RangeOneKernels,
     chunk::{BATCH, MARGIN, PITCH},
     lanes::prefetch,
 };
@@ -54,7 +54,7 @@ pub struct Outcome {
 
 /// What the tiles of a pass share.
 pub struct Pass<'a> {
-    pub kernels: &'a Kernels,
+    pub kernels: &'a RangeOneKernels,
     pub store: &'a Store,
     pub border: &'a Border,
     pub length: usize,

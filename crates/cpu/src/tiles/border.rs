@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use teralife_core::{Bounds, Coord, Isometry, Side, Span, Spec, bits};
 
-use super::store::{HALO, HEIGHT, Place, Store};
+use super::store::{HALO, HEIGHT, Store, TilePlace};
 
 /// A rectangle of the board that a join repeats just beyond the sides.
 struct Ghost {
@@ -36,29 +36,29 @@ pub struct Border {
     is_dead: [bool; 2],
     ghosts: Vec<Ghost>,
     /// The first place whose window would cross the right side and the bottom.
-    first_outer: Place,
+    first_outer: TilePlace,
 }
 
 impl Border {
     pub fn new(spec: &Spec) -> Self {
         let board = Bounds::of_area(spec.area());
         let is_dead = [!spec.topology.joins_sides(), !spec.topology.joins_top_and_bottom()];
-        let first_outer = Place::of(Coord::new(board.end().x - HALO as i64, board.end().y - HALO as i64));
+        let first_outer = TilePlace::of(Coord::new(board.end().x - HALO as i64, board.end().y - HALO as i64));
         Self { board, is_dead, ghosts: ghosts(spec, board), first_outer }
     }
 
     /// Whether the window of the tile at `place` reaches beyond the board.
     #[inline]
-    pub fn is_near(&self, place: Place) -> bool {
+    pub fn is_near(&self, place: TilePlace) -> bool {
         !((1..self.first_outer.across).contains(&place.across) & (1..self.first_outer.down).contains(&place.down))
     }
 
-    pub fn on_board(&self, place: Place) -> Kept {
+    pub fn on_board(&self, place: TilePlace) -> Kept {
         Kept::new(self.board, place.window())
     }
 
     /// The part of a tile's window in which cells may live, if a dead side cuts any of it off.
-    pub fn within_dead_sides(&self, place: Place) -> Option<Kept> {
+    pub fn within_dead_sides(&self, place: TilePlace) -> Option<Kept> {
         let window = place.window();
         let span = |axis: usize| (if self.is_dead[axis] { self.board } else { window }).spans()[axis];
         let kept = Bounds::of_spans([span(0), span(1)]);
@@ -66,11 +66,11 @@ impl Border {
     }
 
     /// Calls `add(row, plane, bits)` with the ghosts in the window of the tile at `place`.
-    pub fn fetch_ghosts(&self, store: &Store, place: Place, mut add: impl FnMut(usize, usize, u64)) {
+    pub fn fetch_ghosts(&self, store: &Store, place: TilePlace, mut add: impl FnMut(usize, usize, u64)) {
         let window = place.window();
         for ghost in &self.ghosts {
             let Some(wanted) = ghost.copy.intersect(window).map(|part| ghost.to_original.image(part)) else { continue };
-            for source in Place::all_under(wanted) {
+            for source in TilePlace::all_under(wanted) {
                 let corner = source.window().corner();
                 let Kept { bits, rows } = Kept::new(wanted, source.window());
                 let in_window = |bit: u32, row: usize| {

@@ -2,7 +2,7 @@
 
 use teralife_core::{Bounds, Coord};
 
-use super::store::{HALO, HEIGHT, OWN_BITS, Place, WIDTH};
+use super::store::{HALO, HEIGHT, OWN_BITS, TilePlace, WIDTH};
 
 /// The bits of a row that lie in the western neighbour's halo, and in the eastern neighbour's.
 const WESTERN: u64 = ((1 << HALO) - 1) << HALO;
@@ -56,7 +56,7 @@ impl Change {
     }
 
     /// A rectangle that holds the changed cells of the tile at `place`.
-    pub fn bounds(self, place: Place) -> Bounds {
+    pub fn bounds(self, place: TilePlace) -> Bounds {
         let [north, west, east, south] = [1, 3, 4, 6].map(|side| if self.reaches(side) { 0 } else { HALO as i64 });
         let tile = place.bounds();
         Bounds::between(

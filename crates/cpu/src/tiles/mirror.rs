@@ -7,19 +7,19 @@ use teralife_core::{Area, Bitmap, Bounds, Spec, bits};
 
 use super::{
     Tiles,
-    store::{HALO, HEIGHT, OWN_BITS, Place, Rows, WIDTH},
+    store::{HALO, HEIGHT, OWN_BITS, Rows, TilePlace, WIDTH},
 };
-use crate::kernels::Kernels;
+use crate::kernels::RangeOneKernels;
 
 /// A set of places on a board.
-struct Places {
+struct TilePlaces {
     /// A bit for each place.
     bits: Bitmap,
     /// Whether any bit may be set, which spares most calls a search.
     has_any: bool,
 }
 
-impl Places {
+impl TilePlaces {
     fn new(board: Area) -> Self {
         let Area { width, height, .. } = Self::under(board);
         Self { bits: Bitmap::new(width, height, 1), has_any: false }
@@ -35,20 +35,23 @@ impl Places {
     }
 
     #[inline]
-    fn add(&mut self, place: Place) {
+    fn add(&mut self, place: TilePlace) {
         self.bits.row_mut(place.down as u32, 0)[place.across as usize / 64] |= 1 << (place.across % 64);
         self.has_any = true;
     }
 
     /// Takes out the places within `tiles`, in reading order, and gives each to `visit`.
-    fn take(&mut self, tiles: Area, mut visit: impl FnMut(Place)) {
+    fn take(&mut self, tiles: Area, mut visit: impl FnMut(TilePlace)) {
         for down in tiles.rows().filter(|_| self.has_any) {
             for (index, mask) in bits::words(tiles.columns()) {
                 let word = &mut self.bits.row_mut(down, 0)[index];
                 let mut taken = *word & mask;
                 *word &= !mask;
                 while taken != 0 {
-                    visit(Place { across: 64 * index as i64 + i64::from(taken.trailing_zeros()), down: down.into() });
+                    visit(TilePlace {
+                        across: 64 * index as i64 + i64::from(taken.trailing_zeros()),
+                        down: down.into(),
+                    });
                     taken &= taken - 1;
                 }
             }
@@ -61,27 +64,27 @@ pub struct TiledBitmap {
     tiles: Tiles,
     board: Area,
     /// Where the tiles are ahead of the bitmap.
-    stepped: Places,
+    stepped: TilePlaces,
     /// Where the bitmap is ahead of the tiles.
-    edited: Places,
+    edited: TilePlaces,
 }
 
 impl TiledBitmap {
     /// The most bytes that tiles can take for this board: all of them in the store, and all changed by a pass.
     pub fn most_bytes(spec: &Spec) -> u64 {
         const LINKS_AND_INDEX: u64 = 128;
-        Places::under(spec.area()).cells()
+        TilePlaces::under(spec.area()).cells()
             * (2 * u64::from(spec.rule.planes()) * size_of::<Rows>() as u64 + LINKS_AND_INDEX)
     }
 
     /// Tiles for a bitmap that is taken to be empty, except where it is then said to be [edited](Self::note_edit).
     pub fn new(spec: &Spec) -> Self {
         let board = spec.area();
-        let tiles = Tiles::new(spec, Places::under(board).cells() as usize);
-        Self { tiles, board, stepped: Places::new(board), edited: Places::new(board) }
+        let tiles = Tiles::new(spec, TilePlaces::under(board).cells() as usize);
+        Self { tiles, board, stepped: TilePlaces::new(board), edited: TilePlaces::new(board) }
     }
 
-    /// The bytes that hold cells.
+    /// The bytes that hold cells between passes.
     pub fn bytes(&self) -> u64 {
         size_of_val(&self.tiles.store.cells[..]) as u64
     }
@@ -101,10 +104,10 @@ impl TiledBitmap {
 
     /// Notes that `area` of the bitmap has been edited. The area must have been [written](Self::write) before that.
     pub fn note_edit(&mut self, area: Area) {
-        Place::all_under(Bounds::of_area(area)).for_each(|place| self.edited.add(place));
+        TilePlace::all_under(Bounds::of_area(area)).for_each(|place| self.edited.add(place));
     }
 
-    fn area_of(board: Area, place: Place) -> Area {
+    fn area_of(board: Area, place: TilePlace) -> Area {
         let corner = place.bounds().corner();
         let [left, top] = [corner.x as u32, corner.y as u32];
         Area::spanning(left..board.width.min(left + WIDTH as u32), top..board.height.min(top + HEIGHT as u32))
@@ -112,7 +115,7 @@ impl TiledBitmap {
 
     /// Brings the bitmap up to date in `area`, and tells `written` each rectangle that this changes.
     pub fn write(&mut self, area: Area, cells: &mut Bitmap, mut written: impl FnMut(Area)) {
-        self.stepped.take(Places::under(area), |place| {
+        self.stepped.take(TilePlaces::under(area), |place| {
             let area = Self::area_of(self.board, place);
             // A tile starts at a byte, and the bits that it has past the board's width are zero, as the bitmap's are.
             let first = area.left as usize / 8;
@@ -155,7 +158,7 @@ impl TiledBitmap {
     }
 
     /// Works on a pass, as `Tiles::step` does. Every edit must have been [read](Self::read_edits).
-    pub fn step(&mut self, kernels: &Kernels, length: u32, is_shared: bool, deadline: Instant) -> bool {
+    pub fn step(&mut self, kernels: &RangeOneKernels, length: u32, is_shared: bool, deadline: Instant) -> bool {
         let is_done = self.tiles.step(kernels, length, is_shared, deadline);
         if is_done {
             self.tiles.changed().for_each(|place| self.stepped.add(place));
@@ -163,11 +166,11 @@ impl TiledBitmap {
         is_done
     }
 
-    fn with_edited(&self, places: impl Iterator<Item = Place>) -> impl Iterator<Item = Area> {
+    fn with_edited(&self, places: impl Iterator<Item = TilePlace>) -> impl Iterator<Item = Area> {
         let bits = &self.edited.bits;
         let edited = (0..bits.height()).flat_map(move |down| {
             let columns = bits.runs(down).flat_map(|run| run.column..run.column + run.length);
-            columns.map(move |across| Place { across: across.into(), down: down.into() })
+            columns.map(move |across| TilePlace { across: across.into(), down: down.into() })
         });
         places.chain(edited).map(|place| Self::area_of(self.board, place))
     }

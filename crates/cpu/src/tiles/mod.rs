@@ -3,7 +3,7 @@
 //! A tile is 48 cells by 32, so that with a halo of 8 each row is one word:
 //!
 //! ```text
-//! bit 0   8                       56  64
+//! bit 0   8                      56  64
 //!     | W |       own cells       | E |     8 rows of the northern tiles, 32 own rows, 8 of the southern
 //! ```
 //!
@@ -22,10 +22,10 @@ use batch::{Outcome, Pass};
 use border::Border;
 use change::Change;
 use rayon::prelude::*;
-use store::{ABSENT, HALO, HEIGHT, Place, Rows, Store, TileId, WIDTH};
+use store::{ABSENT, HALO, HEIGHT, Rows, Store, TileId, TilePlace, WIDTH};
 use teralife_core::{Bounds, Spec};
 
-use crate::kernels::Kernels;
+use crate::kernels::RangeOneKernels;
 
 pub use mirror::TiledBitmap;
 
@@ -37,7 +37,7 @@ pub const WINDOW: [u32; 2] = [(WIDTH + 2 * HALO) as u32, (HEIGHT + 2 * HALO) as 
 
 /// The tiles that a thread takes at a time.
 const GROUP: usize = 64;
-/// The groups that a thread steps under Life between looks at the clock, which take about three milliseconds.
+/// A thread looks at the clock after this many groups under Life, which is about three milliseconds of work.
 const GROUPS_A_WAVE: usize = 256;
 /// The number of groups under Life below which handing work to other threads costs more than it saves.
 const GROUPS_WORTH_SHARING: usize = 3;
@@ -102,12 +102,12 @@ impl Tiles {
         tiles
     }
 
-    fn planes_at(&self, place: Place) -> &[Rows] {
+    fn planes_at(&self, place: TilePlace) -> &[Rows] {
         self.store.planes_of(self.store.find(place))
     }
 
     /// Replaces the cells of a tile, and abandons any unfinished pass.
-    fn put(&mut self, place: Place, planes: &[Rows]) {
+    fn put(&mut self, place: TilePlace, planes: &[Rows]) {
         let old = self.planes_at(place);
         let change = Change::of_rows(|row| old.iter().zip(planes).fold(0, |any, (a, b)| any | a.0[row] ^ b.0[row]));
         if change != Change::NONE {
@@ -118,7 +118,7 @@ impl Tiles {
         }
     }
 
-    fn wake_tile(&mut self, place: Place) -> TileId {
+    fn wake_tile(&mut self, place: TilePlace) -> TileId {
         let id = self.store.find_or_create(place);
         self.awake.0.resize(self.store.id_limit().div_ceil(64), 0);
         self.awake.set_if(id, true);
@@ -126,7 +126,7 @@ impl Tiles {
     }
 
     fn wake(&mut self, bounds: Bounds) {
-        Place::all_under(bounds).for_each(|place| _ = self.wake_tile(place));
+        TilePlace::all_under(bounds).for_each(|place| _ = self.wake_tile(place));
     }
 
     /// Wakes a tile that has changed, and every tile that has the change in its halo.
@@ -147,7 +147,7 @@ impl Tiles {
 
     /// Wakes the tiles that a change reaches and that have yet to be made, or that lie across a join.
     #[cold]
-    fn spread_beyond_neighbours(&mut self, place: Place, neighbours: [TileId; 8], change: Change) {
+    fn spread_beyond_neighbours(&mut self, place: TilePlace, neighbours: [TileId; 8], change: Change) {
         for direction in (0..8).filter(|&direction| change.reaches(direction) && neighbours[direction] == ABSENT) {
             if place.towards(direction).bounds().intersect(self.border.board).is_some() {
                 self.wake_tile(place.towards(direction));
@@ -159,8 +159,7 @@ impl Tiles {
         }
     }
 
-    /// Wakes every tile that is near a live cell.
-    fn wake_all(&mut self) {
+    fn wake_near_live_cells(&mut self) {
         for id in self.store.ids().collect::<Vec<_>>() {
             let planes = self.store.planes_of(id);
             self.spread(id, Change::of_rows(|row| planes.iter().fold(0, |any, plane| any | plane.0[row])));
@@ -169,12 +168,12 @@ impl Tiles {
 
     /// Works on a pass of `length` generations until it is done or the deadline comes, and says whether it is done.
     /// If `is_shared`, this must be called on a thread of the pool that is to share the work.
-    fn step(&mut self, kernels: &Kernels, length: u32, is_shared: bool, deadline: Instant) -> bool {
+    fn step(&mut self, kernels: &RangeOneKernels, length: u32, is_shared: bool, deadline: Instant) -> bool {
         let resumed = self.in_flight.take().filter(|&(unfinished, _)| unfinished == length);
         let mut next = resumed.map_or(0, |(_, next)| next);
         if resumed.is_none() {
             if !length.is_multiple_of(self.quiet_for) {
-                self.wake_all();
+                self.wake_near_live_cells();
             }
             self.due.clear();
             self.awake.ids().for_each(|id| self.due.push(id));
@@ -239,7 +238,7 @@ impl Tiles {
     }
 
     /// The places of the tiles that the last finished pass changed.
-    fn changed(&self) -> impl Iterator<Item = Place> {
+    fn changed(&self) -> impl Iterator<Item = TilePlace> {
         self.outcomes.iter().flat_map(|outcome| &outcome.changed).map(|&(id, _)| self.store.place(id))
     }
 }

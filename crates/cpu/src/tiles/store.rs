@@ -28,12 +28,12 @@ const DIRECTIONS: [[i64; 2]; 8] = [[-1, -1], [0, -1], [1, -1], [-1, 0], [1, 0], 
 
 /// Where a tile is, counted in tiles.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
-pub struct Place {
+pub struct TilePlace {
     pub across: i64,
     pub down: i64,
 }
 
-impl Place {
+impl TilePlace {
     /// The places of the tiles that hold any cell of `bounds`, in reading order.
     pub fn all_under(bounds: Bounds) -> impl Iterator<Item = Self> {
         let first = Self::of(bounds.corner());
@@ -71,7 +71,7 @@ pub struct Store {
     pub planes: usize,
     /// The planes of each tile, in the order of their ids. A free id's planes are zero.
     pub cells: Vec<Rows>,
-    places: Vec<Place>,
+    places: Vec<TilePlace>,
     neighbours: Vec<[TileId; 8]>,
     by_place: HashTable<TileId>,
     free: Vec<TileId>,
@@ -94,7 +94,7 @@ impl Store {
 
     fn push_absent(&mut self) -> TileId {
         self.cells.resize(self.cells.len() + self.planes, Rows::default());
-        self.places.push(Place::default());
+        self.places.push(TilePlace::default());
         self.neighbours.push([ABSENT; 8]);
         (self.places.len() - 1) as TileId
     }
@@ -113,7 +113,7 @@ impl Store {
     }
 
     #[inline]
-    pub fn place(&self, id: TileId) -> Place {
+    pub fn place(&self, id: TileId) -> TilePlace {
         self.places[id as usize]
     }
 
@@ -131,12 +131,12 @@ impl Store {
         &mut self.cells[id as usize * self.planes..][..self.planes]
     }
 
-    pub fn find(&self, place: Place) -> TileId {
+    pub fn find(&self, place: TilePlace) -> TileId {
         self.by_place.find(FxBuildHasher.hash_one(place), |&id| self.place(id) == place).map_or(ABSENT, |&id| id)
     }
 
     /// The tile at `place`, which is made with dead cells if there is none.
-    pub fn find_or_create(&mut self, place: Place) -> TileId {
+    pub fn find_or_create(&mut self, place: TilePlace) -> TileId {
         let found = self.find(place);
         if found != ABSENT {
             return found;

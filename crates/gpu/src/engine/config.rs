@@ -166,7 +166,7 @@ impl KernelConfig {
     pub fn for_circuit(self, circuit: &Circuit, ages: bool) -> Self {
         let planes = circuit.outputs.len() as u32;
         let cost = match self.logic {
-            Logic::TwoInput => circuit.gates(),
+            Logic::TwoInput | Logic::FewestTwoInput => circuit.gates(),
             Logic::ThreeInput => 2 * circuit.fused().functions(),
         };
         // Each generation keeps two rows, one of them as a single plane if the rule ages. Three more are in transit.

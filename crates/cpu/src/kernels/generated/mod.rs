@@ -18,9 +18,10 @@ pub use steps::Sides;
 
 /// The most vectors that a kernel may have spilled at once.
 const SPILL_SLOTS: usize = 256;
-/// A circuit of up to this many gates is unrolled for a tile's whole window. More would not fit the instruction cache.
+/// A circuit of up to this many gates is unrolled for a long column. More would not fit the instruction cache.
 const FEW_GATES: usize = 48;
-const WINDOW_ROWS: usize = 46;
+/// The most rows that a generation of a tile's pass steps: all of its window but the first and the last.
+const LONG_COLUMN: usize = 46;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Vectors {
@@ -58,7 +59,7 @@ impl Generated {
     /// # Safety
     /// The processor has the `vectors`.
     pub unsafe fn new(circuit: &Circuit, vectors: Vectors, sides: Sides) -> Result<Self, Box<dyn Error>> {
-        let rows = if sides == Sides::Apart && circuit.gates() <= FEW_GATES { WINDOW_ROWS } else { ROWS };
+        let rows = if sides == Sides::Apart && circuit.gates() <= FEW_GATES { LONG_COLUMN } else { ROWS };
         let program = vectors.program(circuit, sides, rows);
         if program.spill_slots > SPILL_SLOTS {
             return Err("the circuit is too large".into());

@@ -1,4 +1,5 @@
-//! Gives the values of a list of steps their registers. When none is free, the value that is needed last gives way.
+//! Gives the values of a list of steps their registers. When none is free, the value whose next use is furthest off
+//! gives way.
 
 use teralife_core::rule::table::circuit::Op;
 
@@ -22,7 +23,7 @@ pub enum Instruction {
         to: Location,
         from: Location,
     },
-    /// Only the last operand of a gate or a function can be in memory, and the first of an `AndNot` in its place.
+    /// Only the last operand of a gate or a function can be in memory. For `AndNot` it is the first instead.
     /// A function of three is written over its first operand.
     Compute {
         operation: Operation,

@@ -53,6 +53,8 @@ struct Unroller<'a> {
     circuit: &'a Circuit,
     fused: Option<Fused>,
     sides: Sides,
+    /// The row that is being computed.
+    row: usize,
     steps: Vec<Step>,
     /// The value of each wire in each row, once it is made.
     wires: FxHashMap<(Wire, usize), Value>,
@@ -62,9 +64,17 @@ struct Unroller<'a> {
 /// The steps for up to `rows` rows under a circuit whose lines are columns. Row 0 is the row above the first.
 pub fn unroll(circuit: &Circuit, has_three_input_logic: bool, sides: Sides, rows: usize) -> Vec<Step> {
     let fused = has_three_input_logic.then(|| circuit.fused());
-    let mut unroller =
-        Unroller { circuit, fused, sides, steps: Vec::new(), wires: Default::default(), reads: Default::default() };
+    let mut unroller = Unroller {
+        circuit,
+        fused,
+        sides,
+        row: 0,
+        steps: Vec::new(),
+        wires: Default::default(),
+        reads: Default::default(),
+    };
     for row in 1..=rows {
+        unroller.row = row;
         for (plane, &output) in circuit.outputs.iter().enumerate() {
             let value = unroller.wire(output, row);
             unroller.push(Step::Write(unroller.line(row, plane), value));
@@ -87,6 +97,8 @@ impl Unroller<'_> {
     }
 
     fn line(&self, row: usize, plane: usize) -> isize {
+        // The machine code checks no bounds, so no circuit may reach further than this.
+        assert!(row <= self.row + 1 && plane < self.circuit.outputs.len());
         ((row * self.circuit.outputs.len() + plane) * PITCH) as isize
     }
 

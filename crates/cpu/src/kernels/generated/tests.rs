@@ -41,10 +41,20 @@ fn emulate(program: &Program, source: impl Fn(isize) -> u64) -> HashMap<Location
 
 #[test]
 fn programs_for_both_instruction_sets_assemble_and_follow_their_rules() {
-    for rule in ["B3/S23", "B/S", "B012345678/S012345678", "B2ce3-ak4ij/S1c23-q4nt", "12-a/2-k3/32", "B2/S34H", "W110"]
-    {
+    for rule in [
+        "B3/S23",
+        "B/S",
+        "B012345678/S012345678",
+        "B2ce3-ak4ij/S1c23-q4nt",
+        "12-a/2-k3/32",
+        "B2/S34H",
+        "W110",
+        "WireWorld",
+        "LifeHistory",
+        "LifeSuper",
+    ] {
         let rule: Rule = rule.parse().unwrap();
-        let circuit = rule.circuit(Logic::TwoInput, true).unwrap();
+        let circuit = rule.circuit(Logic::FewestTwoInput, true).unwrap();
         let planes = rule.planes() as isize;
         let source = |word: isize| xxhash_rust::xxh3::xxh3_64(&word.to_le_bytes());
         let state_in = |words: &dyn Fn(isize) -> u64, column: i64, row: i64| {
@@ -52,11 +62,16 @@ fn programs_for_both_instruction_sets_assemble_and_follow_their_rules() {
             (0..planes).fold(0, |state, plane| state | ((word(plane) >> (column & 63) & 1) as u8) << plane)
         };
         for vectors in [Vectors::Avx2, Vectors::Avx512] {
-            for (sides, columns) in [(Sides::Joined, 0..64), (Sides::Apart, 1..63)] {
-                let program = vectors.program(&circuit, sides, ROWS);
+            for (sides, columns, rows) in [(Sides::Joined, 0..64, ROWS), (Sides::Apart, 1..63, LONG_COLUMN)] {
+                let program = vectors.program(&circuit, sides, rows);
                 x86::assemble(&program, vectors).unwrap();
                 let written = emulate(&program, source);
-                for (column, row) in columns.flat_map(|column| (1..=ROWS as i64).map(move |row| (column, row))) {
+                for (column, row) in columns.flat_map(|column| (1..=rows as i64).map(move |row| (column, row))) {
+                    // Random planes hold states that the rule lacks, and no result is defined near those.
+                    let mut near = (-1..=1).flat_map(|down| (-1..=1).map(move |across| (column + across, row + down)));
+                    if near.any(|(column, row)| u16::from(state_in(&source, column, row)) >= rule.states()) {
+                        continue;
+                    }
                     let expected =
                         rule.next_state(false, |across, down| state_in(&source, column + across, row + down));
                     let found = state_in(&|word| written[&Location::Result(word)], column, row);

@@ -1,54 +1,32 @@
 //! Circuits for any table: split on the most telling signal until what is left is one gate away
 //! from signals that already exist.
 
-use std::collections::{HashMap, VecDeque};
+use std::collections::HashMap;
 
-use parking_lot::Mutex;
-
-use super::{Builder, Circuit, Node, Op, Wire, counting::Sum, rewiring::shrink};
+use super::{Builder, Circuit, Node, Op, Wire, counting::Sum};
 use crate::rule::table::{Neighbourhood, Table};
 
-/// The search is greedy, so it is run with different tie-breaks, and the smallest circuits are rewired.
-const TRIES: u64 = 16;
-const FINALISTS: usize = 4;
-/// The moves of rewiring for each gate of a finalist, and then of the winner. They take about a millisecond a gate.
-const FINALIST_MOVES: usize = 30;
-const WINNER_MOVES: usize = 100;
+/// The search is greedy, so it is run with different tie-breaks and the smallest circuit is kept.
+const TRIES: u64 = 24;
 /// A table whose first circuit has more gates than this gets few tries, as it has no structure for more to find.
-const HOPELESS: usize = 160;
-
-/// How many circuits are remembered. Every engine, kernel and census of a rule asks for the rule's circuit.
-const REMEMBERED: usize = 16;
+pub const HOPELESS: usize = 160;
 
 pub fn synthesise(table: Table) -> Circuit {
-    static RECENT: Mutex<VecDeque<(Table, Circuit)>> = Mutex::new(VecDeque::new());
-    let known = RECENT.lock().iter().find(|(known, _)| *known == table).map(|(_, circuit)| circuit.clone());
-    known.unwrap_or_else(|| {
-        let circuit = search(table);
-        let mut recent = RECENT.lock();
-        recent.push_front((table, circuit.clone()));
-        recent.truncate(REMEMBERED);
-        circuit
-    })
+    candidates(table).swap_remove(0)
 }
 
-fn search(table: Table) -> Circuit {
+/// Circuits for a table, the smallest first.
+pub fn candidates(table: Table) -> Vec<Circuit> {
     let attempt = |seed: u64| {
         let mut search = Search::new(table, seed);
         let output = search.cover(table, !table);
         search.builder.finish(&[output])
     };
     let first = attempt(0);
-    let is_hopeless = first.gates() > HOPELESS;
-    let mut circuits: Vec<_> = (1..if is_hopeless { 4 } else { TRIES }).map(attempt).chain([first]).collect();
+    let tries = if first.gates() > HOPELESS { 4 } else { TRIES };
+    let mut circuits: Vec<_> = [first].into_iter().chain((1..tries).map(attempt)).collect();
     circuits.sort_by_key(Circuit::gates);
-    if is_hopeless {
-        return circuits.swap_remove(0);
-    }
-    let random = &mut fastrand::Rng::with_seed(0);
-    let finalists = circuits.into_iter().take(FINALISTS).map(|circuit| shrink(circuit, FINALIST_MOVES, random));
-    let winner = finalists.min_by_key(Circuit::gates).expect("there are tries");
-    shrink(winner, WINNER_MOVES, random)
+    circuits
 }
 
 /// Extends `tables` to all of `nodes`: each wire's truth table at the previous cell, the cell itself and the next.

@@ -99,6 +99,8 @@ impl Node {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Logic {
     TwoInput,
+    /// The same gates, after a longer search that saves about a fifth of them if the rule does not just count.
+    FewestTwoInput,
     /// Any function of three inputs, as on NVIDIA's cards.
     ThreeInput,
 }
@@ -119,8 +121,9 @@ impl Circuit {
 
     pub fn for_logic(rule: &TableRule, logic: Logic) -> Self {
         let two_state = match (rule.moore_counts(), logic) {
-            (Some(counts), Logic::TwoInput) => counting::synthesise(counts),
+            (Some(counts), Logic::TwoInput | Logic::FewestTwoInput) => counting::synthesise(counts),
             (Some(counts), Logic::ThreeInput) => three_input::synthesise(counts),
+            (None, Logic::FewestTwoInput) => rewiring::synthesise(rule.table),
             (None, _) => decision::synthesise(rule.table),
         };
         if rule.states == 2 { two_state } else { states::with_dying_states(&two_state, rule.states) }

@@ -1,17 +1,54 @@
 //! Shrinks a circuit by a random walk. Each move computes one gate from other signals, in a way that is the same wherever
 //! the gate's value matters. Now and then that leaves other gates with no reader, and they go.
 
+use std::collections::VecDeque;
+
 use fastrand::Rng;
+use parking_lot::Mutex;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::{Circuit, Node, Op, Wire, decision::extend_tables};
+use super::{
+    Circuit, Node, Op, Wire,
+    decision::{self, HOPELESS, extend_tables},
+};
 use crate::rule::table::Table;
 
 /// The new gates that a move may build on, so that the walk is not confined to the signals that there are.
 const TRIAL_GATES: usize = 12;
 
-/// The smallest circuit that the walk finds. The circuit has one output.
-pub fn shrink(mut circuit: Circuit, moves_a_gate: usize, random: &mut Rng) -> Circuit {
+/// The number of greedy circuits that are given a short walk, after which the smallest is given a long one.
+const FINALISTS: usize = 4;
+/// The moves in those walks for each gate. All of them together take about a millisecond a gate.
+const SHORT_WALK: usize = 30;
+const LONG_WALK: usize = 100;
+/// How many circuits are remembered, so that a run of many boards under one rule searches once.
+const REMEMBERED: usize = 16;
+
+pub fn synthesise(table: Table) -> Circuit {
+    static RECENT: Mutex<VecDeque<(Table, Circuit)>> = Mutex::new(VecDeque::new());
+    let known = RECENT.lock().iter().find(|(known, _)| *known == table).map(|(_, circuit)| circuit.clone());
+    known.unwrap_or_else(|| {
+        let circuit = search(table);
+        let mut recent = RECENT.lock();
+        recent.push_front((table, circuit.clone()));
+        recent.truncate(REMEMBERED);
+        circuit
+    })
+}
+
+fn search(table: Table) -> Circuit {
+    let mut candidates = decision::candidates(table);
+    if candidates[0].gates() > HOPELESS {
+        return candidates.swap_remove(0);
+    }
+    let random = &mut Rng::with_seed(0);
+    let finalists = candidates.into_iter().take(FINALISTS).map(|circuit| shrink(circuit, SHORT_WALK, random));
+    let winner = finalists.min_by_key(Circuit::gates).expect("there are candidates");
+    shrink(winner, LONG_WALK, random)
+}
+
+/// The smallest circuit that a walk finds. The circuit has one output.
+fn shrink(mut circuit: Circuit, moves_a_gate: usize, random: &mut Rng) -> Circuit {
     let mut tables = Vec::new();
     for _ in 0..moves_a_gate * circuit.gates() {
         extend_tables(&circuit.nodes, &mut tables);

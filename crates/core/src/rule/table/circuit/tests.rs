@@ -57,6 +57,17 @@ fn any_table_gets_a_right_circuit() {
     for density in [0.0, 0.01, 0.1, 0.5, 0.5, 0.95, 1.0] {
         let table = Table::from_fn(|_| random.f64() < density);
         assert_eq!(table_of(&decision::synthesise(table)), table);
+        assert_eq!(table_of(&rewiring::synthesise(table)), table);
+    }
+}
+
+#[test]
+fn rewiring_keeps_an_isotropic_rule_and_saves_gates() {
+    for rule in ["tlife", "B2ce3-ak4ij/S1c23-q4nt", "B2-a3i/S23-q4z", "B24/S35H"] {
+        let rule = *rule.parse::<Rule>().unwrap().table().unwrap();
+        let circuit = Circuit::for_logic(&rule, Logic::FewestTwoInput);
+        assert_eq!(table_of(&circuit), rule.table, "{rule}");
+        assert!(circuit.gates() < Circuit::new(&rule).gates(), "{rule}");
     }
 }
 
