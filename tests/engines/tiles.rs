@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use fastrand::Rng;
 use teralife_core::{Area, Blend, Blocks, Bounds, Cell, Edges, Engine, Measure, Size, Soup, Spec};
-use teralife_cpu::{CpuOptions, Skipping};
+use teralife_cpu::{CpuOptions, Simd, Skipping};
 use teralife_formats::library;
 use teralife_sim::check::Variant;
 use teralife_testing::{digest, random, spec};
@@ -111,6 +111,21 @@ fn tiles_take_over_as_a_soup_settles_and_give_way_to_a_new_soup_and_to_a_fire_th
     engines.iter_mut().for_each(|engine| engine.fill(Bounds::centred(60, 60), Soup::new(0.5, 1)).unwrap());
     assert!(run(&mut engines, 640));
     assert!(!run(&mut engines, 8000));
+}
+
+#[test]
+fn kernels_that_are_generated_part_way_through_a_run_change_no_cell() {
+    let spec = spec("1000", "B3/S2-i34qz", Edges::Wrap);
+    let portable = CpuOptions { simd: Simd::available().last().unwrap(), ..CpuOptions::default() };
+    let [expected, found] = [portable, CpuOptions::default()].map(|options| {
+        let mut engine = Variant::Cpu(options).build(spec).unwrap();
+        for seed in 0..8 {
+            engine.fill(Bounds::centred(1000, 900), Soup::new(0.5, seed)).unwrap();
+            engine.step(2000).unwrap();
+        }
+        digest(&*engine)
+    });
+    assert_eq!(found, expected);
 }
 
 #[test]

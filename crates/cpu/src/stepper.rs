@@ -21,6 +21,8 @@ use crate::{
 const WORTH_WAKING: u64 = 1 << 26;
 /// Roughly the cell updates a second of the kernels that a rule has before its own are generated.
 const FIRST_KERNELS_RATE: f64 = 1e10;
+/// A run that would take this long on those kernels repays waiting for its own.
+const WORTH_WAITING: Duration = Duration::from_millis(600);
 /// The most generations that are counted at once while every tile sleeps.
 const IDLE_PASS: u64 = 256;
 
@@ -156,7 +158,7 @@ impl Cpu {
             }
             run.left -= u64::from(self.pass(run, is_shared));
             let now = Instant::now();
-            self.kernel.improve_after(&self.rule, self.worked + (now - run.start));
+            self.kernel.improve(self.rule, self.worked + (now - run.start), false);
             if now >= run.deadline {
                 break;
             }
@@ -223,7 +225,8 @@ impl GridStepper for Cpu {
 
     fn prepare(&mut self, generations: u64) {
         let seconds = self.awake_cells() as f64 * generations as f64 / FIRST_KERNELS_RATE;
-        self.kernel.improve_after(&self.rule, self.worked + Duration::from_secs_f64(seconds.min(1.0)));
+        let expected = Duration::from_secs_f64(seconds.min(60.0));
+        self.kernel.improve(self.rule, self.worked + expected, expected >= WORTH_WAITING);
     }
 
     fn pass_length(&self) -> u32 {
@@ -241,7 +244,7 @@ impl GridStepper for Cpu {
             self.worked = Duration::ZERO;
         }
         if self.options.generates_at_once {
-            self.kernel.improve_after(&self.rule, Duration::MAX);
+            self.kernel.improve(self.rule, Duration::MAX, true);
         }
         self.dense = self.new_dense(spec);
         self.tiles = None;

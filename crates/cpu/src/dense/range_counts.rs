@@ -153,26 +153,27 @@ impl<'a, C: Count> Counter<'a, C> {
         if !adds_in_place {
             self.counts.fill(C::default());
         }
-        let sides = |span: &RowSpan| {
+        // The totals at a span's two ends, exchanged if its weight is negative.
+        let ends = |span: &RowSpan| {
             let before = |column: i32| totals.before(row + i64::from(span.down), self.left + i64::from(column), width);
-            before(span.left).iter().zip(before(span.right))
+            let [start, end] = if span.weight < 0 { [span.right, span.left] } else { [span.left, span.right] };
+            before(start).iter().zip(before(end))
         };
-        // Processors cannot multiply vectors of bytes, so weights of 1 and -1 have loops of their own.
-        let mut spans = &self.sums.spans[..];
-        while let [span, rest @ ..] = spans {
-            spans = rest;
-            let counts = self.counts.iter_mut().zip(sides(span));
-            match (span.weight, rest) {
-                (-1, [gained @ RowSpan { weight: 1, .. }, rest @ ..]) => {
-                    spans = rest;
-                    for ((count, (&start, &end)), (&gained_start, &gained_end)) in counts.zip(sides(gained)) {
-                        *count = *count + start - end + gained_end - gained_start;
+        for spans in self.sums.spans.chunks(2) {
+            match spans {
+                // Processors cannot multiply vectors of bytes, and two spans at once halve the work on the counts.
+                [first, second] if spans.iter().all(|span| span.weight.abs() == 1) => {
+                    for ((count, (&a, &b)), (&c, &d)) in self.counts.iter_mut().zip(ends(first)).zip(ends(second)) {
+                        *count = *count + (b - a) + (d - c);
                     }
                 }
-                (1, _) => counts.for_each(|(count, (&start, &end))| *count = *count + end - start),
-                (-1, _) => counts.for_each(|(count, (&start, &end))| *count = *count + start - end),
-                (weight, _) => {
-                    counts.for_each(|(count, (&start, &end))| *count = *count + (end - start) * C::of(weight))
+                _ => {
+                    for span in spans {
+                        let weight = C::of(span.weight.abs());
+                        for (count, (&start, &end)) in self.counts.iter_mut().zip(ends(span)) {
+                            *count = *count + (end - start) * weight;
+                        }
+                    }
                 }
             }
         }

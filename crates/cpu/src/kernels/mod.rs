@@ -5,6 +5,8 @@ pub mod chunk;
 mod counting;
 #[cfg(target_arch = "x86_64")]
 mod generated;
+#[cfg(target_arch = "x86_64")]
+mod improving;
 mod interpreter;
 pub mod lanes;
 mod layered;
@@ -40,9 +42,6 @@ pub use simd::{Compiled, Simd};
 
 /// Roughly how many times slower than Life a tree is, and so is each block of a table that is held as masks.
 const TREE_SLOWNESS: u32 = 200;
-/// Roughly how long it takes to generate a kernel from a named rule's circuit, and to find any other rule's circuit.
-const TIME_TO_GENERATE: Duration = Duration::from_millis(2);
-const TIME_TO_FIND_CIRCUIT: Duration = Duration::from_millis(150);
 
 /// Steps an even number of rows of some words, as `RangeOneKernels::step_windows` does.
 type WindowKernel = Arc<dyn Fn(&[u64], &mut [u64], usize, usize) + Send + Sync>;
@@ -63,8 +62,8 @@ pub struct RangeOneKernels {
     /// The kernel for lines that `paired.rs` has rearranged. Only Life has one.
     pub paired: Option<Compiled>,
     for_windows: Option<WindowKernel>,
-    /// How long the rule has to be stepped before generating kernels for it is worth the time, until that is done.
-    generates_after: Option<Duration>,
+    #[cfg(target_arch = "x86_64")]
+    stage: improving::Stage,
 }
 
 impl RangeOneKernels {
@@ -81,27 +80,6 @@ impl RangeOneKernels {
             (self.plain)(Chunk::new(&from[at..], &mut to[at..], planes, rows, words));
         }
     }
-
-    /// Replaces the kernels with generated ones, wherever those are faster.
-    #[cfg(target_arch = "x86_64")]
-    fn generate(&mut self, rule: &Rule) {
-        use generated::Sides;
-
-        let named = notation(rule).and_then(|notation| named::circuit(&notation));
-        let is_named = named.is_some();
-        let circuit = named.or_else(|| rule.circuit(Logic::FewestTwoInput, true));
-        let Some(circuit) = circuit.filter(|circuit| !self.simd.is_lookup_faster(rule, circuit)) else { return };
-        if let Some(code) = self.simd.generate(&circuit, Sides::Apart) {
-            self.for_windows = Some(Arc::new(move |from, to, rows, words| code.step(from, to, rows, words)));
-        }
-        if let Some(code) = (!is_named).then(|| self.simd.generate(&circuit, Sides::Joined)).flatten() {
-            self.plain =
-                Arc::new(move |chunk| chunk.step_with(|from, to, rows, words| code.step(from, to, rows, words)));
-        }
-    }
-
-    #[cfg(not(target_arch = "x86_64"))]
-    fn generate(&mut self, _: &Rule) {}
 }
 
 /// The text by which a named rule's kernel is found. A rule from a file has none, as it may have taken any name.
@@ -112,7 +90,8 @@ fn notation(rule: &Rule) -> Option<String> {
 impl Kernel {
     pub fn new(simd: Simd, rule: &Rule) -> Self {
         let compiled = notation(rule).and_then(|notation| named::kernel(simd, &notation));
-        let wait = if compiled.is_some() { TIME_TO_GENERATE } else { TIME_TO_FIND_CIRCUIT };
+        #[cfg(target_arch = "x86_64")]
+        let stage = improving::Stage::first(rule.has_circuit() && simd.can_generate(), compiled.is_some());
         let interpreted = || rule.circuit(Logic::TwoInput, true).map(|circuit| simd.compile(Program::new(&circuit)));
         let plain = match *rule.family() {
             Family::Range(rule) => return Self::Range(rule, simd),
@@ -144,7 +123,8 @@ impl Kernel {
             plain: plain.or_else(interpreted).expect("a rule with no kernel of its own has a circuit"),
             paired: is_paired.then(|| simd.compile(PairedLife)),
             for_windows: None,
-            generates_after: (rule.has_circuit() && simd.can_generate()).then_some(wait),
+            #[cfg(target_arch = "x86_64")]
+            stage,
         })
     }
 
@@ -160,13 +140,12 @@ impl Kernel {
         }
     }
 
-    /// Generates the fastest kernels for `rule` if it has been stepped, or is about to be, for as long as that takes. A
-    /// short run therefore never waits for them.
-    pub fn improve_after(&mut self, rule: &Rule, worked: Duration) {
-        if let Self::InChunks(kernels) = self
-            && kernels.generates_after.take_if(|wait| worked >= *wait).is_some()
-        {
-            kernels.generate(rule);
+    /// Moves on to faster kernels for `rule`, if it has been stepped for long enough or is about to be.
+    #[cfg_attr(not(target_arch = "x86_64"), expect(unused_variables, reason = "only x86-64 has generated kernels"))]
+    pub fn improve(&mut self, rule: Rule, worked: Duration, may_block: bool) {
+        #[cfg(target_arch = "x86_64")]
+        if let Self::InChunks(kernels) = self {
+            kernels.improve(rule, worked, may_block);
         }
     }
 }

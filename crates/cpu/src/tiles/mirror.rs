@@ -1,7 +1,7 @@
 //! Tiles that step a board whose cells are read and edited in a bitmap. Each side is brought up to date from the other
 //! only when it is needed, and only where it is behind.
 
-use std::time::Instant;
+use std::{ops::Range, time::Instant};
 
 use teralife_core::{Area, Bitmap, Bounds, Spec, bits};
 
@@ -15,14 +15,14 @@ use crate::kernels::RangeOneKernels;
 struct TilePlaces {
     /// A bit for each place.
     bits: Bitmap,
-    /// Whether any bit may be set, which spares most calls a search.
-    has_any: bool,
+    /// The rows outside which no bit is set, which spares most calls a search.
+    rows: Range<u32>,
 }
 
 impl TilePlaces {
     fn new(board: Area) -> Self {
         let Area { width, height, .. } = Self::under(board);
-        Self { bits: Bitmap::new(width, height, 1), has_any: false }
+        Self { bits: Bitmap::new(width, height, 1), rows: 0..0 }
     }
 
     /// The tiles that hold any cell of `area`, as columns and rows of tiles.
@@ -37,12 +37,14 @@ impl TilePlaces {
     #[inline]
     fn add(&mut self, place: TilePlace) {
         self.bits.row_mut(place.down as u32, 0)[place.across as usize / 64] |= 1 << (place.across % 64);
-        self.has_any = true;
+        let row = place.down as u32;
+        self.rows =
+            if self.rows.is_empty() { row..row + 1 } else { self.rows.start.min(row)..self.rows.end.max(row + 1) };
     }
 
     /// Takes out the places within `tiles`, in reading order, and gives each to `visit`.
     fn take(&mut self, tiles: Area, mut visit: impl FnMut(TilePlace)) {
-        for down in tiles.rows().filter(|_| self.has_any) {
+        for down in tiles.top.max(self.rows.start)..tiles.bottom().min(self.rows.end) {
             for (index, mask) in bits::words(tiles.columns()) {
                 let word = &mut self.bits.row_mut(down, 0)[index];
                 let mut taken = *word & mask;
@@ -56,7 +58,9 @@ impl TilePlaces {
                 }
             }
         }
-        self.has_any &= tiles != self.bits.area();
+        if tiles.width == self.bits.width() && tiles.rows().contains(&self.rows.start) {
+            self.rows.start = tiles.bottom();
+        }
     }
 }
 
@@ -132,13 +136,12 @@ impl TiledBitmap {
 
     /// Brings the tiles up to date until the deadline, and says whether they now are.
     pub fn read_edits(&mut self, cells: &Bitmap, deadline: Instant) -> bool {
-        if !self.edited.has_any {
+        if self.edited.rows.is_empty() {
             return true;
         }
         let mut planes = vec![Rows::default(); cells.planes() as usize];
-        for row_of_tiles in self.edited.bits.area().strips_of(1) {
-            let mut has_read = false;
-            self.edited.take(row_of_tiles, |place| {
+        for row in self.edited.rows.clone() {
+            self.edited.take(Area::new(0, row, self.edited.bits.width(), 1), |place| {
                 let area = Self::area_of(self.board, place);
                 for (plane, rows) in (0..).zip(&mut planes) {
                     *rows = Rows::default();
@@ -147,14 +150,12 @@ impl TiledBitmap {
                     }
                 }
                 self.tiles.put(place, &planes);
-                has_read = true;
             });
-            if has_read && Instant::now() >= deadline {
-                return false;
+            if Instant::now() >= deadline {
+                break;
             }
         }
-        self.edited.has_any = false;
-        true
+        self.edited.rows.is_empty()
     }
 
     /// Works on a pass, as `Tiles::step` does. Every edit must have been [read](Self::read_edits).
@@ -168,7 +169,7 @@ impl TiledBitmap {
 
     fn with_edited(&self, places: impl Iterator<Item = TilePlace>) -> impl Iterator<Item = Area> {
         let bits = &self.edited.bits;
-        let edited = (0..bits.height()).flat_map(move |down| {
+        let edited = self.edited.rows.clone().flat_map(move |down| {
             let columns = bits.runs(down).flat_map(|run| run.column..run.column + run.length);
             columns.map(move |across| TilePlace { across: across.into(), down: down.into() })
         });

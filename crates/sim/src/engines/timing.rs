@@ -48,7 +48,7 @@ impl Timing {
             timing.run(engine)
         };
         // The warm-up also tells how long a run has to be.
-        engine.prepare(generations.unwrap_or(WHOLE_PASSES))?;
+        engine.prepare(WHOLE_PASSES)?;
         let pass = u64::from(engine.info().pass_length);
         let mut timing = Self::new(engine, generations.map_or(pass.next_power_of_two(), |count| count.min(64 * pass)));
         run(&mut timing, engine)?;

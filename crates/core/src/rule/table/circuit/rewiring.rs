@@ -18,9 +18,9 @@ const TRIAL_GATES: usize = 12;
 
 /// The number of greedy circuits that are given a short walk, after which the smallest is given a long one.
 const FINALISTS: usize = 4;
-/// The moves in those walks for each gate. All of them together take about a millisecond a gate.
-const SHORT_WALK: usize = 30;
-const LONG_WALK: usize = 100;
+/// The moves in those walks for each gate. All of them together take about three milliseconds a gate.
+const SHORT_WALK: usize = 90;
+const LONG_WALK: usize = 300;
 /// How many circuits are remembered, so that a run of many boards under one rule searches once.
 const REMEMBERED: usize = 16;
 
