@@ -32,8 +32,8 @@ pub const RANGE_UNPACK: &str = files!("range/slab", "range/unpack");
 pub const RANGE_FINISH: &str = files!("range/slab", "range/finish");
 
 // A step kernel is one of these, and a function `rule`.
-pub const STEP_SHUFFLED: &str = files!("step/tiles", "step/walk", "step/lanes", "step/subgroup");
-pub const STEP_LOADED: &str = files!("step/tiles", "step/walk", "step/halo", "step/portable");
+pub const STEP_SHUFFLED: &str = files!("step/tiles", "step/walk", "step/dead_sides", "step/lanes", "step/subgroup");
+pub const STEP_LOADED: &str = files!("step/tiles", "step/walk", "step/dead_sides", "step/halo", "step/portable");
 pub const STEP_RESIDENT: &str = files!("step/halo", "step/resident");
 
 // A rule with no circuit is given as data. `LOOKUP_RULE` is followed by one of the two searches.

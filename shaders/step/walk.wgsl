@@ -34,9 +34,8 @@ struct Walk {
     top: u32,
     // The number of rows to store: none for an invocation that only lends its cells.
     rows: u32,
-    // The cells that may live: with dead edges, those on the board.
+    // The results of `spared_columns`, and of `rows_on_board` for this turn of the loop.
     columns: Group,
-    // The result of `rows_on_board` for this turn of the loop.
     live_rows: u32,
     // The bits in which a stored row has differed from itself one and two generations before.
     changed_in_one: u32,
@@ -68,19 +67,6 @@ fn load_row(offset: u32) -> Row {
     return cells;
 }
 
-// A bit for each row that a stage gives in this turn, clear if beyond a dead side. Bit 0 is the bottom row.
-fn rows_on_board() -> u32 {
-    let end = i32(walk.row + UNROLL - 1u + GENERATIONS - generations());
-    let below_top = u32(clamp(end, 0, 31));
-    let below_bottom = u32(clamp(end - i32(job.band.height), 0, 31));
-    return select((1u << below_top) - (1u << below_bottom), ~0u, is_joined(job.band).y);
-}
-
-fn masked(cells: Group, live_row: Group) -> Group {
-    // The first form shares its mask among a turn's rows. The second is one instruction with three-input logic.
-    return select(cells & (walk.columns & live_row), cells & walk.columns & live_row, THREE_INPUT);
-}
-
 // A row reduced to its live cells. Neighbours see only live cells, so a row that has been stepped needs one plane.
 fn without_dying(cells: Row) -> Row {
     var living: Row;
@@ -99,8 +85,7 @@ fn fall(stage: u32, below: Row, offset: u32) -> Row {
     if AGES && stage + 2u < GENERATIONS { above[stage] = without_dying(middle[stage]); }
     middle[stage] = below;
     if MASKED && stage + 1u < GENERATIONS {
-        let live_row = Group(u32(i32(walk.live_rows << (32u + offset - UNROLL - stage)) >> 31u));
-        @unroll for plane in 0..PLANES { next[plane] = masked(next[plane], live_row); }
+        @unroll for plane in 0..PLANES { next[plane] = masked(next[plane], UNROLL - 1u - offset + stage); }
     }
     return next;
 }
@@ -146,18 +131,17 @@ fn step_slot(place: u32, may_own: bool) {
     let groups = job.band.pitch - 2u;
     let owns = may_own && in_pass && (slot & LENDS) == 0u && u32(group) < groups;
 
-    let dead = MASKED && !is_joined(job.band).x;
     walk.top = job.band.top + tile_row * job.tile_rows;
     walk.rows = select(0u, min(job.tile_rows, job.band.height - walk.top), owns);
     walk.row = walk.top - generations();
     walk.at = line_at(job.band, walk.row, 0u) + u32(group);
-    walk.columns = select(Group(~0u), columns_mask(group, 0u, job.band.width), dead);
+    walk.columns = spared_columns(group);
 
     @unroll for offset in 0..AHEAD { loaded[offset] = load_row(offset); }
     // Every lane walks the same number of rows, since lanes that exchange cells have to stay together.
     let length = min(job.tile_rows, job.band.rows) + 2u * generations();
     for (var done = 0u; done < length; done += UNROLL) {
-        walk.live_rows = rows_on_board();
+        walk.live_rows = rows_on_board(group);
         @unroll for offset in 0..UNROLL { take_row(offset); }
         walk.row += UNROLL;
         walk.at += UNROLL * PLANES * job.band.pitch;

@@ -181,9 +181,9 @@ impl StepPipelines {
 
     /// Takes over the compiled kernels of `old` if they still apply, so that a resized board need not compile again.
     pub fn inherit(&mut self, old: &Self) {
-        // The board's size is written into a resident kernel.
-        let fits_any_size = self.step.config.sides != Sides::Resident;
-        if fits_any_size && self.step.config == old.step.config && self.step.spec.steps_like(&old.step.spec) {
+        // A resident kernel has the board's size written into it, and others may have the word at its right side.
+        let fits_size = self.step.config.sides != Sides::Resident && self.step.edge_word() == old.step.edge_word();
+        if fits_size && self.step.config == old.step.config && self.step.spec.steps_like(&old.step.spec) {
             self.design = old.design.inherited();
             self.own = old.own.each_ref().map(Lazy::inherited);
         }

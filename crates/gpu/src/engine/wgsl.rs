@@ -107,9 +107,18 @@ impl KernelSpec {
         !self.spec.topology.joins_sides() || !self.spec.topology.joins_top_and_bottom()
     }
 
+    /// The one word of a group that the rule's own kernel masks, if the kernel keeps dead sides dead by multiplying, as
+    /// `shaders/step/dead_sides.wgsl` explains. Only NVIDIA's cards multiply as fast as they mask, and with more than
+    /// one plane they have no registers to spare for the factors.
+    pub fn edge_word(self) -> Option<u32> {
+        let suits_card = self.config.sides == Sides::Shuffled && self.config.logic == Logic::ThreeInput;
+        let suits_rule = self.spec.rule.planes() == 1 && !self.spec.rule.births_from_nothing();
+        (suits_card && suits_rule && self.has_dead_side()).then(|| self.spec.size().width() % 4)
+    }
+
     /// The source of a kernel with one rule's circuit written into it.
     pub fn specialised(self, circuit: &Circuit) -> Result<String> {
-        self.wgsl(self.has_dead_side(), &rule_function(circuit), &[])
+        self.wgsl(self.has_dead_side(), self.edge_word(), &rule_function(circuit), &[])
     }
 
     /// The source of a kernel that looks cells up in a rule table, which it is given as data.
@@ -129,15 +138,21 @@ impl KernelSpec {
             ),
         };
         counts.push(("PLACES", lookup.places().len() as u32));
-        self.wgsl(self.has_dead_side(), &(asked + shaders::LOOKUP_RULE + search), &counts)
+        self.wgsl(self.has_dead_side(), self.edge_word(), &(asked + shaders::LOOKUP_RULE + search), &counts)
     }
 
     /// The source of a kernel that takes as data any edges and any 512-entry rule with this spec's number of planes.
     pub fn general(self) -> Result<String> {
-        self.wgsl(true, shaders::GENERAL_RULE, &[])
+        self.wgsl(true, None, shaders::GENERAL_RULE, &[])
     }
 
-    fn wgsl(self, is_masked: bool, rule: &str, rules_counts: &[(&'static str, u32)]) -> Result<String> {
+    fn wgsl(
+        self,
+        is_masked: bool,
+        edge_word: Option<u32>,
+        rule: &str,
+        rules_counts: &[(&'static str, u32)],
+    ) -> Result<String> {
         let Self { config, spec, .. } = self;
         let mut counts = vec![("PLANES", spec.rule.planes()), ("STATES", spec.rule.states().into())];
         counts.extend(rules_counts);
@@ -148,10 +163,12 @@ impl KernelSpec {
                 ("GENERATIONS", config.generations),
                 ("UNROLL", config.unroll),
                 ("AHEAD", config.rows_ahead()),
+                ("EDGE_WORD", edge_word.unwrap_or(0)),
             ]);
         }
         let switches = [
             ("MASKED", is_masked),
+            ("MULTIPLIES", edge_word.is_some()),
             ("NOTES_CHANGES", self.notes_changes),
             ("PARTIAL", self.is_partial),
             ("AGES", spec.rule.ages()),
