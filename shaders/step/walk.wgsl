@@ -18,6 +18,7 @@ struct Pass {
 struct List {
     workgroups: array<u32, 3>,
     length: u32,
+    earlier: u32,
     slots: array<u32>,
 }
 

@@ -5,6 +5,7 @@ mod families;
 mod golly;
 #[cfg(target_os = "linux")]
 mod gollys_collection;
+mod gpu_lanes;
 mod gpu_sides;
 mod known;
 mod stepping;

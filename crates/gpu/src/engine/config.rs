@@ -136,6 +136,11 @@ impl KernelConfig {
         size.width().div_ceil(self.cells())
     }
 
+    /// The invocations that fill a small card. With fewer, a pass gets no faster on any card.
+    pub fn least_filling(self) -> u32 {
+        if self.is_for_software() { self.invocations } else { self.invocations / 4 }
+    }
+
     /// The rows that each invocation would have if the board just filled the device.
     fn rows_each(self, size: Size) -> u64 {
         u64::from(self.groups(size)) * u64::from(size.height()) / u64::from(self.invocations)

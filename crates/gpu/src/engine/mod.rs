@@ -51,6 +51,8 @@ pub struct GpuOptions {
     pub may_be_resident: bool,
     /// Forces the shortest tiles, and bands of this many rows of tiles, so that checks on small boards meet seams.
     pub tiles_in_band: Option<u32>,
+    /// Gives every slice as many passes as the fastest card would, so that a count of lanes does not depend on timing.
+    pub longest_slices: bool,
 }
 
 impl GpuOptions {
@@ -64,6 +66,7 @@ impl GpuOptions {
             compiling: Compiling::Blocking,
             may_be_resident,
             tiles_in_band: None,
+            longest_slices: false,
         }
     }
 
@@ -111,6 +114,7 @@ pub struct GpuGrid {
     /// The slices that are submitted and not yet collected: at most two, the oldest first.
     queue: VecDeque<step::Queued>,
     device_time: Duration,
+    stepped_slots: u64,
 }
 
 impl GpuGrid {
@@ -128,8 +132,9 @@ impl GpuGrid {
         let limits = slices::Limits {
             tiling,
             skips,
-            filling_slots: if options.tiles_in_band.is_some() { 0 } else { config.invocations.into() },
+            filling_slots: if options.tiles_in_band.is_some() { 0 } else { config.least_filling().into() },
             most_passes: if is_resident { MOST_RESIDENT_GENERATIONS } else { MOST_PASSES },
+            ignores_time: options.longest_slices,
         };
         let empty = tiles::STILL | tiles::REPEATS | tiles::MIRRORED | tiles::COUNTED;
         let mut engine = Self {
@@ -148,6 +153,7 @@ impl GpuGrid {
             slicer: slices::Slicer::new(limits),
             queue: VecDeque::new(),
             device_time: Duration::ZERO,
+            stepped_slots: 0,
         };
         engine.describe_seams();
         tracing::info!(%config, ?tiling, bands = plan.len(), "laid a board out on the device");

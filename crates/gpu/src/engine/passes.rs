@@ -34,7 +34,7 @@ impl GpuGrid {
         }]);
         let parts = self.tiling.rows_of(band.geometry.area()).len() as u64 * u64::from(self.tiling.parts_in_row());
         let buffers = [&job, &self.flags, &band.lists[from], &band.lists[1 - from]];
-        self.gpu.dispatch(self.kernels.utility(Utility::List), &buffers, parts)
+        self.gpu.dispatch(self.kernels.utility(Utility::List), &buffers, 64 * parts)
     }
 
     fn step_band(
@@ -78,7 +78,8 @@ impl GpuGrid {
         dispatches
     }
 
-    /// Submits a slice. If the slice has listed passes, the length of each band's last list is read back.
+    /// Submits a slice. If the slice has listed passes, the lengths of each band's last list and of its earlier
+    /// ones are read back.
     pub(super) fn submit(&mut self, slice: &Slice) -> Result<Pending> {
         if let Some(range) = &self.range {
             range.compile(&self.gpu)?;
@@ -107,9 +108,9 @@ impl GpuGrid {
         }
         for band in self.bands.iter().filter(|_| slice.listed > 0) {
             if slice.rows.start == 0 {
-                work.cleared.push(band.lists[side_of(first_listed)].slice(..LIST_HEAD));
+                work.cleared.extend(band.lists.iter().map(|list| list.slice(..LIST_HEAD)));
             }
-            work.read.push(band.lists[side_of(slice.passes - 1)].slice(LIST_HEAD - 4..LIST_HEAD));
+            work.read.push(band.lists[side_of(slice.passes - 1)].slice(LIST_HEAD - 8..LIST_HEAD));
         }
         let pending = self.gpu.start(&work)?;
 

@@ -30,8 +30,9 @@ pub struct Slice {
 pub struct Report {
     /// The time that the slice took, or `None` if the host was not watching when the slice ended.
     pub took: Option<Duration>,
-    /// For the slice's last pass, `stepped` counts the slots within this slice, and `awake` counts all its slots.
+    /// The slots that the slice stepped, in all its passes.
     pub stepped: u64,
+    /// The slots in the last pass's lists, including any that other slices step.
     pub awake: u64,
 }
 
@@ -43,6 +44,8 @@ pub struct Limits {
     /// The number of slots below which a pass gets no faster, as the device is no longer full.
     pub filling_slots: u64,
     pub most_passes: u32,
+    /// Whether a slice has all the passes that it may, however long they take.
+    pub ignores_time: bool,
 }
 
 /// The cost in seconds of passes of one length.
@@ -124,7 +127,7 @@ impl Slicer {
     /// Plans the next slice, with at most `most_passes` passes of `length` generations, to take about `target`.
     pub fn plan(&self, length: u32, most_passes: u64, target: Duration) -> Slice {
         let Limits { tiling, skips, filling_slots, .. } = self.limits;
-        let cost = self.cost(length);
+        let cost = if self.limits.ignores_time { Cost { slot: 0.0, last_pass: 0.0 } } else { self.cost(length) };
         let target = target.as_secs_f64().min(WORST_CASE / 2.0);
         let awake = self.awake[length as usize % 2].slots;
         let wants_lists = (awake.max(filling_slots) as f64) < (1.0 - LEAST_SAVING) * tiling.slots() as f64;
@@ -177,10 +180,7 @@ impl Slicer {
         let parity = slice.length as usize % 2;
         let all = self.limits.tiling.slots();
         if let Some(took) = report.took {
-            // The count may have changed during the slice. Taking the lower count errs towards a high cost a slot.
-            let earlier = if slice.listed < slice.passes { all } else { self.awake[parity].slots.min(report.stepped) };
-            let slots = report.stepped + u64::from(slice.passes - 1) * earlier;
-            self.learn(slice, slots, took, took >= target / 2);
+            self.learn(slice, report.stepped, took, took >= target / 2);
         }
         // A list is made before its pass, so the count is already one pass old.
         let counted = Awake { slots: report.awake.min(all), age: self.unreported + u64::from(slice.length) };
@@ -220,7 +220,8 @@ mod tests {
     impl Card {
         fn new(side: u64, seconds_a_dense_pass: f64) -> Self {
             let tiling = Tiling::new(Size::new(side, side).unwrap(), 128, 256);
-            let slicer = Slicer::new(Limits { tiling, skips: true, filling_slots: 1 << 14, most_passes: 256 });
+            let limits = Limits { tiling, skips: true, filling_slots: 1 << 14, most_passes: 256, ignores_time: false };
+            let slicer = Slicer::new(limits);
             Self { slicer, tiling, seconds_a_slot: seconds_a_dense_pass / tiling.slots() as f64 }
         }
 
@@ -235,7 +236,7 @@ mod tests {
             self.slicer.submitted(&slice);
             self.slicer.finished(
                 &slice,
-                &Report { took: Some(Duration::from_secs_f64(seconds)), stepped, awake },
+                &Report { took: Some(Duration::from_secs_f64(seconds)), stepped: slots, awake },
                 TARGET,
             );
             (slice, seconds)

@@ -43,6 +43,11 @@ impl Stopwatch {
 }
 
 impl GpuGrid {
+    /// The slots that have been given a lane, over all the passes that have finished. Lending slots count too.
+    pub fn stepped_slots(&self) -> u64 {
+        self.stepped_slots
+    }
+
     /// Steps for about `budget`. A generation counts as done once submitted, as any read of the cells queues behind it.
     pub(super) fn step_for(&mut self, limit: u64, budget: Duration) -> Result<u64> {
         let start = Instant::now();
@@ -89,14 +94,18 @@ impl GpuGrid {
         }
         self.device_time += finished.device_time.unwrap_or_default();
 
-        let lengths: Vec<u32> = bytemuck::pod_collect_to_vec(finished.bytes());
+        let lengths: Vec<[u32; 2]> = bytemuck::pod_collect_to_vec(finished.bytes());
         let mut report = Report { took, stepped: 0, awake: 0 };
         for (index, band) in self.bands.iter().enumerate() {
-            let places = self.places(band, &slice, slice.listed > 0);
-            let length = lengths.get(index).copied().unwrap_or(places.end);
-            report.stepped += u64::from(length.min(places.end).saturating_sub(places.start));
-            report.awake += u64::from(length);
+            let unlisted = self.places(band, &slice, false);
+            report.stepped += u64::from(slice.passes - slice.listed) * unlisted.len() as u64;
+            if let Some(&[last, earlier]) = lengths.get(index) {
+                let places = self.places(band, &slice, true);
+                report.stepped += u64::from(earlier) + u64::from(last.min(places.end).saturating_sub(places.start));
+                report.awake += u64::from(last);
+            }
         }
+        self.stepped_slots += report.stepped;
         tracing::debug!(?slice, took = ?report.took, awake = report.awake, "a slice has run");
         self.slicer.finished(&slice, &report, target);
         Ok(())

@@ -11,10 +11,10 @@ pub const REPEATS: u32 = 2;
 pub const MIRRORED: u32 = 4;
 pub const COUNTED: u32 = 8;
 
-/// The most tiles that one invocation lists. More would be slow; fewer would add parts, each with two lending slots.
+/// The most tiles that one workgroup lists. Its other two invocations take the slots beside those tiles.
 pub const TILES_IN_PART: u32 = 62;
-/// The bytes before a list's slots: the size of its dispatch, and its length.
-pub const LIST_HEAD: u64 = 16;
+/// The bytes before a list's slots: the size of its dispatch, its length, and the length of the slice's earlier lists.
+pub const LIST_HEAD: u64 = 20;
 const FOLD: u32 = 32768;
 
 #[derive(Clone, Copy, Debug)]
