@@ -32,16 +32,21 @@ pub const RANGE_UNPACK: &str = files!("range/slab", "range/unpack");
 pub const RANGE_FINISH: &str = files!("range/slab", "range/finish");
 
 // A step kernel is one of these, and a function `rule`.
-pub const STEP_SHUFFLED: &str = files!("step/tiles", "step/walk", "step/dead_sides", "step/lanes", "step/subgroup");
-pub const STEP_LOADED: &str = files!("step/tiles", "step/walk", "step/dead_sides", "step/halo", "step/portable");
+pub const STEP_SHUFFLED: &str =
+    files!("step/tiles", "step/pass", "step/walk", "step/dead_sides", "step/lanes", "step/subgroup");
+pub const STEP_LOADED: &str =
+    files!("step/tiles", "step/pass", "step/walk", "step/dead_sides", "step/halo", "step/portable");
 pub const STEP_RESIDENT: &str = files!("step/halo", "step/resident");
 
 // A rule with no circuit is given as data. `LOOKUP_RULE` is followed by one of the two searches.
-pub const GENERAL_RULE: &str = files!("step/counting", "step/general");
+pub const GENERAL_RULE: &str = files!("step/counting", "step/ageing", "step/general");
 pub const LOOKUP_RULE: &str = files!("step/lookup");
 pub const TREE_SEARCH: &str = files!("step/tree");
 pub const MASK_SEARCH: &str = files!("step/masks");
 
-// A range rule's counting kernel. Its spans of neighbours are either generated as code or listed as data.
+/// A range rule's own step kernel is this, and a function `count_row`.
+pub const STEP_RANGE: &str = files!("step/tiles", "step/pass", "step/ageing", "step/range");
+
+// The counting kernel for any range rule. Its spans of neighbours are either generated as code or listed as data.
 pub const RANGE_COUNT: &str = files!("range/slab", "range/count");
 pub const LISTED_SPANS: &str = files!("range/listed");

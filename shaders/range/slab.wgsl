@@ -1,5 +1,6 @@
-// A range rule steps a slab of rows in three dispatches. unpack.wgsl lays out the counted cells of the slab and of all
-// within its reach; count.wgsl finds the births and survivals; finish.wgsl makes the next states from them.
+// The general kernels for range rules, which serve those that ../step/range.wgsl does not. A slab of rows is stepped in
+// three dispatches. unpack.wgsl lays out the counted cells of the slab and of all within its reach; count.wgsl finds
+// the births and survivals; finish.wgsl makes the next states from them.
 
 struct Slab {
     band: Band,

@@ -13,12 +13,6 @@ struct Rule {
 
 @group(0) @binding(5) var<uniform> rule_data: Rule;
 
-fn dying(cells: Row) -> Group {
-    var higher = Group();
-    @unroll for plane in 0..PLANES { higher |= select(Group(), cells[plane], plane > 0u); }
-    return higher;
-}
-
 fn with_neighbours(cells: Group) -> array<Group, 3> {
     return array(west(cells), cells, east(cells));
 }
@@ -48,25 +42,7 @@ fn lives(up: Group, own: Group, down: Group) -> Group {
     return next;
 }
 
-// The cells whose bit in `plane` is set, if `number` has that bit set, or else all cells.
-fn covers(number: u32, plane: u32, cells: Group) -> Group {
-    return select(Group(~0u), cells, (number >> plane & 1u) == 1u);
-}
-
-// Adds `carry` to one plane of the states, and takes the `last` state back to 0.
-fn count_up(cells: Group, carry: ptr<function, Group>, last: Group) -> Group {
-    let sum = (cells ^ *carry) & ~last;
-    *carry &= cells;
-    return sum;
-}
-
 fn rule(up: Row, own: Row, down: Row) -> Row {
     let alive = lives(up[0] & ~dying(up), own[0] & ~dying(own), down[0] & ~dying(down));
-    // A state goes up by one at a birth, at a death and while dying.
-    var carry = (alive ^ own[0]) | dying(own);
-    var last = carry;
-    var next: Row;
-    @unroll for plane in 0..PLANES { last &= covers(rule_data.states - 1u, plane, own[plane]); }
-    @unroll for plane in 0..PLANES { next[plane] = count_up(own[plane], &carry, last); }
-    return next;
+    return aged(own, alive, rule_data.states);
 }

@@ -3,31 +3,6 @@
 // An invocation walks down its tile. Each row that it loads falls through all the generations, each of which
 // remembers just its last two rows, so one finished row comes out for each that goes in.
 
-struct Pass {
-    band: Band,
-    tile_rows: u32,
-    // The slots to step are `first..end`: places in the list if `listed`, or else the band's own slot numbers.
-    first: u32,
-    end: u32,
-    listed: u32,
-    // The generations of a PARTIAL pass: fewer than GENERATIONS, so that rows skip the first few stages.
-    generations: u32,
-}
-
-// The list of slots to step, which list.wgsl makes.
-struct List {
-    workgroups: array<u32, 3>,
-    length: u32,
-    earlier: u32,
-    slots: array<u32>,
-}
-
-@group(0) @binding(0) var<uniform> job: Pass;
-@group(0) @binding(1) var<storage, read> source: array<Group>;
-@group(0) @binding(2) var<storage, read_write> result: array<Group>;
-@group(0) @binding(3) var<storage, read> list: List;
-@group(0) @binding(4) var<storage, read_write> flags: array<u32>;
-
 struct Walk {
     // The row that goes in next, and the index of its first plane.
     row: u32,
@@ -54,10 +29,6 @@ var<private> two_before: Row;
 
 fn generations() -> u32 {
     return select(GENERATIONS, job.generations, PARTIAL);
-}
-
-fn end_of_slots() -> u32 {
-    return select(job.end, min(job.end, list.length), job.listed != 0u);
 }
 
 // Loads the row that is `offset` rows below the row that goes in next.
@@ -114,38 +85,26 @@ fn take_row(offset: u32) {
     }
 }
 
-fn note_changes(tile: u32) {
-    let still = (walk.changed_in_one & KEPT) == 0u;
-    let repeats = select((walk.changed_in_two & KEPT) == 0u, still, GENERATIONS == 1u);
-    // Only list.wgsl can tell that a pass will leave a tile as it is, so a pass with no list clears MIRRORED.
-    let mirrored = select(0u, flags[tile] & MIRRORED, job.listed != 0u);
-    flags[tile] = mirrored | select(0u, STILL, still) | select(0u, REPEATS, repeats);
-}
-
 // Steps the slot at `place` among the pass's slots. The slot's cells are stored only if `may_own` is true.
 fn step_slot(place: u32, may_own: bool) {
-    let in_pass = place - job.first < end_of_slots() - job.first;
-    var slot = place;
-    if job.listed != 0u { slot = list.slots[min(place, arrayLength(&list.slots) - 1u)]; }
-    let group = i32((slot & ~LENDS) % job.band.pitch) - 1;
-    let tile_row = (slot & ~LENDS) / job.band.pitch;
-    let groups = job.band.pitch - 2u;
-    let owns = may_own && in_pass && (slot & LENDS) == 0u && u32(group) < groups;
-
-    walk.top = job.band.top + tile_row * job.tile_rows;
+    let tile = tile_at(place);
+    let owns = may_own && tile.is_stepped;
+    walk.top = tile.top;
     walk.rows = select(0u, min(job.tile_rows, job.band.height - walk.top), owns);
     walk.row = walk.top - generations();
-    walk.at = line_at(job.band, walk.row, 0u) + u32(group);
-    walk.columns = spared_columns(group);
+    walk.at = line_at(job.band, walk.row, 0u) + u32(tile.group);
+    walk.columns = spared_columns(tile.group);
 
     @unroll for offset in 0..AHEAD { loaded[offset] = load_row(offset); }
     // Every lane walks the same number of rows, since lanes that exchange cells have to stay together.
     let length = min(job.tile_rows, job.band.rows) + 2u * generations();
     for (var done = 0u; done < length; done += UNROLL) {
-        walk.live_rows = rows_on_board(group);
+        walk.live_rows = rows_on_board(tile.group);
         @unroll for offset in 0..UNROLL { take_row(offset); }
         walk.row += UNROLL;
         walk.at += UNROLL * PLANES * job.band.pitch;
     }
-    if NOTES_CHANGES && owns { note_changes(walk.top / job.tile_rows * groups + u32(group)); }
+    let is_still = (walk.changed_in_one & KEPT) == 0u;
+    let repeats = select((walk.changed_in_two & KEPT) == 0u, is_still, GENERATIONS == 1u);
+    if NOTES_CHANGES && owns { note_changes(tile, is_still, repeats); }
 }

@@ -35,8 +35,9 @@ pub fn main(args: Args) -> Outcome {
     let other_families = Case::other_families()?;
     let kernels = Variant::all_on(&gpu).into_iter().chain(Variant::all_on_cpu());
     let mut trials: Vec<_> = kernels.map(|variant| (variant.name(), variant, &cases)).collect();
-    let on_gpu = Variant::cramped(&gpu, KernelConfig::default_for(&gpu));
-    trials.push(("gpu: range rules and rule tables".into(), on_gpu, &other_families));
+    let [own, general, _] = Variant::all_of(&gpu, KernelConfig::default_for(&gpu));
+    trials.push(("gpu: range rules and rule tables".into(), own, &other_families));
+    trials.push(("gpu: general kernels for range rules".into(), general, &other_families));
     trials.push(("cpu: range rules and rule tables".into(), Variant::Cpu(CpuOptions::default()), &other_families));
     let mut failures = 0;
     for (name, variant, cases) in trials {

@@ -42,7 +42,7 @@ struct Kernel {
     wgsl: String,
     cell_updates_per_iteration: f64,
     generations_per_pass: u32,
-    /// `gates` and `three_input_functions` are null for a rule that has no circuit.
+    /// `gates` and `three_input_functions` are null for range rules, and for tables that are looked up.
     gates: Option<usize>,
     three_input_functions: Option<usize>,
 }
@@ -55,19 +55,22 @@ struct Report {
     kernel: Kernel,
 }
 
-fn of_step(step: KernelSpec) -> Result<Kernel> {
-    let size = step.spec.size();
-    let kernel = RuleKernel::new(step);
+fn of_step(kernel: RuleKernel, config: KernelConfig) -> Result<Kernel> {
+    let size = kernel.step.spec.size();
+    let (tile_rows, reach) = match &kernel.range {
+        Some(range) => (config.tile_rows_for(size, range.reach), range.reach),
+        None => (config.tile_rows(size), kernel.step.config.generations),
+    };
     Ok(Kernel {
         wgsl: kernel.wgsl(kernel.step)?,
-        cell_updates_per_iteration: kernel.step.config.updates_per_iteration(size, step.config.tile_rows(size)),
+        cell_updates_per_iteration: kernel.step.config.updates_per_iteration(size, tile_rows, reach),
         generations_per_pass: kernel.step.config.generations,
         gates: kernel.circuit.as_ref().map(Circuit::gates),
         three_input_functions: kernel.circuit.map(|circuit| circuit.fused().functions()),
     })
 }
 
-/// Describes a range rule's counting kernel, which of its three kernels takes the time.
+/// Describes the counting kernel of a range rule with no circuit, which is the largest of its three kernels.
 fn of_range(rule: &RangeRule, config: KernelConfig, size: Size) -> Result<Kernel> {
     let kernel = RangeKernel::new(rule, &rule.sums()[0])?;
     let rows = kernel.tile_rows(size.width() / 32, size.height(), config.invocations);
@@ -89,9 +92,10 @@ pub fn main(args: Args) -> Outcome {
 
     let spec = Spec::new(size, topology, rule);
     spec.check()?;
+    let own = RuleKernel::new(KernelSpec { config, spec, notes_changes: true, is_partial: false });
     let kernel = match rule.family() {
-        Family::Range(rule) => of_range(rule, config, size)?,
-        _ => of_step(KernelSpec { config, spec, notes_changes: true, is_partial: false })?,
+        Family::Range(rule) if own.range.is_none() => of_range(rule, config, size)?,
+        _ => of_step(own, config)?,
     };
     if !args.json {
         return Ok(print(kernel.wgsl.trim_end())?);

@@ -6,6 +6,7 @@ mod golly;
 #[cfg(target_os = "linux")]
 mod gollys_collection;
 mod gpu_lanes;
+mod gpu_ranges;
 mod gpu_sides;
 mod known;
 mod stepping;

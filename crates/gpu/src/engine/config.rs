@@ -152,18 +152,25 @@ impl KernelConfig {
         Self { generations: if is_small { self.generations.min(8) } else { self.generations }, ..self }
     }
 
-    /// A tile's height. Tall tiles waste fewer rows on warming up, and short ones leave less of a card idle as a pass
-    /// ends. The square root balances the two losses. A software adapter's few cores are never idle for long.
+    /// A tile's height, for passes of this configuration's length.
     pub fn tile_rows(self, size: Size) -> u32 {
+        self.tile_rows_for(size, self.generations)
+    }
+
+    /// A tile's height, for a pass that reaches `reach` cells. Tall tiles waste fewer rows on warming up, and short
+    /// ones leave less of a card idle as a pass ends. The square root balances the two losses. A software adapter's few
+    /// cores are never idle for long.
+    pub fn tile_rows_for(self, size: Size, reach: u32) -> u32 {
         let rows_each = self.rows_each(size);
-        let generations = u64::from(self.generations);
+        // Tiles of under four rows would mostly be overheads.
+        let least = u64::from(reach.max(4));
         let rows = if self.is_for_software() {
-            rows_each.clamp(8 * generations, 256)
+            rows_each.max(8 * least).min(256)
         } else {
-            (4 * generations * rows_each).isqrt().min(rows_each).clamp(generations, 512)
+            (4 * least * rows_each).isqrt().min(rows_each).clamp(least, 512)
         };
         // Round down to whole turns of the main loop.
-        (rows as u32 / 4 * 4).max(self.generations)
+        (rows as u32 / 4 * 4).max(reach)
     }
 
     /// This configuration with a pass short enough that the circuit's planes fit the registers, and with code small
@@ -197,15 +204,20 @@ impl KernelConfig {
         Self { sides, generations: 1, unroll, ..self }
     }
 
+    /// This layout for a range rule's own kernel, which loads the groups beside its own and steps a row a turn.
+    pub fn for_range(self) -> Self {
+        Self { sides: Sides::Loaded, generations: 1, unroll: 1, ..self }
+    }
+
     /// How many rows are loaded ahead of use. In a long pass one is enough, as stepping a row outlasts a load.
     pub fn rows_ahead(self) -> u32 {
         if self.generations == 1 { self.unroll } else { 1 }
     }
 
     /// The useful cell updates that an invocation makes in a turn of the main loop, averaged over a board with tiles of
-    /// `tile_rows` rows. Subgroups are taken to be 32 wide.
-    pub fn updates_per_iteration(self, size: Size, tile_rows: u32) -> f64 {
-        let turns = size.height().div_ceil(tile_rows) * (tile_rows + 2 * self.generations).div_ceil(self.unroll);
+    /// `tile_rows` rows, in a pass that reaches `reach` cells. Subgroups are taken to be 32 wide.
+    pub fn updates_per_iteration(self, size: Size, tile_rows: u32, reach: u32) -> f64 {
+        let turns = size.height().div_ceil(tile_rows) * (tile_rows + 2 * reach).div_ceil(self.unroll);
         let slots = self.groups(size) + 2;
         let lanes = if self.uses_subgroups() { 30.0 / 32.0 } else { 1.0 };
         size.cells() as f64 * f64::from(self.generations) / (f64::from(turns) * f64::from(slots)) * lanes

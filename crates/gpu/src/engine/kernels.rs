@@ -7,7 +7,9 @@ use teralife_core::{
     rule::{Family, table::circuit::Circuit, tree::Lookup},
 };
 
-use super::{KernelConfig, Utility, config::Sides, tiles::LIST_HEAD, uniforms, wgsl::KernelSpec};
+use super::{
+    KernelConfig, Utility, config::Sides, range_circuit::RangeCircuit, tiles::LIST_HEAD, uniforms, wgsl::KernelSpec,
+};
 use crate::device::{Background, Gpu, Pipeline};
 
 /// The lengths of pass that have a kernel each.
@@ -49,20 +51,24 @@ impl StepPipeline {
 /// The spec and the circuit from which a rule's own kernels are generated.
 pub struct RuleKernel {
     pub step: KernelSpec,
-    /// The rule's circuit. A rule table that is looked up instead has `None`.
+    /// The rule's circuit. A rule table that is looked up has `None`, and so has a range rule.
     pub circuit: Option<Circuit>,
+    /// A range rule's circuit, if it has one.
+    pub range: Option<RangeCircuit>,
 }
 
 impl RuleKernel {
     pub fn new(step: KernelSpec) -> Self {
         let rule = step.spec.rule;
         let circuit = rule.circuit(step.config.logic, false);
+        let range = RangeCircuit::of(rule, step.config);
         let config = match &circuit {
             Some(circuit) if step.spec.allows_long_passes() => step.config.for_circuit(circuit, rule.ages()),
             Some(circuit) => step.config.for_circuit(circuit, rule.ages()).single(rule.planes()),
+            None if range.is_some() => step.config.for_range(),
             None => KernelConfig { unroll: 1, ..step.config }.single(rule.planes()),
         };
-        Self { step: KernelSpec { config, ..step }, circuit }
+        Self { step: KernelSpec { config, ..step }, circuit, range }
     }
 
     fn lookup(&self) -> Option<&'static Lookup> {
@@ -71,10 +77,11 @@ impl RuleKernel {
 
     /// The source of the kernel for `step`, which is `self.step` or a variant of it with a shorter pass.
     pub fn wgsl(&self, step: KernelSpec) -> Result<String> {
-        match (&self.circuit, self.lookup()) {
-            (Some(circuit), _) => step.specialised(circuit),
-            (None, Some(lookup)) => step.looking_up(lookup),
-            (None, None) => step.general(),
+        match (&self.circuit, &self.range, self.lookup()) {
+            (Some(circuit), ..) => step.specialised(circuit),
+            (_, Some(range), _) => step.counting(range),
+            (.., Some(lookup)) => step.looking_up(lookup),
+            (None, None, None) => step.general(),
         }
     }
 
@@ -102,7 +109,8 @@ pub enum Compiling {
     Blocking,
     /// Kernels are compiled on another thread. After this long a wait, a simpler kernel steps in the meantime.
     InBackground(Duration),
-    /// The rule's own kernels are not compiled, so that checks can exercise the general kernel.
+    /// The rule's own kernels are not compiled, so that the general ones step. Checks ask for this, and a range
+    /// rule with no circuit gets it.
     Never,
 }
 
@@ -163,8 +171,6 @@ pub struct StepPipelines {
 impl StepPipelines {
     pub fn new(gpu: &Gpu, step: KernelSpec, compiling: Compiling) -> Self {
         let compiling = match step.spec.rule.family() {
-            // A range rule is stepped by `RangeStepper`, and has no step kernels of its own.
-            Family::Range(_) => Compiling::Never,
             Family::Marked(_) | Family::Tree(_) if compiling == Compiling::Never => Compiling::Blocking,
             _ => compiling,
         };
@@ -207,9 +213,13 @@ impl StepPipelines {
         self.step.spec.rule.table().map_or(bytemuck::Zeroable::zeroed(), uniforms::RuleData::new)
     }
 
-    /// Whether the general kernel can take the rule as a 512-entry table. A range rule needs no kernel, so also counts.
+    /// Whether a general kernel can step the rule. Those for range rules have other tiles, so they cannot stand in.
     fn has_general(&self) -> bool {
-        matches!(self.step.spec.rule.family(), Family::Table(_) | Family::Wolfram(..) | Family::Range(_))
+        match self.step.spec.rule.family() {
+            Family::Table(_) | Family::Wolfram(..) => true,
+            Family::Range(_) => self.compiling == Compiling::Never,
+            Family::Marked(_) | Family::Tree(_) => false,
+        }
     }
 
     /// How to compile the design and the one-generation kernel. With no general kernel to stand in, they must block.

@@ -1,6 +1,7 @@
 //! The GPU engine. `shaders/layout.wgsl` explains how cells are stored and `shaders/step/walk.wgsl` how they are
 //! stepped. The host keeps no copy of the cells.
 
+mod adders;
 mod bands;
 mod cells;
 mod config;
@@ -9,6 +10,7 @@ mod kernels;
 mod passes;
 mod quiet;
 mod range;
+mod range_circuit;
 pub mod range_kernel;
 mod slices;
 mod step;
@@ -21,11 +23,12 @@ pub mod wgsl;
 
 use std::{any::Any, collections::VecDeque, ops::Range, time::Duration};
 
+use range_circuit::RangeCircuit;
 use teralife_core::{
     Area, Bitmap, Blend, Blocks, Cell, Cells, EngineInfo, EngineKind, Error, Progress, Result, Soup, Spec, Stats,
     Topology, Transform,
     dense::{DenseEngine, Grid},
-    rule::tree::Lookup,
+    rule::{Family, tree::Lookup},
 };
 use tiles::Tiling;
 use wgsl::Utility;
@@ -89,6 +92,13 @@ impl GpuOptions {
         };
         (config, Tiling::new(size, config.cells(), tile_rows))
     }
+
+    /// Like [`Self::fitted`], for a range rule's own kernel. No tile is shorter than the rule reaches.
+    fn fitted_to_range(&self, spec: &Spec, reach: u32) -> (KernelConfig, Tiling) {
+        let config = self.config.for_range();
+        let tile_rows = if self.tiles_in_band.is_some() { reach } else { config.tile_rows_for(spec.size(), reach) };
+        (config, Tiling::new(spec.size(), config.cells(), tile_rows))
+    }
 }
 
 pub struct GpuGrid {
@@ -100,7 +110,7 @@ pub struct GpuGrid {
     /// Which buffer of each pair holds the present generation.
     current: usize,
     kernels: kernels::StepPipelines,
-    /// The stepper of a range rule, which is used in place of the step kernels in `kernels`.
+    /// The stepper of a range rule with no circuit, which is used in place of the step kernels in `kernels`.
     range: Option<range::RangeStepper>,
     /// Whether quiet tiles are skipped.
     skips: bool,
@@ -122,16 +132,23 @@ impl GpuGrid {
         if matches!(spec.rule.lookup(), Some(Lookup::Masks(masks)) if !masks.has_few_transitions()) {
             return Err(Error::TooIntricate);
         }
-        let (config, tiling) = options.fitted(&spec);
-        let plan = bands::plan(gpu, &spec, &options, config.generations, tiling)?;
+        let circuit = RangeCircuit::of(spec.rule, options.config).filter(|_| options.compiling != Compiling::Never);
+        let (config, tiling) = match &circuit {
+            Some(circuit) => options.fitted_to_range(&spec, circuit.reach),
+            None => options.fitted(&spec),
+        };
+        let speed = circuit.as_ref().map_or(1, |circuit| circuit.reach);
+        let plan = bands::plan(gpu, &spec, &options, speed * config.generations, tiling)?;
         let bands = bands::allocate(gpu, &spec, &plan, tiling)?;
         let is_resident = config.sides == Sides::Resident;
-        let range = range::RangeStepper::new(gpu, &spec, &options)?;
+        let range = if circuit.is_some() { None } else { range::RangeStepper::new(gpu, &spec, &options)? };
+        let compiling = if range.is_some() { Compiling::Never } else { options.compiling };
         let skips = options.skip_quiet && !is_resident && range.is_none();
         let step = wgsl::KernelSpec { config, spec, notes_changes: skips, is_partial: false };
         let limits = slices::Limits {
             tiling,
             skips,
+            speed,
             filling_slots: if options.tiles_in_band.is_some() { 0 } else { config.least_filling().into() },
             most_passes: if is_resident { MOST_RESIDENT_GENERATIONS } else { MOST_PASSES },
             ignores_time: options.longest_slices,
@@ -144,7 +161,7 @@ impl GpuGrid {
             tiling,
             bands,
             current: 0,
-            kernels: kernels::StepPipelines::new(gpu, step, options.compiling),
+            kernels: kernels::StepPipelines::new(gpu, step, compiling),
             range,
             skips,
             flags: gpu.storage_of("tile flags", &vec![empty; tiling.count() as usize]),
@@ -220,7 +237,11 @@ impl Grid for GpuGrid {
     fn info(&self) -> EngineInfo {
         EngineInfo {
             kind: EngineKind::Gpu,
-            method: if self.range.is_some() { "running sums".into() } else { self.kernels.longest().to_string() },
+            method: match self.spec.rule.family() {
+                Family::Range(_) if self.range.is_some() => "running sums".into(),
+                Family::Range(_) => "bit-sliced running sums".into(),
+                _ => self.kernels.longest().to_string(),
+            },
             adapter: Some(self.gpu.info.name.clone()),
             memory: self.bands.iter().map(|band| 2 * band.geometry.bytes()).sum(),
             pass_length: self.kernels.longest().generations,

@@ -1,4 +1,4 @@
-//! Steps a range rule, a slab of rows at a time. `shaders/range/slab.wgsl` says how.
+//! Steps a range rule that has no circuit, a slab of rows at a time. `shaders/range/slab.wgsl` says how.
 
 use teralife_core::{Area, Error, Result, Spec, rule::Family};
 

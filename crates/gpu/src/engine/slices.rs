@@ -41,6 +41,8 @@ pub struct Report {
 pub struct Limits {
     pub tiling: Tiling,
     pub skips: bool,
+    /// The cells by which a change can spread in a generation.
+    pub speed: u32,
     /// The number of slots below which a pass gets no faster, as the device is no longer full.
     pub filling_slots: u64,
     pub most_passes: u32,
@@ -115,11 +117,11 @@ impl Slicer {
         self.costs.get(&length).copied().unwrap_or(Cost { slot: longer.unwrap_or(modest), last_pass: 0.0 })
     }
 
-    /// The most slots that can be awake after `generations` more, given that change spreads a cell a generation.
+    /// The most slots that can be awake after `generations` more, if change spreads as fast as it can.
     fn could_wake(&self, length: u32, generations: u64) -> f64 {
         let tiling = self.limits.tiling;
         let awake = self.awake[length as usize % 2];
-        let reach = awake.age + generations;
+        let reach = (awake.age + generations) * u64::from(self.limits.speed);
         let spread = |side: u32| (2 * reach.div_ceil(side.into()) + 1) as f64;
         (awake.slots as f64 * spread(tiling.width) * spread(tiling.height)).min(tiling.slots() as f64)
     }
@@ -220,7 +222,8 @@ mod tests {
     impl Card {
         fn new(side: u64, seconds_a_dense_pass: f64) -> Self {
             let tiling = Tiling::new(Size::new(side, side).unwrap(), 128, 256);
-            let limits = Limits { tiling, skips: true, filling_slots: 1 << 14, most_passes: 256, ignores_time: false };
+            let limits =
+                Limits { tiling, skips: true, speed: 1, filling_slots: 1 << 14, most_passes: 256, ignores_time: false };
             let slicer = Slicer::new(limits);
             Self { slicer, tiling, seconds_a_slot: seconds_a_dense_pass / tiling.slots() as f64 }
         }

@@ -60,7 +60,7 @@ fn every_shader_translates_to_hlsl_and_msl() {
     for rule in ["Life", "Star Wars", "tlife"] {
         let resident = resident_step(rule);
         for config in KernelConfig::ALL.into_iter().chain([resident.config]) {
-            let RuleKernel { step, circuit } = design(config, resident.spec);
+            let RuleKernel { step, circuit, .. } = design(config, resident.spec);
             translates(&step.specialised(circuit.as_ref().unwrap()).unwrap());
             translates(&KernelSpec { is_partial: true, ..step }.specialised(circuit.as_ref().unwrap()).unwrap());
             translates(&KernelSpec { config: config.single(step.spec.rule.planes()), ..step }.general().unwrap());
@@ -76,6 +76,12 @@ fn every_shader_translates_to_hlsl_and_msl() {
             panic!("{rule}")
         };
         translates(&super::range_kernel::RangeKernel::new(rule, &rule.sums()[0]).unwrap().wgsl);
+    }
+    for rule in ["Bosco", "R50,C5,S9,B9", "R4,C0,S9,B9,NC", "R1,C3,S4-12,B6-9,NW12a3049b1,012"] {
+        for maker in [Maker::Nvidia, Maker::Amd] {
+            let kernel = design(KernelConfig::for_maker(maker), spec("999", rule, Edges::Dead));
+            translates(&kernel.step.counting(kernel.range.as_ref().unwrap()).unwrap());
+        }
     }
     for halo in 0..=3 {
         Utility::ALL.iter().for_each(|utility| translates(&utility.wgsl(halo)));
@@ -112,13 +118,13 @@ fn updates_per_iteration_add_up_to_the_board_over_all_turns_of_all_invocations()
     let spec = spec("65536", "Life", Edges::Dead);
     for (maker, owners_in_32) in [(Maker::Nvidia, 30), (Maker::Amd, 32)] {
         let (config, tiling) = GpuOptions::new(KernelConfig::for_maker(maker)).fitted(&spec);
-        let RuleKernel { step, circuit } = design(config, spec);
+        let RuleKernel { step, circuit, .. } = design(config, spec);
         let wgsl = step.specialised(circuit.as_ref().unwrap()).unwrap();
         let rows_a_turn = wgsl.matches("take_row(offset); }").count() as u32;
         let generations = wgsl.matches("= fall(stage,").count() as u32;
         let invocations = f64::from(tiling.slots_in_row(false) * tiling.down) * 32.0 / f64::from(owners_in_32);
         let turns = f64::from((tiling.height + 2 * generations).div_ceil(rows_a_turn));
-        let kept = step.config.updates_per_iteration(spec.size(), tiling.height) * invocations * turns;
+        let kept = step.config.updates_per_iteration(spec.size(), tiling.height, generations) * invocations * turns;
         assert!((kept / (spec.size().cells() as f64 * f64::from(generations)) - 1.0).abs() < 1e-9, "{maker:?}");
     }
 }
@@ -177,7 +183,7 @@ fn subgroups_of_any_size_and_order_give_the_same_cells() {
         engine.read(engine.area()).unwrap()
     };
     let expected = outcome(&mut HostGrid::new(spec, Reference).unwrap());
-    let RuleKernel { step, circuit } = design(config, spec);
+    let RuleKernel { step, circuit, .. } = design(config, spec);
     let wgsl = step.specialised(circuit.as_ref().unwrap()).unwrap();
     let real = include_str!("../../../../shaders/step/subgroup.wgsl");
     assert!(wgsl.contains(real));

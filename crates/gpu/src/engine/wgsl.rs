@@ -9,7 +9,7 @@ use teralife_core::{
 };
 use teralife_shaders as shaders;
 
-use super::{KernelConfig, config::Sides, unroll::unroll};
+use super::{KernelConfig, config::Sides, range_circuit::RangeCircuit, unroll::unroll};
 
 /// The helper kernels, whose code depends only on the layout of cells and not on the rule.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -146,6 +146,12 @@ impl KernelSpec {
         self.wgsl(true, None, shaders::GENERAL_RULE, &[])
     }
 
+    /// The source of a range rule's own kernel.
+    pub fn counting(self, circuit: &RangeCircuit) -> Result<String> {
+        let counts = [("REACH", circuit.reach), ("COUNT_BITS", circuit.count_bits), ("ZERO_COUNT", circuit.zero)];
+        self.assembled(&counts, &[], &[shaders::STEP_RANGE, &circuit.wgsl].concat())
+    }
+
     fn wgsl(
         self,
         is_masked: bool,
@@ -154,8 +160,7 @@ impl KernelSpec {
         rules_counts: &[(&'static str, u32)],
     ) -> Result<String> {
         let Self { config, spec, .. } = self;
-        let mut counts = vec![("PLANES", spec.rule.planes()), ("STATES", spec.rule.states().into())];
-        counts.extend(rules_counts);
+        let mut counts = rules_counts.to_vec();
         if config.sides == Sides::Resident {
             counts.extend([("GROUPS", config.groups(spec.size())), ("ROWS", KernelConfig::resident_rows(spec.size()))]);
         } else {
@@ -169,17 +174,23 @@ impl KernelSpec {
         let switches = [
             ("MASKED", is_masked),
             ("MULTIPLIES", edge_word.is_some()),
-            ("NOTES_CHANGES", self.notes_changes),
             ("PARTIAL", self.is_partial),
             ("AGES", spec.rule.ages()),
             ("THREE_INPUT", config.logic == Logic::ThreeInput),
         ];
+        self.assembled(&counts, &switches, &[step_files(config.sides), rule].concat())
+    }
 
+    /// A whole kernel: the given constants and those that every step kernel has, the layout, and `body`.
+    fn assembled(self, counts: &[(&str, u32)], switches: &[(&str, bool)], body: &str) -> Result<String> {
+        let rule = self.spec.rule;
+        let counts = [&[("PLANES", rule.planes()), ("STATES", rule.states().into())], counts].concat();
+        let switches = [&[("NOTES_CHANGES", self.notes_changes)], switches].concat();
         let mut wgsl = constants(&counts);
         wgsl.extend(switches.iter().map(|(name, value)| format!("const {name} = {value};\n")));
-        wgsl += &layout(config.halo);
+        wgsl += &layout(self.config.halo);
         wgsl += "\n// A group of cells in all its planes.\nalias Row = array<Group, PLANES>;\n";
-        wgsl += &unroll(&[step_files(config.sides), rule].concat(), &counts)?;
+        wgsl += &unroll(body, &counts)?;
         Ok(wgsl)
     }
 }
