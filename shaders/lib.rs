@@ -28,6 +28,7 @@ pub const SCATTER: &str = files!("cells/scatter");
 pub const SEAMS: &str = files!("step/seams");
 pub const JOINS: &str = files!("step/joins");
 pub const LIST: &str = files!("step/tiles", "step/list");
+pub const RANGE_STRIPS: &str = files!("range/slab", "range/strips");
 pub const RANGE_UNPACK: &str = files!("range/slab", "range/unpack");
 pub const RANGE_FINISH: &str = files!("range/slab", "range/finish");
 

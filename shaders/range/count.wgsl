@@ -7,6 +7,7 @@
 @group(0) @binding(1) var<storage, read> unpacked: array<Unpacked>;
 // For each word of cells, the cells whose counts give a birth (x) and the cells whose counts give survival (y).
 @group(0) @binding(2) var<storage, read_write> outcomes: array<vec2<u32>>;
+@group(0) @binding(3) var<storage, read> work: array<u32>;
 
 struct Span {
     down: i32,
@@ -101,6 +102,16 @@ fn store(found: vec2<u32>) {
     }
 }
 
+// The part of the slab's rows `top..bottom` from the first that is to be stepped to the last. It may be empty.
+fn rows_to_step(top: u32, bottom: u32) -> vec2<u32> {
+    var found = vec2(~0u, 0u);
+    for (var strip = (job.top + top) / STRIP_ROWS; strip * STRIP_ROWS < job.top + bottom; strip++) {
+        let with_strip = vec2(min(found.x, strip * STRIP_ROWS), (strip + 1u) * STRIP_ROWS);
+        found = select(found, with_strip, (work[strip] & STEPPED) != 0u);
+    }
+    return clamp(found, vec2(job.top + top), vec2(job.top + bottom)) - job.top;
+}
+
 @compute @workgroup_size(LANES)
 fn main(@builtin(workgroup_id) workgroup: vec3<u32>, @builtin(local_invocation_index) lane: u32) {
     let first_word = i32(job.margin + workgroup.x * (LANES - 4u * APRON)) - i32(2u * APRON);
@@ -112,8 +123,10 @@ fn main(@builtin(workgroup_id) workgroup: vec3<u32>, @builtin(local_invocation_i
     let owns = lane - 2u * APRON < LANES - 4u * APRON && u32(word) - job.margin < words_across();
     if APRON == 0u && !owns { return; }
 
-    let top = i32(workgroup.y * job.tile_rows + job.reach);
-    let bottom = min(top + i32(job.tile_rows), i32(job.rows + job.reach));
+    let rows = rows_to_step(workgroup.y * job.tile_rows, min((workgroup.y + 1u) * job.tile_rows, job.rows));
+    if rows.x >= rows.y { return; }
+    let top = i32(rows.x + job.reach);
+    let bottom = i32(rows.y + job.reach);
     first_row = top - i32(job.reach);
     for (var next_row = top - select(0, 2 * i32(job.reach), SUMS > 0u); next_row < bottom; next_row++) {
         row = next_row;

@@ -1,7 +1,7 @@
 // Reads spans and ranges of counts from a buffer, for a rule that has too many of them to write out as code.
 
 // The spans, and then the ranges: each from `left` to `right`, with `layer` 0 for births and 1 for survivals.
-@group(0) @binding(3) var<storage, read> list: array<Span>;
+@group(0) @binding(4) var<storage, read> list: array<Span>;
 
 fn add_spans() {
     for (var index = 0u; index < SPANS; index++) { add_span(list[index]); }

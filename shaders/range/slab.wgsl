@@ -15,8 +15,23 @@ struct Slab {
     layers: u32,
     // The rows that an invocation counts.
     tile_rows: u32,
-    // An argument whose meaning depends on the kernel: see count.wgsl and finish.wgsl.
+    // An argument whose meaning depends on the kernel: see count.wgsl, finish.wgsl and strips.wgsl.
     choice: u32,
+    // Which buffer of each pair the pass reads.
+    side: u32,
+}
+
+// Quiet regions are skipped in strips of this many whole rows.
+const STRIP_ROWS = 32u;
+// The flags that strips.wgsl gives a strip: it is to be stepped, or it is within reach of one that is.
+const STEPPED = 1u;
+const UNPACKED = 2u;
+
+struct Stillness {
+    // The rows that the slice has stepped.
+    stepped_rows: atomic<u32>,
+    // For each strip and each buffer, 1 if the pass that wrote the buffer left the strip as it was. Edits clear both.
+    strips: array<array<atomic<u32>, 2>>,
 }
 
 // 32 cells in plain order.

@@ -4,6 +4,7 @@
 @group(0) @binding(2) var<storage, read_write> unpacked: array<Unpacked>;
 // The state that each layer counts.
 @group(0) @binding(3) var<storage, read> counted_states: array<u32>;
+@group(0) @binding(4) var<storage, read> work: array<u32>;
 
 // A bit for each of the 32 cells from `column` on that is in `state`.
 fn in_state(row: u32, column: u32, state: u32) -> u32 {
@@ -50,6 +51,8 @@ fn main(@builtin(global_invocation_id) id: vec3<u32>, @builtin(num_workgroups) w
     let row = select(place - job.reach, wrapped(place, job.reach, job.band.height), wraps(job.band).y);
     let is_in_band = row - job.band.top < job.band.rows;
     if !is_in_band && (row < job.band.height || job.band.top != 0u) { return; }
+    // A skipped line keeps older cells. They leave a running sum just as they entered it, so no count in use sees them.
+    if is_in_band && (work[row / STRIP_ROWS] & UNPACKED) == 0u { return; }
 
     let state = counted_states[line % job.layers];
     let first = block * BLOCK - line * job.pitch;

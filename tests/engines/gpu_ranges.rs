@@ -1,8 +1,11 @@
 //! Range rules on the GPU: their own bit-sliced kernels, the general kernels, and the skipping of quiet tiles.
 
 use fastrand::Rng;
-use teralife_core::{Blend, Bounds, Engine, EngineKind, Soup, Spec};
-use teralife_gpu::{device::Maker, engine::KernelConfig};
+use teralife_core::{Area, Blend, Bounds, Engine, EngineKind, SLICE, Soup, Spec, dense::Grid};
+use teralife_gpu::{
+    device::Maker,
+    engine::{GpuGrid, GpuOptions, KernelConfig},
+};
 use teralife_sim::{EngineFactory, check::Variant};
 use teralife_testing::{factory, gpu, random};
 
@@ -158,4 +161,34 @@ fn still_regions_of_a_range_rule_go_to_sleep() {
     assert_ne!(engine.awake().unwrap(), []);
     engine.step(3).unwrap();
     assert_eq!((engine.awake().unwrap(), engine.count_all().unwrap().bounds), (vec![], Some(block)));
+}
+
+#[test]
+fn changes_wake_the_general_kernels_strips_as_far_as_the_rule_reaches() {
+    // With tall tiles, a running sum passes through skipped strips on its way from one patch to the next.
+    let Variant::Gpu(gpu, cramped) = general() else { panic!("it is a GPU's variant") };
+    let config = KernelConfig { invocations: 1, ..cramped.config };
+    let tall = Variant::Gpu(gpu, GpuOptions { tiles_in_band: None, config, ..cramped });
+    for text in ["R40,C3,S0-9,B1-9:T100,1089", "R33,C0,S0-9,B1-9,NN:P100,1200", "R3,C0,S0-9,B1-9,NL:T70,514"] {
+        assert_skipping_is_exact(&tall, spec_of(text));
+    }
+    assert_skipping_is_exact(&general(), spec_of("R7,C0,S0-9,B1-9:T70,353"));
+}
+
+#[test]
+fn the_general_kernels_step_only_the_strips_near_a_change() {
+    let stepped_slots = |skip_quiet| {
+        let options = GpuOptions { skip_quiet, ..GpuOptions::new(KernelConfig::default_for(&gpu())) };
+        let mut grid = GpuGrid::new(&gpu(), spec_of("R2,C0,S0-9,B1-9,NL:P100,4096"), options).unwrap();
+        let patch = Area::new(40, 2000, 9, 9);
+        grid.fill_part(patch, patch, Soup::new(0.5, 1)).unwrap();
+        let mut left = 20;
+        while left > 0 {
+            left -= grid.advance(left, SLICE).unwrap();
+        }
+        assert_eq!(grid.info().method, GENERAL);
+        grid.stepped_slots()
+    };
+    let [skipping, dense] = [true, false].map(stepped_slots);
+    assert!(skipping > dense / 20 && skipping < dense / 6, "{skipping} of {dense}");
 }

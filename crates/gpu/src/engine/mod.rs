@@ -112,7 +112,7 @@ pub struct GpuGrid {
     kernels: kernels::StepPipelines,
     /// The stepper of a range rule with no circuit, which is used in place of the step kernels in `kernels`.
     range: Option<range::RangeStepper>,
-    /// Whether quiet tiles are skipped.
+    /// Whether quiet tiles are skipped. `range` has no tiles, and skips strips of rows by itself.
     skips: bool,
     /// A word of flags for each tile, as `shaders/step/tiles.wgsl` defines them.
     flags: wgpu::Buffer,

@@ -79,13 +79,15 @@ impl GpuGrid {
     }
 
     /// Submits a slice. If the slice has listed passes, the lengths of each band's last list and of its earlier
-    /// ones are read back.
+    /// ones are read back. A range rule's general kernels give back the number of rows that they stepped.
     pub(super) fn submit(&mut self, slice: &Slice) -> Result<Pending> {
         if let Some(range) = &self.range {
             range.compile(&self.gpu)?;
             let passes = [0, 1].map(|pass| range.pass(self, slice, (self.current + pass) % 2));
             let dispatches = passes.iter().cycle().take(slice.passes as usize).flatten().collect();
-            let pending = self.gpu.start(&Work { dispatches, timed: self.options.timed, ..Work::default() })?;
+            let count = vec![range.stepped_rows()];
+            let work = Work { cleared: count.clone(), dispatches, read: count, timed: self.options.timed };
+            let pending = self.gpu.start(&work)?;
             self.swap_after(slice);
             return Ok(pending);
         }

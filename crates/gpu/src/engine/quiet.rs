@@ -7,6 +7,9 @@ use super::{GpuGrid, tiles::REPEATS};
 impl GpuGrid {
     /// Wakes the rows of tiles that `area` touches.
     pub(super) fn wake(&mut self, area: Area) {
+        if let Some(range) = &self.range {
+            range.wake(&self.gpu, area);
+        }
         if !self.skips {
             return;
         }

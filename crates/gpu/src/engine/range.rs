@@ -11,8 +11,12 @@ use super::{
 };
 use crate::device::{Dispatch, DispatchSize, Gpu, Pipeline};
 
-/// The number of words in a block, which must match `BLOCK` in `shaders/range/slab.wgsl`.
+/// The words in a block and the rows in a strip, which must match their namesakes in `shaders/range/slab.wgsl`.
 const BLOCK: u32 = 32;
+const STRIP_ROWS: u32 = 32;
+/// The bytes of a `Stillness` before its strips, and those of each strip.
+const STILLNESS_HEAD: u64 = 4;
+const STRIP_BYTES: u64 = 8;
 const MOST_UNPACKED_BYTES: u64 = 1 << 28;
 /// The most workgroups along one side of a dispatch.
 const MOST_WORKGROUPS: u32 = 65_535;
@@ -36,6 +40,10 @@ pub struct RangeStepper {
     counted_states: wgpu::Buffer,
     unpacked: wgpu::Buffer,
     outcomes: wgpu::Buffer,
+    /// What the present pass has to do with each strip.
+    work: wgpu::Buffer,
+    /// A `Stillness`. Every strip starts awake, so that the first generation tells what a row costs.
+    stillness: wgpu::Buffer,
 }
 
 impl RangeStepper {
@@ -56,6 +64,7 @@ impl RangeStepper {
         }
         let rows = if options.tiles_in_band.is_some() { rows.min(29) } else { rows };
 
+        let strips = u64::from(size.height().div_ceil(STRIP_ROWS));
         let counter = |sums| {
             let kernel = RangeKernel::new(rule, sums)?;
             Ok(Counter { list: kernel.list.as_ref().map(|list| gpu.storage_of("spans", list)), kernel })
@@ -74,6 +83,8 @@ impl RangeStepper {
             counted_states: gpu.storage_of("counted states", &states),
             unpacked: buffer("unpacked cells", u64::from(rows + 2 * reach) * row_bytes)?,
             outcomes: buffer("births and survivals", 8 * u64::from(rows) * u64::from(words))?,
+            work: gpu.storage("work in strips", 4 * strips),
+            stillness: gpu.storage("stillness of strips", STILLNESS_HEAD + STRIP_BYTES * strips),
         }))
     }
 
@@ -81,15 +92,35 @@ impl RangeStepper {
         gpu.shielded(|| self.counters.iter().for_each(|counter| drop(counter.pipeline(gpu))))
     }
 
+    /// Wakes the strips that `area` touches.
+    pub fn wake(&self, gpu: &Gpu, area: Area) {
+        let [first, end] = [area.top / STRIP_ROWS, area.bottom().div_ceil(STRIP_ROWS)].map(u64::from);
+        let offset = STILLNESS_HEAD + STRIP_BYTES * first;
+        gpu.submit(|encoder| encoder.clear_buffer(&self.stillness, offset, Some(STRIP_BYTES * (end - first))));
+    }
+
+    /// The number of rows that have been stepped since it was cleared.
+    pub fn stepped_rows(&self) -> wgpu::BufferSlice<'_> {
+        self.stillness.slice(..STILLNESS_HEAD)
+    }
+
+    fn choose_strips(&self, engine: &GpuGrid, from: usize) -> Dispatch {
+        let band = engine.bands[0].geometry;
+        let choice = engine.options.skip_quiet.into();
+        let job = engine.gpu.uniform(&[Slab { band, choice, side: from as u32, ..self.slab }]);
+        let buffers = [&job, &self.work, &self.stillness];
+        engine.gpu.dispatch(engine.kernels.utility(Utility::RangeStrips), &buffers, self.work.size() / 4)
+    }
+
     fn step_slab(&self, engine: &GpuGrid, band: &Band, area: Area, from: usize) -> Vec<Dispatch> {
         let gpu = &engine.gpu;
-        let slab = Slab { band: band.geometry, top: area.top, rows: area.height, ..self.slab };
+        let slab = Slab { band: band.geometry, top: area.top, rows: area.height, side: from as u32, ..self.slab };
         let mut dispatches = Vec::new();
 
         let blocks = u64::from(slab.rows + 2 * slab.reach) * u64::from(slab.layers * slab.pitch / BLOCK);
         for source in &engine.bands {
             let job = gpu.uniform(&[Slab { band: source.geometry, ..slab }]);
-            let buffers = [&job, &source.buffers[from], &self.unpacked, &self.counted_states];
+            let buffers = [&job, &source.buffers[from], &self.unpacked, &self.counted_states, &self.work];
             dispatches.push(gpu.dispatch(engine.kernels.utility(Utility::RangeUnpack), &buffers, blocks));
         }
 
@@ -100,14 +131,14 @@ impl RangeStepper {
         {
             let tile_rows = kernel.tile_rows(words, slab.rows, engine.options.config.invocations);
             let job = gpu.uniform(&[Slab { tile_rows, choice, ..slab }]);
-            let buffers: Vec<_> = [&job, &self.unpacked, &self.outcomes].into_iter().chain(list).collect();
+            let buffers: Vec<_> = [&job, &self.unpacked, &self.outcomes, &self.work].into_iter().chain(list).collect();
             let size =
                 DispatchSize::Workgroups { across: words.div_ceil(kernel.words), down: slab.rows.div_ceil(tile_rows) };
             dispatches.push(gpu.dispatch_over(&counter.pipeline(gpu), &buffers, size));
         }
 
         let job = gpu.uniform(&[Slab { choice: engine.spec.rule.states().into(), ..slab }]);
-        let buffers = [&job, &band.buffers[from], &band.buffers[1 - from], &self.outcomes];
+        let buffers = [&job, &band.buffers[from], &band.buffers[1 - from], &self.outcomes, &self.work, &self.stillness];
         let groups = u64::from(engine.tiling.across) * u64::from(slab.rows);
         dispatches.push(gpu.dispatch(engine.kernels.utility(Utility::RangeFinish), &buffers, groups));
         dispatches
@@ -117,7 +148,7 @@ impl RangeStepper {
     pub fn pass(&self, engine: &GpuGrid, slice: &Slice, from: usize) -> Vec<Dispatch> {
         let rows = slice.rows.start * engine.tiling.height..slice.rows.end * engine.tiling.height;
         let stepped = Area::spanning(engine.spec.area().columns(), rows);
-        let mut dispatches = Vec::new();
+        let mut dispatches = Vec::from_iter((slice.rows.start == 0).then(|| self.choose_strips(engine, from)));
         for (band, part) in engine.in_bands(stepped) {
             for slab in part.strips_of(self.slab.rows) {
                 dispatches.extend(self.step_slab(engine, band, slab, from));

@@ -94,21 +94,33 @@ impl GpuGrid {
         }
         self.device_time += finished.device_time.unwrap_or_default();
 
-        let lengths: Vec<[u32; 2]> = bytemuck::pod_collect_to_vec(finished.bytes());
-        let mut report = Report { took, stepped: 0, awake: 0 };
-        for (index, band) in self.bands.iter().enumerate() {
-            let unlisted = self.places(band, &slice, false);
-            report.stepped += u64::from(slice.passes - slice.listed) * unlisted.len() as u64;
-            if let Some(&[last, earlier]) = lengths.get(index) {
-                let places = self.places(band, &slice, true);
-                report.stepped += u64::from(earlier) + u64::from(last.min(places.end).saturating_sub(places.start));
-                report.awake += u64::from(last);
-            }
-        }
+        let report = self.report(&slice, finished.bytes(), took);
         self.stepped_slots += report.stepped;
         tracing::debug!(?slice, took = ?report.took, awake = report.awake, "a slice has run");
         self.slicer.finished(&slice, &report, target);
         Ok(())
+    }
+
+    /// The report on a slice, from the counts that `submit` had read back.
+    fn report(&self, slice: &Slice, counts: &[u8], took: Option<Duration>) -> Report {
+        let mut report = Report { took, stepped: 0, awake: 0 };
+        if self.range.is_some() {
+            // The slicer plans as if no strip slept, so it must not put a quiet slice's time down to all the rows.
+            let rows = u64::from(bytemuck::pod_read_unaligned::<u32>(counts));
+            report.stepped = rows * u64::from(self.tiling.slots_in_row(false)) / u64::from(self.tiling.height);
+            return report;
+        }
+        let lengths: Vec<[u32; 2]> = bytemuck::pod_collect_to_vec(counts);
+        for (index, band) in self.bands.iter().enumerate() {
+            let unlisted = self.places(band, slice, false);
+            report.stepped += u64::from(slice.passes - slice.listed) * unlisted.len() as u64;
+            if let Some(&[last, earlier]) = lengths.get(index) {
+                let places = self.places(band, slice, true);
+                report.stepped += u64::from(earlier) + u64::from(last.min(places.end).saturating_sub(places.start));
+                report.awake += u64::from(last);
+            }
+        }
+        report
     }
 
     /// Waits for every queued slice, and gives up any unfinished pass.

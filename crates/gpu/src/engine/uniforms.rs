@@ -26,7 +26,10 @@ uniforms! {
     RuleData { table: [u32; 16], counts: [u32; 2], counting: u32, states: u32 }
     Crossing { across: [i32; 2], down: [i32; 2], offset: [i32; 2], is_joined: u32, padding: u32 }
     Joins { own: Band, source: Band, crossings: [Crossing; 4] }
-    Slab { band: Band, top: u32, rows: u32, reach: u32, margin: u32, pitch: u32, layers: u32, tile_rows: u32, choice: u32 }
+    Slab {
+        band: Band, top: u32, rows: u32, reach: u32, margin: u32, pitch: u32, layers: u32, tile_rows: u32, choice: u32,
+        side: u32
+    }
     SoupArgs { whole: [u32; 4], keys: [u32; 2], threshold: [u32; 2], symmetry: u32 }
     WriteArgs { stride: u32, over: u32 }
     CopyArgs { band: Band, corner: [i32; 2], across: [i32; 2], down: [i32; 2], states: u32, planes: u32 }

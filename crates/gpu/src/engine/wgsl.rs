@@ -24,12 +24,13 @@ pub enum Utility {
     Seams,
     Joins,
     List,
+    RangeStrips,
     RangeUnpack,
     RangeFinish,
 }
 
 impl Utility {
-    pub const ALL: [Self; 12] = [
+    pub const ALL: [Self; 13] = [
         Self::Soup,
         Self::Write,
         Self::Copy,
@@ -40,6 +41,7 @@ impl Utility {
         Self::Seams,
         Self::Joins,
         Self::List,
+        Self::RangeStrips,
         Self::RangeUnpack,
         Self::RangeFinish,
     ];
@@ -57,6 +59,7 @@ impl Utility {
                 Self::Seams => shaders::SEAMS,
                 Self::Joins => shaders::JOINS,
                 Self::List => shaders::LIST,
+                Self::RangeStrips => shaders::RANGE_STRIPS,
                 Self::RangeUnpack => shaders::RANGE_UNPACK,
                 Self::RangeFinish => shaders::RANGE_FINISH,
             }
