@@ -14,7 +14,8 @@ use crate::{Next, Result, Simulation};
 pub const SETTLE_LIMIT: u64 = 100_000;
 /// The board is examined at multiples of this many generations, so that most oscillators are in one phase each time.
 const BEAT: u64 = 240;
-/// A census of a fire is slow, so up to this many in a row are skipped while the population plainly changes.
+/// A census of a fire is slow, so up to this many in a row are skipped while the population plainly changes, and any
+/// number while it falls to new lows.
 const MOST_GLANCES: u32 = 3;
 /// A tile burns for good if it has `LARGE_FIRE` unsettled cells after at least `LONG_RUN` generations, and their number
 /// has hardly shrunk in the later half of the run.
@@ -48,6 +49,7 @@ fn has_same_counts(a: &Census, b: &Census) -> bool {
 #[derive(Default)]
 struct Watch {
     population: Option<u64>,
+    lowest_population: Option<u64>,
     glances: u32,
     /// The tile that was last found not to have settled.
     fire: Option<Bounds>,
@@ -62,7 +64,10 @@ impl Watch {
         let last = self.population.replace(population);
         let is_changing = last.is_some_and(|last| last.abs_diff(population) > 100 + population / 500);
         self.glances = if is_changing && self.glances < MOST_GLANCES { self.glances + 1 } else { 0 };
-        self.glances > 0
+        // Oscillators can make the population change for ever, but they cannot make it fall for ever.
+        let is_falling = is_changing && self.lowest_population.is_some_and(|lowest| population < lowest);
+        self.lowest_population = Some(population.min(self.lowest_population.unwrap_or(u64::MAX)));
+        self.glances > 0 || is_falling
     }
 
     fn keeps_burning(&mut self, run: u64, size: u64) -> bool {
