@@ -64,6 +64,7 @@ impl Area {
         Self { left, top, width, height }
     }
 
+    #[inline]
     pub fn spanning(columns: Range<u32>, rows: Range<u32>) -> Self {
         Self::new(columns.start, rows.start, columns.len() as u32, rows.len() as u32)
     }
@@ -98,6 +99,7 @@ impl Area {
         u64::from(self.width) * u64::from(self.height)
     }
 
+    #[inline]
     pub fn union(self, other: Self) -> Self {
         Self::spanning(
             self.left.min(other.left)..self.right().max(other.right()),
@@ -105,6 +107,7 @@ impl Area {
         )
     }
 
+    #[inline]
     pub fn intersect(self, other: Self) -> Option<Self> {
         let part = Self::spanning(
             self.left.max(other.left)..self.right().min(other.right()),
@@ -151,6 +154,7 @@ impl Span {
         self.end.abs_diff(self.start)
     }
 
+    #[inline]
     pub fn union(self, other: Self) -> Self {
         Self { start: self.start.min(other.start), end: self.end.max(other.end) }
     }
@@ -206,6 +210,7 @@ impl Bounds {
         [Span { start: self.x, end: self.end().x }, Span { start: self.y, end: self.end().y }]
     }
 
+    #[inline]
     pub fn union(self, other: Self) -> Self {
         Self::of_spans([0, 1].map(|axis| self.spans()[axis].union(other.spans()[axis])))
     }
@@ -231,6 +236,7 @@ impl Bounds {
         Self { x: self.x.saturating_add(by.x), y: self.y.saturating_add(by.y), ..self }
     }
 
+    #[inline]
     pub fn intersect(self, other: Self) -> Option<Self> {
         let a = self.end();
         let b = other.end();
@@ -258,6 +264,7 @@ impl Bounds {
         self.within(self).strips().map(move |strip| self.part(strip))
     }
 
+    #[inline]
     pub fn contains(self, other: Self) -> bool {
         self.intersect(other) == Some(other)
     }

@@ -29,6 +29,7 @@ pub struct Stats {
 }
 
 impl Stats {
+    #[inline]
     pub fn plus(self, other: Self) -> Self {
         Self {
             population: self.population + other.population,

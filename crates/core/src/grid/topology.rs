@@ -134,6 +134,7 @@ impl Topology {
         self
     }
 
+    #[inline]
     pub fn beyond(self, side: Side) -> Option<Join> {
         self.joins[side as usize].filter(|_| !self.grows[side.axis()])
     }
@@ -157,10 +158,12 @@ impl Topology {
     }
 
     /// Whether the left and right sides are joined to any side.
+    #[inline]
     pub fn joins_sides(self) -> bool {
         self.beyond(Side::Left).is_some()
     }
 
+    #[inline]
     pub fn joins_top_and_bottom(self) -> bool {
         self.beyond(Side::Top).is_some()
     }
