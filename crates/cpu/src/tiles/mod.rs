@@ -10,18 +10,22 @@
 //! A pass is up to 8 generations. If nothing in a tile or its halo differs from the pass before, the next pass would
 //! leave the tile as it is, so the tile sleeps. Still lifes sleep, and so do periods 2, 4 and 8.
 
+mod awake;
 mod batch;
 mod border;
 mod change;
 mod mirror;
+mod share;
 mod store;
 
 use std::time::Instant;
 
+use awake::Awake;
 use batch::{Outcome, Pass};
 use border::Border;
 use change::Change;
 use rayon::prelude::*;
+use share::Share;
 use store::{ABSENT, HALO, HEIGHT, Rows, Store, TileId, TilePlace, WIDTH};
 use teralife_core::{Bounds, Spec};
 
@@ -41,32 +45,6 @@ const GROUP: usize = 64;
 const GROUPS_A_WAVE: usize = 256;
 /// The number of groups under Life below which handing work to other threads costs more than it saves.
 const GROUPS_WORTH_SHARING: usize = 3;
-
-/// A bit for each tile, set if the tile is to be stepped in the next pass.
-#[derive(Default)]
-struct Awake(Vec<u64>);
-
-impl Awake {
-    #[inline]
-    fn set_if(&mut self, id: TileId, condition: bool) {
-        self.0[id as usize / 64] |= u64::from(condition) << (id % 64);
-    }
-
-    fn has(&self, id: TileId) -> bool {
-        self.0[id as usize / 64] >> (id % 64) & 1 == 1
-    }
-
-    fn ids(&self) -> impl Iterator<Item = TileId> {
-        (0..).step_by(64).zip(&self.0).flat_map(|(first, &word)| {
-            let mut left = word;
-            (0..word.count_ones()).map(move |_| {
-                let bit = left.trailing_zeros();
-                left &= left - 1;
-                first + bit
-            })
-        })
-    }
-}
 
 struct Tiles {
     store: Store,
@@ -130,24 +108,16 @@ impl Tiles {
     }
 
     /// Wakes a tile that has changed, and every tile that has the change in its halo.
-    #[inline]
     fn spread(&mut self, id: TileId, change: Change) {
-        self.awake.set_if(id, true);
-        let neighbours = *self.store.neighbours(id);
-        let mut reaches_absent = false;
-        for (direction, neighbour) in neighbours.into_iter().enumerate() {
-            self.awake.set_if(neighbour, change.reaches(direction) & (neighbour != ABSENT));
-            reaches_absent |= change.reaches(direction) & (neighbour == ABSENT);
-        }
-        let place = self.store.place(id);
-        if reaches_absent || self.border.is_near(place) {
-            self.spread_beyond_neighbours(place, neighbours, change);
+        if self.awake.spread(&self.store, &self.border, id, change) {
+            self.spread_beyond_neighbours(id, change);
         }
     }
 
     /// Wakes the tiles that a change reaches and that have yet to be made, or that lie across a join.
-    #[cold]
-    fn spread_beyond_neighbours(&mut self, place: TilePlace, neighbours: [TileId; 8], change: Change) {
+    fn spread_beyond_neighbours(&mut self, id: TileId, change: Change) {
+        let place = self.store.place(id);
+        let neighbours = *self.store.neighbours(id);
         for direction in (0..8).filter(|&direction| change.reaches(direction) && neighbours[direction] == ABSENT) {
             if place.towards(direction).bounds().intersect(self.border.board).is_some() {
                 self.wake_tile(place.towards(direction));
@@ -198,37 +168,31 @@ impl Tiles {
                 return false;
             }
         }
-        self.commit(is_shared);
-        self.settle();
+        self.finish_pass(threads);
         self.quiet_for = length;
         true
     }
 
-    /// Copies the outcomes into the store.
-    fn commit(&mut self, is_shared: bool) {
-        let planes = self.store.planes;
-        // Groups have ids in order, so each can be given a part of the store of its own.
-        let mut rest = &mut self.store.cells[..];
-        let mut parts = Vec::with_capacity(self.outcomes.len());
-        for (ids, outcome) in self.due.chunks(GROUP).zip(&self.outcomes).rev() {
-            let (before, part) = rest.split_at_mut(ids[0] as usize * planes);
-            parts.push((ids[0], part, outcome));
-            rest = before;
-        }
-        let copy = |(first, part, outcome): (TileId, &mut [Rows], &Outcome)| {
-            for ((id, _), cells) in outcome.changed.iter().zip(outcome.cells.chunks(planes)) {
-                part[(id - first) as usize * planes..].iter_mut().zip(cells).for_each(|(old, new)| *old = *new);
-            }
-        };
-        parts.reverse();
-        if is_shared { parts.into_par_iter().for_each(copy) } else { parts.into_iter().for_each(copy) }
-    }
-
-    /// Leaves awake only the tiles near the last pass's changes, and removes the empty ones that fall asleep.
-    fn settle(&mut self) {
-        self.awake.0.fill(0);
+    /// Copies the outcomes into the store, leaves awake only the tiles near the changes, and removes the empty ones that
+    /// fall asleep.
+    fn finish_pass(&mut self, threads: usize) {
         let outcomes = std::mem::take(&mut self.outcomes);
-        outcomes.iter().flat_map(|outcome| &outcome.changed).for_each(|&(id, change)| self.spread(id, change));
+        let mut cells = std::mem::take(&mut self.store.cells);
+        // Each share has a bit for every tile to be merged, which only enough tiles of its own repay.
+        let count = (4 * self.due.len() / self.awake.0.len()).clamp(1, threads);
+        let shares = Share::all(&self.due, &outcomes, &mut cells, self.store.planes, count);
+        let finish = |share: Share| share.finish(&self.store, &self.border);
+        let woken: Vec<_> = if count > 1 {
+            shares.into_par_iter().map(finish).collect()
+        } else {
+            shares.into_iter().map(finish).collect()
+        };
+        self.store.cells = cells;
+        self.awake.0.fill(0);
+        for (awake, far_reaching) in woken {
+            self.awake.0.iter_mut().zip(awake.0).for_each(|(all, own)| *all |= own);
+            far_reaching.into_iter().for_each(|(id, change)| self.spread_beyond_neighbours(id, change));
+        }
         for &id in outcomes.iter().flat_map(|outcome| &outcome.empty) {
             if !self.awake.has(id) && !self.keeps_empty_tiles {
                 self.store.remove(id);
