@@ -61,7 +61,8 @@ fn main() {
     let [skipping, every_cell] = medians(61, busy);
     at_most("what skipping adds to a busy soup, in per cent", 100.0 * (skipping / every_cell - 1.0), 3.0);
 
-    for (rule, density) in [("HighLife", 0.5), ("tlife", 0.5), ("Day & Night", 0.5), ("Day & Night", 0.4)] {
+    let rules = [("HighLife", 0.5), ("tlife", 0.5), ("Day & Night", 0.3), ("Day & Night", 0.4), ("Day & Night", 0.5)];
+    for (rule, density) in rules {
         let name = format!("{rule} at density {density}, in dense generations");
         at_most(&name, dense_generations(3, "4096", rule, density), 7000.0);
     }

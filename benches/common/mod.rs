@@ -9,6 +9,7 @@ use std::{
 };
 
 use teralife_core::{Edges, Engine, EngineKind, Soup, Spec};
+use teralife_formats::rule_search::RuleSearch;
 use teralife_sim::{EngineFactory, timing};
 
 /// Something that can be run again and again, and returns its figure.
@@ -32,7 +33,7 @@ pub fn seconds<T>(work: impl FnOnce() -> T) -> f64 {
 }
 
 pub fn spec(size: &str, rule: &str, edges: Edges) -> Spec {
-    Spec::new(size.parse().unwrap(), edges, rule.parse().unwrap())
+    Spec::new(size.parse().unwrap(), edges, RuleSearch::default().parse(rule).unwrap())
 }
 
 /// Every cell computed; one thread on the CPU.

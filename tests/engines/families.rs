@@ -117,8 +117,8 @@ fn the_gpu_counts_straight_slanted_listed_and_triangular_neighbourhoods_across_b
 
 #[test]
 fn long_ranges_cross_blocks_and_overflow_no_count() {
-    let [blocks, tiles] = Variant::cpu_steppers();
-    let variants = [Variant::cramped(&gpu(), KernelConfig::default_for(&gpu())), blocks, tiles];
+    let [blocks, wide, square] = Variant::cpu_steppers();
+    let variants = [Variant::cramped(&gpu(), KernelConfig::default_for(&gpu())), blocks, wide, square];
     assert_agree("R130,C0,S0-30000,B20000-30000:T35,20", &variants, &[1]);
     assert_agree("R40,C0,S100-190,B150-182,NN:P4600,3", &variants, &[1]);
     assert_agree("R150,C0,S200-330,B215-300,NN:P330,2", &variants, &[1]);

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use fastrand::Rng;
 use teralife_core::{Area, Blend, Blocks, Bounds, Cell, Edges, Engine, Measure, Size, Soup, Spec};
-use teralife_cpu::{CpuOptions, Simd, Skipping};
+use teralife_cpu::{CpuOptions, Simd, Skipping, TileShape};
 use teralife_formats::library;
 use teralife_sim::check::Variant;
 use teralife_testing::{digest, random, spec};
@@ -30,10 +30,11 @@ fn ships_cross_every_join_of_a_board_that_is_otherwise_asleep() {
     let glider = library::find("glider").unwrap();
     let glider = glider.bitmap(glider.bounds.unwrap(), 2).unwrap();
     // The last tiles are whole, narrower than a halo, and wider.
-    for size in ["192", "195", "203", "288x129", "97x260", "20"].map(|size| size.parse::<Size>().unwrap()) {
+    let sizes = ["192", "195", "203", "211", "288x129", "97x260", "20", "11"].map(|size| size.parse::<Size>().unwrap());
+    for (size, shape) in sizes.into_iter().flat_map(|size| TileShape::ALL.map(|shape| (size, shape))) {
         for suffix in random::suffixes(&mut random, size) {
             let spec = Spec::new(size, random::topology_of(&suffix, size), "Life".parse().unwrap());
-            let mut engines = dense_and(Skipping::AlwaysByTiles, spec, 1);
+            let mut engines = dense_and(Skipping::AlwaysByTiles(shape), spec, 1);
             let board = spec.bounds();
             let corners = Bounds { width: board.width - 2, height: board.height - 2, ..board };
             for _ in 0..12 {
@@ -45,7 +46,7 @@ fn ships_cross_every_join_of_a_board_that_is_otherwise_asleep() {
                     engine.step(generations).unwrap();
                     digest(&**engine)
                 });
-                assert_eq!(found, expected, "{size} {suffix}");
+                assert_eq!(found, expected, "{size} {suffix} {shape:?}");
             }
         }
     }
@@ -53,9 +54,10 @@ fn ships_cross_every_join_of_a_board_that_is_otherwise_asleep() {
 
 #[test]
 fn reads_and_edits_of_a_part_find_the_newest_cells_though_the_rest_was_not_looked_at() {
-    for (seed, size) in (0..24).zip(["300x200", "701x97", "130x333"].into_iter().cycle()) {
+    for (seed, size) in (0..48).zip(["300x200", "701x97", "130x333"].into_iter().cycle()) {
+        let shape = TileShape::ALL[seed as usize / 24];
         let mut random = Rng::with_seed(seed);
-        let mut engines = dense_and(Skipping::AlwaysByTiles, spec(size, "Life", Edges::Wrap), 1);
+        let mut engines = dense_and(Skipping::AlwaysByTiles(shape), spec(size, "Life", Edges::Wrap), 1);
         for step in 0..80 {
             let action = random.u64(..);
             let [expected, found] = engines.each_mut().map(|engine| {
@@ -81,7 +83,7 @@ fn reads_and_edits_of_a_part_find_the_newest_cells_though_the_rest_was_not_looke
 #[test]
 fn a_pass_that_is_shared_and_interrupted_gives_the_same_cells() {
     let spec = spec("9000x8200", "Life", Edges::Wrap);
-    let [mut dense, mut tiled] = dense_and(Skipping::AlwaysByTiles, spec, 2);
+    let [mut dense, mut tiled] = dense_and(Skipping::AlwaysByTiles(TileShape::Wide), spec, 2);
     [&mut dense, &mut tiled].into_iter().for_each(|engine| engine.fill(spec.bounds(), Soup::new(0.3, 1)).unwrap());
     tiled.step(8).unwrap();
     assert_eq!(tiled.advance(16, Duration::ZERO).unwrap(), 0, "the pass is too long to finish at once");
@@ -114,6 +116,18 @@ fn tiles_take_over_as_a_soup_settles_and_give_way_to_a_new_soup_and_to_a_fire_th
 }
 
 #[test]
+fn ash_that_is_full_of_period_16_ends_up_asleep_in_tiles() {
+    let spec = spec("1500", "Day & Night", Edges::Wrap);
+    let [mut dense, mut skipping] = dense_and(Skipping::WhatPays, spec, 2);
+    for engine in [&mut dense, &mut skipping] {
+        engine.fill(spec.bounds(), Soup::new(0.3, 1)).unwrap();
+        engine.step(8000).unwrap();
+    }
+    assert_eq!(digest(&*skipping), digest(&*dense));
+    assert!(is_tiled(&*skipping, &*dense));
+}
+
+#[test]
 fn kernels_that_are_generated_part_way_through_a_run_change_no_cell() {
     let spec = spec("1000", "B3/S2-i34qz", Edges::Wrap);
     let portable = CpuOptions { simd: Simd::available().last().unwrap(), ..CpuOptions::default() };
@@ -132,7 +146,7 @@ fn kernels_that_are_generated_part_way_through_a_run_change_no_cell() {
 fn a_ship_leaves_no_tiles_behind_it() {
     let glider = library::find("glider").unwrap();
     let cells = glider.bitmap(glider.bounds.unwrap(), 2).unwrap();
-    let mut engine = engine(spec("4000", "Life", Edges::Wrap), Skipping::AlwaysByTiles, 1);
+    let mut engine = engine(spec("4000", "Life", Edges::Wrap), Skipping::AlwaysByTiles(TileShape::Wide), 1);
     engine.write(engine.spec().bounds().middle(), &cells, Blend::Replace).unwrap();
     engine.step(8000).unwrap();
     let memory = engine.info().memory;

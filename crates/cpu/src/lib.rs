@@ -16,3 +16,4 @@ mod tiles;
 pub use dense::BlockStepper;
 pub use kernels::Simd;
 pub use stepper::{Cpu, CpuOptions, Skipping};
+pub use tiles::TileShape;

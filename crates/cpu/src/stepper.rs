@@ -14,7 +14,7 @@ use crate::{
     memory::check_host_memory,
     priority::yield_to_window,
     switching::Ledger,
-    tiles::{self, TiledBitmap},
+    tiles::{TileShape, TiledBitmap},
 };
 
 /// The cell updates under Life below which waking the pool's threads costs more than it saves.
@@ -33,7 +33,7 @@ pub enum Skipping {
     /// Large quiet blocks are skipped, and tiles take over when that pays.
     WhatPays,
     /// Tiles step every rule that they can, however busy the board is. This is for checking them.
-    AlwaysByTiles,
+    AlwaysByTiles(TileShape),
 }
 
 #[derive(Clone, Copy)]
@@ -114,16 +114,20 @@ impl Cpu {
 
     /// Hands the board to tiles, if the rule allows and there is memory for them.
     fn take_up_tiles(&mut self, spec: &Spec, buffers: &mut Buffers) {
+        let shape = match self.options.skipping {
+            Skipping::AlwaysByTiles(shape) => shape,
+            _ => self.ledger.next_shape(),
+        };
         self.ledger.note_move_to_tiles();
-        let bytes = TiledBitmap::most_bytes(spec);
+        let bytes = TiledBitmap::most_bytes(spec, shape);
         // On a board that is much thinner than a tile, tiles would be nearly all padding.
         let is_wasteful = bytes > (1 << 24) + 6 * size_of_val(buffers.current.words()) as u64;
         if self.kernel.of_range_one().is_none() || is_wasteful || check_host_memory(spec.size(), bytes).is_err() {
             return;
         }
-        tracing::debug!("tiles take over from the dense stepper");
+        tracing::debug!(?shape, "tiles take over from the dense stepper");
         buffers.clear_spare();
-        let mut tiles = TiledBitmap::new(spec);
+        let mut tiles = TiledBitmap::new(spec, shape);
         self.dense.used_areas().for_each(|area| tiles.note_edit(area));
         self.tiles = Some(tiles);
     }
@@ -141,7 +145,7 @@ impl Cpu {
     /// Roughly how many cells of dense stepping the next pass is worth. A tile's cell costs over twice a dense one.
     fn awake_cells(&self) -> u64 {
         match &self.tiles {
-            Some(tiles) => 2 * tiles.last_stepped() as u64 * tiles::CELLS,
+            Some(tiles) => 2 * tiles.stepped_cells(),
             None => self.dense.awake_cells(),
         }
     }
@@ -173,7 +177,7 @@ impl Cpu {
         let is_better_elsewhere = match self.options.skipping {
             Skipping::Nothing => false,
             Skipping::WhatPays => self.ledger.calls_for_switch(),
-            Skipping::AlwaysByTiles => self.tiles.is_none(),
+            Skipping::AlwaysByTiles(_) => self.tiles.is_none(),
         };
         match self.tiles {
             Some(_) if is_better_elsewhere => self.give_up_tiles(spec, buffers),
@@ -187,7 +191,7 @@ impl Cpu {
             }
             return pass.length;
         };
-        let longest = if spec.allows_long_passes() { tiles::PASS } else { 1 };
+        let longest = if spec.allows_long_passes() { tiles.shape().halo() as u32 } else { 1 };
         let length = tiles.unfinished_length().filter(|&length| u64::from(length) <= limit);
         let length = length.unwrap_or(crate::dense::doubling_length(limit, longest));
         if !(tiles.read_edits(&buffers.current, deadline) && tiles.step(kernels, length, is_shared, deadline)) {
@@ -195,7 +199,7 @@ impl Cpu {
         }
         self.ledger.note_tiled_pass(length, self.kernel.slowness(), tiles);
         // With no tile awake, the cells repeat after every pass.
-        if tiles.last_stepped() == 0 { limit.min(IDLE_PASS) as u32 / length * length } else { length }
+        if tiles.stepped_cells() == 0 { limit.min(IDLE_PASS) as u32 / length * length } else { length }
     }
 }
 

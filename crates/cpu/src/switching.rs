@@ -8,7 +8,7 @@ use teralife_core::{Area, bits};
 use crate::{
     dense::{Dense, FinishedPass},
     host::Buffers,
-    tiles::{self, TiledBitmap},
+    tiles::{TileShape, TiledBitmap},
 };
 
 /// What a move costs for each cell that has to be moved, and the fixed cost of any move.
@@ -21,13 +21,16 @@ const SAMPLES: u32 = 64;
 const LARGE_EDIT: u64 = 1 << 20;
 
 /// What a tile's cell costs in a pass: its generations with their halo, and gathering and storing it.
-fn tiled_cost(length: u32, slowness: u32) -> f64 {
-    1.7 * f64::from(length * slowness) + 7.0
+fn tiled_cost(shape: TileShape, length: u32, slowness: u32) -> f64 {
+    match shape {
+        TileShape::Wide => 1.7 * f64::from(length * slowness) + 7.0,
+        TileShape::Square => 3.0 * f64::from(length * slowness) + 12.0,
+    }
 }
 
 /// What a dense cell costs in a pass: its generations, and loading and storing it.
 fn dense_cost(length: u32, slowness: u32) -> f64 {
-    f64::from(length * slowness) + if length < tiles::PASS { 4.0 } else { 0.0 }
+    f64::from(length * slowness) + if length < 8 { 4.0 } else { 0.0 }
 }
 
 #[derive(Default)]
@@ -38,8 +41,8 @@ pub struct Ledger {
     bearable_loss: f64,
     /// How much less the tiles have cost, since they took over, than the dense stepper would have.
     saving: f64,
-    /// How many times in a row the tiles gave way without having repaid the move. A sample cannot see all that keeps
-    /// tiles awake, such as oscillators of period 16, so each such time makes the next wait much longer.
+    /// How many times in a row the tiles gave way without having repaid the move. A sample cannot see the periods from
+    /// 16 to 64 that keep tiles awake, so the other shape is tried next, and once both have failed the wait is longer.
     failures: i32,
     unsampled_cost: f64,
     /// The cells in the dense stepper's last pass. It is taken to need as many for as long as the tiles have the board.
@@ -51,6 +54,10 @@ pub struct Ledger {
 impl Ledger {
     pub fn calls_for_switch(&self) -> bool {
         self.loss > self.bearable_loss || self.edited_cells >= LARGE_EDIT
+    }
+
+    pub fn next_shape(&self) -> TileShape {
+        if self.failures % 2 == 0 { TileShape::Wide } else { TileShape::Square }
     }
 
     /// Starts the count again. If the move is then refused, that makes the next try wait.
@@ -82,19 +89,20 @@ impl Ledger {
         let awake: Vec<_> = dense.awake_areas().collect();
         let changing = (0..SAMPLES).filter(|_| self.random_window(&awake).is_some_and(|area| differs(buffers, area)));
         let busy_share = changing.count() as f64 / f64::from(SAMPLES);
-        let length = pass.length.min(tiles::PASS);
-        let tiled_share = busy_share * tiled_cost(length, slowness) / dense_cost(length, slowness);
+        let shape = self.next_shape();
+        let length = pass.length.min(shape.halo() as u32);
+        let tiled_share = busy_share * tiled_cost(shape, length, slowness) / dense_cost(length, slowness);
         let cost = std::mem::take(&mut self.unsampled_cost);
         self.add_loss(cost * (1.0 - tiled_share), dense.used_areas().map(Area::cells).sum());
-        self.bearable_loss *= 4f64.powi(self.failures);
+        self.bearable_loss *= 4f64.powi(self.failures / 2);
     }
 
     pub fn note_tiled_pass(&mut self, length: u32, slowness: u32, tiles: &TiledBitmap) {
-        let tiled = (tiles.last_stepped() as u64 * tiles::CELLS) as f64 * tiled_cost(length, slowness);
+        let tiled = tiles.stepped_cells() as f64 * tiled_cost(tiles.shape(), length, slowness);
         let saving = self.dense_cells as f64 * dense_cost(length, slowness) - tiled;
         self.edited_cells = 0;
         self.saving += saving;
-        self.add_loss(-saving, tiles.count() as u64 * tiles::CELLS);
+        self.add_loss(-saving, tiles.stored_cells());
     }
 
     fn random_below(&mut self, limit: u32) -> u32 {
@@ -105,8 +113,8 @@ impl Ledger {
     /// A part of one of `areas` as large as a tile with its halo, or as near to that as the area allows.
     fn random_window(&mut self, areas: &[Area]) -> Option<Area> {
         let area = areas.get(self.random_below(areas.len().max(1) as u32) as usize)?;
-        let width = area.width.min(tiles::WINDOW[0]);
-        let height = area.height.min(tiles::WINDOW[1]);
+        let width = area.width.min(u64::BITS);
+        let height = area.height.min(self.next_shape().window_rows() as u32);
         let left = area.left + self.random_below(area.width - width + 1);
         let top = area.top + self.random_below(area.height - height + 1);
         Some(Area::new(left, top, width, height))

@@ -9,7 +9,8 @@ use std::{array::from_fn, cell::RefCell};
 use super::{
     border::{Border, Kept},
     change::Change,
-    store::{ABSENT, HALO, HEIGHT, OWN_BITS, Rows, Store, TileId, WIDTH},
+    shape::{HEIGHT, TileShape},
+    store::{ABSENT, Rows, Store, TileId},
 };
 use crate::kernels::{
     RangeOneKernels,
@@ -19,7 +20,6 @@ use crate::kernels::{
 
 /// The tiles in a batch: as many as the widest vector has words.
 pub const LANES: usize = 8;
-const WINDOW_ROWS: usize = HEIGHT + 2 * HALO;
 
 /// One plane of one row of a batch, laid out as a line of a chunk is.
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
@@ -52,11 +52,19 @@ pub struct Outcome {
     pub empty: Vec<TileId>,
 }
 
+/// What decides where a batch's rows lie. Where these are constants, the rows have fixed addresses.
+#[derive(Clone, Copy)]
+struct Layout {
+    planes: usize,
+    shape: TileShape,
+}
+
 /// What the tiles of a pass share.
 pub struct Pass<'a> {
     pub kernels: &'a RangeOneKernels,
     pub store: &'a Store,
     pub border: &'a Border,
+    pub shape: TileShape,
     pub length: usize,
 }
 
@@ -66,7 +74,7 @@ impl Pass<'_> {
         outcome.empty.clear();
         let mut scratch = SCRATCH.take();
         // A kernel rounds its rows up, and reads a margin past the last.
-        let lines = (WINDOW_ROWS + BATCH) * self.store.planes + 1;
+        let lines = (self.shape.window_rows() + BATCH) * self.store.planes + 1;
         scratch.resize(scratch.len().max(3 * lines), bytemuck::Zeroable::zeroed());
         self.kernels.simd.vectorised(
             #[inline(always)]
@@ -74,10 +82,18 @@ impl Pass<'_> {
                 for (index, batch) in ids.chunks(LANES).enumerate() {
                     let following = ids.get((index + 1) * LANES..).unwrap_or_default();
                     let (first, others) = scratch[..3 * lines].split_at_mut(lines);
-                    // With the number of planes as a constant, the rows of a two-state rule have fixed addresses.
-                    match self.store.planes {
-                        1 => self.step_batch(1, batch, following, first, others, outcome),
-                        planes => self.step_batch(planes, batch, following, first, others, outcome),
+                    match (self.store.planes, self.shape) {
+                        (1, TileShape::Wide) => {
+                            let layout = Layout { planes: 1, shape: TileShape::Wide };
+                            self.step_batch(layout, batch, following, first, others, outcome);
+                        }
+                        (1, TileShape::Square) => {
+                            let layout = Layout { planes: 1, shape: TileShape::Square };
+                            self.step_batch(layout, batch, following, first, others, outcome);
+                        }
+                        (planes, shape) => {
+                            self.step_batch(Layout { planes, shape }, batch, following, first, others, outcome)
+                        }
                     }
                 }
             },
@@ -89,14 +105,14 @@ impl Pass<'_> {
     #[inline(always)]
     fn step_batch(
         &self,
-        planes: usize,
+        layout @ Layout { planes, shape }: Layout,
         batch: &[TileId],
         following: &[TileId],
         first: &mut [Line],
         others: &mut [Line],
         outcome: &mut Outcome,
     ) {
-        self.gather(planes, from_fn(|lane| batch.get(lane).copied().unwrap_or(ABSENT)), first);
+        self.gather(layout, from_fn(|lane| batch.get(lane).copied().unwrap_or(ABSENT)), first);
         let places = batch.iter().map(|&id| self.store.place(id)).enumerate();
         let at_sides = places.filter(|&(_, place)| self.border.is_near(place));
         let mut walled = Vec::new();
@@ -108,9 +124,9 @@ impl Pass<'_> {
 
         let (mut newest, mut older) = others.split_at_mut(first.len());
         for generation in 1..=self.length {
-            following.get(generation - 1).into_iter().for_each(|&id| self.prefetch(id));
+            following.get(generation - 1).into_iter().for_each(|&id| self.prefetch(shape, id));
             let slack = self.length - generation;
-            let above = (HALO - slack - 1) * planes;
+            let above = (shape.halo() - slack - 1) * planes;
             let from = if generation == 1 { &*first } else { &*newest };
             self.kernels.step_windows(
                 bytemuck::cast_slice(&from[above..]),
@@ -119,31 +135,31 @@ impl Pass<'_> {
                 HEIGHT + 2 * slack,
                 batch.len(),
             );
-            walled.iter().for_each(|(lane, kept)| clear_outside(older, planes, *lane, kept));
+            walled.iter().for_each(|(lane, kept)| clear_outside(older, layout, *lane, kept));
             std::mem::swap(&mut newest, &mut older);
         }
 
         for (lane, place) in at_sides {
             let on_board = self.border.on_board(place);
-            clear_outside(first, planes, lane, &on_board);
-            clear_outside(newest, planes, lane, &on_board);
+            clear_outside(first, layout, lane, &on_board);
+            clear_outside(newest, layout, lane, &on_board);
         }
-        self.scatter(planes, batch, first, newest, outcome);
+        self.scatter(layout, batch, first, newest, outcome);
     }
 
     #[inline(always)]
-    fn prefetch(&self, id: TileId) {
+    fn prefetch(&self, shape: TileShape, id: TileId) {
         let [north_west, north, north_east, west, east, south_west, south, south_east] = *self.store.neighbours(id);
         let ask = |id, row: usize| prefetch(&self.store.planes_of(id)[0].0[row]);
         for id in [west, id, east] {
             (0..HEIGHT).step_by(8).for_each(|row| ask(id, row));
         }
-        [north_west, north, north_east].into_iter().for_each(|id| ask(id, HEIGHT - HALO));
+        [north_west, north, north_east].into_iter().for_each(|id| ask(id, HEIGHT - shape.halo()));
         [south_west, south, south_east].into_iter().for_each(|id| ask(id, 0));
     }
 
     #[inline(always)]
-    fn gather(&self, planes: usize, ids: [TileId; LANES], lines: &mut [Line]) {
+    fn gather(&self, Layout { planes, shape }: Layout, ids: [TileId; LANES], lines: &mut [Line]) {
         for (half, ids) in ids.as_chunks::<4>().0.iter().enumerate() {
             for plane in 0..planes {
                 // For each of the four tiles, the nine that its window is made of, in reading order.
@@ -155,14 +171,14 @@ impl Pass<'_> {
                     }
                 }
                 let mut to_row = 0;
-                for (band, rows) in [(0, HEIGHT - HALO..HEIGHT), (3, 0..HEIGHT), (6, 0..HALO)] {
+                for (band, rows) in [(0, HEIGHT - shape.halo()..HEIGHT), (3, 0..HEIGHT), (6, 0..shape.halo())] {
                     for row in rows.step_by(4) {
                         let mut square = [[0; 4]; 4];
                         for (words, around) in square.iter_mut().zip(&around) {
                             for (row, word) in (row..).zip(words) {
                                 let [west, own, east] =
                                     [around[band][row], around[band + 1][row], around[band + 2][row]];
-                                *word = west >> WIDTH | own | east << WIDTH;
+                                *word = west >> shape.width() | own | east << shape.width();
                             }
                         }
                         for words in self.kernels.simd.transposed(square) {
@@ -177,12 +193,19 @@ impl Pass<'_> {
 
     /// Adds to `outcome` the tiles that differ between the lines `old` and `new`, and those that are empty in both.
     #[inline(always)]
-    fn scatter(&self, planes: usize, batch: &[TileId], old: &[Line], new: &[Line], outcome: &mut Outcome) {
-        let old = &old[HALO * planes..][..HEIGHT * planes];
-        let new = &new[HALO * planes..][..HEIGHT * planes];
+    fn scatter(
+        &self,
+        Layout { planes, shape }: Layout,
+        batch: &[TileId],
+        old: &[Line],
+        new: &[Line],
+        outcome: &mut Outcome,
+    ) {
+        let old = &old[shape.halo() * planes..][..HEIGHT * planes];
+        let new = &new[shape.halo() * planes..][..HEIGHT * planes];
         let mut bands = [[0; LANES]; 3];
         let mut occupied = [0; LANES];
-        for (band, rows) in bands.iter_mut().zip([0..HALO, HALO..HEIGHT - HALO, HEIGHT - HALO..HEIGHT]) {
+        for (band, rows) in bands.iter_mut().zip(Change::bands(shape)) {
             for line in rows.start * planes..rows.end * planes {
                 for lane in 0..LANES {
                     band[lane] |= old[line].words()[lane] ^ new[line].words()[lane];
@@ -197,12 +220,12 @@ impl Pass<'_> {
         let mut slots = [unused; LANES];
         outcome.changed.resize(unused, (ABSENT, Change::NONE));
         for (lane, &id) in batch.iter().enumerate() {
-            let change = Change::of_bands([bands[0][lane], bands[1][lane], bands[2][lane]]);
+            let change = Change::of_bands(shape, [bands[0][lane], bands[1][lane], bands[2][lane]]);
             let has_changed = change != Change::NONE;
             outcome.changed[count] = (id, change);
             slots[lane] = if has_changed { count } else { unused };
             count += usize::from(has_changed);
-            if !has_changed & (occupied[lane] & OWN_BITS == 0) {
+            if !has_changed & (occupied[lane] & shape.own_bits() == 0) {
                 outcome.empty.push(id);
             }
         }
@@ -214,7 +237,8 @@ impl Pass<'_> {
                 for row in (0..HEIGHT).step_by(4) {
                     let mut square = [[0; 4]; 4];
                     for (row, words) in (row..).zip(&mut square) {
-                        *words = new[row * planes + plane].words().as_chunks().0[half].map(|word| word & OWN_BITS);
+                        *words =
+                            new[row * planes + plane].words().as_chunks().0[half].map(|word| word & shape.own_bits());
                     }
                     for (slot, words) in slots.iter().zip(self.kernels.simd.transposed(square)) {
                         outcome.cells[slot * planes + plane].0.as_chunks_mut().0[row / 4] = words;
@@ -225,12 +249,12 @@ impl Pass<'_> {
     }
 }
 
-fn clear_outside(lines: &mut [Line], planes: usize, lane: usize, kept: &Kept) {
+fn clear_outside(lines: &mut [Line], Layout { planes, shape }: Layout, lane: usize, kept: &Kept) {
     let mut keep = |rows: std::ops::Range<usize>, bits: u64| {
         lines[rows.start * planes..rows.end * planes].iter_mut().for_each(|line| line.words_mut()[lane] &= bits);
     };
     keep(0..kept.rows.start, 0);
-    keep(kept.rows.end..WINDOW_ROWS, 0);
+    keep(kept.rows.end..shape.window_rows(), 0);
     if kept.bits != u64::MAX {
         keep(kept.rows.clone(), kept.bits);
     }

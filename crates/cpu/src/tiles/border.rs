@@ -5,7 +5,10 @@ use std::ops::Range;
 
 use teralife_core::{Bounds, Coord, Isometry, Side, Span, Spec, bits};
 
-use super::store::{HALO, HEIGHT, Store, TilePlace};
+use super::{
+    shape::{HEIGHT, TilePlace, TileShape},
+    store::Store,
+};
 
 /// A rectangle of the board that a join repeats just beyond the sides.
 struct Ghost {
@@ -32,6 +35,7 @@ impl Kept {
 
 pub struct Border {
     pub board: Bounds,
+    shape: TileShape,
     /// Whether the left and right sides are dead, and whether the top and bottom are.
     is_dead: [bool; 2],
     ghosts: Vec<Ghost>,
@@ -40,11 +44,12 @@ pub struct Border {
 }
 
 impl Border {
-    pub fn new(spec: &Spec) -> Self {
+    pub fn new(spec: &Spec, shape: TileShape) -> Self {
+        let halo = shape.halo() as i64;
         let board = Bounds::of_area(spec.area());
         let is_dead = [!spec.topology.joins_sides(), !spec.topology.joins_top_and_bottom()];
-        let first_outer = TilePlace::of(Coord::new(board.end().x - HALO as i64, board.end().y - HALO as i64));
-        Self { board, is_dead, ghosts: ghosts(spec, board), first_outer }
+        let first_outer = shape.place_of(Coord::new(board.end().x - halo, board.end().y - halo));
+        Self { board, shape, is_dead, ghosts: ghosts(spec, board, halo as u64), first_outer }
     }
 
     /// Whether the window of the tile at `place` reaches beyond the board.
@@ -54,12 +59,12 @@ impl Border {
     }
 
     pub fn on_board(&self, place: TilePlace) -> Kept {
-        Kept::new(self.board, place.window())
+        Kept::new(self.board, self.shape.window(place))
     }
 
     /// The part of a tile's window in which cells may live, if a dead side cuts any of it off.
     pub fn within_dead_sides(&self, place: TilePlace) -> Option<Kept> {
-        let window = place.window();
+        let window = self.shape.window(place);
         let span = |axis: usize| (if self.is_dead[axis] { self.board } else { window }).spans()[axis];
         let kept = Bounds::of_spans([span(0), span(1)]);
         (!kept.contains(window)).then(|| Kept::new(kept, window))
@@ -67,19 +72,20 @@ impl Border {
 
     /// Calls `add(row, plane, bits)` with the ghosts in the window of the tile at `place`.
     pub fn fetch_ghosts(&self, store: &Store, place: TilePlace, mut add: impl FnMut(usize, usize, u64)) {
-        let window = place.window();
+        let window = self.shape.window(place);
+        let halo = self.shape.halo();
         for ghost in &self.ghosts {
             let Some(wanted) = ghost.copy.intersect(window).map(|part| ghost.to_original.image(part)) else { continue };
-            for source in TilePlace::all_under(wanted) {
-                let corner = source.window().corner();
-                let Kept { bits, rows } = Kept::new(wanted, source.window());
+            for source in self.shape.places_under(wanted) {
+                let corner = self.shape.window(source).corner();
+                let Kept { bits, rows } = Kept::new(wanted, self.shape.window(source));
                 let in_window = |bit: u32, row: usize| {
                     let [x, y] = ghost.to_copy.apply([corner.x + i64::from(bit), corner.y + row as i64]);
                     (x - window.x, (y - window.y) as usize)
                 };
                 for (plane, cells) in store.planes_of(store.find(source)).iter().enumerate() {
-                    for row in rows.start.max(HALO)..rows.end.min(HALO + HEIGHT) {
-                        let mut word = cells.0[row - HALO] & bits;
+                    for row in rows.start.max(halo)..rows.end.min(halo + HEIGHT) {
+                        let mut word = cells.0[row - halo] & bits;
                         if ghost.to_copy.across == [1, 0] {
                             let (shift, row) = in_window(0, row);
                             add(row, plane, word.rotate_left(shift as u32));
@@ -100,12 +106,12 @@ impl Border {
     pub fn reached_across_joins(&self, changed: Bounds) -> impl Iterator<Item = Bounds> {
         let copies =
             self.ghosts.iter().filter_map(move |ghost| Some(ghost.to_copy.image(ghost.original.intersect(changed)?)));
-        copies.filter_map(|copy| copy.widened(HALO as u64).intersect(self.board))
+        copies.filter_map(|copy| copy.widened(self.shape.halo() as u64).intersect(self.board))
     }
 }
 
 /// Cuts the ring round the board into rectangles, each of which crosses the same joins in `Surface::cell_at`.
-fn ghosts(spec: &Spec, board: Bounds) -> Vec<Ghost> {
+fn ghosts(spec: &Spec, board: Bounds, halo: u64) -> Vec<Ghost> {
     const FAR: i64 = 1 << 40;
     let [across, down] = board.spans();
     let before = Span { start: -FAR, end: 0 };
@@ -115,7 +121,7 @@ fn ghosts(spec: &Spec, board: Bounds) -> Vec<Ghost> {
     let crossings = spec.surface().crossings;
 
     let mut ghosts = Vec::new();
-    let mut pieces = vec![(board.widened(HALO as u64), Isometry::IDENTITY)];
+    let mut pieces = vec![(board.widened(halo), Isometry::IDENTITY)];
     while let Some((piece, so_far)) = pieces.pop() {
         for side in Side::ALL.map(|side| side as usize) {
             let Some((part, crossing)) = piece.intersect(beyond[side]).zip(crossings[side]) else { continue };

@@ -7,7 +7,8 @@ use teralife_core::{Area, Bitmap, Bounds, Spec, bits};
 
 use super::{
     Tiles,
-    store::{HALO, HEIGHT, OWN_BITS, Rows, TilePlace, WIDTH},
+    shape::{HEIGHT, TilePlace, TileShape},
+    store::Rows,
 };
 use crate::kernels::RangeOneKernels;
 
@@ -20,14 +21,14 @@ struct TilePlaces {
 }
 
 impl TilePlaces {
-    fn new(board: Area) -> Self {
-        let Area { width, height, .. } = Self::under(board);
+    fn new(shape: TileShape, board: Area) -> Self {
+        let Area { width, height, .. } = Self::under(shape, board);
         Self { bits: Bitmap::new(width, height, 1), rows: 0..0 }
     }
 
     /// The tiles that hold any cell of `area`, as columns and rows of tiles.
-    fn under(area: Area) -> Area {
-        let [width, height] = [WIDTH as u32, HEIGHT as u32];
+    fn under(shape: TileShape, area: Area) -> Area {
+        let [width, height] = [shape.width() as u32, HEIGHT as u32];
         Area::spanning(
             area.left / width..area.right().div_ceil(width),
             area.top / height..area.bottom().div_ceil(height),
@@ -75,17 +76,17 @@ pub struct TiledBitmap {
 
 impl TiledBitmap {
     /// The most bytes that tiles can take for this board: all of them in the store, and all changed by a pass.
-    pub fn most_bytes(spec: &Spec) -> u64 {
+    pub fn most_bytes(spec: &Spec, shape: TileShape) -> u64 {
         const LINKS_AND_INDEX: u64 = 128;
-        TilePlaces::under(spec.area()).cells()
+        TilePlaces::under(shape, spec.area()).cells()
             * (2 * u64::from(spec.rule.planes()) * size_of::<Rows>() as u64 + LINKS_AND_INDEX)
     }
 
     /// Tiles for a bitmap that is taken to be empty, except where it is then said to be [edited](Self::note_edit).
-    pub fn new(spec: &Spec) -> Self {
+    pub fn new(spec: &Spec, shape: TileShape) -> Self {
         let board = spec.area();
-        let tiles = Tiles::new(spec, TilePlaces::under(board).cells() as usize);
-        Self { tiles, board, stepped: TilePlaces::new(board), edited: TilePlaces::new(board) }
+        let tiles = Tiles::new(spec, shape, TilePlaces::under(shape, board).cells() as usize);
+        Self { tiles, board, stepped: TilePlaces::new(shape, board), edited: TilePlaces::new(shape, board) }
     }
 
     /// The bytes that hold cells between passes.
@@ -93,13 +94,18 @@ impl TiledBitmap {
         size_of_val(&self.tiles.store.cells[..]) as u64
     }
 
-    pub fn count(&self) -> usize {
-        self.tiles.store.count()
+    pub fn shape(&self) -> TileShape {
+        self.tiles.shape
     }
 
-    /// The number of tiles in the latest pass.
-    pub fn last_stepped(&self) -> usize {
-        self.tiles.due.len()
+    /// The cells of all the tiles that exist.
+    pub fn stored_cells(&self) -> u64 {
+        self.tiles.store.count() as u64 * self.shape().cells()
+    }
+
+    /// The cells of the tiles in the latest pass.
+    pub fn stepped_cells(&self) -> u64 {
+        self.tiles.due.len() as u64 * self.shape().cells()
     }
 
     pub fn unfinished_length(&self) -> Option<u32> {
@@ -108,26 +114,27 @@ impl TiledBitmap {
 
     /// Notes that `area` of the bitmap has been edited. The area must have been [written](Self::write) before that.
     pub fn note_edit(&mut self, area: Area) {
-        TilePlace::all_under(Bounds::of_area(area)).for_each(|place| self.edited.add(place));
+        self.shape().places_under(Bounds::of_area(area)).for_each(|place| self.edited.add(place));
     }
 
-    fn area_of(board: Area, place: TilePlace) -> Area {
-        let corner = place.bounds().corner();
+    fn area_of(shape: TileShape, board: Area, place: TilePlace) -> Area {
+        let corner = shape.bounds(place).corner();
         let [left, top] = [corner.x as u32, corner.y as u32];
-        Area::spanning(left..board.width.min(left + WIDTH as u32), top..board.height.min(top + HEIGHT as u32))
+        Area::spanning(left..board.width.min(left + shape.width() as u32), top..board.height.min(top + HEIGHT as u32))
     }
 
     /// Brings the bitmap up to date in `area`, and tells `written` each rectangle that this changes.
     pub fn write(&mut self, area: Area, cells: &mut Bitmap, mut written: impl FnMut(Area)) {
-        self.stepped.take(TilePlaces::under(area), |place| {
-            let area = Self::area_of(self.board, place);
+        let shape = self.shape();
+        self.stepped.take(TilePlaces::under(shape, area), |place| {
+            let area = Self::area_of(shape, self.board, place);
             // A tile starts at a byte, and the bits that it has past the board's width are zero, as the bitmap's are.
             let first = area.left as usize / 8;
             let length = area.width.div_ceil(8) as usize;
             for (plane, rows) in (0..).zip(self.tiles.planes_at(place)) {
                 for (row, word) in area.rows().zip(rows.0) {
                     let bytes: &mut [u8] = bytemuck::cast_slice_mut(cells.row_mut(row, plane));
-                    bytes[first..][..length].copy_from_slice(&(word >> HALO).to_le_bytes()[..length]);
+                    bytes[first..][..length].copy_from_slice(&(word >> shape.halo()).to_le_bytes()[..length]);
                 }
             }
             written(area);
@@ -139,14 +146,16 @@ impl TiledBitmap {
         if self.edited.rows.is_empty() {
             return true;
         }
+        let shape = self.shape();
         let mut planes = vec![Rows::default(); cells.planes() as usize];
         for row in self.edited.rows.clone() {
             self.edited.take(Area::new(0, row, self.edited.bits.width(), 1), |place| {
-                let area = Self::area_of(self.board, place);
+                let area = Self::area_of(shape, self.board, place);
                 for (plane, rows) in (0..).zip(&mut planes) {
                     *rows = Rows::default();
                     for (row, word) in area.rows().zip(&mut rows.0) {
-                        *word = bits::window(cells.row(row, plane), area.left.into()) << HALO & OWN_BITS;
+                        *word =
+                            bits::window(cells.row(row, plane), area.left.into()) << shape.halo() & shape.own_bits();
                     }
                 }
                 self.tiles.put(place, &planes);
@@ -173,7 +182,7 @@ impl TiledBitmap {
             let columns = bits.runs(down).flat_map(|run| run.column..run.column + run.length);
             columns.map(move |across| TilePlace { across: across.into(), down: down.into() })
         });
-        places.chain(edited).map(|place| Self::area_of(self.board, place))
+        places.chain(edited).map(|place| Self::area_of(self.shape(), self.board, place))
     }
 
     /// Areas outside which no cell will differ after the next pass, unless that is shorter than the last.

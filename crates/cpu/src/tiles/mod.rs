@@ -1,20 +1,22 @@
 //! The sparse stepper: small tiles, which exist only near live cells and are stepped only near change.
 //!
-//! A tile is 48 cells by 32, so that with a halo of 8 each row is one word:
+//! With its halo, each row of a tile is one word. The usual tile is 48 cells by 32, with a halo of 8:
 //!
 //! ```text
 //! bit 0   8                      56  64
 //!     | W |       own cells       | E |     8 rows of the northern tiles, 32 own rows, 8 of the southern
 //! ```
 //!
-//! A pass is up to 8 generations. If nothing in a tile or its halo differs from the pass before, the next pass would
-//! leave the tile as it is, so the tile sleeps. Still lifes sleep, and so do periods 2, 4 and 8.
+//! A pass has at most as many generations as the halo has cells. If nothing in a tile or its halo differs from the pass
+//! before, the next pass would leave the tile as it is, so the tile sleeps. Still lifes sleep, and so does any period
+//! that divides the pass.
 
 mod awake;
 mod batch;
 mod border;
 mod change;
 mod mirror;
+mod shape;
 mod share;
 mod store;
 
@@ -25,19 +27,15 @@ use batch::{Outcome, Pass};
 use border::Border;
 use change::Change;
 use rayon::prelude::*;
+use shape::TilePlace;
 use share::Share;
-use store::{ABSENT, HALO, HEIGHT, Rows, Store, TileId, TilePlace, WIDTH};
+use store::{ABSENT, Rows, Store, TileId};
 use teralife_core::{Bounds, Spec};
 
 use crate::kernels::RangeOneKernels;
 
 pub use mirror::TiledBitmap;
-
-/// The number of generations in a whole pass.
-pub const PASS: u32 = HALO as u32;
-/// The cells in a tile, and the sides of a tile with its halo.
-pub const CELLS: u64 = (WIDTH * HEIGHT) as u64;
-pub const WINDOW: [u32; 2] = [(WIDTH + 2 * HALO) as u32, (HEIGHT + 2 * HALO) as u32];
+pub use shape::TileShape;
 
 /// The tiles that a thread takes at a time.
 const GROUP: usize = 64;
@@ -47,6 +45,7 @@ const GROUPS_A_WAVE: usize = 256;
 const GROUPS_WORTH_SHARING: usize = 3;
 
 struct Tiles {
+    shape: TileShape,
     store: Store,
     border: Border,
     awake: Awake,
@@ -63,10 +62,11 @@ struct Tiles {
 
 impl Tiles {
     /// An empty board, with room for `room` tiles.
-    fn new(spec: &Spec, room: usize) -> Self {
+    fn new(spec: &Spec, shape: TileShape, room: usize) -> Self {
         let mut tiles = Self {
+            shape,
             store: Store::new(spec.rule.planes() as usize, room),
-            border: Border::new(spec),
+            border: Border::new(spec, shape),
             awake: Awake(vec![0]),
             keeps_empty_tiles: spec.rule.births_from_nothing(),
             quiet_for: 1,
@@ -87,7 +87,8 @@ impl Tiles {
     /// Replaces the cells of a tile, and abandons any unfinished pass.
     fn put(&mut self, place: TilePlace, planes: &[Rows]) {
         let old = self.planes_at(place);
-        let change = Change::of_rows(|row| old.iter().zip(planes).fold(0, |any, (a, b)| any | a.0[row] ^ b.0[row]));
+        let change =
+            Change::of_rows(self.shape, |row| old.iter().zip(planes).fold(0, |any, (a, b)| any | a.0[row] ^ b.0[row]));
         if change != Change::NONE {
             self.in_flight = None;
             let id = self.wake_tile(place);
@@ -104,7 +105,7 @@ impl Tiles {
     }
 
     fn wake(&mut self, bounds: Bounds) {
-        TilePlace::all_under(bounds).for_each(|place| _ = self.wake_tile(place));
+        self.shape.places_under(bounds).for_each(|place| _ = self.wake_tile(place));
     }
 
     /// Wakes a tile that has changed, and every tile that has the change in its halo.
@@ -119,12 +120,12 @@ impl Tiles {
         let place = self.store.place(id);
         let neighbours = *self.store.neighbours(id);
         for direction in (0..8).filter(|&direction| change.reaches(direction) && neighbours[direction] == ABSENT) {
-            if place.towards(direction).bounds().intersect(self.border.board).is_some() {
+            if self.shape.bounds(place.towards(direction)).intersect(self.border.board).is_some() {
                 self.wake_tile(place.towards(direction));
             }
         }
         if self.border.is_near(place) {
-            let reached: Vec<_> = self.border.reached_across_joins(change.bounds(place)).collect();
+            let reached: Vec<_> = self.border.reached_across_joins(change.bounds(self.shape, place)).collect();
             reached.into_iter().for_each(|bounds| self.wake(bounds));
         }
     }
@@ -132,7 +133,7 @@ impl Tiles {
     fn wake_near_live_cells(&mut self) {
         for id in self.store.ids().collect::<Vec<_>>() {
             let planes = self.store.planes_of(id);
-            self.spread(id, Change::of_rows(|row| planes.iter().fold(0, |any, plane| any | plane.0[row])));
+            self.spread(id, Change::of_rows(self.shape, |row| planes.iter().fold(0, |any, plane| any | plane.0[row])));
         }
     }
 
@@ -152,7 +153,8 @@ impl Tiles {
         let is_shared = is_shared && self.outcomes.len() * kernels.slowness as usize >= GROUPS_WORTH_SHARING;
         let threads = if is_shared { rayon::current_num_threads() } else { 1 };
         let wave = threads * GROUPS_A_WAVE.div_ceil(kernels.slowness as usize);
-        let pass = Pass { kernels, store: &self.store, border: &self.border, length: length as usize };
+        let pass =
+            Pass { kernels, store: &self.store, border: &self.border, shape: self.shape, length: length as usize };
         while next < self.outcomes.len() {
             let due = &self.due[next * GROUP..];
             let end = self.outcomes.len().min(next + wave);

@@ -4,14 +4,8 @@ use std::hash::BuildHasher;
 
 use hashbrown::HashTable;
 use rustc_hash::FxBuildHasher;
-use teralife_core::{Bounds, Coord};
 
-pub const WIDTH: usize = 48;
-pub const HEIGHT: usize = 32;
-/// How many cells round a tile are stepped with it, which is also the number of generations in a whole pass.
-pub const HALO: usize = 8;
-/// The bits of a word that hold a row's cells. The others are zero, and are where the halo goes.
-pub const OWN_BITS: u64 = ((1 << WIDTH) - 1) << HALO;
+use super::shape::{HEIGHT, TilePlace};
 
 /// One plane of a tile.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -26,44 +20,10 @@ pub const ABSENT: TileId = 0;
 /// The steps to a tile's neighbours, in reading order. The opposite of direction `n` is `7 - n`.
 const DIRECTIONS: [[i64; 2]; 8] = [[-1, -1], [0, -1], [1, -1], [-1, 0], [1, 0], [-1, 1], [0, 1], [1, 1]];
 
-/// Where a tile is, counted in tiles.
-#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
-pub struct TilePlace {
-    pub across: i64,
-    pub down: i64,
-}
-
 impl TilePlace {
-    /// The places of the tiles that hold any cell of `bounds`, in reading order.
-    pub fn all_under(bounds: Bounds) -> impl Iterator<Item = Self> {
-        let first = Self::of(bounds.corner());
-        let last = Self::of(Coord::new(bounds.end().x - 1, bounds.end().y - 1));
-        (first.down..=last.down)
-            .flat_map(move |down| (first.across..=last.across).map(move |across| Self { across, down }))
-    }
-
-    pub fn of(cell: Coord) -> Self {
-        Self { across: cell.x.div_euclid(WIDTH as i64), down: cell.y.div_euclid(HEIGHT as i64) }
-    }
-
     pub fn towards(self, direction: usize) -> Self {
         let [across, down] = DIRECTIONS[direction];
         Self { across: self.across + across, down: self.down + down }
-    }
-
-    #[inline]
-    pub fn bounds(self) -> Bounds {
-        Bounds {
-            x: self.across * WIDTH as i64,
-            y: self.down * HEIGHT as i64,
-            width: WIDTH as u64,
-            height: HEIGHT as u64,
-        }
-    }
-
-    /// The tile together with its halo.
-    pub fn window(self) -> Bounds {
-        self.bounds().widened(HALO as u64)
     }
 }
 

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use teralife_core::{Bounds, Engine, EngineKind, Progress, Rule, Size, Soup, Spec, Topology, dense::DenseEngine};
-use teralife_cpu::{Cpu, CpuOptions, Simd, Skipping, host::HostGrid};
+use teralife_cpu::{Cpu, CpuOptions, Simd, Skipping, TileShape, host::HostGrid};
 use teralife_gpu::{
     device::{Background, Gpu},
     engine::{Compiling, GpuGrid, GpuOptions, KernelConfig},
@@ -22,6 +22,10 @@ pub enum Variant {
 fn cramped(config: KernelConfig) -> GpuOptions {
     GpuOptions { may_be_resident: false, tiles_in_band: Some(3), ..GpuOptions::new(config) }
 }
+
+/// The dense stepper, which a check is too short to leave, and the tiles in each of their shapes.
+const CPU_STEPPERS: [Skipping; 3] =
+    [Skipping::WhatPays, Skipping::AlwaysByTiles(TileShape::Wide), Skipping::AlwaysByTiles(TileShape::Square)];
 
 impl Variant {
     /// Runs a kernel shape with tiny tiles and bands, so that a small board has every kind of seam.
@@ -49,16 +53,15 @@ impl Variant {
         for simd in Simd::available() {
             for generates_at_once in [false, true].into_iter().filter(|&at_once| !at_once || simd.can_generate()) {
                 let options = |skipping| CpuOptions { simd, skipping, generates_at_once, ..CpuOptions::default() };
-                variants.extend([Skipping::WhatPays, Skipping::AlwaysByTiles].map(options).map(Self::Cpu));
+                variants.extend(CPU_STEPPERS.map(options).map(Self::Cpu));
             }
         }
         variants
     }
 
     /// Gives the dense stepper and the tiles, on the best instruction set.
-    pub fn cpu_steppers() -> [Self; 2] {
-        [Skipping::WhatPays, Skipping::AlwaysByTiles]
-            .map(|skipping| Self::Cpu(CpuOptions { skipping, ..Default::default() }))
+    pub fn cpu_steppers() -> [Self; 3] {
+        CPU_STEPPERS.map(|skipping| Self::Cpu(CpuOptions { skipping, ..Default::default() }))
     }
 
     /// Gives the same variant on a new device, if the variant's device has failed.
@@ -76,7 +79,11 @@ impl Variant {
             Self::Gpu(_, options) => format!("gpu: {}", options.config),
             Self::Cpu(options) => {
                 let generated = if options.generates_at_once { ", generated kernels" } else { "" };
-                let tiles = if options.skipping == Skipping::AlwaysByTiles { ", tiles" } else { "" };
+                let tiles = match options.skipping {
+                    Skipping::AlwaysByTiles(TileShape::Wide) => ", wide tiles",
+                    Skipping::AlwaysByTiles(TileShape::Square) => ", square tiles",
+                    _ => "",
+                };
                 format!("cpu: {}{generated}{tiles}", options.simd)
             }
         }
