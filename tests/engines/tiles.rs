@@ -120,8 +120,8 @@ fn ash_that_is_full_of_period_16_ends_up_asleep_in_tiles() {
     let spec = spec("1500", "Day & Night", Edges::Wrap);
     let [mut dense, mut skipping] = dense_and(Skipping::WhatPays, spec, 2);
     for engine in [&mut dense, &mut skipping] {
-        engine.fill(spec.bounds(), Soup::new(0.3, 1)).unwrap();
-        engine.step(8000).unwrap();
+        engine.fill(spec.bounds(), Soup::new(0.4, 1)).unwrap();
+        engine.step(16_000).unwrap();
     }
     assert_eq!(digest(&*skipping), digest(&*dense));
     assert!(is_tiled(&*skipping, &*dense));

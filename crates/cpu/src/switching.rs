@@ -44,6 +44,8 @@ pub struct Ledger {
     /// How many times in a row the tiles gave way without having repaid the move. A sample cannot see the periods from
     /// 16 to 64 that keep tiles awake, so the other shape is tried next, and once both have failed the wait is longer.
     failures: i32,
+    /// Whether the tiles have made a pass since they took over.
+    has_tiled_pass: bool,
     unsampled_cost: f64,
     /// The cells in the dense stepper's last pass. It is taken to need as many for as long as the tiles have the board.
     dense_cells: u64,
@@ -98,6 +100,10 @@ impl Ledger {
     }
 
     pub fn note_tiled_pass(&mut self, length: u32, slowness: u32, tiles: &TiledBitmap) {
+        // The first pass steps every tile to find the quiet ones, so it is part of the move and says nothing of the rest.
+        if !std::mem::replace(&mut self.has_tiled_pass, true) {
+            return;
+        }
         let tiled = tiles.stepped_cells() as f64 * tiled_cost(tiles.shape(), length, slowness);
         let saving = self.dense_cells as f64 * dense_cost(length, slowness) - tiled;
         self.edited_cells = 0;
