@@ -72,6 +72,8 @@ impl Pass<'_> {
     pub fn step(&self, ids: &[TileId], outcome: &mut Outcome) {
         outcome.changed.clear();
         outcome.empty.clear();
+        // Room that is never written takes no memory, whereas growing a little at a time would leave holes in the heap.
+        outcome.cells.reserve_exact(((ids.len() + 1) * self.store.planes).saturating_sub(outcome.cells.len()));
         let mut scratch = SCRATCH.take();
         // A kernel rounds its rows up, and reads a margin past the last.
         let lines = (self.shape.window_rows() + BATCH) * self.store.planes + 1;
@@ -216,21 +218,21 @@ impl Pass<'_> {
 
         // A tile that is unchanged is written too, but to a place that no changed tile takes, which saves a branch.
         let mut count = outcome.changed.len();
-        let unused = count + LANES;
-        let mut slots = [unused; LANES];
-        outcome.changed.resize(unused, (ABSENT, Change::NONE));
+        let mut slots = [usize::MAX; LANES];
+        outcome.changed.resize(count + LANES, (ABSENT, Change::NONE));
         for (lane, &id) in batch.iter().enumerate() {
             let change = Change::of_bands(shape, [bands[0][lane], bands[1][lane], bands[2][lane]]);
             let has_changed = change != Change::NONE;
             outcome.changed[count] = (id, change);
-            slots[lane] = if has_changed { count } else { unused };
+            slots[lane] = if has_changed { count } else { usize::MAX };
             count += usize::from(has_changed);
             if !has_changed & (occupied[lane] & shape.own_bits() == 0) {
                 outcome.empty.push(id);
             }
         }
         outcome.changed.truncate(count);
-        outcome.cells.resize(outcome.cells.len().max((unused + 1) * planes), Rows::default());
+        let slots = slots.map(|slot| slot.min(count));
+        outcome.cells.resize(outcome.cells.len().max((count + 1) * planes), Rows::default());
 
         for (half, slots) in slots.as_chunks::<4>().0.iter().enumerate() {
             for plane in 0..planes {

@@ -37,10 +37,13 @@ use crate::kernels::RangeOneKernels;
 pub use mirror::TiledBitmap;
 pub use shape::TileShape;
 
-/// The tiles that a thread takes at a time.
-const GROUP: usize = 64;
-/// A thread looks at the clock after this many groups under Life, which is about three milliseconds of work.
-const GROUPS_A_WAVE: usize = 256;
+/// The least and the most tiles that a thread takes at a time under Life.
+const LEAST_GROUP: usize = 64;
+const MOST_GROUP: usize = 2048;
+/// A large pass is cut into about this many groups, which then keep their outcomes' memory from one pass to the next.
+const GROUPS: usize = 256;
+/// A thread looks at the clock after this many tiles under Life, which is a few milliseconds of work.
+const TILES_A_WAVE: usize = 16384;
 /// The number of groups under Life below which handing work to other threads costs more than it saves.
 const GROUPS_WORTH_SHARING: usize = 3;
 
@@ -55,6 +58,7 @@ struct Tiles {
     quiet_for: u32,
     /// The tiles of the pass under way, in the order of their ids, and an outcome for each group of them.
     due: Vec<TileId>,
+    group_size: usize,
     outcomes: Vec<Outcome>,
     /// The length of the unfinished pass, and the next group that it has to step.
     in_flight: Option<(u32, usize)>,
@@ -71,6 +75,7 @@ impl Tiles {
             keeps_empty_tiles: spec.rule.births_from_nothing(),
             quiet_for: 1,
             due: Vec::new(),
+            group_size: LEAST_GROUP,
             outcomes: Vec::new(),
             in_flight: None,
         };
@@ -148,21 +153,24 @@ impl Tiles {
             }
             self.due.clear();
             self.awake.ids().for_each(|id| self.due.push(id));
-            self.outcomes.resize_with(self.due.len().div_ceil(GROUP), Outcome::default);
+            let even_size = self.due.len().div_ceil(GROUPS).next_multiple_of(batch::LANES);
+            self.group_size = even_size.min(MOST_GROUP / kernels.slowness as usize).max(LEAST_GROUP);
+            self.outcomes.resize_with(self.due.len().div_ceil(self.group_size), Outcome::default);
         }
+        let group_size = self.group_size;
         let is_shared = is_shared && self.outcomes.len() * kernels.slowness as usize >= GROUPS_WORTH_SHARING;
         let threads = if is_shared { rayon::current_num_threads() } else { 1 };
-        let wave = threads * GROUPS_A_WAVE.div_ceil(kernels.slowness as usize);
+        let wave = threads * TILES_A_WAVE.div_ceil(group_size * kernels.slowness as usize);
         let pass =
             Pass { kernels, store: &self.store, border: &self.border, shape: self.shape, length: length as usize };
         while next < self.outcomes.len() {
-            let due = &self.due[next * GROUP..];
+            let due = &self.due[next * group_size..];
             let end = self.outcomes.len().min(next + wave);
             let outcomes = &mut self.outcomes[next..end];
             if is_shared {
-                due.par_chunks(GROUP).zip(outcomes).for_each(|(ids, outcome)| pass.step(ids, outcome));
+                due.par_chunks(group_size).zip(outcomes).for_each(|(ids, outcome)| pass.step(ids, outcome));
             } else {
-                due.chunks(GROUP).zip(outcomes).for_each(|(ids, outcome)| pass.step(ids, outcome));
+                due.chunks(group_size).zip(outcomes).for_each(|(ids, outcome)| pass.step(ids, outcome));
             }
             next = end;
             if next < self.outcomes.len() && Instant::now() >= deadline {
@@ -182,7 +190,8 @@ impl Tiles {
         let mut cells = std::mem::take(&mut self.store.cells);
         // Each share has a bit for every tile to be merged, which only enough tiles of its own repay.
         let count = (4 * self.due.len() / self.awake.0.len()).clamp(1, threads);
-        let shares = Share::all(&self.due, &outcomes, &mut cells, self.store.planes, count);
+        let shares =
+            Share::all(|group| self.due[group * self.group_size], &outcomes, &mut cells, self.store.planes, count);
         let finish = |share: Share| share.finish(&self.store, &self.border);
         let woken: Vec<_> = if count > 1 {
             shares.into_par_iter().map(finish).collect()

@@ -1,7 +1,6 @@
 //! One thread's part in finishing a pass. A thread tends to get the tiles that it has stepped, which are in its cache.
 
 use super::{
-    GROUP,
     awake::Awake,
     batch::Outcome,
     border::Border,
@@ -19,7 +18,7 @@ pub struct Share<'a> {
 impl<'a> Share<'a> {
     /// Groups have ids in order, so each share can be given a part of the store of its own.
     pub fn all(
-        due: &[TileId],
+        first_id_of: impl Fn(usize) -> TileId,
         outcomes: &'a [Outcome],
         mut cells: &'a mut [Rows],
         planes: usize,
@@ -29,7 +28,7 @@ impl<'a> Share<'a> {
         for share in (0..count).rev() {
             let groups = outcomes.len() * share / count..outcomes.len() * (share + 1) / count;
             if !groups.is_empty() {
-                let first = due[groups.start * GROUP];
+                let first = first_id_of(groups.start);
                 let (before, own) = cells.split_at_mut(first as usize * planes);
                 shares.push(Self { outcomes: &outcomes[groups], cells: own, first });
                 cells = before;
