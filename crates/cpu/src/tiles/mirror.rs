@@ -70,6 +70,8 @@ pub struct TiledBitmap {
     board: Area,
     /// Where the tiles are ahead of the bitmap.
     stepped: TilePlaces,
+    /// Whether `stepped` lacks the tiles' latest changes, which are added only when the bitmap is next needed.
+    has_unlisted_changes: bool,
     /// Where the bitmap is ahead of the tiles.
     edited: TilePlaces,
 }
@@ -86,7 +88,13 @@ impl TiledBitmap {
     pub fn new(spec: &Spec, shape: TileShape) -> Self {
         let board = spec.area();
         let tiles = Tiles::new(spec, shape, TilePlaces::under(shape, board).cells() as usize);
-        Self { tiles, board, stepped: TilePlaces::new(shape, board), edited: TilePlaces::new(shape, board) }
+        Self {
+            tiles,
+            board,
+            stepped: TilePlaces::new(shape, board),
+            has_unlisted_changes: false,
+            edited: TilePlaces::new(shape, board),
+        }
     }
 
     /// The bytes that hold cells between passes.
@@ -126,6 +134,12 @@ impl TiledBitmap {
     /// Brings the bitmap up to date in `area`, and tells `written` each rectangle that this changes.
     pub fn write(&mut self, area: Area, cells: &mut Bitmap, mut written: impl FnMut(Area)) {
         let shape = self.shape();
+        if std::mem::take(&mut self.has_unlisted_changes) {
+            let Tiles { changed, store, .. } = &mut self.tiles;
+            // An id may have been freed or used again since, but any place is safe to write.
+            changed.ids().for_each(|id| self.stepped.add(store.place(id)));
+            changed.clear();
+        }
         self.stepped.take(TilePlaces::under(shape, area), |place| {
             let area = Self::area_of(shape, self.board, place);
             // A tile starts at a byte, and the bits that it has past the board's width are zero, as the bitmap's are.
@@ -171,7 +185,8 @@ impl TiledBitmap {
     pub fn step(&mut self, kernels: &RangeOneKernels, length: u32, is_shared: bool, deadline: Instant) -> bool {
         let is_done = self.tiles.step(kernels, length, is_shared, deadline);
         if is_done {
-            self.tiles.changed().for_each(|place| self.stepped.add(place));
+            self.has_unlisted_changes = true;
+            self.tiles.removed.drain(..).for_each(|place| self.stepped.add(place));
         }
         is_done
     }

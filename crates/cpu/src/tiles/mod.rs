@@ -11,24 +11,24 @@
 //! before, the next pass would leave the tile as it is, so the tile sleeps. Still lifes sleep, and so does any period
 //! that divides the pass.
 
-mod awake;
 mod batch;
 mod border;
 mod change;
 mod mirror;
+mod set;
 mod shape;
 mod share;
 mod store;
 
 use std::time::Instant;
 
-use awake::Awake;
 use batch::{Outcome, Pass};
 use border::Border;
 use change::Change;
 use rayon::prelude::*;
+use set::TileSet;
 use shape::TilePlace;
-use share::Share;
+use share::{Findings, Share};
 use store::{ABSENT, Rows, Store, TileId};
 use teralife_core::{Bounds, Spec};
 
@@ -51,7 +51,11 @@ struct Tiles {
     shape: TileShape,
     store: Store,
     border: Border,
-    awake: Awake,
+    /// The tiles that the next pass steps.
+    awake: TileSet,
+    /// The tiles that passes have changed, and the places of those that they have removed. The owner empties both.
+    changed: TileSet,
+    removed: Vec<TilePlace>,
     /// Under a rule with birth from nothing, an empty tile does not stay empty, so none is ever removed.
     keeps_empty_tiles: bool,
     /// The length of the last pass, over which the sleeping tiles did not change.
@@ -60,6 +64,8 @@ struct Tiles {
     due: Vec<TileId>,
     group_size: usize,
     outcomes: Vec<Outcome>,
+    /// Outcomes that earlier passes needed, kept for their memory.
+    spare_outcomes: Vec<Outcome>,
     /// The length of the unfinished pass, and the next group that it has to step.
     in_flight: Option<(u32, usize)>,
 }
@@ -71,12 +77,15 @@ impl Tiles {
             shape,
             store: Store::new(spec.rule.planes() as usize, room),
             border: Border::new(spec, shape),
-            awake: Awake(vec![0]),
+            awake: TileSet::default(),
+            changed: TileSet::default(),
+            removed: Vec::new(),
             keeps_empty_tiles: spec.rule.births_from_nothing(),
             quiet_for: 1,
             due: Vec::new(),
             group_size: LEAST_GROUP,
             outcomes: Vec::new(),
+            spare_outcomes: Vec::new(),
             in_flight: None,
         };
         if tiles.keeps_empty_tiles {
@@ -104,7 +113,7 @@ impl Tiles {
 
     fn wake_tile(&mut self, place: TilePlace) -> TileId {
         let id = self.store.find_or_create(place);
-        self.awake.0.resize(self.store.id_limit().div_ceil(64), 0);
+        self.awake.make_room(&self.store);
         self.awake.set_if(id, true);
         id
     }
@@ -155,7 +164,9 @@ impl Tiles {
             self.awake.ids().for_each(|id| self.due.push(id));
             let even_size = self.due.len().div_ceil(GROUPS).next_multiple_of(batch::LANES);
             self.group_size = even_size.min(MOST_GROUP / kernels.slowness as usize).max(LEAST_GROUP);
-            self.outcomes.resize_with(self.due.len().div_ceil(self.group_size), Outcome::default);
+            let groups = self.due.len().div_ceil(self.group_size);
+            self.spare_outcomes.extend(self.outcomes.drain(groups.min(self.outcomes.len())..).rev());
+            self.outcomes.resize_with(groups, || self.spare_outcomes.pop().unwrap_or_default());
         }
         let group_size = self.group_size;
         let is_shared = is_shared && self.outcomes.len() * kernels.slowness as usize >= GROUPS_WORTH_SHARING;
@@ -188,32 +199,30 @@ impl Tiles {
     fn finish_pass(&mut self, threads: usize) {
         let outcomes = std::mem::take(&mut self.outcomes);
         let mut cells = std::mem::take(&mut self.store.cells);
-        // Each share has a bit for every tile to be merged, which only enough tiles of its own repay.
-        let count = (4 * self.due.len() / self.awake.0.len()).clamp(1, threads);
+        // Each share has sets of all the tiles to be merged, which only enough tiles of its own repay.
+        let count = (128 * self.due.len() / self.store.id_limit()).clamp(1, threads);
         let shares =
             Share::all(|group| self.due[group * self.group_size], &outcomes, &mut cells, self.store.planes, count);
         let finish = |share: Share| share.finish(&self.store, &self.border);
-        let woken: Vec<_> = if count > 1 {
+        let findings: Vec<_> = if count > 1 {
             shares.into_par_iter().map(finish).collect()
         } else {
             shares.into_iter().map(finish).collect()
         };
         self.store.cells = cells;
-        self.awake.0.fill(0);
-        for (awake, far_reaching) in woken {
-            self.awake.0.iter_mut().zip(awake.0).for_each(|(all, own)| *all |= own);
+        self.awake.clear();
+        self.changed.make_room(&self.store);
+        for Findings { changed, woken, far_reaching } in findings {
+            self.changed.add_all(&changed);
+            self.awake.add_all(&woken);
             far_reaching.into_iter().for_each(|(id, change)| self.spread_beyond_neighbours(id, change));
         }
         for &id in outcomes.iter().flat_map(|outcome| &outcome.empty) {
             if !self.awake.has(id) && !self.keeps_empty_tiles {
+                self.removed.push(self.store.place(id));
                 self.store.remove(id);
             }
         }
         self.outcomes = outcomes;
-    }
-
-    /// The places of the tiles that the last finished pass changed.
-    fn changed(&self) -> impl Iterator<Item = TilePlace> {
-        self.outcomes.iter().flat_map(|outcome| &outcome.changed).map(|&(id, _)| self.store.place(id))
     }
 }

@@ -1,10 +1,10 @@
 //! One thread's part in finishing a pass. A thread tends to get the tiles that it has stepped, which are in its cache.
 
 use super::{
-    awake::Awake,
     batch::Outcome,
     border::Border,
     change::Change,
+    set::TileSet,
     store::{Rows, Store, TileId},
 };
 
@@ -13,6 +13,14 @@ pub struct Share<'a> {
     /// The part of the store that has these outcomes' tiles, and the id at which it starts.
     cells: &'a mut [Rows],
     first: TileId,
+}
+
+/// What a share has found.
+pub struct Findings {
+    pub changed: TileSet,
+    pub woken: TileSet,
+    /// The changes that may reach tiles that have yet to be made, or that lie across a join.
+    pub far_reaching: Vec<(TileId, Change)>,
 }
 
 impl<'a> Share<'a> {
@@ -38,19 +46,21 @@ impl<'a> Share<'a> {
         shares
     }
 
-    /// Copies the outcomes into the store. Gives the tiles that they wake, and the changes that may reach others too.
-    pub fn finish(self, store: &Store, border: &Border) -> (Awake, Vec<(TileId, Change)>) {
-        let mut awake = Awake(vec![0; store.id_limit().div_ceil(64)]);
+    /// Copies the outcomes into the store.
+    pub fn finish(self, store: &Store, border: &Border) -> Findings {
+        let mut changed = TileSet::new(store);
+        let mut woken = TileSet::new(store);
         let mut far_reaching = Vec::new();
         for outcome in self.outcomes {
             for (&(id, change), planes) in outcome.changed.iter().zip(outcome.cells.chunks(store.planes)) {
                 let old = &mut self.cells[(id - self.first) as usize * store.planes..];
                 old.iter_mut().zip(planes).for_each(|(old, new)| *old = *new);
-                if awake.spread(store, border, id, change) {
+                changed.set_if(id, true);
+                if woken.spread(store, border, id, change) {
                     far_reaching.push((id, change));
                 }
             }
         }
-        (awake, far_reaching)
+        Findings { changed, woken, far_reaching }
     }
 }

@@ -1,4 +1,4 @@
-//! The set of tiles that the next pass steps.
+//! Sets of tiles.
 
 use super::{
     border::Border,
@@ -6,17 +6,35 @@ use super::{
     store::{ABSENT, Store, TileId},
 };
 
-/// A bit for each tile, set if the tile is to be stepped in the next pass.
+/// A bit for each id.
 #[derive(Default)]
-pub struct Awake(pub Vec<u64>);
+pub struct TileSet(Vec<u64>);
 
-impl Awake {
+impl TileSet {
+    /// An empty set with room for every id in the store.
+    pub fn new(store: &Store) -> Self {
+        Self(vec![0; store.id_limit().div_ceil(64)])
+    }
+
+    pub fn make_room(&mut self, store: &Store) {
+        self.0.resize(store.id_limit().div_ceil(64), 0);
+    }
+
+    pub fn clear(&mut self) {
+        self.0.fill(0);
+    }
+
+    /// Adds the ids of `other`, for which there has to be room.
+    pub fn add_all(&mut self, other: &Self) {
+        self.0.iter_mut().zip(&other.0).for_each(|(own, other)| *own |= other);
+    }
+
     #[inline]
     pub fn set_if(&mut self, id: TileId, condition: bool) {
         self.0[id as usize / 64] |= u64::from(condition) << (id % 64);
     }
 
-    /// Wakes a changed tile and the neighbours that the change reaches. Says whether it may reach other tiles too.
+    /// Adds a changed tile and the neighbours that the change reaches. Says whether it may reach other tiles too.
     #[inline]
     pub fn spread(&mut self, store: &Store, border: &Border, id: TileId, change: Change) -> bool {
         self.set_if(id, true);
