@@ -68,10 +68,12 @@ impl Isometry {
     pub const IDENTITY: Self = Self { across: [1, 0], down: [0, 1], offset: [0, 0] };
 
     /// Applies the rotation or reflection without the offset, as suits a vector from one cell to another.
+    #[inline]
     pub fn turn(&self, [column, row]: [i64; 2]) -> [i64; 2] {
         [0, 1].map(|axis| self.across[axis] * column + self.down[axis] * row)
     }
 
+    #[inline]
     pub fn apply(&self, place: [i64; 2]) -> [i64; 2] {
         let turned = self.turn(place);
         [turned[0] + self.offset[0], turned[1] + self.offset[1]]
