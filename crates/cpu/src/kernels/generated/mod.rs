@@ -20,7 +20,7 @@ pub use steps::Sides;
 const SPILL_SLOTS: usize = 256;
 /// A circuit of up to this many gates is unrolled for a long column. More would not fit the instruction cache.
 const FEW_GATES: usize = 48;
-/// The most rows that a generation of a tile's pass steps: all of its window but the first and the last.
+/// The most rows that a generation of a wide tile's pass steps: all of its window but the first and the last.
 const LONG_COLUMN: usize = 46;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -18,9 +18,11 @@ const TRIAL_GATES: usize = 12;
 
 /// The number of greedy circuits that are given a short walk, after which the smallest is given a long one.
 const FINALISTS: usize = 4;
-/// The moves in those walks for each gate. All of them together take about three milliseconds a gate.
+/// The moves in those walks for each gate, and in a last one that also lowers the number of three-input functions. All of
+/// them together take about five milliseconds a gate.
 const SHORT_WALK: usize = 90;
 const LONG_WALK: usize = 300;
+const LAST_WALK: usize = 150;
 /// How many circuits are remembered, so that a run of many boards under one rule searches once.
 const REMEMBERED: usize = 16;
 
@@ -42,18 +44,22 @@ fn search(table: Table) -> Circuit {
         return candidates.swap_remove(0);
     }
     let random = &mut Rng::with_seed(0);
-    let finalists = candidates.into_iter().take(FINALISTS).map(|circuit| shrink(circuit, SHORT_WALK, random));
+    let finalists = candidates.into_iter().take(FINALISTS).map(|circuit| shrink(circuit, SHORT_WALK, |_| 0, random));
     let winner = finalists.min_by_key(Circuit::gates).expect("there are candidates");
-    shrink(winner, LONG_WALK, random)
+    let smallest = shrink(winner, LONG_WALK, |_| 0, random);
+    shrink(smallest, LAST_WALK, |circuit| circuit.fused().functions(), random)
 }
 
-/// The smallest circuit that a walk finds. The circuit has one output.
-fn shrink(mut circuit: Circuit, moves_a_gate: usize, random: &mut Rng) -> Circuit {
+/// The circuit of the fewest gates that a walk finds, and then of the least `tie_break`. The circuit has one output.
+fn shrink(mut circuit: Circuit, moves_a_gate: usize, tie_break: fn(&Circuit) -> usize, random: &mut Rng) -> Circuit {
     let mut tables = Vec::new();
+    let mut cost = (circuit.gates(), tie_break(&circuit));
     for _ in 0..moves_a_gate * circuit.gates() {
         extend_tables(&circuit.nodes, &mut tables);
-        if let Some(moved) = rewired(&circuit, &tables, random).filter(|moved| moved.gates() <= circuit.gates()) {
-            circuit = moved;
+        let Some(moved) = rewired(&circuit, &tables, random).filter(|moved| moved.gates() <= cost.0) else { continue };
+        let moved_cost = (moved.gates(), tie_break(&moved));
+        if moved_cost <= cost {
+            (circuit, cost) = (moved, moved_cost);
             tables.clear();
         }
     }
