@@ -15,7 +15,7 @@ pub const SETTLE_LIMIT: u64 = 100_000;
 /// The board is examined at multiples of this many generations, so that most oscillators are in one phase each time.
 const BEAT: u64 = 240;
 /// A census of a fire is slow, so up to this many in a row are skipped while the population plainly changes, and any
-/// number while it falls to new lows.
+/// number while it falls below its lowest by as much as a large fire.
 const MOST_GLANCES: u32 = 3;
 /// A tile burns for good if it has `LARGE_FIRE` unsettled cells after at least `LONG_RUN` generations, and their number
 /// has hardly shrunk in the later half of the run.
@@ -65,7 +65,7 @@ impl Watch {
         let is_changing = last.is_some_and(|last| last.abs_diff(population) > 100 + population / 500);
         self.glances = if is_changing && self.glances < MOST_GLANCES { self.glances + 1 } else { 0 };
         // Oscillators can make the population change for ever, but they cannot make it fall for ever.
-        let is_falling = is_changing && self.lowest_population.is_some_and(|lowest| population < lowest);
+        let is_falling = self.lowest_population.is_some_and(|lowest| population + LARGE_FIRE <= lowest);
         self.lowest_population = Some(population.min(self.lowest_population.unwrap_or(u64::MAX)));
         self.glances > 0 || is_falling
     }
