@@ -13,7 +13,8 @@ fn a_soup_burns_out_in_the_far_view_and_a_key_finds_a_fire() {
     let fire = |desktop: &Desktop| desktop.pixels_where(|[red, _, blue]| red > 150 && red / 2 > blue).len();
     desktop.input("key shift+f key Return");
     desktop.until("a board on fire", |desktop| fire(desktop) > 50_000);
-    desktop.input("key --repeat 10 plus");
+    // This is a thousand generations a second. At the top speed the whole soup burns out between two frames.
+    desktop.input("key --repeat 4 plus");
     desktop.until("the last fires", |desktop| (1..2000).contains(&fire(desktop)));
     desktop.input("key Return key j");
     desktop.until("cells close up", |desktop| desktop.pixels_of(Theme::Dark.palette().alive).len() > 1000);
