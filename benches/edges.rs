@@ -37,7 +37,7 @@ fn main() {
             let grown = run(&factory, &growing, generations).1;
             let reached = grown.cells().reported_bounds().unwrap();
             let extent = Extent::covering(reached).unwrap();
-            let fixed = InitialState { bounds: reached, ..growing.clone() }.fixed();
+            let fixed = InitialState { bounds: reached, ..growing.clone() }.fixed().unwrap();
             let time = |initial: &InitialState| run(&factory, initial, generations).0;
             let [on_growing, on_fixed] = medians(5, [Box::new(|| time(&growing)), Box::new(|| time(&fixed))]);
             at_most(&format!("{name} to {}: growing / fixed", extent.size), on_growing / on_fixed, 1.5);

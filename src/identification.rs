@@ -7,10 +7,7 @@ use teralife_core::{
     Generation,
     text::{fields, grouped},
 };
-use teralife_sim::{
-    Result, Simulation,
-    identify::{self, check_size},
-};
+use teralife_sim::{Result, Simulation, identify};
 
 use crate::{Kind, Object, Progress, census::table};
 
@@ -62,10 +59,10 @@ fn in_words<S: Serializer>(kind: &Kind, serializer: S) -> std::result::Result<S:
 impl Identification {
     /// Runs a copy of the board's cells for at most `limit` generations.
     pub(crate) fn of_board(simulation: &mut Simulation, limit: u64, progress: &Progress) -> Result<Self> {
-        let bounds = simulation.count_all()?.bounds.unwrap_or(crate::Bounds { x: 0, y: 0, width: 1, height: 1 });
-        check_size(bounds)?;
         let rule = simulation.spec().rule;
-        let found = identify::identify(&simulation.read(bounds)?, bounds.corner(), rule, limit, progress)?;
+        let found = simulation.inspect(progress, |board| {
+            identify::identify_within(board.cells(), board.spec().reach(), board.generation(), limit, progress)
+        })?;
         Ok(Self::new(found, simulation.generation(), rule, simulation.timeline().origin().seed()))
     }
 

@@ -89,7 +89,7 @@ impl Setup {
         self
     }
 
-    /// Sets the largest size that a growing board grows to.
+    /// Limits the box of a growing board's cells. A run stops at the last generation that is sure to fit.
     pub fn max_size(mut self, limit: Size) -> Self {
         self.overrides.max_size = Some(limit);
         self
@@ -234,7 +234,11 @@ impl Setup {
     /// Plans the board, and gives its notices to the listener. A soup has `default_size` unless a size was chosen.
     pub(crate) fn plan(&mut self, default_size: Size) -> Result<Plan> {
         self.read()?;
-        let plan = Plan::new(self.pattern.take(), &self.overrides, default_size)?;
+        let mut plan = Plan::new(self.pattern.take(), &self.overrides, default_size)?;
+        let spec = plan.initial.spec;
+        if self.factory().kind == EngineKind::HashLife && !(spec.is_plane() && spec.rule.allows_twists()) {
+            plan.notices.push(teralife_sim::Notice::NoHashLife);
+        }
         plan.notices.iter().for_each(|notice| self.tell(Notice::Board(notice)));
         Ok(plan)
     }

@@ -47,7 +47,7 @@ fn main(@builtin(local_invocation_index) row: u32) {
     let mean = sums.y / max(sums.x, 1.0);
     let spread = 2.5 * sqrt(max(sums.z / max(sums.x, 1.0) - mean * mean, 0.0)) + 1.0 / 255.0;
     // Ash fills few small blocks and most large ones, so `crowding` is scaled to be about a half for ash at any level.
-    let crowding = sums.x / 4096.0 / min(0.08 * f32(1u << samples.level), 1.0);
+    let crowding = sums.x / 4096.0 / min(0.08 * exp2(f32(samples.level)), 1.0);
     let low = select(max(mean - spread, 0.0), 0.0, samples.level < 3u);
     exposure = Exposure(low, min(mean + spread, 1.0), 1.0 - smoothstep(0.04, 0.2, crowding));
 }

@@ -7,7 +7,8 @@ use super::Board;
 use crate::{Bounds, Error, Result, Soup};
 
 impl Board {
-    /// Replaces every cell with the soup's. On a growing board, the soup has the board's first size.
+    /// Replaces every cell with the soup's. On the plane, the soup has the size that the board was made with, or
+    /// is 1024x1024 round the middle of the pattern that was opened.
     pub fn fill(&mut self, soup: Soup) -> Result<()> {
         let simulation = self.simulation.get_mut();
         let spec = simulation.spec();
@@ -121,7 +122,8 @@ impl Board {
         if spec.reach().contains(bounds) {
             return Ok(());
         }
-        Err(Error::Refused(format!("{bounds} is outside a {} board", spec.limit.unwrap_or(spec.size()))))
+        let board = if spec.grows() { "the board".into() } else { format!("a {} board", spec.size()) };
+        Err(Error::Refused(format!("{bounds} is outside {board}")))
     }
 
     fn put(&mut self, bounds: Bounds, cells: &Bitmap) -> Result<()> {

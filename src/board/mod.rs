@@ -155,7 +155,7 @@ impl Board {
         let spec = self.spec_under(rule)?;
         match self.simulation.get_mut().cells_cut_off_by(spec, &self.progress)? {
             0 => self.edit(Edit::SetSpec(spec)),
-            cells => Err(teralife_sim::Error::WouldCutOff { cells }.into()),
+            cells => Err(teralife_sim::Error::would_cut_off(cells).into()),
         }
     }
 
@@ -170,9 +170,9 @@ impl Board {
         Ok(self.simulation.get_mut().spec_with(topology, rule.0)?)
     }
 
-    /// Limits a growing board, which by default grows to 32768 cells a side. It has no effect on a fixed one.
+    /// Limits the box of a growing board's cells, which by default only memory does. It has no effect on a fixed one.
     pub fn set_max_size(&mut self, limit: Size) -> Result<()> {
-        let spec = self.simulation.get_mut().spec_with_limit(limit)?;
+        let spec = self.simulation.get_mut().spec_with_limit(Some(limit))?;
         self.edit(Edit::SetSpec(spec))
     }
 
@@ -192,7 +192,18 @@ impl Board {
     }
 
     /// The number of cells that are not dead.
+    ///
+    /// # Errors
+    /// Also if there are 2^64 or more, which [`Self::exact_population`] can give.
     pub fn population(&self) -> Result<u64> {
+        let population = self.exact_population()?;
+        population
+            .try_into()
+            .map_err(|_| crate::Error::Refused(format!("a population of {population} is past 2^64 - 1")))
+    }
+
+    /// The number of cells that are not dead, however many the plane holds.
+    pub fn exact_population(&self) -> Result<u128> {
         Ok(self.simulation.lock().count_all()?.population)
     }
 
@@ -201,7 +212,7 @@ impl Board {
         Ok(self.simulation.lock().count_all()?.bounds)
     }
 
-    /// A hash of the size and the cells, equal on every engine. `teralife run` prints the same.
+    /// A hash of the cells and of any fixed size, equal on every engine. `teralife run` prints the same.
     pub fn digest(&self) -> Result<String> {
         Ok(self.simulation.lock().digest(&Progress::new())?)
     }
@@ -211,10 +222,11 @@ impl Board {
         self.simulation.lock().generation().0
     }
 
-    /// The width and height. For a growing board, these are of the least rectangle round its first size and its cells.
+    /// The width and height. Along an axis that grows it is that of the [cells' box](Self::bounding_box), but at least
+    /// 1 and at most [`Size::MAX_SIDE`].
     pub fn size(&self) -> Size {
-        let bounds = self.simulation.lock().reported_bounds().ok();
-        bounds.and_then(|bounds| Size::new(bounds.width, bounds.height).ok()).unwrap_or(self.spec().size())
+        let bounds = self.simulation.lock().reported_bounds();
+        bounds.map_or(self.spec().size(), |bounds| Size::nearest(bounds.width, bounds.height))
     }
 
     /// The rule that the board runs.
@@ -222,7 +234,7 @@ impl Board {
         Rule(self.spec().rule)
     }
 
-    /// The engine that steps the board, which is never [`EngineKind::Auto`].
+    /// The engine that steps the board now, which is never [`EngineKind::Auto`].
     pub fn engine(&self) -> EngineKind {
         self.simulation.lock().engine_info().kind
     }

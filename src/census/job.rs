@@ -174,7 +174,7 @@ impl CensusJob {
     fn count_one_board(mut self) -> Result<(Census, Option<Error>)> {
         let initial = self.setup.initial(SOUP_SIDE)?;
         // A rule that has no objects is refused before it is run.
-        check_rule(initial.spec.rule)?;
+        check_rule(initial.spec.rule_of_objects())?;
         let origin = Origin::new(&self, &initial)?;
         self.check_replaced(&origin, Some(&initial.spec.rule.to_string()))?;
         let progress = &self.setup.progress;

@@ -48,7 +48,7 @@ pub struct BoardArgs {
     /// The board's size
     #[arg(long, value_name = "N|WxH", value_parser = Sides::parse, help_heading = "Board")]
     pub size: Option<Sides>,
-    /// The most that a growing board grows to; a run stops there [default: 32768]
+    /// The largest box that the cells of a growing board may have; a run stops there
     #[arg(long, value_name = "N|WxH", help_heading = "Board")]
     max_size: Option<Size>,
     /// Such as B3/S23, 23/3, HighLife, B2-a/S12, 345/2/4, Bosco, WireWorld or B3/S23:T100,50
@@ -69,7 +69,7 @@ pub struct BoardArgs {
     /// Make the soup symmetric
     #[arg(long, value_parser = choices::symmetry(), default_value = "none", help_heading = "Board")]
     symmetry: Symmetry,
-    /// A built-in pattern, such as glider or acorn, or an apgcode, such as xq4_153
+    /// A built-in pattern, such as acorn, a name that a census gives, or an apgcode, such as xq4_153
     #[arg(long, value_name = "NAME|APGCODE", conflicts_with = "file", help_heading = "Board")]
     pub pattern: Option<String>,
     /// The 16x16 soup that Catagolue makes from this id

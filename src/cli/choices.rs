@@ -32,9 +32,10 @@ pub fn edges() -> impl TypedValueParser<Value = Edges> {
 
 pub fn engine() -> impl TypedValueParser<Value = EngineKind> {
     one_of([
-        (EngineKind::Auto, "auto", "A hardware GPU if there is one and it is the faster, or else the CPU"),
+        (EngineKind::Auto, "auto", "Whichever is the fastest for the board and this machine"),
         (EngineKind::Gpu, "gpu", "Compute shaders, on a software adapter if need be"),
         (EngineKind::Cpu, "cpu", "SIMD on all cores"),
+        (EngineKind::HashLife, "hashlife", "Leaps over what repeats, on the infinite plane under a rule of range 1"),
         (EngineKind::Reference, "reference", "A cell at a time: slow, and plainly right"),
     ])
 }

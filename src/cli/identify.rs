@@ -1,12 +1,12 @@
 //! `teralife identify`.
 
 use teralife_core::{
-    Bitmap, Bounds, Coord, EngineKind,
+    Bounds, EngineKind, Progress,
     text::{grouped, parse_count},
 };
 use teralife_sim::{
     EngineFactory, InitialState, Result, Simulation,
-    identify::{HIGHEST_LIMIT, IDENTIFY_LIMIT, check_size, identify},
+    identify::{Conditions, HIGHEST_LIMIT, IDENTIFY_LIMIT, check_size, identify},
 };
 
 use super::{
@@ -46,20 +46,22 @@ fn parse_limit(text: &str) -> Result<u64, String> {
         .ok_or(format!("expected at most {}", grouped(HIGHEST_LIMIT)))
 }
 
-/// Gives the live cells, and the corner of their box.
-fn cells_of(initial: &InitialState) -> Result<(Bitmap, Coord)> {
+fn identified(initial: InitialState, limit: u64, progress: &Progress) -> Result<Identification> {
     let bounds = initial.soup.iter().map(|&(_, patch)| patch).fold(initial.focus(), Bounds::union);
     let rule = initial.spec.rule;
-    let cells = match initial.pattern.as_ref().filter(|_| initial.soup.is_none()) {
-        Some(pattern) if pattern.bounds.is_none() => Bitmap::new(1, 1, rule.planes()),
-        // A pattern that is far from the origin has a board that is far larger than itself.
-        Some(pattern) => check_size(bounds).and_then(|()| Ok(pattern.bitmap(bounds, rule.states())?))?,
-        None => {
-            check_size(bounds)?;
-            Simulation::new(EngineFactory::of(EngineKind::Cpu), initial.clone())?.read(bounds)?
-        }
-    };
-    Ok((cells, bounds.corner()))
+    // A fixed board may be far larger than its pattern, and is then not worth making.
+    let alone = initial.pattern.as_ref().filter(|pattern| initial.soup.is_none() && pattern.bounds.is_some());
+    if let Some(pattern) = alone.filter(|_| !initial.spec.grows()) {
+        check_size(bounds)?;
+        let conditions = Conditions::of(&initial.spec, initial.generation);
+        let found = identify(&pattern.bitmap(bounds, rule.states())?, bounds.corner(), conditions, limit, progress)?;
+        return Ok(Identification::new(found, initial.generation, rule, initial.seed()));
+    }
+    if initial.soup.is_some() {
+        check_size(bounds)?;
+    }
+    let mut simulation = Simulation::load(EngineFactory::of(EngineKind::Cpu), initial, progress)?;
+    Identification::of_board(&mut simulation, limit, progress)
 }
 
 pub fn main(args: Args) -> Outcome {
@@ -67,9 +69,6 @@ pub fn main(args: Args) -> Outcome {
     if initial.spec.topology.has_joins() {
         notice("the pattern is identified on the infinite plane, without its board's joins");
     }
-    let (cells, corner) = cells_of(&initial)?;
-    let found =
-        watch("identifying", |progress| identify(&cells, corner, initial.spec.rule, args.generations, progress))?;
-    let report = Identification::new(found, initial.generation, initial.spec.rule, initial.seed());
+    let report = watch("identifying", |progress| identified(initial, args.generations, progress))?;
     Ok(if args.json { print_json(&report) } else { print(report) }?)
 }

@@ -57,7 +57,7 @@ pub fn main(args: Args) -> Outcome {
     let doubt = header.mentioned_rule.as_deref().map(|rule| Misfit::RuleInDoubt(printable(rule)).to_string());
     let unsupported = rule.as_ref().err().or(suffix.as_ref().err()).map(|error| error.cause().to_owned()).or(doubt);
     let fitted = |suffix: Suffix| {
-        rule.as_ref().ok().filter(|_| pattern.growth.is_none()).map_or(suffix, |rule| suffix.fitted_to(rule))
+        rule.as_ref().ok().filter(|_| !header.is_endless).map_or(suffix, |rule| suffix.fitted_to(rule))
     };
     let suffix = suffix.ok().flatten().map(fitted);
     let info = Info {

@@ -31,11 +31,16 @@ pub fn json_box(bounds: Bounds) -> JsonBox {
     (bounds.x, bounds.y, bounds.width, bounds.height)
 }
 
+/// The share of a board's cells that are not dead. An empty plane has no cells, and a density of 0.
+pub fn density(population: u128, board: Bounds) -> f64 {
+    population as f64 / (board.width as f64 * board.height as f64).max(1.0)
+}
+
 /// A board after a run. The names are the JSON keys, which are a contract.
 #[derive(Serialize)]
 pub struct Summary {
     pub generation: u64,
-    pub population: u64,
+    pub population: u128,
     pub width: u64,
     pub height: u64,
     pub rule: String,
@@ -64,7 +69,7 @@ impl Summary {
             height: board.height,
             grows: spec.grows(),
             touched_edge_at: None,
-            density: stats.population as f64 / board.cells() as f64,
+            density: density(stats.population, board),
             rule: spec.rule.to_string(),
             edges: spec.edges().to_string(),
             seed: None,
@@ -77,16 +82,16 @@ impl Summary {
     }
 
     pub fn text(&self) -> String {
-        let edges = match (self.grows, self.edges.as_str()) {
-            (true, "grow") => "growing".into(),
-            (true, _) => "a growing tube".into(),
-            (false, edges) => format!("{edges} edges"),
+        let board = match (self.grows, self.edges.as_str()) {
+            (true, "grow") => "the infinite plane".into(),
+            (true, _) => format!("{}x{}, growing along one axis", self.width, self.height),
+            (false, edges) => format!("{}x{}, {edges} edges", self.width, self.height),
         };
         fields([
             ("generation", Some(grouped(self.generation))),
             ("population", Some(grouped(self.population))),
             ("bounding box", self.bounding_box.map(|(x, y, width, height)| Bounds { x, y, width, height }.to_string())),
-            ("board", Some(format!("{}x{}, {edges}", self.width, self.height))),
+            ("board", Some(board)),
             ("touched edge", self.touched_edge_at.map(|generation| format!("at generation {}", grouped(generation)))),
             ("rule", Some(self.rule.clone())),
             ("seed", self.seed.map(|seed| seed.to_string())),

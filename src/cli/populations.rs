@@ -45,8 +45,7 @@ fn last_row_from(found: &Found, first: Generation) -> Result<Option<(Generation,
 
 fn row_of(simulation: &mut Simulation) -> Result<[String; 3]> {
     let population = simulation.count_all()?.population;
-    let board = simulation.reported_bounds()?;
-    let density = population as f64 / (board.width * board.height) as f64;
+    let density = super::output::density(population, simulation.reported_bounds()?);
     Ok([simulation.generation().to_string(), population.to_string(), density.to_string()])
 }
 
@@ -58,9 +57,13 @@ fn comes_to(
     progress: &Progress,
 ) -> Result<bool> {
     let start = simulation.timeline().origin().clone();
+    // The first release gave a growing board's density for another rectangle, so only the population is compared.
+    let compared = if simulation.spec().grows() { 1 } else { 2 };
     let is_same = match simulation.run_until(generation, progress) {
         Err(error) if error.is_out_of_room() => false,
-        stepped => stepped.and_then(|()| row_of(simulation))?[1..] == *fields,
+        stepped => {
+            stepped.and_then(|()| row_of(simulation))?[1..].iter().take(compared).eq(fields.iter().take(compared))
+        }
     };
     if simulation.generation() != start.generation {
         simulation.edit(Edit::Restart(start), progress)?;

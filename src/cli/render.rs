@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use image::RgbaImage;
-use teralife_core::{Bounds, Generation, Progress, Size, text::parse_count};
+use teralife_core::{Bounds, Coord, Generation, Progress, Size, text::parse_count};
 use teralife_formats::safe_file;
 use teralife_gpu::render::{AutoFit, Camera, ColourKey, Colouring, LOOKS_TO_SETTLE, Point, Style, Theme, Track};
 use teralife_sim::{Caption, Edit, Error, Film, FilmKind, ImageRenderer, Next, Result, Simulation, motion, save_png};
@@ -84,10 +84,13 @@ pub struct Args {
 }
 
 fn parse_region(text: &str) -> Result<Bounds, &'static str> {
-    let numbers: Result<Vec<i32>, _> = text.split(',').map(|number| number.trim().parse()).collect();
+    let numbers: Result<Vec<i64>, _> = text.split(',').map(|number| number.trim().parse()).collect();
     match numbers.as_deref() {
         Ok(&[x, y, width, height]) if width > 0 && height > 0 => {
-            Ok(Bounds { x: x.into(), y: y.into(), width: width as u64, height: height as u64 })
+            let is_on_plane =
+                |start: i64, length| start >= -Coord::MAX && start.saturating_add(length) <= Coord::MAX + 1;
+            let region = Bounds { x, y, width: width as u64, height: height as u64 };
+            (is_on_plane(x, width) && is_on_plane(y, height)).then_some(region).ok_or("it has cells beyond ±2^61")
         }
         _ => Err("expected the top-left cell and a size, such as -50,-50,100,100"),
     }
@@ -151,7 +154,7 @@ impl Frames<'_> {
 
     /// Gives the track for the camera to follow, if the whole pattern is a spaceship.
     fn track(simulation: &mut Simulation, progress: &Progress) -> Result<Option<Track>> {
-        let motion = simulation.inspect(progress, |board| motion::of(board.cells(), board.spec().reach(), progress))?;
+        let motion = simulation.inspect(progress, |board| motion::of(board, board.spec().reach(), progress))?;
         let generation = simulation.generation();
         Ok(motion.map(|motion| Track { start: Point::middle_of(motion.bounds), generation, velocity: motion.velocity }))
     }
@@ -163,7 +166,7 @@ impl Frames<'_> {
 
     fn captioned(&self, image: RgbaImage, simulation: &mut Simulation, camera: &Camera) -> Result<RgbaImage> {
         let Some(caption) = &self.caption else { return Ok(image) };
-        let key = ColourKey::new(&self.style, camera, &simulation.spec().rule, true);
+        let key = ColourKey::new(&self.style, camera, &simulation.spec().rule, self.renderer.knows_activity());
         Ok(caption.under(&image, simulation.generation(), simulation.count_all()?.population, &key))
     }
 

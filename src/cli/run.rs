@@ -10,7 +10,7 @@ use teralife_core::{
     Generation, Progress,
     text::{fields, parse_count, printable},
 };
-use teralife_formats::{Encoding, Error as FileError, Format, Pattern, safe_file};
+use teralife_formats::{Encoding, Format, Pattern, safe_file};
 use teralife_sim::{
     EngineFactory, Error, InitialState, Next, Result, Simulation,
     stability::{StabilityDetector, Stable},
@@ -116,7 +116,7 @@ impl Args {
     fn check_save(&self, path: &Path, encoding: Encoding, initial: &InitialState) -> Outcome {
         let rule = &initial.spec.rule;
         let source = initial.pattern.as_deref();
-        encoding.check(rule, initial.size())?;
+        encoding.check(rule, initial.spec.reported(None).width)?;
         if !self.force && job_files::holds_results(path) {
             return Err(job_files::other_job(path, "run").into());
         }
@@ -154,7 +154,7 @@ impl Run<'_> {
     /// Saves the board. If the cells prove to be over the format's limit, a snapshot is saved beside the output.
     fn save_or_rescue(&self, simulation: &mut Simulation, progress: &Progress) -> Result<()> {
         let saved = self.save(simulation, progress);
-        if let Err(Error::File(FileError::TooManyToList { .. } | FileError::TooManyNodes { .. })) = saved
+        if matches!(&saved, Err(Error::File(error)) if error.is_over_format_limit())
             && simulation.generation() != self.first
             && let Some((path, _)) = self.destination.filter(|(path, _)| !safe_file::is_stream(path))
             && let Some(spare) =
@@ -201,7 +201,8 @@ impl Run<'_> {
             simulation.start_from(Pattern::open(path, progress)?);
         }
         let until_checkpoint = self.args.checkpoint_every.map(|every| every - done % every);
-        let waits = [until_row, until_checkpoint, self.detector.as_ref().map(|_| 1)];
+        let until_look = self.detector.as_mut().map(|detector| detector.next_look(simulation, self.last, progress));
+        let waits = [until_row, until_checkpoint, until_look.transpose()?];
         Ok(Next::After(waits.into_iter().flatten().min().unwrap_or(u64::MAX)))
     }
 }

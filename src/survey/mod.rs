@@ -176,7 +176,9 @@ impl SurveyJob {
                 setup.tell(Notice::Resumed(rows.len() as u64, "rules"));
             }
             let engine = survey.engine();
-            setup.tell(Notice::SurveyStarts { rules: rules.len(), size: initial.size(), seed: initial.seed(), engine });
+            let cells = teralife_core::Extent::covering(initial.focus()).ok().filter(|_| initial.spec.is_plane());
+            let size = cells.map_or(initial.size(), |cells| cells.size);
+            setup.tell(Notice::SurveyStarts { rules: rules.len(), size, seed: initial.seed(), engine });
         }
 
         for batch in rules[rows.len()..].chunks(survey.batch_size()) {

@@ -30,15 +30,19 @@ fn code_of(cells: &Bitmap, rule: Rule) -> String {
 
 #[test]
 fn each_name_is_of_one_whole_object_by_its_own_code() {
-    for (code, name) in names::table() {
+    for (code, name) in teralife_formats::library::named_objects() {
         let found =
             identify(&bitmap(&from_code(code), Rule::default()), Default::default(), Rule::default(), 100, &QUIETLY)
                 .unwrap();
         assert_eq!((found.apgcode.as_deref(), found.name, found.settles_at), (Some(code), Some(name), Some(0)));
         assert_eq!(found.objects.iter().map(|entry| entry.count).sum::<u64>(), 1, "{name}");
     }
-    let (codes, names): (HashSet<_>, HashSet<_>) = names::table().unzip();
-    assert!(codes.len() >= 200 && codes.len() == names::table().count() && names.len() == codes.len());
+    let (codes, names): (HashSet<_>, HashSet<_>) = teralife_formats::library::named_objects().unzip();
+    assert!(
+        codes.len() >= 200
+            && codes.len() == teralife_formats::library::named_objects().count()
+            && names.len() == codes.len()
+    );
 }
 
 #[test]

@@ -7,7 +7,6 @@ use teralife_formats::library;
 use teralife_sim::{
     Error,
     census::{Census, CensusTaker, MOST_PLACES, object_near},
-    names,
 };
 use teralife_testing::{QUIETLY, factory, spec};
 
@@ -50,7 +49,7 @@ fn assert_counted_when_packed(
 
 #[test]
 fn every_named_object_is_counted_in_every_phase_and_orientation_across_seams_and_tiles() {
-    let codes = || names::table().map(|(code, _)| code);
+    let codes = || teralife_formats::library::named_objects().map(|(code, _)| code);
     let all = |code: &str| appearances(code, Rule::default());
     assert_counted_when_packed(codes().filter(|code| !code.starts_with("xq")).chain([TWIN_BEES]), all, 2);
     // Ships that fly at each other from 8 cells apart collide within two periods, and are then rightly unsettled.
@@ -59,7 +58,7 @@ fn every_named_object_is_counted_in_every_phase_and_orientation_across_seams_and
 
 #[test]
 fn ships_that_fly_in_formation_8_cells_apart_are_counted_in_every_phase_and_orientation() {
-    for code in names::table().map(|(code, _)| code).filter(|code| code.starts_with("xq")) {
+    for code in teralife_formats::library::named_objects().map(|(code, _)| code).filter(|code| code.starts_with("xq")) {
         for orientation in 0..8 {
             let one_way = |code: &str| {
                 let phases = appearances(code, Rule::default()).into_iter().skip(orientation).step_by(8);

@@ -17,7 +17,10 @@ fn a_full_board_and_a_fresh_soup_are_all_unsettled() {
         let mut engine = factory(EngineKind::Cpu).build(spec("2500x600", "B3/S23", edges)).unwrap();
         engine.fill(engine.spec().bounds(), Soup::new(density, 1)).unwrap();
         let census = Census::take(&*engine, None, &QUIETLY).unwrap();
-        assert_eq!((census.total(), census.unsettled), (0, engine.count(engine.spec().bounds()).unwrap().population));
+        assert_eq!(
+            (census.total(), census.unsettled.into()),
+            (0, engine.count(engine.spec().bounds()).unwrap().population)
+        );
     }
 }
 
@@ -47,7 +50,7 @@ fn a_giant_that_leaves_the_area_is_not_taken_for_a_smaller_one() {
     let engine = Sheet::new("600", Topology::PLANE).fill(barge(500)).engine(EngineKind::Cpu);
     let area = engine.spec().bounds().part(Area::new(0, 0, 300, 300));
     let census = Census::take(&*engine, Some(area), &QUIETLY).unwrap();
-    assert_eq!((census.total(), census.unsettled), (0, engine.count(area).unwrap().population));
+    assert_eq!((census.total(), census.unsettled.into()), (0, engine.count(area).unwrap().population));
 }
 
 #[test]

@@ -65,7 +65,7 @@ fn a_rule_that_never_settles_is_given_up_long_before_the_limit() {
     let mut board = soup("600", "B2/S", Edges::Wrap, 1);
     let settled = settle(&mut board, SETTLE_LIMIT);
     assert_eq!((settled.ending, settled.census.total()), (Ending::KeepsBurning, 0));
-    assert_eq!(settled.census.unsettled, board.count_all().unwrap().population);
+    assert_eq!(u128::from(settled.census.unsettled), board.count_all().unwrap().population);
     assert!(board.generation().0 < 10_000);
 }
 

@@ -63,7 +63,7 @@ fn a_wrong_call_exits_with_2_and_any_other_failure_with_1() {
 fn run_stops_at_an_edge_that_nobody_asked_for_and_warns_of_a_rule_that_the_file_drops() {
     let place = Place::new();
     assert_eq!(place.run("run --pattern glider -g 3000").ok().err, "");
-    place.run("run --pattern glider -g 3000 --max-size 1100").fails(1, "stopped at generation 2333");
+    place.run("run --pattern gosper -g 3000 --max-size 300").fails(1, "stopped at generation 1122");
     assert_eq!(place.run("run --pattern glider -g 3000 --size 99 -o a.cells").ok().err, "");
     assert!(place.run("run --size 9 --rule HighLife -g 0 -o a.cells").ok().err.contains("does not keep the rule"));
     place.run("render a.png -o ./a.png").fails(2, "the input file");

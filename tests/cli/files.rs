@@ -10,18 +10,19 @@ use crate::place::{Place, Ran};
 
 #[test]
 fn every_case_gives_its_expected_cells_on_every_engine() {
-    assert_cases_hold("tests/cases", 30);
-    assert_cases_hold("tests/cases/forum", 12);
+    assert_cases_hold("tests/cases", 30, &["reference", "cpu", "gpu", "hashlife"]);
+    assert_cases_hold("tests/cases/forum", 12, &["reference", "cpu", "gpu"]);
+    assert_cases_hold("tests/cases/plane", 4, &["auto", "cpu", "hashlife"]);
 }
 
-fn assert_cases_hold(folder: &str, least: usize) {
+fn assert_cases_hold(folder: &str, least: usize, engines: &[&str]) {
     let place = Place::new();
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join(folder);
     let cases: serde_json::Map<_, _> =
         serde_json::from_slice(&fs::read(folder.join("expected.json")).unwrap()).unwrap();
     assert!(cases.len() >= least);
     for (name, case) in cases {
-        for engine in ["reference", "cpu", "gpu"] {
+        for engine in engines {
             let mut command =
                 place.command(&format!("run --engine {engine} -g {} -o out.rle --json", case["generations"]));
             command.arg(folder.join(&name));

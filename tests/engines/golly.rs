@@ -3,7 +3,7 @@
 use std::{fs, path::Path, process::Command};
 
 use fastrand::Rng;
-use teralife_core::{Bitmap, Blend, Edges, EngineKind, Rule, Size, Spec, rule::named};
+use teralife_core::{Edges, EngineKind, Rule, Size, Spec, rule::named};
 use teralife_formats::{Notes, Pattern};
 use teralife_sim::{InitialState, Overrides, Simulation};
 use teralife_testing as common;
@@ -117,38 +117,51 @@ fn tubes_strips_and_the_plane_grow_as_in_bgolly_and_are_written_so() {
                 cells_on(board.cells()) == cells_in(&theirs) && cells_in(&resumed) == cells_in(&theirs),
                 "{kind}: {suffix}"
             );
-            assert_ne!(board.cells().frame(), initial.spec.extent, "{suffix}");
+            assert_ne!(board.cells().frame(), initial.spec.bounds(), "{suffix}");
         }
     }
 }
 
-fn invert(board: &mut Simulation) {
-    let mut cells: Bitmap = board.read(board.spec().bounds()).unwrap();
-    cells.words_mut().iter_mut().for_each(|word| *word = !*word);
-    cells.trim();
-    board.write(board.spec().extent.origin, &cells, Blend::Replace).unwrap();
+/// The board's cells as the file that is written of it has them.
+fn cells_in_file(board: &mut Simulation) -> Vec<teralife_testing::Live> {
+    normalised(&cells_in(&common::read(written(board, &Notes::default(), "rle"))))
 }
 
 #[test]
-fn b0_rules_equal_bgolly_on_a_torus_once_its_complements_are_undone() {
+fn our_b0_files_of_a_torus_run_in_bgolly_as_they_do_here() {
     let mut random = Rng::with_seed(2);
     for _ in 0..8 {
         let rule = random::rule(&mut random, Family::WithB0);
         let initial = soup(&mut random, rule, Edges::Wrap);
-        let generations = random.u64(1..20);
-        let mut start = common::board(EngineKind::Cpu, &initial);
-        let has_s8 = rule.to_string().ends_with('8');
-        if has_s8 {
-            invert(&mut start);
-        }
-        let expected = cells_in(&bgolly_on(&mut start, "rle", "QuickLife", generations, "rle"));
+        let [before, after] = [random.u64(..3), random.u64(1..20)];
+        let expected =
+            cells_in(&bgolly_on(&mut stepped(EngineKind::Cpu, &initial, before), "rle", "QuickLife", after, "rle"));
         for kind in [EngineKind::Reference, EngineKind::Cpu, EngineKind::Gpu] {
-            let mut board = stepped(kind, &initial, generations);
-            if has_s8 || generations % 2 == 1 {
-                invert(&mut board);
-            }
-            assert!(normalised(&cells_on(board.cells())) == normalised(&expected), "{kind}: {:?}", initial.spec);
+            let mut board = stepped(kind, &initial, before + after);
+            assert!(cells_in_file(&mut board) == normalised(&expected), "{kind}: {:?}", initial.spec);
         }
+    }
+}
+
+#[test]
+fn gollys_b0_files_mean_what_they_mean_there_on_any_board_and_across_a_save() {
+    let mut random = Rng::with_seed(3);
+    let file = tempfile::Builder::new().suffix(".rle").tempfile().unwrap();
+    for (round, suffix) in ["", ":T12,10", ":P12,10", ":P0,10", ":K12*,10"].into_iter().cycle().take(30).enumerate() {
+        let rule = random::rule(&mut random, Family::WithB0);
+        fs::write(
+            &file,
+            format!("x = 8, y = 8, rule = {rule}{suffix}\nbob3obo$3b2o$b2ob4o$2bo4bo$b3obo$4b4o$3o2bobo$bob5o!"),
+        )
+        .unwrap();
+        let open = |pattern| common::initial(pattern, &Overrides::default()).unwrap();
+        let [before, after] = [random.u64(..6), random.u64(1..12)];
+        let kind = if round < 5 { EngineKind::Gpu } else { EngineKind::Cpu };
+        let mut first = stepped(kind, &open(Pattern::open(file.path(), &common::QUIETLY).unwrap()), before);
+        let saved = written(&mut first, &Notes::default(), ["rle", "mc", "tlife"][round % 3]);
+        let mut board = stepped(EngineKind::Auto, &open(common::read(saved)), after);
+        let expected = cells_in(&bgolly(file.path(), "QuickLife", before + after, "rle"));
+        assert!(cells_in_file(&mut board) == normalised(&expected), "{rule}{suffix} after {before} and {after}");
     }
 }
 

@@ -14,29 +14,18 @@ use teralife_testing::{QUIETLY, cells_in, cells_on, normalised};
 use crate::golly::{bgolly, hashing_algorithm};
 
 const COLLECTION: &str = "/usr/share/golly/Patterns";
-/// Scripts, archives and prose.
+/// Scripts and prose, and archives, which bgolly does not open.
 const OTHER_EXTENSIONS: [&str; 5] = ["zip", "lua", "py", "txt", "html"];
 
 /// Why a file is not compared.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Excuse {
-    /// Its board would have over 2^31 cells.
-    TooLarge,
     /// Its rule is Nobili32 or Hutton32, which have no rule files and are not built in.
     LackedRule,
-    /// It runs literally here, and complemented in Golly.
-    B0,
 }
 
 /// A file that is left out and is not listed here fails the test.
 const EXCUSED: &[(Excuse, &str)] = &[
-    (Excuse::TooLarge, "Goucher-replicator.mc.gz"),
-    (Excuse::TooLarge, "demonoid-c512-hashlife-friendly.mc.gz"),
-    (Excuse::TooLarge, "linear-propagator-p237228340.mc.gz"),
-    (Excuse::TooLarge, "loafer-gun-p8388608-linear.mc.gz"),
-    (Excuse::TooLarge, "metapixel-p216-gun.mc.gz"),
-    (Excuse::TooLarge, "metapixel-parity64.mc.gz"),
-    (Excuse::TooLarge, "switch-engine-ping-pong.rle"),
     (Excuse::LackedRule, "Boustrophedon-replicator.rle"),
     (Excuse::LackedRule, "Hutton-replicator.rle"),
     (Excuse::LackedRule, "N-compressed-replicator.rle"),
@@ -46,7 +35,6 @@ const EXCUSED: &[(Excuse, &str)] = &[
     (Excuse::LackedRule, "codon5-auto-retract.rle"),
     (Excuse::LackedRule, "construction-arm-demo.rle"),
     (Excuse::LackedRule, "golly-constructor.rle"),
-    (Excuse::B0, "p168-knightship.rle"),
 ];
 
 fn files_in(folder: &Path) -> Vec<PathBuf> {
@@ -68,22 +56,28 @@ fn algorithm(pattern: &Pattern, rule: Rule) -> &'static str {
 
 fn compare(path: &Path) -> Result<Rule, Excuse> {
     let pattern = Pattern::open(path, &QUIETLY).unwrap();
-    if pattern.bounds.is_some_and(|bounds| u128::from(bounds.width) * u128::from(bounds.height) > 1 << 31) {
-        return Err(Excuse::TooLarge);
-    }
     if pattern.header.rule.as_deref().is_some_and(|rule| ["Nobili32", "Hutton32"].contains(&rule)) {
         return Err(Excuse::LackedRule);
     }
     let initial = common::initial(pattern, &Overrides::default());
     let initial = initial.unwrap_or_else(|error| panic!("{}: {error}", path.display()));
     let rule = initial.spec.rule;
-    if rule.to_string().starts_with("B0") {
-        return Err(Excuse::B0);
-    }
     let algorithm = algorithm(initial.pattern.as_ref().unwrap(), rule);
-    let mut board = common::board(EngineKind::Cpu, &initial);
+    let mut board = common::board(EngineKind::Auto, &initial);
+    // A macrocell file may have far too many cells to list, and its pattern keeps its place in one.
+    let is_tree = initial.spec.is_plane() && initial.pattern.as_ref().unwrap().format == Format::Macrocell;
     for generations in [0, 100] {
         common::run(&mut board, generations);
+        if is_tree {
+            let theirs =
+                bgolly(path, algorithm, initial.generation.0 + generations, "mc").tree(&rule, &QUIETLY).unwrap();
+            assert!(
+                board.cells().place_hash(&QUIETLY).unwrap() == theirs.hash(),
+                "{} at {generations}",
+                path.display()
+            );
+            continue;
+        }
         let theirs = cells_in(&bgolly(path, algorithm, initial.generation.0 + generations, "rle"));
         assert!(normalised(&theirs) == normalised(&cells_on(board.cells())), "{} at {generations}", path.display());
     }

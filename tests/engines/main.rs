@@ -9,6 +9,7 @@ mod gpu_lanes;
 mod gpu_ranges;
 mod gpu_sides;
 mod known;
+mod plane;
 mod stepping;
 mod survey;
 mod tiles;

@@ -69,7 +69,7 @@ fn reads_and_edits_of_a_part_find_the_newest_cells_though_the_rest_was_not_looke
                 match action % 4 {
                     0 => format!("{:?}", engine.count(part).unwrap()),
                     1 => format!("{:?}", engine.read(part).unwrap()),
-                    2 => format!("{:?}", engine.shade(blocks).unwrap()),
+                    2 => format!("{:?}", engine.shade(engine.frame().corner(), blocks).unwrap()),
                     _ => String::new(),
                 }
             });

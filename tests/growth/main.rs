@@ -3,12 +3,15 @@
 #[path = "../cli/place.rs"]
 #[allow(dead_code, reason = "this program uses a part")]
 mod place;
+mod vast;
 
 use place::Place;
 use serde_json::json;
 use teralife::{Board, Bounds, Edges, EngineKind, Error, Size};
 
 const GLIDER: &str = "#CXRLE Pos=0,0\nx = 3, y = 3, rule = B3/S23\nbo$2bo$3o!";
+/// Two gliders that fly apart, so that their box gains two cells each way in four generations.
+const PARTING: &str = "x = 9, y = 3\n3o4bo$o7bo$bo4b3o!";
 
 /// Of a run that has failed if and only if it ran out of room.
 #[track_caller]
@@ -26,24 +29,31 @@ fn the_acorn_has_633_cells_with_no_options() {
 }
 
 #[test]
-fn a_run_that_stays_inside_its_first_board_has_the_figures_of_a_fixed_one() {
+fn the_planes_size_is_the_box_of_its_cells_and_its_digest_depends_on_them_alone() {
     let place = Place::new();
-    let growing = place.json("run --pattern r-pentomino -g 1103");
-    let fixed = place.json("run --pattern r-pentomino -g 1103 --edges dead");
-    assert_eq!((&growing["digest"], &growing["width"]), (&fixed["digest"], &fixed["width"]));
-    assert_eq!(fixed["grows"], false);
+    place.write("g.rle", GLIDER);
+    place.write("moved.rle", GLIDER.replace("0,0", "1,1"));
+    place.write("dot.rle", "x = 1, y = 1\no!");
+    let flown = place.json("run g.rle -g 4");
+    assert_eq!([&flown["width"], &flown["height"]], [3, 3]);
+    assert_eq!(flown["density"], 5.0 / 9.0);
+    assert_eq!(place.json("run moved.rle --size 500 --edges grow -g 0")["digest"], flown["digest"]);
+    assert_ne!(place.json("run g.rle -g 0")["digest"], flown["digest"]);
+    let dead = place.json("run dot.rle -g 1");
+    assert_eq!(json!([dead["width"], dead["height"], dead["density"]]), json!([0, 0, 0.0]));
+    assert_eq!(place.json("run g.rle -g 4 --edges dead")["grows"], false);
 }
 
 #[test]
 fn the_digest_is_the_same_on_every_engine_however_a_run_is_split_and_across_a_save() {
     let place = Place::new();
-    place.write("g.rle", "x = 9, y = 3\n3o4bo$o7bo$bo4b3o!");
+    place.write("g.rle", PARTING);
     for options in ["--size 20 --edges grow", "--max-size 301x250", "--max-size 100"] {
         let whole = report(place.run(&format!("run g.rle {options} -g 700 --engine cpu --json")));
         let limit = if options.contains("max") { options } else { "" };
         assert_eq!(whole["touched_edge_at"].is_null(), limit.is_empty());
         let slowest = if limit.ends_with("100") { "reference" } else { "cpu" };
-        for (engine, format) in [("gpu", "rle"), ("cpu", "tlife"), (slowest, "mc"), ("cpu", "lif")] {
+        for (engine, format) in [("gpu", "rle"), ("cpu", "tlife"), (slowest, "mc"), ("hashlife", "lif")] {
             let half =
                 report(place.run(&format!("run g.rle {options} -g 333 --csv p.csv --every 7 -o half.{format} --json")));
             let rest = 700 - half["generation"].as_u64().unwrap();
@@ -60,13 +70,16 @@ fn the_digest_is_the_same_on_every_engine_however_a_run_is_split_and_across_a_sa
 #[test]
 fn at_its_limit_a_run_stops_writes_its_outputs_and_goes_on_from_them_with_more_room() {
     let place = Place::new();
-    place.write("g.rle", GLIDER);
-    for engine in ["cpu", "gpu"] {
+    place.write("g.rle", PARTING);
+    // A generation is stepped only if the box would fit with a cell more on each side.
+    let width = |generation: u64| place.json(&format!("run g.rle -g {generation}"))["width"].as_u64().unwrap();
+    let last = (2376..).find(|&generation| width(generation) + 2 > 1200).unwrap();
+    assert_eq!(last, 2379);
+    for engine in ["cpu", "gpu", "hashlife"] {
         let ran = place.run(&format!("run g.rle --max-size 1200 -g 4000 --engine {engine} -o a.rle --csv p --json"));
         let result = report(ran.fails(1, "--max-size gives it more room"));
-        // The first board starts at -515, so the last row is 684. The glider's is 3 from generation 1 on.
-        assert_eq!([&result["touched_edge_at"], &result["generation"], &result["population"]], [2725, 2725, 5]);
-        assert!(place.read("p").lines().last().unwrap().starts_with("2725,5,"));
+        assert_eq!([&result["touched_edge_at"], &result["generation"], &result["population"]], [last, last, 10]);
+        assert!(place.read("p").lines().last().unwrap().starts_with(&format!("{last},10,")));
     }
     place.run("run --pattern acorn --max-size 1500 -g 5206 -o a.rle").fails(1, "stopped at generation");
     assert_eq!(place.json("run a.rle --max-size 9000 --to 5206")["population"], 633);
@@ -75,9 +88,9 @@ fn at_its_limit_a_run_stops_writes_its_outputs_and_goes_on_from_them_with_more_r
 #[test]
 fn a_census_and_a_picture_at_the_limit_are_of_the_last_right_generation() {
     let place = Place::new();
-    place.write("g.rle", GLIDER);
+    place.write("g.rle", PARTING);
     let ran = place.run("census g.rle --max-size 100 -g 4000 --json -o c.csv").fails(1, "stopped at generation");
-    assert!(ran.out.contains(r#""total":1,"objects":[{"apgcode":"xq4_153""#), "{}", ran.out);
+    assert!(ran.out.contains(r#""total":2,"objects":[{"apgcode":"xq4_153""#), "{}", ran.out);
     place.run("census --merge c.csv").fails(1, "unfinished");
     place.run("census g.rle -g 4000 -o c.csv").ok();
     place.run("census g.rle --max-size 100 -g 4000 -o c.csv").fails(1, "keeps the finished census");
@@ -121,12 +134,16 @@ fn a_survey_of_a_pattern_has_no_walls() {
 #[test]
 fn at_the_end_of_memory_a_run_stops_with_its_cells_right() {
     let place = Place::new();
-    place.write("g.rle", "#CXRLE Pos=29990,0\nx = 3, y = 3\nbo$2bo$3o!");
+    // Under this rule a soup spreads at the speed of light, and never repeats.
+    let soup = "--rule B1/S134 --size 3000 --seed 1 --edges grow --json";
     let mut command = place.program("sh");
-    let run = "run g.rle --size 60000 --edges grow --max-size 99999 --engine cpu --threads 1 -g 100 --json";
-    command.args(["-c", &format!("ulimit -v 1500000; MALLOC_ARENA_MAX=1 {} {run}", place::PROGRAM)]);
+    let run = format!("run {soup} -g 1e6 -o last.tlife");
+    command.args(["-c", &format!("ulimit -v 200000; MALLOC_ARENA_MAX=1 {} {run}", place::PROGRAM)]);
     let result = report(place::Ran::of(command, "").fails(1, "cannot grow"));
-    assert_eq!([&result["touched_edge_at"], &result["generation"], &result["population"]], [27, 27, 5]);
+    assert_eq!(result["touched_edge_at"], result["generation"]);
+    let ample = place.run(&format!("run {soup} -g {}", result["generation"])).json();
+    assert!(result["generation"] != 0 && result["digest"] == ample["digest"]);
+    assert_eq!(place.json("run last.tlife -g 0")["digest"], ample["digest"]);
 }
 
 #[cfg(debug_assertions)]
@@ -140,11 +157,11 @@ fn a_board_that_has_grown_outlives_its_device() {
 }
 
 #[test]
-fn a_small_pattern_far_away_gets_a_small_board() {
+fn a_small_pattern_far_away_keeps_its_place() {
     let place = Place::new();
     place.write("g.rle", GLIDER.replace("0,0", "-7000000,5000000"));
     let result = place.json("run g.rle -g 4 -o far.tlife");
-    assert_eq!((&result["bounding_box"], &result["width"]), (&json!([-6_999_999, 5_000_001, 3, 3]), &json!(1027)));
+    assert_eq!((&result["bounding_box"], &result["width"]), (&json!([-6_999_999, 5_000_001, 3, 3]), &json!(3)));
     assert_eq!(place.json("run far.tlife -g 0")["digest"], result["digest"]);
 }
 
@@ -174,18 +191,22 @@ fn every_kind_of_edge_is_kept_by_the_formats_that_keep_a_board() {
 #[test]
 fn version_2_snapshots_and_boards_that_had_walls_open_with_all_their_cells() {
     let place = Place::new();
-    for (name, digest, generation, edges) in [
-        ("growing-v2.tlife", "2688430dffab191d", 2500, "grow"),
-        ("klein-v2.tlife", "44bb721b5fe8c77b", 9, "klein"),
-        ("walled-v1.rle", "43eef49da2f5ab5d", 5206, "grow"),
+    for (name, digest, generation, population, edges) in [
+        ("growing-v2.tlife", "df90823afd943382", 2500, 4, "grow"),
+        ("klein-v2.tlife", "44bb721b5fe8c77b", 9, 118, "klein"),
+        ("walled-v1.rle", "128c95267424116c", 5206, 625, "grow"),
     ] {
         std::fs::copy(format!("{}/tests/stored/{name}", env!("CARGO_MANIFEST_DIR")), place.path(name)).unwrap();
         let stored = place.json(&format!("run {name} -g 0"));
         assert_eq!(
-            json!([stored["digest"], stored["generation"], stored["edges"]]),
-            json!([digest, generation, edges])
+            json!([stored["digest"], stored["generation"], stored["population"], stored["edges"]]),
+            json!([digest, generation, population, edges])
         );
     }
+    assert_eq!(place.json("run growing-v2.tlife -g 0")["bounding_box"], json!([584, 584, 2, 2]));
+    // Its cells fill the board that it had, so a fixed board of that size has the digest that 0.1.0 gave.
+    place.write("centred.rle", place.read("walled-v1.rle").replace("-741,-749 ", "-750,-750 "));
+    assert_eq!(place.json("run centred.rle --size 1500 --edges dead -g 0")["digest"], "43eef49da2f5ab5d");
     let ran = place.run("run walled-v1.rle -g 0 -o again.rle").ok();
     assert!(
         ran.err.contains("against a dead side") && place.read("again.rle").contains("against a dead side"),
@@ -199,14 +220,15 @@ fn the_librarys_board_grows_under_steps_and_writes_up_to_its_limit() -> teralife
     let mut board = Board::from_text(GLIDER, EngineKind::Cpu)?;
     board.step(4000)?;
     assert_eq!(board.bounding_box()?, Some(Bounds { x: 1000, y: 1000, width: 3, height: 3 }));
-    assert_eq!(board.size(), Size::new(515 + 1003, 515 + 1003)?);
+    assert_eq!(board.size(), Size::new(3, 3)?);
 
     let mut board = Board::new(Size::new(8, 8)?, Default::default(), Edges::Grow, EngineKind::Cpu)?;
     board.set_max_size(Size::new(100, 100)?)?;
     board.set(95, 0, 1)?;
+    board.set(-4, 0, 1)?;
     assert!(board.set(96, 0, 1).is_err() && board.set(-5, 0, 1).is_err());
     assert!(matches!(board.step(1), Err(Error::OutOfRoom(_))));
-    assert_eq!((board.touched_edge_at(), board.generation(), board.population()?), (Some(0), 0, 1));
+    assert_eq!((board.touched_edge_at(), board.generation(), board.population()?), (Some(0), 0, 2));
     board.set_max_size(Size::new(200, 200)?)?;
     board.step(1)?;
     assert_eq!((board.touched_edge_at(), board.population()?), (None, 0));

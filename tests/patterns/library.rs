@@ -51,7 +51,7 @@ const KNOWN: [(&str, Known); 31] = [
     ("rabbits", Settles(17_331, 1744)),
 ];
 
-fn population_after(board: &mut Simulation, generations: u64) -> u64 {
+fn population_after(board: &mut Simulation, generations: u64) -> u128 {
     common::run(board, generations);
     board.count_all().unwrap().population
 }
@@ -83,7 +83,11 @@ fn each_pattern_has_its_known_period_speed_or_lifespan() {
             Settles(lifespan, population) => {
                 let before = population_after(board, lifespan - 1);
                 let after = [1, 1, 1, 98].map(|generations| population_after(board, generations));
-                assert_eq!((after[0], after[2], after[3]), (population, population, population), "{id}");
+                assert_eq!(
+                    (after[0], after[2], after[3]),
+                    (population.into(), population.into(), population.into()),
+                    "{id}"
+                );
                 assert_ne!(before, after[1], "{id}");
             }
         }
@@ -120,5 +124,5 @@ fn patterns_are_found_by_any_spelling_or_a_unique_start() {
         assert_eq!(library::find(name).unwrap().population, 36);
     }
     assert_eq!(library::find("loaf").unwrap().population, 7);
-    assert!(library::find("b").err().unwrap().to_string().contains("There are: block, beehive"));
+    assert!(library::find("b").err().unwrap().to_string().contains("there are: block, beehive"));
 }

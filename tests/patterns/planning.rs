@@ -15,10 +15,9 @@ fn mcell_gives_its_generations_rule_board_and_edges() {
 }
 
 #[test]
-fn a_pattern_with_no_size_gets_512_cells_of_margin() {
-    let size =
-        common::initial(read("#CXRLE Pos=1000,-20\nx = 3, y = 1\n3o!"), &Overrides::default()).unwrap().spec.size();
-    assert_eq!(size.to_string(), "3030x1064");
+fn a_pattern_with_no_size_is_on_the_plane_with_no_limit() {
+    let spec = common::initial(read("#CXRLE Pos=1000,-20\nx = 3, y = 1\n3o!"), &Overrides::default()).unwrap().spec;
+    assert!(spec.is_plane() && spec.limit.is_none());
 }
 
 #[test]

@@ -55,9 +55,13 @@ fn what_is_not_supported_is_named_and_can_be_overridden() {
 }
 
 #[test]
-fn a_b0_rule_gets_wrapped_edges_and_a_notice() {
-    let pattern = Pattern::from_bytes("f", "x = 1, y = 1, rule = B0/S\no!").unwrap();
-    let plan = common::plan(pattern, &Overrides::default()).unwrap();
+fn a_b0_rule_gets_wrapped_edges_and_a_notice_only_if_no_background_can_stand_for_it() {
+    let plan_of = |rule: &str| {
+        let pattern = Pattern::from_bytes("f", format!("x = 1, y = 1, rule = {rule}\no!")).unwrap();
+        common::plan(pattern, &Overrides::default()).unwrap()
+    };
+    assert!(plan_of("B0/S").initial.spec.is_plane() && plan_of("B0/S").notices.is_empty());
+    let plan = plan_of("B0/S|B/S8");
     let spec = plan.initial.spec;
     assert_eq!((&*spec.size().to_string(), spec.topology.edges()), ("1026x1026", Edges::Wrap));
     assert!(plan.notices[0].to_string().contains("edges wrap"));
@@ -76,8 +80,12 @@ fn a_pattern_larger_than_its_board_is_refused_unless_cropped() {
 fn absurd_sizes_are_refused_before_any_allocation() {
     let levels: String = (4..=60).map(|level| format!("{level} {0} {0} {0} {0}\n", level - 3)).collect();
     for text in ["x = 1, y = 1\n10000000000000o!", "x = 1, y = 1\no10000000000000$o!", &format!("[M2]\n*$\n{levels}")] {
-        assert!(refusal(text).contains("over the limits"), "{}", refusal(text));
+        let fixed = Overrides { edges: Some(Edges::Dead), ..Overrides::default() };
+        let refusal = load(text, &fixed).err().expect("it should have been refused");
+        assert!(refusal.contains("over the limits"), "{refusal}");
     }
+    let row = load("x = 1, y = 1\n10000000000000o!", &Overrides::default()).unwrap().count_all().unwrap();
+    assert_eq!(row.population, 10_000_000_000_000);
     assert!(refusal("x = 1, y = 1\n99999999999999999999999o!").contains("at most 2^61"));
 }
 

@@ -33,12 +33,20 @@ fn every_writer_round_trips() {
         for (index, format) in formats.into_iter().enumerate().take(if spec.rule.states() > 2 { 3 } else { 6 }) {
             let name = if round % 3 == 0 { format!("{format}.gz") } else { format.into() };
             let pattern = Pattern::from_bytes(&name, written(&mut board, &notes, &name)).unwrap();
-            assert_eq!((pattern.population, &pattern.header.notes), (cells.len() as u128, &notes), "{name}");
+            // Golly's formats have the cells that differ from a live background.
+            let is_inverted = match format {
+                "rle" | "mc" => spec.rule.has_live_background(initial.generation),
+                "lif" => spec.rule.has_live_background(Generation(0)),
+                _ => false,
+            };
+            let population = if is_inverted { spec.bounds().cells() - cells.len() as u64 } else { cells.len() as u64 };
+            assert_eq!((pattern.population, &pattern.header.notes), (population.into(), &notes), "{name}");
             let placed = if format == "cells" { normalised } else { <[_]>::to_vec };
-            assert!(placed(&cells_in(&pattern)) == placed(&cells), "{name}: {spec:?}");
+            assert!(is_inverted || placed(&cells_in(&pattern)) == placed(&cells), "{name}: {spec:?}");
             if index < 3 {
                 let again = common::initial(pattern, &Overrides::default()).unwrap();
                 assert_eq!((again.spec, again.generation), (spec, initial.generation), "{name}");
+                assert!(cells_on(common::board(EngineKind::Cpu, &again).cells()) == cells, "{name}: {spec:?}");
             }
         }
     }

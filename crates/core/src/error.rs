@@ -17,11 +17,20 @@ pub enum Error {
     /// The next generation might not fit the limit. The cells are right as they stand.
     #[error("the pattern has reached the {limit} that its board may grow to")]
     MetLimit { limit: Size },
+    /// The next generation might leave the plane's coordinates. The cells are right as they stand.
+    #[error("the pattern has reached the end of the coordinates, at 2^61")]
+    EndOfPlane,
     /// The next generation needs more memory. The cells are right as they stand.
     #[error("the board cannot grow: {0}")]
     CannotGrow(Box<Error>),
     #[error("{bounds} is beyond the {limit} that this board may grow to")]
     GrowthLimit { bounds: Bounds, limit: Size },
+    #[error("{bounds} is beyond the board")]
+    OffBoard { bounds: Bounds },
+    #[error("the pattern needs more than the {} of memory that it can have", bytes(*.available))]
+    PlaneMemory { available: u64 },
+    #[error("the pattern covers too much ground for that: each of its cells would have to be visited")]
+    TooVast,
     #[error("cancelled")]
     Cancelled,
     #[error("a {size} board needs {}, and {place} has {}", bytes(*.needed), bytes(*.available))]
@@ -41,4 +50,11 @@ pub enum Error {
     Unroll { line: String },
     #[error("that failed through a fault in Teralife")]
     Panic,
+}
+
+impl Error {
+    /// Whether a run has stopped because the next generation has no room.
+    pub fn is_out_of_room(&self) -> bool {
+        matches!(self, Self::MetLimit { .. } | Self::EndOfPlane | Self::CannotGrow(_))
+    }
 }

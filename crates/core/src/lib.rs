@@ -6,6 +6,7 @@ mod error;
 mod grid;
 pub mod installing;
 mod progress;
+pub mod quadtree;
 pub mod rule;
 pub mod text;
 
@@ -13,4 +14,5 @@ pub use engine::*;
 pub use error::{Error, Result};
 pub use grid::*;
 pub use progress::*;
+pub use quadtree::Quadtree;
 pub use rule::{Rule, RuleError, Suffix};

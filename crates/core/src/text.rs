@@ -26,8 +26,19 @@ pub fn bytes(count: u64) -> String {
 }
 
 /// A count with commas between the thousands.
-pub fn grouped(count: u64) -> String {
-    indicatif::HumanCount(count).to_string()
+pub fn grouped(count: impl Into<u128>) -> String {
+    match count.into() {
+        count @ ..1000 => count.to_string(),
+        count => format!("{},{:03}", grouped(count / 1000), count % 1000),
+    }
+}
+
+/// Like [`grouped`], but a count of more than twelve digits is rounded, as in `1.2346e15`.
+pub fn brief(count: impl Into<u128>) -> String {
+    match count.into() {
+        count @ ..1_000_000_000_000 => grouped(count),
+        count => format!("{count:.4e}"),
+    }
 }
 
 /// Parses a count as people type it: `10000`, `10,000`, `10_000`, `1e4` or `2.5e6`.
@@ -47,6 +58,9 @@ pub fn parse_count(text: &str) -> Result<u64, &'static str> {
 
 /// A rate to three digits, with k, M, G or T.
 pub fn rate(value: f64) -> String {
+    if value >= 1e15 {
+        return format!("{value:.1e}");
+    }
     let thousands = (value.max(1.0).log10() / 3.0).floor().min(4.0);
     let scaled = value / 1000f64.powf(thousands);
     let decimals = usize::from(scaled < 99.95) + usize::from(scaled < 9.995);

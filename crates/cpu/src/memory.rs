@@ -15,11 +15,26 @@ pub fn host_memory() -> u64 {
 }
 
 /// Whether the system would grant an allocation of `bytes`. No page of the allocation is touched.
+///
+/// The allocator is not asked, since glibc's sets aside another 64 MiB of addresses each time that it fails.
 fn can_reserve(bytes: u64) -> bool {
-    let mut probe = Vec::<u8>::new();
-    let granted = usize::try_from(bytes).is_ok_and(|bytes| probe.try_reserve_exact(bytes).is_ok());
-    std::hint::black_box(probe);
-    granted
+    usize::try_from(bytes).is_ok_and(|bytes| memmap2::MmapMut::map_anon(bytes).is_ok())
+}
+
+/// How many of the `wanted` threads the process has addresses for. glibc sets aside 64 MiB for each, which under a limit
+/// on addresses could leave none for a board that has already been judged to fit.
+pub(crate) fn room_for_threads(wanted: usize) -> usize {
+    if !cfg!(all(target_os = "linux", target_env = "gnu")) {
+        return wanted;
+    }
+    let rooms: Vec<_> = (0..wanted).map_while(|_| memmap2::MmapMut::map_anon(192 << 20).ok()).collect();
+    rooms.len().max(1)
+}
+
+/// The bytes that are free and that the system would also grant this process.
+pub fn usable_memory() -> u64 {
+    let free = host_memory();
+    std::iter::successors(Some(free), |&bytes| Some(bytes / 8 * 7)).find(|&bytes| can_reserve(bytes)).unwrap_or(0)
 }
 
 /// Refuses a board before its allocation could bring the machine down.

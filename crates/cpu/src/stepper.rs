@@ -18,7 +18,7 @@ use crate::{
 };
 
 /// The cell updates under Life below which waking the pool's threads costs more than it saves.
-const WORTH_WAKING: u64 = 1 << 26;
+pub const WORTH_WAKING: u64 = 1 << 26;
 /// Roughly the cell updates a second of the kernels that a rule has before its own are generated.
 const FIRST_KERNELS_RATE: f64 = 1e10;
 /// A run that would take this long on those kernels repays waiting for its own.
@@ -60,6 +60,25 @@ impl Default for CpuOptions {
     }
 }
 
+impl CpuOptions {
+    /// Starts the threads, if there is to be more than one.
+    pub(crate) fn pool(&self) -> Result<Option<Arc<rayon::ThreadPool>>> {
+        let cores = || crate::memory::room_for_threads(std::thread::available_parallelism().map_or(1, usize::from));
+        let threads = self.threads.unwrap_or_else(cores);
+        let mut builder = rayon::ThreadPoolBuilder::new().num_threads(threads);
+        if self.in_background {
+            builder = builder.start_handler(|_| yield_to_window());
+        }
+        let pool = (threads > 1).then(|| builder.build()).transpose();
+        Ok(pool.map_err(|cause| Error::Threads { count: threads, cause: cause.to_string() })?.map(Arc::new))
+    }
+
+    /// How an engine with these options and so many threads steps, as text for people.
+    pub(crate) fn method(&self, threads: usize) -> String {
+        format!("{}, {threads} thread{}", self.simd, if threads == 1 { "" } else { "s" })
+    }
+}
+
 /// One call of `advance`.
 struct Run<'a> {
     spec: &'a Spec,
@@ -86,15 +105,9 @@ pub struct Cpu {
 
 impl Cpu {
     pub fn new(options: CpuOptions) -> Result<Self> {
-        let threads = options.threads.unwrap_or_else(|| std::thread::available_parallelism().map_or(1, usize::from));
-        let mut builder = rayon::ThreadPoolBuilder::new().num_threads(threads);
-        if options.in_background {
-            builder = builder.start_handler(|_| yield_to_window());
-        }
-        let pool = (threads > 1).then(|| builder.build()).transpose();
         Ok(Self {
             options,
-            pool: pool.map_err(|cause| Error::Threads { count: threads, cause: cause.to_string() })?.map(Arc::new),
+            pool: options.pool()?,
             rule: Rule::default(),
             kernel: Kernel::new(options.simd, &Rule::default()),
             worked: Duration::ZERO,
@@ -214,7 +227,7 @@ impl GridStepper for Cpu {
     }
 
     fn method(&self) -> String {
-        format!("{}, {} thread{}", self.options.simd, self.threads(), if self.threads() == 1 { "" } else { "s" })
+        self.options.method(self.threads())
     }
 
     fn advance(&mut self, spec: &Spec, buffers: &mut Buffers, limit: u64, budget: Duration) -> u64 {

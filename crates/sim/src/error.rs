@@ -35,7 +35,7 @@ pub enum Error {
     #[error("stopped at generation {generation}, where the pattern has reached the {limit} that its board may grow to")]
     MetLimit { generation: Generation, limit: Size },
     #[error("stopped at generation {generation}, where the board cannot grow: {cause}")]
-    CannotGrow { generation: Generation, cause: CoreError },
+    CannotGrow { generation: Generation, cause: Box<CoreError> },
     #[error("that would cut off {} of the cells", grouped(*.cells))]
     WouldCutOff { cells: u64 },
     #[error("a {image} image is over the limits of {most_side} pixels a side and {most_pixels} in all")]
@@ -75,6 +75,10 @@ pub enum Misfit {
 }
 
 impl Error {
+    pub fn would_cut_off(cells: u128) -> Self {
+        Self::WouldCutOff { cells: cells.try_into().unwrap_or(u64::MAX) }
+    }
+
     /// Whether a run has stopped because its board cannot grow. The cells are then right as they stand.
     pub fn is_out_of_room(&self) -> bool {
         matches!(self, Self::MetLimit { .. } | Self::CannotGrow { .. })
@@ -84,7 +88,8 @@ impl Error {
     pub(crate) fn at(self, generation: Generation) -> Self {
         match self {
             Self::Core(CoreError::MetLimit { limit }) => Self::MetLimit { generation, limit },
-            Self::Core(CoreError::CannotGrow(cause)) => Self::CannotGrow { generation, cause: *cause },
+            Self::Core(CoreError::CannotGrow(cause)) => Self::CannotGrow { generation, cause },
+            Self::Core(cause @ CoreError::EndOfPlane) => Self::CannotGrow { generation, cause: cause.into() },
             other => other,
         }
     }

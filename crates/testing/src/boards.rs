@@ -47,7 +47,9 @@ pub fn digest(engine: &dyn Cells) -> String {
 /// In reading order.
 pub fn cells_on(board: &dyn Cells) -> Vec<Live> {
     let cells = |bounds: Bounds| live(&board.read(bounds).unwrap(), bounds.x, bounds.y);
-    board.count_all().unwrap().bounds.map_or(Vec::new(), cells)
+    let mut all: Vec<_> = board.occupied().unwrap().into_iter().flat_map(cells).collect();
+    all.sort_by_key(|cell| (cell.1, cell.0));
+    all
 }
 
 pub fn plan(pattern: Pattern, overrides: &Overrides) -> Result<Plan> {

@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use teralife_core::{Bitmap, Bounds};
+use teralife_core::{Bitmap, Coord, Progress};
 use teralife_formats::Pattern;
 
 /// A live cell: x, y and state.
@@ -18,8 +18,14 @@ pub(crate) fn live(cells: &Bitmap, x: i64, y: i64) -> Vec<Live> {
 
 /// In reading order.
 pub fn cells_in(pattern: &Pattern) -> Vec<Live> {
-    let cells = |bounds: Bounds| live(&pattern.bitmap(bounds, 256).unwrap(), bounds.x, bounds.y);
-    pattern.bounds.map_or(Vec::new(), cells)
+    let tree = pattern.tree(&"/2/256".parse().unwrap(), &Progress::new()).unwrap();
+    let mut cells = Vec::new();
+    let list = |at: Coord, length: u64, state| {
+        cells.extend((at.x..at.x + length as i64).map(|x| (x, at.y, state)));
+        Ok::<_, ()>(())
+    };
+    tree.for_runs(list).unwrap();
+    cells
 }
 
 /// The cells counted from the corner of their box.

@@ -105,6 +105,7 @@ pub static MENUS: LazyLock<[Menu; 7]> = LazyLock::new(|| {
         ], vec![
             bind("Faster",               [Sign("+"), Sign("=")], Command::Faster),
             bind("Slower",               [Sign("-")],          Command::Slower),
+            bind("Hyperspeed",           [shift(Key::H)],      Command::Hyperspeed),
         ]] },
         Menu { title: "Board", groups: vec![vec![
             bind("New soup",             [key(Key::N)],        NewSoup),

@@ -14,8 +14,8 @@ use crate::action::Purpose;
 
 /// A system with no dialog answers as if it had been cancelled, but sooner than a person could.
 const TOO_SOON: Duration = Duration::from_millis(600);
-pub const READ: [&str; 13] =
-    ["rle", "rule", "cells", "lif", "life", "mc", "mcl", "l", "gz", "tlife", "png", "bmp", "txt"];
+pub const READ: [&str; 14] =
+    ["rle", "rule", "cells", "lif", "life", "mc", "mcl", "l", "gz", "tlife", "png", "bmp", "txt", "zip"];
 
 pub enum Answer {
     Chosen(PathBuf),

@@ -51,6 +51,7 @@ impl Launch {
         let Plan { initial, notices } = Plan::new(self.pattern, &self.overrides, default_size)?;
         let focus = initial.focus();
         let size = initial.size();
+        let board = if initial.spec.is_plane() { "the infinite plane".into() } else { size.to_string() };
         let seed = seed_clause(initial.seed());
 
         // Until there is a worker, a failure can only be told to the terminal.
@@ -66,7 +67,7 @@ impl Launch {
             (simulation, _) => simulation?,
         };
         let engine = simulation.engine_info();
-        notify(&format!("{size}{seed}, on the {} engine ({})", engine.kind, engine.method));
+        notify(&format!("{board}{seed}, on the {} engine ({})", engine.kind, engine.method));
 
         let mut editor = Editor::new(simulation);
         editor.document.rule_folders = self.overrides.rule_folders.clone();

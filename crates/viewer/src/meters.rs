@@ -19,7 +19,7 @@ pub struct Count {
     pub generation: Generation,
     pub revision: u64,
     pub era: u64,
-    pub population: u64,
+    pub population: u128,
     pub bounds: Option<Bounds>,
 }
 
@@ -27,7 +27,7 @@ pub struct Count {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Sample {
     pub generation: Generation,
-    pub population: u64,
+    pub population: u128,
     /// Whether the board was watched on its way from the sample before, so that a line may join the two samples.
     pub is_joined: bool,
 }

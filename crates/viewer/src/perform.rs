@@ -16,7 +16,7 @@ use crate::{
 };
 
 /// For a board with more live cells than this, Save as offers a snapshot rather than RLE.
-const MOST_AS_TEXT: u64 = 1 << 24;
+const MOST_AS_TEXT: u128 = 1 << 24;
 
 impl Session {
     pub(super) fn perform(&mut self, context: &Context, action: Action) -> Result<()> {

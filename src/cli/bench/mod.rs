@@ -151,7 +151,7 @@ pub fn main(mut args: Args) -> Outcome {
     let mut rows = Vec::new();
     for size in sizes {
         board.size = size;
-        let initial = board.initial(default_side)?.fixed();
+        let initial = board.initial(default_side)?.fixed()?;
         for &kind in &kinds {
             factory.kind = kind;
             rows.push(watch("timing", |progress| measure(&args, &factory, &initial, progress))?);

@@ -11,7 +11,7 @@ use std::{
 
 use keys::{Order, RawMode};
 use screen::Screen;
-use teralife_core::{Blend, Bounds, Cell, Coord, Extent, Progress, Size, Soup};
+use teralife_core::{Blend, Bounds, Cell, Coord, Progress, Size, Soup};
 use teralife_sim::{Edit, InitialState, Overrides, Result, Simulation, Task, fresh_seed, soup_patch};
 use typing::{LONGEST_SIDE, ask_for_cells, symbol};
 
@@ -59,17 +59,16 @@ impl Console {
     /// Prints the board. Of a large board, only a window of the default size is shown.
     fn print(&mut self) -> Result<()> {
         let board = self.simulation.reported_bounds()?;
-        let size = Extent::covering(board)?.size;
-        let large = size.width().max(size.height()) > LONGEST_SIDE;
+        let large = board.width.max(board.height) > LONGEST_SIDE.into();
         let shown = Bounds::centred(DEFAULT_SIDES[0], DEFAULT_SIDES[1]).shifted(self.middle);
-        let window = board.intersect(shown).filter(|_| large);
+        let window = large.then(|| board.intersect(shown).unwrap_or(shown));
         let cells = self.simulation.read(window.unwrap_or(board))?;
         let mut text = String::new();
         for row in 0..cells.height() {
             text.extend((0..cells.width()).map(|column| symbol(cells.get(Cell::new(column, row)))).chain(['\n']));
         }
         text += &self.figures()?;
-        text.extend(window.map(|window| format!("  Showing {window} of {size}")));
+        text.extend(window.map(|window| format!("  Showing {window} of {}x{}", board.width, board.height)));
         print(text)
     }
 

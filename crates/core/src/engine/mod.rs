@@ -8,9 +8,11 @@ mod spec;
 
 use std::{any::Any, fmt, time::Duration};
 
-use xxhash_rust::xxh3::Xxh3;
+use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 
-use crate::{Bitmap, Blend, Blocks, Bounds, Coord, Extent, Progress, Result, Soup, Transform};
+use crate::{
+    Bitmap, Blend, Blocks, Bounds, Coord, Generation, PlaceHash, Progress, Quadtree, Result, Soup, Stats, Transform,
+};
 
 pub use spec::Spec;
 
@@ -21,7 +23,8 @@ pub const SLICE: Duration = Duration::from_millis(80);
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum EngineKind {
-    /// A hardware GPU if there is one and it is faster than the CPU, or else the CPU.
+    /// A hardware GPU if there is one and it is faster than the CPU, or else the CPU. On the infinite plane, whichever
+    /// engine proves fastest as the pattern runs.
     #[default]
     Auto,
     /// Compute shaders, on a software adapter if need be.
@@ -30,6 +33,9 @@ pub enum EngineKind {
     Cpu,
     /// A cell at a time: slow, and plainly right.
     Reference,
+    /// HashLife, which leaps over whatever repeats. It steps the infinite plane under rules of range 1, and leaves any
+    /// other board to the CPU engine.
+    HashLife,
 }
 
 impl fmt::Display for EngineKind {
@@ -55,11 +61,15 @@ pub struct EngineInfo {
 /// How many cells are not dead, and the smallest rectangle that holds them.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct LiveCells {
-    pub population: u64,
+    pub population: u128,
     pub bounds: Option<Bounds>,
 }
 
 impl LiveCells {
+    /// The cells that `stats` counts in a bitmap of the rectangle `whole`.
+    pub fn of(stats: Stats, whole: Bounds) -> Self {
+        Self { population: stats.population.into(), bounds: stats.area.map(|area| whole.part(area)) }
+    }
     pub fn plus(self, other: Self) -> Self {
         let bounds = self.bounds.into_iter().chain(other.bounds).reduce(Bounds::union);
         Self { population: self.population + other.population, bounds }
@@ -82,13 +92,43 @@ pub trait Cells: Any {
     fn awake(&self) -> Result<Vec<Bounds>>;
 
     /// A rectangle that holds all the cells. It seldom changes, so it gives pictures a steady grid of blocks.
-    fn frame(&self) -> Extent;
+    fn frame(&self) -> Bounds;
 
-    /// A byte for each of the `blocks`, row by row. The blocks are counted from the corner of [`Self::frame`].
-    fn shade(&self, blocks: Blocks) -> Result<Vec<u8>>;
+    /// A byte for each of the `blocks`, row by row. They are counted from `corner`, which is the frame's. If the cells
+    /// are in a quadtree, it may also be the corner of any node as large as a block.
+    fn shade(&self, corner: Coord, blocks: Blocks) -> Result<Vec<u8>>;
 
-    /// A quick hash of the cells, or 0 if all are dead. Hashes are comparable only within one engine and one frame.
+    /// A quick hash of the cells, or 0 if all are dead. A fixed board's are comparable only within one engine.
     fn fingerprint(&self) -> Result<u64>;
+
+    /// The number of nodes in the quadtree that holds the cells, if one does. The frame may then be far too large to
+    /// scan, and says nothing of what anything costs.
+    fn tree_nodes(&self) -> Option<u64> {
+        None
+    }
+
+    /// About how many cells are stored, by which callers judge the cost of a copy or a replay.
+    fn stored_cells(&self) -> u64 {
+        self.tree_nodes().map_or_else(|| self.frame().cells(), |nodes| nodes.saturating_mul(256))
+    }
+
+    /// A copy of the quadtree that holds the cells, if one does.
+    fn tree(&self) -> Option<Quadtree> {
+        None
+    }
+
+    /// The engine to which this one has handed the cells for now, if it has.
+    fn holder(&self) -> Option<&dyn Cells> {
+        None
+    }
+
+    fn place_hash(&self, progress: &Progress) -> Result<PlaceHash> {
+        let parts = self.occupied()?;
+        (0..).zip(&parts).try_fold(PlaceHash::default(), |hash, (done, &part)| {
+            progress.report(done, parts.len() as u64)?;
+            Ok(hash.plus(PlaceHash::of_bitmap(&self.read(part)?).shifted(part.corner())))
+        })
+    }
 
     fn count_all(&self) -> Result<LiveCells> {
         self.count(self.spec().reach())
@@ -100,9 +140,14 @@ pub trait Cells: Any {
         Ok(spec.reported(if spec.grows() { self.count_all()?.bounds } else { None }))
     }
 
-    /// A hash of the size and the cells' states, the same on every engine and for any number of planes.
+    /// A hash of the cells' states and places, and of the sides that are fixed. It is the same on every engine and for
+    /// any number of planes.
     fn digest(&self, progress: &Progress) -> Result<String> {
-        let board = self.reported_bounds()?;
+        let board = self.spec().reported(None);
+        if self.spec().grows() {
+            let words = [self.place_hash(progress)?.value(), board.width, board.height];
+            return Ok(format!("{:016x}", xxh3_64(words.map(u64::to_le_bytes).as_flattened())));
+        }
         let planes = self.spec().rule.planes();
         let mut hashes = vec![(Xxh3::new(), false); planes as usize];
         for strip in board.strips() {
@@ -139,10 +184,28 @@ pub trait Engine: Cells + Send {
     /// Gets ready for edits within `bounds`, so that none of them fails part way for want of room.
     fn reserve(&mut self, bounds: Bounds, progress: &Progress) -> Result<()>;
 
+    /// Tells an empty engine of the cells that are about to be written, so that it can choose how to hold them.
+    fn expect(&mut self, _cells: LiveCells) -> Result<()> {
+        Ok(())
+    }
+
     /// Fills `part` with its share of a soup that covers `whole`. `part` must be as wide as `whole`.
     fn fill_part(&mut self, part: Bounds, whole: Bounds, soup: Soup) -> Result<()>;
 
     fn write(&mut self, at: Coord, cells: &Bitmap, blend: Blend) -> Result<()>;
+
+    /// Puts the cells of `tree` that are not dead on top of the board's. The tree has the rule's planes.
+    fn write_tree(&mut self, tree: Quadtree, progress: &Progress) -> Result<()> {
+        let Some(live) = tree.count(self.spec().reach()).bounds else { return Ok(()) };
+        self.reserve(live, progress)?;
+        for strip in live.strips() {
+            progress.report_strip(strip, live)?;
+            if let Some(part) = tree.count(strip).bounds {
+                self.write(part.corner(), &tree.read(part), Blend::Over)?;
+            }
+        }
+        Ok(())
+    }
 
     /// Brings each dead cell among `cells` to life, and returns how many there were.
     fn scatter(&mut self, cells: &[Coord]) -> Result<u64>;
@@ -150,12 +213,15 @@ pub trait Engine: Cells + Send {
     /// Lifts the cells out of `bounds` and puts them down transformed, with their corner at `to`.
     fn transform(&mut self, bounds: Bounds, transform: Transform, to: Coord, progress: &Progress) -> Result<()>;
 
+    /// Tells the engine which generation its cells are at, which matters if the rule alternates. It counts on from there.
+    fn set_generation(&mut self, generation: Generation);
+
     /// Works for about `budget` on at most `limit` generations, and returns how many it finished. The result is 0 while
     /// a long pass is unfinished; the next call goes on with that pass. If the result is below `limit`, a device may
     /// still be at work on the last generations counted, and whatever reads the cells waits for it.
     ///
     /// # Errors
-    /// `MetLimit` or `CannotGrow`, if the next generation has no room.
+    /// One that [is out of room](crate::Error::is_out_of_room), if the next generation has none.
     fn advance(&mut self, limit: u64, budget: Duration) -> Result<u64>;
 
     /// Compiles the fastest code for a run of this many generations, so that a timing of the run leaves compiling out.

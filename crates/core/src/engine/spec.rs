@@ -1,45 +1,63 @@
 //! A board's description: its extent, edges, rule and limit to growth, but not its cells or its generation.
 
-use crate::{Area, Bounds, Coord, Edges, Error, Extent, Result, Rule, Size, Suffix, Surface, Topology};
+use crate::{Area, Bounds, Coord, Edges, Error, Extent, Result, Rule, Size, Span, Suffix, Surface, Topology};
+
+/// The coordinates along an axis that grows.
+const ENDLESS: Span = Span { start: -Coord::MAX, end: Coord::MAX + 1 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Spec {
-    /// The whole of a fixed board, or the rectangle that a growing one starts as.
+    /// The whole of a fixed board. Along an axis that grows it bounds nothing, and only says where a soup goes.
     pub extent: Extent,
     pub topology: Topology,
     pub rule: Rule,
-    /// The largest size of a growing board; a fixed board has `None`. A run stops once the extent and the live cells,
-    /// with a margin of the rule's range round the cells, would not fit this size, however the run is split up.
+    /// The size that the user allows a growing board. A run stops once the live cells, with a margin of the rule's
+    /// range round them, would not fit this size, however the run is split up.
     pub limit: Option<Size>,
+    /// Whether this fixed board is a part of a growing one, whose triangles it has.
+    pub is_part: bool,
+    /// Whether the cells beyond dead sides have the state of a B0 rule's background, as in Golly, and are not dead.
+    pub has_background_outside: bool,
 }
 
 impl Spec {
-    pub const DEFAULT_LIMIT: u64 = 32768;
-
     /// A fixed board centred on (0, 0).
     pub fn new(size: Size, topology: impl Into<Topology>, rule: Rule) -> Self {
-        Self { extent: Extent::centred(size), topology: topology.into().fixed(), rule, limit: None }
+        let topology = topology.into().fixed();
+        Self {
+            extent: Extent::centred(size),
+            topology,
+            rule,
+            limit: None,
+            is_part: false,
+            has_background_outside: false,
+        }
     }
 
-    /// A growing board if an axis of `topology` grows and the rule has no birth from nothing. Otherwise the board is
-    /// fixed, and is centred on (0, 0) whatever the origin of `extent`.
+    /// A growing board if an axis of `topology` grows and the rule allows. Otherwise the board is fixed, and is centred
+    /// on (0, 0) whatever the origin of `extent`.
     pub fn bounded(extent: Extent, topology: Topology, rule: Rule) -> Result<Self> {
-        if topology.grows == [false; 2] || rule.births_from_nothing() {
+        if topology.grows == [false; 2] || rule.needs_bounds() {
             let size = extent.size;
             return Ok(Self::new(size, topology.fixed().fitted_to(size).ok_or(Error::NotSquare { size })?, rule));
         }
         let joins = if topology.has_joins() { Topology::TORUS } else { Topology::PLANE };
-        let spec = Self { extent, topology: joins.growing(topology.grows), rule, limit: Some(extent.size) };
-        Ok(spec.with_limit([Self::DEFAULT_LIMIT; 2], None))
+        Ok(Self { extent, topology: joins.growing(topology.grows), ..Self::new(extent.size, joins, rule) })
     }
 
-    /// This spec with the limit `asked` on each growing axis, raised if need be to hold the extent and `cells`.
-    pub fn with_limit(self, asked: [u64; 2], cells: Option<Bounds>) -> Self {
+    /// This spec with the limit `asked`, raised if need be to hold `cells`. A fixed board has no limit.
+    pub fn with_limit(self, asked: Option<Size>, cells: Option<Bounds>) -> Self {
         let least = self.reported(cells).spans().map(|span| span.length());
-        let [width, height] =
-            [0, 1].map(|axis| least[axis].max(if self.topology.grows[axis] { asked[axis] } else { 0 }));
-        let limit = Size::new(width, height).or(Size::new(least[0], least[1]));
-        Self { limit: self.limit.map(|old| limit.unwrap_or(old)), ..self }
+        let raised = |asked: Size| {
+            let side = |axis: usize| least[axis].max(if self.topology.grows[axis] { asked.sides()[axis] } else { 0 });
+            Size::new(side(0), side(1)).unwrap_or(asked)
+        };
+        Self { limit: asked.filter(|_| self.grows()).map(raised), ..self }
+    }
+
+    /// The spec of a fixed board that stands for the rectangle `extent` of this one, and steps its cells by `rule`.
+    pub fn part(self, extent: Extent, rule: Rule) -> Self {
+        Self { extent, is_part: self.is_part || self.grows(), ..Self::new(extent.size, self.topology.cut_off(), rule) }
     }
 
     /// Refuses twisted or shifted joins under a range rule.
@@ -48,7 +66,28 @@ impl Spec {
     }
 
     pub fn grows(&self) -> bool {
-        self.limit.is_some()
+        self.topology.grows != [false; 2]
+    }
+
+    /// Whether the board is the infinite plane, and not a tube or a strip.
+    pub fn is_plane(&self) -> bool {
+        self.topology.grows == [true; 2]
+    }
+
+    /// The rules that step the stored cells of even and of odd generations. A growing board stores the cells that differ
+    /// from its background.
+    pub fn phases(&self) -> [Rule; 2] {
+        if self.grows() { self.rule.phases_on_plane() } else { self.rule.phases() }
+    }
+
+    /// The rule that the stored cells follow, if one does so in every generation, or else the board's own.
+    pub fn rule_of_objects(&self) -> Rule {
+        if self.alternates() { self.rule } else { self.phases()[0] }
+    }
+
+    pub fn alternates(&self) -> bool {
+        let [even, odd] = self.phases();
+        even != odd
     }
 
     pub fn edges(&self) -> Edges {
@@ -68,24 +107,64 @@ impl Spec {
         self.extent.bounds()
     }
 
-    /// The rectangle that users are told the board covers: its extent, enlarged on a growing board to hold `cells`.
-    pub fn reported(&self, cells: Option<Bounds>) -> Bounds {
-        cells.filter(|_| self.grows()).into_iter().fold(self.bounds(), Bounds::union)
+    /// The width of the ring round the board in which an engine has to lay the background.
+    pub fn rim(&self) -> u64 {
+        let has_background = || self.rule.births_from_nothing() && !self.rule.needs_bounds();
+        if self.has_background_outside && has_background() { self.rule.range().into() } else { 0 }
     }
 
-    /// The rectangle of every cell that the board has, or could gain by growing in any direction.
+    /// The rectangle that users are told the board covers: along an axis that grows, just that of `cells`.
+    pub fn reported(&self, cells: Option<Bounds>) -> Bounds {
+        self.where_growing(cells.unwrap_or(Bounds::centred(0, 0)))
+    }
+
+    /// The rectangle of every cell that the board has.
     pub fn reach(&self) -> Bounds {
-        let limit = self.limit.unwrap_or(self.size()).sides();
-        let spans = self.bounds().spans();
-        let spare =
-            |axis: usize| if self.topology.grows[axis] { limit[axis].saturating_sub(spans[axis].length()) } else { 0 };
-        Bounds::of_spans([0, 1].map(|axis| spans[axis].widened(spare(axis))))
+        self.where_growing(Bounds::of_spans([ENDLESS; 2]))
+    }
+
+    /// The extent, with the spans of `bounds` along the axes that grow.
+    fn where_growing(&self, bounds: Bounds) -> Bounds {
+        Bounds::of_spans(
+            [0, 1].map(|axis| if self.topology.grows[axis] { bounds } else { self.bounds() }.spans()[axis]),
+        )
+    }
+
+    /// Refuses an edit within `bounds` that is off the board, or that together with `cells` is over the limit.
+    pub fn check_edit(&self, bounds: Bounds, cells: impl FnOnce() -> Result<Option<Bounds>>) -> Result<()> {
+        if !self.reach().contains(bounds) {
+            return Err(Error::OffBoard { bounds });
+        }
+        let Some(limit) = self.limit else { return Ok(()) };
+        let all = cells()?.into_iter().fold(bounds, Bounds::union);
+        let fits = all.width <= limit.width().into() && all.height <= limit.height().into();
+        if fits { Ok(()) } else { Err(Error::GrowthLimit { bounds, limit }) }
+    }
+
+    /// How many generations are sure to keep `cells` within the limit and the coordinates. It is at least 1.
+    ///
+    /// # Errors
+    /// If the next generation might not.
+    pub fn safe_generations(&self, cells: Option<Bounds>) -> Result<u64> {
+        let range = u64::from(self.rule.range());
+        let mut safe = u64::MAX;
+        for (axis, span) in cells.into_iter().flat_map(Bounds::spans).enumerate() {
+            if !self.topology.grows[axis] {
+                continue;
+            }
+            safe = safe.min(ENDLESS.room_round(span).max(0) as u64 / range);
+            if let Some(limit) = self.limit {
+                let within_limit = limit.sides()[axis].saturating_sub(span.length()) / (2 * range);
+                safe = safe.min(Some(within_limit).filter(|&count| count > 0).ok_or(Error::MetLimit { limit })?);
+            }
+        }
+        if safe == 0 { Err(Error::EndOfPlane) } else { Ok(safe) }
     }
 
     /// The coordinates to give the top-left cell on a triangular grid, where a cell is upside down if x + y is odd. A
     /// fixed board gives (0, 0), because Golly counts a bounded grid's triangles from its corner.
     pub fn corner_among_triangles(&self) -> Coord {
-        if self.grows() { self.extent.origin } else { Coord::default() }
+        if self.grows() || self.is_part { self.extent.origin } else { Coord::default() }
     }
 
     pub fn size(&self) -> Size {
@@ -104,13 +183,14 @@ impl Spec {
     pub fn has_layout_of(&self, other: &Self) -> bool {
         self.extent == other.extent
             && self.topology.grows == other.topology.grows
+            && self.rim() == other.rim()
             && self.rule.states() == other.rule.states()
             && self.rule.leaves_trails() == other.rule.leaves_trails()
     }
 
     /// Whether a step kernel that was made for this spec also serves `other`.
     pub fn steps_like(&self, other: &Self) -> bool {
-        let has_same_triangles = !self.rule.is_triangular() || self.grows() == other.grows();
+        let has_same_triangles = !self.rule.is_triangular() || self.is_part == other.is_part;
         self.rule == other.rule && self.topology == other.topology && has_same_triangles
     }
 

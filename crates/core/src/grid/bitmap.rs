@@ -223,6 +223,13 @@ impl Bitmap {
         fitted
     }
 
+    /// The cells of two states with dead and alive exchanged.
+    pub fn inverted(mut self) -> Self {
+        self.words.iter_mut().for_each(|word| *word = !*word);
+        self.trim();
+        self
+    }
+
     /// A bitmap of one plane, in which the cells with odd states are alive.
     pub fn lowest_plane(&self) -> Self {
         let words = (0..self.height).flat_map(|row| self.row(row, 0)).copied().collect();

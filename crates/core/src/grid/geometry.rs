@@ -12,6 +12,10 @@ impl Generation {
         Self(self.0.saturating_add(count))
     }
 
+    pub fn is_odd(self) -> bool {
+        self.0 % 2 == 1
+    }
+
     /// The number of generations from `self` to `later`, or 0 if `later` has passed.
     pub fn until(self, later: Self) -> u64 {
         later.0.saturating_sub(self.0)
@@ -45,6 +49,8 @@ pub struct Coord {
 }
 
 impl Coord {
+    /// No cell's coordinate is further than this from 0, so that sums of a few cannot overflow.
+    pub const MAX: i64 = 1 << 61;
     pub fn new(x: i64, y: i64) -> Self {
         Self { x, y }
     }

@@ -1,6 +1,6 @@
 //! Sums cells into square blocks, a byte each, for drawing. `shaders/cells/shade.wgsl` does so on a GPU.
 
-use super::{Area, Bitmap, bits};
+use super::{Area, Bitmap, Bounds, Coord, bits};
 
 /// What a block's byte says.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -21,21 +21,40 @@ pub struct Blocks {
 }
 
 impl Blocks {
-    /// The blocks that hold `cells`.
-    pub fn covering(cells: Area, level: u32) -> Self {
-        let left = cells.left >> level;
-        let right = cells.right().div_ceil(1 << level);
-        let rows = cells.top >> level..cells.bottom().div_ceil(1 << level);
-        Self { level, area: Area::spanning(left / 4 * 4..right.next_multiple_of(4), rows), measure: Measure::Density }
+    /// The highest level, at which the plane is 16 blocks across.
+    pub const TOP_LEVEL: u32 = 58;
+
+    /// The blocks that hold `cells`, counted from the corner of `frame`. The frame holds the cells, and is less than
+    /// 2^31 blocks across.
+    pub fn covering(cells: Bounds, frame: Bounds, level: u32) -> Self {
+        let [columns, rows] = [0, 1].map(|axis| {
+            let span = cells.spans()[axis];
+            let offset = |place: i64| place.abs_diff(frame.spans()[axis].start);
+            (offset(span.start) >> level) as u32..offset(span.end).div_ceil(1 << level) as u32
+        });
+        let columns = columns.start / 4 * 4..columns.end.next_multiple_of(4);
+        Self { level, area: Area::spanning(columns, rows), measure: Measure::Density }
     }
 
-    /// The area of cells that the blocks cover, clipped to `board`.
-    pub fn cells(self, board: Area) -> Option<Area> {
-        let scaled = |blocks: u32| (u64::from(blocks) << self.level).min(u32::MAX.into()) as u32;
-        let area = self.area;
-        Area::spanning(scaled(area.left)..scaled(area.right()), scaled(area.top)..scaled(area.bottom()))
-            .intersect(board)
+    /// The cells that the blocks cover, if they are counted from `corner`.
+    pub fn bounds(self, corner: Coord) -> Bounds {
+        let Area { left, top, width, height } = self.area;
+        let scaled = |blocks: u32| u64::from(blocks).saturating_mul(1 << self.level);
+        let corner =
+            Coord::new(corner.x.saturating_add_unsigned(scaled(left)), corner.y.saturating_add_unsigned(scaled(top)));
+        Bounds::at(corner, scaled(width), scaled(height))
     }
+
+    /// The cells of `frame` that the blocks cover.
+    pub fn cells(self, frame: Bounds) -> Option<Bounds> {
+        self.bounds(frame.corner()).intersect(frame)
+    }
+}
+
+/// The [`Measure::Density`] of a block above level 0 that has `count` cells that are not dead.
+#[inline]
+pub fn density_shade(count: u128, level: u32) -> u8 {
+    (count * 255).div_ceil(1 << (2 * level)) as u8
 }
 
 impl Bitmap {

@@ -72,6 +72,13 @@ impl Size {
         self.area().cells()
     }
 
+    /// The size whose sides are nearest to these, to describe a plane. It may have more cells than a board can.
+    #[doc(hidden)]
+    pub fn nearest(width: u64, height: u64) -> Self {
+        let [width, height] = [width, height].map(|side| side.clamp(1, Self::MAX_SIDE.into()) as u32);
+        Self { width, height }
+    }
+
     #[doc(hidden)]
     pub fn sides(self) -> [u64; 2] {
         [self.width.into(), self.height.into()]

@@ -39,10 +39,20 @@ impl Transform {
 
     /// Where `part` of `whole` lands, counted from the corner of the transformed whole.
     pub fn image(self, part: Area, whole: Area) -> Area {
-        let land = |column: u32, row: u32| {
-            Area::of_cell(self.apply(Cell::new(column - whole.left, row - whole.top), whole.width, whole.height))
+        self.image_within(Bounds::of_area(part), Bounds::of_area(whole)).within(Bounds::centred(0, 0))
+    }
+
+    /// As [`Self::image`], for rectangles of any size.
+    pub fn image_within(self, part: Bounds, whole: Bounds) -> Bounds {
+        let [left, top] = [part.x - whole.x, part.y - whole.y];
+        let [right, bottom] = [whole.end().x - part.end().x, whole.end().y - part.end().y];
+        let corner = match self {
+            Self::FlipLeftRight => Coord::new(right, top),
+            Self::FlipTopBottom => Coord::new(left, bottom),
+            Self::Clockwise => Coord::new(bottom, left),
+            Self::Anticlockwise => Coord::new(top, right),
         };
-        land(part.left, part.top).union(land(part.right() - 1, part.bottom() - 1))
+        self.landing(part, corner)
     }
 }
 

@@ -4,6 +4,7 @@ pub mod marked;
 pub mod named;
 mod neighbours;
 mod parse;
+mod phases;
 pub mod range;
 mod scanner;
 mod suffix;
@@ -41,6 +42,8 @@ pub enum Family {
     Marked(MarkedRule),
     Range(&'static RangeRule),
     Tree(&'static TreeRule),
+    /// The rules of even and of odd generations. Engines step their [phases](Rule::phases), and never the pair.
+    Alternating(&'static [Rule; 2]),
 }
 
 impl Rule {
@@ -51,6 +54,7 @@ impl Rule {
             Family::Marked(rule) => rule.marks.states(),
             Family::Range(rule) => rule.states,
             Family::Tree(rule) => rule.lookup.states(),
+            Family::Alternating(_) => 2,
         }
     }
 
@@ -95,6 +99,12 @@ impl Rule {
         }
     }
 
+    /// What [`Self::cells_for`] makes of one cell's state.
+    pub fn state_for(&self, other: &Self, state: u8) -> u8 {
+        let state = if self.loses_trails_under(other) { state & 1 } else { state };
+        if u16::from(state) < other.states() { state } else { 0 }
+    }
+
     /// The number of cells that [`Self::cells_for`] drops, not counting trails.
     pub fn cells_lost_under(&self, other: &Self, cells: &Bitmap) -> u64 {
         if !self.loses_trails_under(other) {
@@ -105,12 +115,12 @@ impl Rule {
     }
 
     pub fn is_triangular(&self) -> bool {
-        matches!(self.0, Family::Range(rule) if rule.shape.grid == Grid::Triangular)
+        matches!(self.phases()[0].0, Family::Range(rule) if rule.shape.grid == Grid::Triangular)
     }
 
     pub fn has_circuit(&self) -> bool {
         match self.0 {
-            Family::Range(_) => false,
+            Family::Range(_) | Family::Alternating(_) => false,
             Family::Tree(rule) => rule.counting.is_some(),
             Family::Table(_) | Family::Wolfram(..) | Family::Marked(_) => true,
         }
@@ -127,7 +137,7 @@ impl Rule {
     }
 
     /// The rule's definition: a cell's next state. `state_at(across, down)` gives the state at an offset from the cell,
-    /// and `is_odd` says that on a triangular grid the cell would be upside down.
+    /// and `is_odd` says that on a triangular grid the cell would be upside down. An alternating rule gives its first.
     #[inline]
     pub fn next_state(&self, is_odd: bool, state_at: impl Fn(i64, i64) -> u8) -> u8 {
         match &self.0 {
@@ -135,6 +145,7 @@ impl Rule {
             Family::Marked(rule) => rule.next_state(state_at),
             Family::Range(rule) => rule.next_state(is_odd, state_at),
             Family::Tree(rule) => rule.lookup.next_state(state_at),
+            Family::Alternating([even, _]) => even.next_state(is_odd, &state_at as &dyn Fn(i64, i64) -> u8),
         }
     }
 
@@ -142,20 +153,18 @@ impl Rule {
     pub fn range(&self) -> u32 {
         match self.0 {
             Family::Range(rule) => rule.shape.reach(),
+            Family::Alternating([even, odd]) => even.range().max(odd.range()),
             Family::Table(_) | Family::Wolfram(..) | Family::Marked(_) | Family::Tree(_) => 1,
         }
     }
 
     pub fn births_from_nothing(&self) -> bool {
-        match self.0 {
-            Family::Range(rule) => rule.births_from_nothing(),
-            _ => self.next_state(false, |_, _| 0) != 0,
-        }
+        self.phases().iter().any(|phase| phase.keeps_alive(false))
     }
 
     /// Whether the rule may run on a board with twisted joins. Range rules have only planes and tori, as in Golly.
     pub fn allows_twists(&self) -> bool {
-        !matches!(self.0, Family::Range(_))
+        !matches!(self.phases()[0].0, Family::Range(_))
     }
 
     /// Whether copies of cells beyond the board's sides evolve as their originals do, so that a pass may run several
@@ -193,6 +202,7 @@ impl Rule {
             Family::Range(_) if self.is_triangular() => false,
             Family::Range(rule) => keeps(self.range().into(), &|[x, y]| rule.shape.weight(x as i32, y as i32, false)),
             Family::Tree(_) => false,
+            Family::Alternating(pair) => pair.iter().all(|rule| rule.is_symmetric_under(isometry)),
         }
     }
 
@@ -204,7 +214,7 @@ impl Rule {
             Family::Marked(rule) => Some(MarkedRule { plain: turned(&rule.plain), ..*rule }.circuit(logic)),
             Family::Tree(rule) if transposed => Some(rule.counting.as_ref()?.transposed().circuit(logic)),
             Family::Tree(rule) => Some(rule.counting.as_ref()?.circuit(logic)),
-            Family::Range(_) => None,
+            Family::Range(_) | Family::Alternating(_) => None,
         }
     }
 
@@ -264,6 +274,7 @@ impl Rule {
             Family::Marked(rule) => rule.plain.neighbourhood == Neighbourhood::Hexagonal,
             Family::Range(rule) => rule.shape.grid == Grid::Hexagonal,
             Family::Tree(rule) => rule.lookup.is_hexagonal(),
+            Family::Alternating(pair) => pair.iter().all(Self::is_hexagonal),
         }
     }
 
@@ -275,6 +286,7 @@ impl Rule {
             Family::Marked(_) => "History and Super",
             Family::Range(_) => "Larger than Life",
             Family::Tree(_) => "Rule tables",
+            Family::Alternating(_) => "Alternating",
         }
     }
 }
@@ -294,6 +306,7 @@ impl fmt::Display for Rule {
             Family::Marked(rule) => rule.fmt(f),
             Family::Range(rule) => f.pad(&rule.text),
             Family::Tree(rule) => f.pad(&rule.name),
+            Family::Alternating([even, odd]) => f.pad(&format!("{even}|{odd}")),
         }
     }
 }

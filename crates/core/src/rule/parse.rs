@@ -26,6 +26,14 @@ fn wolfram(text: &str, end: usize) -> Option<Result<Rule, RuleError>> {
 /// Parses the first `end` bytes of `text` as a rule in figures, such as `B3/S23`, and not as a name.
 fn notation(text: &str, end: usize) -> Result<Rule, RuleError> {
     let mut scanner = Scanner::new(text, 0..end);
+    if let Some((even, odd)) = text[..end].split_once('|') {
+        let at_bar = |cause: &str| scanner.error_at(even.len(), cause.to_owned());
+        if odd.contains('|') {
+            return Err(at_bar("only two rules can alternate"));
+        }
+        let odd = notation_or_name(odd, odd.len()).map_err(|error| at_bar(&format!("after it, {}", error.cause())));
+        return Rule::alternating([notation_or_name(text, even.len())?, odd?]).map_err(at_bar);
+    }
     if range::is_range_notation(&text[..end]) {
         return Ok(Rule(Family::Range(range::scan(&mut scanner)?)));
     }
@@ -61,7 +69,7 @@ impl Rule {
     /// Whether a text that does not parse was more likely meant as a rule's name than as figures.
     pub fn looks_like_name(text: &str) -> bool {
         let word: String = text.chars().take_while(char::is_ascii_alphabetic).collect();
-        word.len() > 2 && !word.to_ascii_lowercase().starts_with("map")
+        word.len() > 2 && !text.contains('|') && !word.to_ascii_lowercase().starts_with("map")
     }
 
     /// The rule that `text` gives in figures or by a built-in name, if any. A suffix such as `:T30` is ignored.

@@ -14,8 +14,9 @@ mod layered;
 mod lookup;
 mod named;
 pub mod paired;
+mod phases;
 mod simd;
-mod tree;
+pub mod tree;
 
 use std::{sync::Arc, time::Duration};
 
@@ -38,6 +39,7 @@ use interpreter::Program;
 use layered::{History, OneQuestion};
 use paired::PairedLife;
 
+pub use phases::PhaseKernels;
 pub use simd::{Compiled, Simd};
 
 /// Roughly how many times slower than Life a tree is, and so is each block of a table that is held as masks.
@@ -91,10 +93,11 @@ impl Kernel {
     pub fn new(simd: Simd, rule: &Rule) -> Self {
         let compiled = notation(rule).and_then(|notation| named::kernel(simd, &notation));
         #[cfg(target_arch = "x86_64")]
-        let stage = improving::Stage::first(rule.has_circuit() && simd.can_generate(), compiled.is_some());
+        let stage = improving::Stage::first(rule.has_circuit() && simd.can_generate());
         let interpreted = || rule.circuit(Logic::TwoInput, true).map(|circuit| simd.compile(Program::new(&circuit)));
         let plain = match *rule.family() {
             Family::Range(rule) => return Self::Range(rule, simd),
+            Family::Alternating([even, _]) => return Self::new(simd, even),
             _ if compiled.is_some() => compiled,
             Family::Table(table) | Family::Wolfram(table, _) => Some(for_table(simd, &table)),
             Family::Marked(rule)

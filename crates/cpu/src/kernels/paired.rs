@@ -64,10 +64,10 @@ pub fn join_halves(line: &mut [u64], words: usize) {
 
 /// A row's cells, and the two-bit sum of each cell with the two cells beside it.
 #[derive(Clone, Copy)]
-struct Row<V> {
-    cells: V,
-    one: V,
-    two: V,
+pub struct Row<V> {
+    pub cells: V,
+    pub one: V,
+    pub two: V,
 }
 
 #[inline(always)]
@@ -77,6 +77,13 @@ fn add<V: Lanes>(a: V, b: V, c: V) -> (V, V) {
 }
 
 impl<V: Lanes> Row<V> {
+    #[cfg(target_arch = "x86_64")]
+    #[inline(always)]
+    pub fn new(west: V, cells: V, east: V) -> Self {
+        let (one, two) = add(west, cells, east);
+        Self { cells, one, two }
+    }
+
     #[inline(always)]
     fn odd_and_even([west, even, odd, east]: [V; 4]) -> [Self; 2] {
         // The two sums have their first half adder in common.
@@ -88,7 +95,7 @@ impl<V: Lanes> Row<V> {
 
 /// Steps the rows `upper` and `lower`, which share the sum of the six cells in both rows.
 #[inline(always)]
-fn step_two<V: Lanes>(above: Row<V>, upper: Row<V>, lower: Row<V>, below: Row<V>) -> [V; 2] {
+pub fn step_two<V: Lanes>(above: Row<V>, upper: Row<V>, lower: Row<V>, below: Row<V>) -> [V; 2] {
     let one = upper.one.xor(lower.one);
     let (two, four) = add(upper.two, lower.two, upper.one.and(lower.one));
     [next(upper.cells, [one, two, four], above), next(lower.cells, [one, two, four], below)]

@@ -53,6 +53,12 @@ impl Simd {
         Self::available().next().unwrap_or(Self(Set::Baseline))
     }
 
+    #[cfg(target_arch = "x86_64")]
+    #[inline(always)]
+    pub(crate) fn has_avx2(self) -> bool {
+        self.0 != Set::Baseline
+    }
+
     pub(super) fn has_three_input_logic(self) -> bool {
         match self.0 {
             #[cfg(target_arch = "x86_64")]
@@ -139,6 +145,17 @@ impl Simd {
         }
     }
 
+    /// Like [`Self::vectorised`], and lets the compiler fuse logic into AVX-512's functions of three inputs.
+    #[cfg(target_arch = "x86_64")]
+    #[inline(always)]
+    pub(crate) fn with_three_input_logic(self, work: impl FnOnce()) {
+        match self.0 {
+            // SAFETY: `available` detected the features that `within_avx512` enables.
+            Set::Avx512Vbmi2 => unsafe { x86::within_avx512(work) },
+            _ => self.vectorised(work),
+        }
+    }
+
     pub(super) fn compile(self, kernel: impl VectorKernel) -> Compiled {
         match self.0 {
             // SAFETY: `available` detected the features that each of the three functions below enables.
@@ -177,6 +194,7 @@ mod x86 {
 
     pub fn has_vbmi2() -> bool {
         is_x86_feature_detected!("avx512f")
+            && is_x86_feature_detected!("avx512vl")
             && is_x86_feature_detected!("avx512bw")
             && is_x86_feature_detected!("avx512vbmi")
             && is_x86_feature_detected!("avx512vbmi2")
@@ -213,6 +231,11 @@ mod x86 {
 
     #[target_feature(enable = "avx2")]
     pub fn within_avx2(work: impl FnOnce()) {
+        work();
+    }
+
+    #[target_feature(enable = "avx512f,avx512vl,avx512bw,avx512vbmi")]
+    pub fn within_avx512(work: impl FnOnce()) {
         work();
     }
 

@@ -61,7 +61,8 @@ struct Layout {
 
 /// What the tiles of a pass share.
 pub struct Pass<'a> {
-    pub kernels: &'a RangeOneKernels,
+    /// The kernels of the pass's first generation and of its second, which go on in turns.
+    pub kernels: [&'a RangeOneKernels; 2],
     pub store: &'a Store,
     pub border: &'a Border,
     pub shape: TileShape,
@@ -78,7 +79,7 @@ impl Pass<'_> {
         // A kernel rounds its rows up, and reads a margin past the last.
         let lines = (self.shape.window_rows() + BATCH) * self.store.planes + 1;
         scratch.resize(scratch.len().max(3 * lines), bytemuck::Zeroable::zeroed());
-        self.kernels.simd.vectorised(
+        self.kernels[0].simd.vectorised(
             #[inline(always)]
             || {
                 for (index, batch) in ids.chunks(LANES).enumerate() {
@@ -130,7 +131,7 @@ impl Pass<'_> {
             let slack = self.length - generation;
             let above = (shape.halo() - slack - 1) * planes;
             let from = if generation == 1 { &*first } else { &*newest };
-            self.kernels.step_windows(
+            self.kernels[(generation - 1) % 2].step_windows(
                 bytemuck::cast_slice(&from[above..]),
                 bytemuck::cast_slice_mut(&mut older[above..]),
                 planes,
@@ -183,7 +184,7 @@ impl Pass<'_> {
                                 *word = west >> shape.width() | own | east << shape.width();
                             }
                         }
-                        for words in self.kernels.simd.transposed(square) {
+                        for words in self.kernels[0].simd.transposed(square) {
                             lines[to_row * planes + plane].words_mut().as_chunks_mut().0[half] = words;
                             to_row += 1;
                         }
@@ -242,7 +243,7 @@ impl Pass<'_> {
                         *words =
                             new[row * planes + plane].words().as_chunks().0[half].map(|word| word & shape.own_bits());
                     }
-                    for (slot, words) in slots.iter().zip(self.kernels.simd.transposed(square)) {
+                    for (slot, words) in slots.iter().zip(self.kernels[0].simd.transposed(square)) {
                         outcome.cells[slot * planes + plane].0.as_chunks_mut().0[row / 4] = words;
                     }
                 }

@@ -39,8 +39,8 @@ pub struct Border {
     /// Whether the left and right sides are dead, and whether the top and bottom are.
     is_dead: [bool; 2],
     ghosts: Vec<Ghost>,
-    /// The first place whose window would cross the right side and the bottom.
-    first_outer: TilePlace,
+    /// The columns and the rows of the tiles whose windows are wholly on the board.
+    inner: [Range<i64>; 2],
 }
 
 impl Border {
@@ -49,13 +49,20 @@ impl Border {
         let board = Bounds::of_area(spec.area());
         let is_dead = [!spec.topology.joins_sides(), !spec.topology.joins_top_and_bottom()];
         let first_outer = shape.place_of(Coord::new(board.end().x - halo, board.end().y - halo));
-        Self { board, shape, is_dead, ghosts: ghosts(spec, board, halo as u64), first_outer }
+        let inner = [1..first_outer.across, 1..first_outer.down];
+        Self { board, shape, is_dead, ghosts: ghosts(spec, board, halo as u64), inner }
+    }
+
+    /// A border that no tile is near.
+    pub fn of_plane(shape: TileShape) -> Self {
+        let inner = [i64::MIN..i64::MAX, i64::MIN..i64::MAX];
+        Self { board: Bounds::centred(1 << 63, 1 << 63), shape, is_dead: [false; 2], ghosts: Vec::new(), inner }
     }
 
     /// Whether the window of the tile at `place` reaches beyond the board.
     #[inline]
     pub fn is_near(&self, place: TilePlace) -> bool {
-        !((1..self.first_outer.across).contains(&place.across) & (1..self.first_outer.down).contains(&place.down))
+        !(self.inner[0].contains(&place.across) & self.inner[1].contains(&place.down))
     }
 
     pub fn on_board(&self, place: TilePlace) -> Kept {

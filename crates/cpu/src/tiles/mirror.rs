@@ -183,7 +183,7 @@ impl TiledBitmap {
 
     /// Works on a pass, as `Tiles::step` does. Every edit must have been [read](Self::read_edits).
     pub fn step(&mut self, kernels: &RangeOneKernels, length: u32, is_shared: bool, deadline: Instant) -> bool {
-        let is_done = self.tiles.step(kernels, length, is_shared, deadline);
+        let is_done = self.tiles.step([kernels; 2], length, is_shared, deadline);
         if is_done {
             self.has_unlisted_changes = true;
             self.tiles.removed.drain(..).for_each(|place| self.stepped.add(place));

@@ -15,6 +15,7 @@ mod batch;
 mod border;
 mod change;
 mod mirror;
+mod plane;
 mod set;
 mod shape;
 mod share;
@@ -35,6 +36,7 @@ use teralife_core::{Bounds, Spec};
 use crate::kernels::RangeOneKernels;
 
 pub use mirror::TiledBitmap;
+pub use plane::TiledTree;
 pub use shape::TileShape;
 
 /// The least and the most tiles that a thread takes at a time under Life.
@@ -73,25 +75,30 @@ struct Tiles {
 impl Tiles {
     /// An empty board, with room for `room` tiles.
     fn new(spec: &Spec, shape: TileShape, room: usize) -> Self {
-        let mut tiles = Self {
+        let mut tiles = Self::empty(spec.rule.planes() as usize, Border::new(spec, shape), shape, room);
+        if spec.rule.births_from_nothing() {
+            tiles.keeps_empty_tiles = true;
+            tiles.wake(tiles.border.board);
+        }
+        tiles
+    }
+
+    fn empty(planes: usize, border: Border, shape: TileShape, room: usize) -> Self {
+        Self {
             shape,
-            store: Store::new(spec.rule.planes() as usize, room),
-            border: Border::new(spec, shape),
+            store: Store::new(planes, room),
+            border,
             awake: TileSet::default(),
             changed: TileSet::default(),
             removed: Vec::new(),
-            keeps_empty_tiles: spec.rule.births_from_nothing(),
+            keeps_empty_tiles: false,
             quiet_for: 1,
             due: Vec::new(),
             group_size: LEAST_GROUP,
             outcomes: Vec::new(),
             spare_outcomes: Vec::new(),
             in_flight: None,
-        };
-        if tiles.keeps_empty_tiles {
-            tiles.wake(tiles.border.board);
         }
-        tiles
     }
 
     fn planes_at(&self, place: TilePlace) -> &[Rows] {
@@ -153,7 +160,8 @@ impl Tiles {
 
     /// Works on a pass of `length` generations until it is done or the deadline comes, and says whether it is done.
     /// If `is_shared`, this must be called on a thread of the pool that is to share the work.
-    fn step(&mut self, kernels: &RangeOneKernels, length: u32, is_shared: bool, deadline: Instant) -> bool {
+    fn step(&mut self, kernels: [&RangeOneKernels; 2], length: u32, is_shared: bool, deadline: Instant) -> bool {
+        let slowness = kernels[0].slowness as usize;
         let resumed = self.in_flight.take().filter(|&(unfinished, _)| unfinished == length);
         let mut next = resumed.map_or(0, |(_, next)| next);
         if resumed.is_none() {
@@ -163,15 +171,15 @@ impl Tiles {
             self.due.clear();
             self.awake.ids().for_each(|id| self.due.push(id));
             let even_size = self.due.len().div_ceil(GROUPS).next_multiple_of(batch::LANES);
-            self.group_size = even_size.min(MOST_GROUP / kernels.slowness as usize).max(LEAST_GROUP);
+            self.group_size = even_size.min(MOST_GROUP / slowness).max(LEAST_GROUP);
             let groups = self.due.len().div_ceil(self.group_size);
             self.spare_outcomes.extend(self.outcomes.drain(groups.min(self.outcomes.len())..).rev());
             self.outcomes.resize_with(groups, || self.spare_outcomes.pop().unwrap_or_default());
         }
         let group_size = self.group_size;
-        let is_shared = is_shared && self.outcomes.len() * kernels.slowness as usize >= GROUPS_WORTH_SHARING;
+        let is_shared = is_shared && self.outcomes.len() * slowness >= GROUPS_WORTH_SHARING;
         let threads = if is_shared { rayon::current_num_threads() } else { 1 };
-        let wave = threads * TILES_A_WAVE.div_ceil(group_size * kernels.slowness as usize);
+        let wave = threads * TILES_A_WAVE.div_ceil(group_size * slowness);
         let pass =
             Pass { kernels, store: &self.store, border: &self.border, shape: self.shape, length: length as usize };
         while next < self.outcomes.len() {

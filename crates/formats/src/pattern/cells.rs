@@ -126,7 +126,7 @@ pub fn read(text: &mut Text, sink: &mut impl Sink) -> Result<Header> {
 
 pub fn write(contents: &Contents, out: &mut dyn Write, progress: &Progress) -> Result<()> {
     contents.notes.write(out, ["!Name: ", "!Author: ", "! "])?;
-    if contents.stats.area.is_none() {
+    if contents.live.bounds.is_none() {
         writeln!(out, ".")?;
     }
     contents.for_rows(progress, |_, cells, row| {

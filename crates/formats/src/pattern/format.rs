@@ -62,7 +62,7 @@ impl Format {
         Ok(if ["<!", "<?", "<html", "<head", "<body"].iter().any(|tag| first.starts_with(tag)) {
             return Err("it is a web page; expected a pattern (save the file that the page links to)");
         } else if first.starts_with("pk\x03\x04") {
-            return Err("it is a zip archive; expected a pattern (unpack it first)");
+            return Err("it is a zip archive that is packed again; expected a pattern (unpack it first)");
         } else if head.bytes().take(64).any(|byte| byte == 0) {
             return Err("it is not text; expected a pattern, or a PNG or BMP picture");
         } else if code::is_code(&written) {

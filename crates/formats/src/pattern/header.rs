@@ -7,6 +7,26 @@ use teralife_core::{Bounds, Coord, Generation, Rule};
 use super::{Notes, losses::Unkept, notes::Kind, text::Text};
 use crate::Result;
 
+/// The default is what a file of Golly's means.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+pub struct Background {
+    /// Whether the file's cells are those that differ from the background, and not the true states.
+    pub cells: bool,
+    /// Whether the cells beyond dead sides have the background's state.
+    pub outside: bool,
+}
+
+impl Background {
+    /// What the first release's files mean. They all have `Gen=` or `(teralife)`, unless they are snapshots.
+    pub(super) const IGNORED: Self = Self { cells: false, outside: false };
+}
+
+impl Default for Background {
+    fn default() -> Self {
+        Self { cells: true, outside: true }
+    }
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct Header {
     pub notes: Notes,
@@ -17,6 +37,10 @@ pub struct Header {
     pub generation: Generation,
     /// The seed of the soup that the board grew from.
     pub seed: Option<u64>,
+    /// Whether a side of 0 in the rule's suffix is infinite even under a range rule, where for Golly it is not.
+    pub is_endless: bool,
+    /// What a bounded board under a rule with B0 takes from the rule's background.
+    pub background: Background,
     pub warnings: Vec<String>,
     /// The board position of the reader's (0, 0). Without one, the pattern is centred.
     pub(super) origin: Option<Coord>,

@@ -1,4 +1,4 @@
-//! The classic patterns in `crates/formats/patterns/`, which are compiled in.
+//! The classic patterns in `crates/formats/patterns/`, which are compiled in, and the common names of Life's objects.
 
 use teralife_core::rule::named::folded;
 
@@ -43,13 +43,27 @@ impl Entry {
     }
 }
 
-/// Opens the built-in pattern with this id or title, ignoring case and punctuation. An unambiguous start is enough.
+/// Each apgcode that has a name, with the name.
+pub fn named_objects() -> impl Iterator<Item = (&'static str, &'static str)> {
+    include_str!("names.txt").lines().filter_map(|line| line.split_once(' '))
+}
+
+/// Opens the built-in pattern or the object that has this name, ignoring case and punctuation. For a built-in pattern,
+/// an unambiguous start is enough.
 pub fn find(name: &str) -> Result<Pattern> {
     let wanted = folded(name);
     let starting: Vec<_> =
         ENTRIES.iter().filter(|entry| entry.names().iter().any(|name| name.starts_with(&wanted))).collect();
-    match (starting.iter().find(|entry| entry.names().contains(&wanted)), &starting[..]) {
-        (Some(entry), _) | (None, [entry]) => entry.open(),
+    let object = named_objects()
+        .find(|&(_, known)| known == name)
+        .or_else(|| named_objects().find(|(_, name)| folded(name) == wanted));
+    match (starting.iter().find(|entry| entry.names().contains(&wanted)), object, &starting[..]) {
+        (Some(entry), ..) | (None, None, [entry]) => entry.open(),
+        (None, Some((code, name)), _) => {
+            let mut pattern = Pattern::from_bytes(name, format!("#C {code}\n{code}"))?;
+            pattern.header.notes.name = Some(name.into());
+            Ok(pattern)
+        }
         _ => {
             let ids: Vec<_> = ENTRIES.iter().map(|entry| entry.id).collect();
             Err(Error::UnknownPattern { wanted: name.into(), known: ids.join(", ") })

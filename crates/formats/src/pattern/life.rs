@@ -6,7 +6,7 @@ use std::io::Write;
 use teralife_core::{Coord, Progress, Rule};
 
 use super::{
-    Contents, Format, Header, MAX_COORDINATE, Sink, cells,
+    Contents, Format, Header, Sink, cells,
     losses::Unkept,
     notes::Kind,
     text::{self, Text},
@@ -137,7 +137,7 @@ pub fn read(format: Format, text: &mut Text, sink: &mut impl Sink) -> Result<Hea
             (None, _) => {
                 let pair = read_pair(text, &line, &line)?;
                 let at = Coord::new(list_origin.x + pair.x, list_origin.y + pair.y);
-                if at.x.abs().max(at.y.abs()) > MAX_COORDINATE {
+                if at.x.abs().max(at.y.abs()) > Coord::MAX {
                     return Err(text.expected("a cell within 2^61", &line, &line));
                 }
                 list.add(text, at)?;
@@ -148,7 +148,7 @@ pub fn read(format: Format, text: &mut Text, sink: &mut impl Sink) -> Result<Hea
 }
 
 pub fn write(contents: &Contents, out: &mut dyn Write, progress: &Progress) -> Result<()> {
-    if contents.stats.population > MAX_LISTED as u64 {
+    if contents.live.population > MAX_LISTED as u128 {
         return Err(crate::Error::TooManyToList { most: MAX_LISTED as u64 });
     }
     writeln!(out, "#Life 1.06")?;
@@ -156,9 +156,7 @@ pub fn write(contents: &Contents, out: &mut dyn Write, progress: &Progress) -> R
     if contents.rule != Rule::default() {
         writeln!(out, "#R {}", contents.rule)?;
     }
-    let corner = contents.bounds().map_or(Coord::default(), |bounds| bounds.corner());
-    contents.for_rows(progress, |y, cells, row| {
-        let mut columns = cells.runs(row).flat_map(|run| run.column..run.column + run.length);
-        Ok(columns.try_for_each(|x| writeln!(out, "{} {}", corner.x + i64::from(x), corner.y + i64::from(y)))?)
+    contents.for_runs(progress, |at, length, _| {
+        Ok((at.x..at.x + length as i64).try_for_each(|x| writeln!(out, "{x} {}", at.y))?)
     })
 }

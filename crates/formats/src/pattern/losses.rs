@@ -2,7 +2,7 @@
 
 use std::{fmt, path::Path};
 
-use teralife_core::{Rule, Size, text::grouped};
+use teralife_core::{Rule, text::grouped};
 
 use super::{
     Encoding, Format, Pattern,
@@ -23,6 +23,7 @@ pub(super) enum Unkept {
     UnusedBlocks,
     McellSettings,
     Colours,
+    RestOfArchive,
 }
 
 impl fmt::Display for Unkept {
@@ -37,6 +38,7 @@ impl fmt::Display for Unkept {
             Self::UnusedBlocks => f.write_str("the #B blocks, which nothing uses"),
             Self::McellSettings => f.write_str("MCell's settings, such as its speed and colours"),
             Self::Colours => f.write_str("the picture's colours"),
+            Self::RestOfArchive => f.write_str("the archive's other files"),
         }
     }
 }
@@ -98,7 +100,7 @@ impl Encoding {
     }
 
     /// Refuses a board whose states the format would lose, or whose file would not be read back as it is.
-    pub fn check(self, rule: &Rule, size: Size) -> Result<()> {
+    pub fn check(self, rule: &Rule, width: u64) -> Result<()> {
         if rule.states() > 2 && !self.format.holds_many_states() {
             return Err(Error::FormatLacksStates { format: self.format, rule: *rule });
         }
@@ -108,8 +110,8 @@ impl Encoding {
         {
             return Err(Error::FormatLacksTable { format: self.format, rule: *rule, namesake: namesake.to_string() });
         }
-        if self.format == Format::Png && size.width() > picture::MAX_WIDTH {
-            return Err(Error::TooWideForPng { size, most: picture::MAX_WIDTH });
+        if self.format == Format::Png && width > picture::MAX_WIDTH.into() {
+            return Err(Error::TooWideForPng { width, most: picture::MAX_WIDTH });
         }
         Ok(())
     }

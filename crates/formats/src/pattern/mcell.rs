@@ -3,7 +3,7 @@
 use teralife_core::{Coord, Suffix, Topology};
 
 use super::{
-    Header, MAX_COORDINATE, Sink,
+    Header, Sink,
     losses::Unkept,
     text::{self, Text},
 };
@@ -25,7 +25,7 @@ impl Runs {
             match c {
                 '0'..='9' => {
                     self.count =
-                        self.count.saturating_mul(10).saturating_add(i64::from(c as u8 - b'0')).min(2 * MAX_COORDINATE)
+                        self.count.saturating_mul(10).saturating_add(i64::from(c as u8 - b'0')).min(2 * Coord::MAX)
                 }
                 'a'..='j' => self.high = 24 * (c as u8 - b'a' + 1),
                 '$' => *self = Self { at: Coord::new(0, self.at.y + length), ..Self::default() },
@@ -39,7 +39,7 @@ impl Runs {
                 }
                 _ => return Err(expected("a run of cells or '$'")),
             }
-            if self.at.x.max(self.at.y) > MAX_COORDINATE {
+            if self.at.x.max(self.at.y) > Coord::MAX {
                 return Err(expected("at most 2^61 cells a side"));
             }
         }

@@ -4,10 +4,10 @@
 //! board. A board is written from strips that the writer asks for.
 
 pub mod apgcode;
+mod archive;
 mod cells;
 mod code;
 mod format;
-mod growth_record;
 mod header;
 pub mod library;
 mod life;
@@ -22,26 +22,26 @@ mod sink;
 mod snapshot;
 mod source;
 mod text;
+mod tree_sink;
 mod writing;
 
 use std::path::{Path, PathBuf};
 
 use sink::{Placer, Scan, Sink};
 use source::Source;
-use teralife_core::{Bitmap, Bounds, Cell, Coord, Progress, Rule, RuleError, rule::tree::name_in};
+use teralife_core::{
+    Bitmap, Bounds, Cell, Coord, Progress, Quadtree, Rule, RuleError, quadtree::Leaves, rule::tree::name_in,
+};
+use tree_sink::TreeSink;
 
 use crate::{Error, Result, rule_search::RuleSearch};
 
 pub use code::is_code;
 pub use format::{Encoding, Format};
-pub use growth_record::GrowthRecord;
 pub use header::Header;
 pub use notes::Notes;
 pub use rle::is_header as is_rle_header;
 pub use writing::{Contents, rle_of};
-
-/// No coordinate is further than this from 0, so that sums of a few cannot overflow.
-const MAX_COORDINATE: i64 = 1 << 61;
 
 /// A pattern that has been read once and found whole.
 pub struct Pattern {
@@ -53,8 +53,6 @@ pub struct Pattern {
     /// The bounding box of the cells that are not dead, in world coordinates.
     pub bounds: Option<Bounds>,
     pub highest_state: u8,
-    /// The record of the growing board that the pattern was saved from, if the file has one.
-    pub growth: Option<GrowthRecord>,
     /// The folder of the pattern's file, where a file for its rule may be.
     folder: Option<PathBuf>,
     origin: Coord,
@@ -62,16 +60,33 @@ pub struct Pattern {
 }
 
 impl Pattern {
-    /// Opens a pattern file and reads it once. The path `-` is standard input.
+    /// Opens a pattern file and reads it once. The path `-` is standard input, and a path may lead into a zip file.
     pub fn open(path: &Path, progress: &Progress) -> Result<Self> {
-        let folder = Some(crate::safe_file::folder_of(path).into());
-        Self { folder, ..Self::scan(Source::open(path)?, progress)? }.with_own_table(progress)
+        let (file, member) = archive::split(path);
+        let folder = Some(crate::safe_file::folder_of(file).into());
+        Self::of_source(Source::open(file)?, member, folder, progress).map_err(|error| error.in_file("read", path))
     }
 
     /// Reads a pattern from memory. Messages call the pattern `name`.
     pub fn from_bytes(name: &str, bytes: impl Into<Vec<u8>>) -> Result<Self> {
-        let progress = &Progress::new();
-        Self::scan(Source::from_bytes(name, bytes.into()), progress)?.with_own_table(progress)
+        Self::of_source(Source::from_bytes(name, bytes.into()), None, None, &Progress::new())
+    }
+
+    fn of_source(
+        mut source: Source,
+        member: Option<&Path>,
+        folder: Option<PathBuf>,
+        progress: &Progress,
+    ) -> Result<Self> {
+        let Some(unpacked) = source.unpacked(member)? else {
+            return Self { folder, ..Self::scan(source, progress)? }.with_own_table(progress);
+        };
+        let mut pattern = Self { folder, ..Self::scan(unpacked.pattern, progress)? };
+        let wanted = pattern.header.rule.as_deref().and_then(|rule| rule.split(':').next()).unwrap_or_default();
+        let table = unpacked.rules.into_iter().find(|(name, _)| name.eq_ignore_ascii_case(wanted));
+        pattern.header.rule_file = pattern.header.rule_file.or(table.map(|(_, text)| text));
+        pattern.header.unkept.insert(losses::Unkept::RestOfArchive);
+        pattern.with_own_table(progress)
     }
 
     /// Reads an RLE again if its own rule table gives more than two states to a two-state name such as HighLife. The
@@ -84,7 +99,7 @@ impl Pattern {
             return Ok(self);
         }
         self.source.rule = table;
-        Ok(Self { folder: self.folder, ..Self::scan(self.source, progress)? })
+        Ok(Self { folder: self.folder, header: self.header, ..Self::scan(self.source, progress)? })
     }
 
     /// A pattern made by writing `contents` as a snapshot that only this process holds.
@@ -98,14 +113,19 @@ impl Pattern {
         let (format, mut header) = source.read(&mut scan, progress)?;
         let bounds = scan.bounds();
         let origin = header.origin_for(bounds);
+        own_notes::take(&mut header);
+        let bounds = bounds.map(|bounds| bounds.shifted(origin));
+        if bounds.is_some_and(|bounds| !Bounds::at(Coord::default(), 1, 1).widened(Coord::MAX as u64).contains(bounds))
+        {
+            return Err(Error::Pattern { place: source.name().into(), cause: "it has cells beyond ±2^61".into() });
+        }
         Ok(Self {
             id: fastrand::u64(..),
             folder: None,
             format,
-            growth: own_notes::take(&mut header),
             header,
             population: scan.population,
-            bounds: bounds.map(|b| b.shifted(origin)),
+            bounds,
             highest_state: scan.highest_state,
             origin,
             source,
@@ -191,6 +211,18 @@ impl Pattern {
         }
         self.source.read(&mut placer, progress)?;
         placer.flush()
+    }
+
+    /// All the cells as a quadtree for a board under `rule`. Their states are kept as [`Self::place`] keeps them.
+    pub fn tree(&self, rule: &Rule, progress: &Progress) -> Result<Quadtree> {
+        let leaves = Leaves::for_rule(rule);
+        let has_all_states = u16::from(self.highest_state) < rule.states();
+        let mut sink = TreeSink::new(if has_all_states { leaves } else { Leaves::Sliced { planes: 8 } }, self.origin);
+        self.source.read(&mut sink, progress)?;
+        let tree = sink.into_tree();
+        let mask = if self.loses_trails_in(rule.states()) { 1 } else { u8::MAX };
+        let kept = |state: u8| if u16::from(state & mask) < rule.states() { state & mask } else { 0 };
+        Ok(if has_all_states { tree } else { tree.converted(leaves, |block| block.with_states(kept)) })
     }
 
     /// The cells within `window` as one block.

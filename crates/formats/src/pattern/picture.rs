@@ -2,7 +2,7 @@
 
 use std::io::{self, BufRead, Cursor, Read, Seek, Write};
 
-use teralife_core::{Coord, Progress, text::bytes};
+use teralife_core::{Bounds, Coord, Progress, text::bytes};
 
 use super::{Contents, Format, Header, Sink, losses::Unkept, notes::Kind, text::Text};
 use crate::{Error, Result};
@@ -106,9 +106,10 @@ fn read_whole(name: &str, stream: impl Read, sink: &mut impl Sink) -> Result<Hea
     Ok(header)
 }
 
-/// Writes the whole board as a PNG, and not just the live cells' box, so that the cells keep their places.
+/// Writes the whole of a fixed board as a PNG, and not just the live cells' box, so that the cells keep their places.
 pub fn write(contents: &Contents, out: &mut dyn Write, progress: &Progress) -> Result<()> {
-    let board = contents.extent.size.area();
+    let bounds = Bounds { width: contents.board.width.max(1), height: contents.board.height.max(1), ..contents.board };
+    let board = bounds.within(bounds);
     let mut encoder = png::Encoder::new(out, board.width, board.height);
     encoder.set_depth(png::BitDepth::One);
     encoder.set_compression(png::Compression::Fast);
@@ -118,7 +119,7 @@ pub fn write(contents: &Contents, out: &mut dyn Write, progress: &Progress) -> R
     }
     let mut writer = encoder.write_header().map_err(io::Error::from)?;
     let mut rows = writer.stream_writer_with_size(1 << 16).map_err(io::Error::from)?;
-    for strip in contents.strips(Some(board), progress) {
+    for strip in contents.strips(bounds, progress) {
         let (_, cells) = strip?;
         for row in 0..cells.height() {
             let bytes = &bytemuck::cast_slice::<_, u8>(cells.row(row, 0))[..board.width.div_ceil(8) as usize];

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use teralife_core::{Area, Bitmap, Bounds, Cell, Coord, Run};
+use teralife_core::{Area, Bitmap, Bounds, Cell, Coord, Quadtree, Run};
 
 use crate::Result;
 
@@ -15,6 +15,11 @@ pub trait Sink {
     /// Offers a scan that the format can give without listing its cells. Returns whether the sink needs nothing more.
     fn is_content_with(&mut self, _survey: impl FnOnce() -> Scan) -> bool {
         false
+    }
+
+    /// The empty tree into which a format that is a tree itself can put all its nodes, if the sink has one.
+    fn whole_tree(&mut self) -> Option<&mut Quadtree> {
+        None
     }
 
     /// Whether the sink needs the cells in a rectangle. A reader may skip the cells if not.

@@ -9,7 +9,7 @@ use std::{
 use parking_lot::Mutex;
 use teralife_core::{Progress, Rule};
 
-use super::{Format, Header, Sink, text::Text};
+use super::{Format, Header, Sink, archive, text::Text};
 use crate::{Error, Result};
 
 /// A stream longer than this is kept in a temporary file.
@@ -87,6 +87,18 @@ impl Source {
             }
         };
         open().map_err(|error| error.in_file("read", path))
+    }
+
+    pub fn named(self, name: &str) -> Self {
+        Self { name: name.into(), ..self }
+    }
+
+    /// What the bytes hold, if they are a zip archive. They have to be one if a `member` is wanted.
+    pub fn unpacked(&mut self, member: Option<&Path>) -> Result<Option<archive::Unpacked>> {
+        let stream = self.stream.get_mut();
+        stream.rewind()?;
+        let is_archive = peek(Box::new(&mut *stream))?.0.starts_with(archive::MAGIC);
+        (is_archive || member.is_some()).then(|| archive::unpack(&self.name, member, stream)).transpose()
     }
 
     pub fn name(&self) -> &str {

@@ -7,8 +7,10 @@ use teralife_core::{
     text::{bytes, printable},
 };
 
+use teralife_core::Coord;
+
 use super::{
-    Format, MAX_COORDINATE,
+    Format,
     notes::{MAX_CHARACTERS, MAX_COMMENTS},
 };
 use crate::{Error, Result};
@@ -30,9 +32,9 @@ pub fn offset_in(line: &str, part: &str) -> usize {
     (part.as_ptr() as usize).saturating_sub(line.as_ptr() as usize)
 }
 
-/// Parses a coordinate. Gives `None` for one further than `MAX_COORDINATE` from 0.
+/// Parses a coordinate. Gives `None` for one further than `Coord::MAX` from 0.
 pub fn coordinate(word: &str) -> Option<i64> {
-    word.trim().parse().ok().filter(|number| (-MAX_COORDINATE..=MAX_COORDINATE).contains(number))
+    word.trim().parse().ok().filter(|number| (-Coord::MAX..=Coord::MAX).contains(number))
 }
 
 /// The letters after a line's `#`, in lower case, and the rest of the line.

@@ -2,27 +2,36 @@
 
 use std::{io::Write, path::Path};
 
-use teralife_core::{Area, Bitmap, Bounds, Extent, Generation, Progress, Rule, Stats, Suffix};
+use teralife_core::{Bitmap, Bounds, Coord, Generation, LiveCells, Progress, Quadtree, Rule, Suffix};
 
-use super::{Encoding, Format, GrowthRecord, Notes, cells, life, macrocell, own_notes, picture, rle, snapshot};
+use super::{Encoding, Format, Notes, cells, header::Background, life, macrocell, own_notes, picture, rle, snapshot};
 use crate::{Error, Result, safe_file};
+
+/// A quadtree is not written in a format that would take more than this many bytes, and this many times the tree's.
+const ABSURD: u128 = 1 << 30;
+const ABSURD_RATIO: u128 = 64;
+/// A box of up to this many cells is written in any format.
+const ANY_FORMAT: u128 = 1 << 31;
 
 /// A board, or a part of one, to be written.
 #[derive(Clone, Copy)]
 pub struct Contents<'a> {
-    /// The rectangle from whose corner the areas of `stats` and `read` are counted.
-    pub extent: Extent,
+    /// The whole of a fixed board. Along an axis that grows, it is only as long as the cells' box.
+    pub board: Bounds,
     pub suffix: Suffix,
-    pub growth: Option<GrowthRecord>,
+    /// Whether the cells beyond dead sides have the state of a B0 rule's background.
+    pub has_background_outside: bool,
     pub rule: Rule,
     pub generation: Generation,
     pub seed: Option<u64>,
     pub notes: &'a Notes,
     /// The population and the bounding box of the cells to write.
-    pub stats: Stats,
+    pub live: LiveCells,
     /// Whether this is a clipping for the clipboard, which says nothing of the board that it came from.
     pub is_clipping: bool,
-    pub read: &'a dyn Fn(Area) -> Result<Bitmap>,
+    pub read: &'a dyn Fn(Bounds) -> Result<Bitmap>,
+    /// The cells to write, if they are held in a quadtree. Their box may then be far too large to read.
+    pub tree: Option<&'a Quadtree>,
 }
 
 impl Contents<'_> {
@@ -32,18 +41,59 @@ impl Contents<'_> {
     }
 
     pub fn write(&self, out: &mut dyn Write, encoding: Encoding, progress: &Progress) -> Result<()> {
-        encoding.check(&self.rule, self.extent.size)?;
-        let keeps_place = !self.is_clipping && !matches!(encoding.format, Format::Cells | Format::Png);
-        let growth = self.growth.filter(|_| keeps_place);
+        self.check_size(encoding.format)?;
+        encoding.check(&self.rule, self.board.width)?;
+        let is_tube = (self.suffix.width == 0) != (self.suffix.height == 0);
+        let is_endless =
+            is_tube && !self.rule.allows_twists() && !self.is_clipping && encoding.format.holds_whole_board();
         let seed = self.seed.filter(|_| !self.is_clipping && encoding.format != Format::Snapshot);
-        let notes = &own_notes::added_to(self.notes, growth, seed).map_err(std::io::Error::from)?;
-        let contents = Contents { notes, ..*self };
+        let background =
+            Background { cells: self.is_inverted_in(encoding.format), outside: self.has_background_outside };
+        let noted =
+            if encoding.format.holds_whole_board() && !self.is_clipping { background } else { Background::IGNORED };
+        let notes = &own_notes::added_to(self.notes, is_endless, noted, seed);
+        let mut contents = Contents { notes, ..*self };
+        let inverted = |bounds| (self.read)(bounds).map(Bitmap::inverted);
+        if background.cells {
+            contents.read = &inverted;
+            let count =
+                |live: LiveCells, strip| Ok::<_, Error>(live.plus(LiveCells::of(inverted(strip)?.stats(), strip)));
+            contents.live = self.board.strips().try_fold(LiveCells::default(), count)?;
+        }
         if encoding.gzip {
             let mut packed = std::io::BufWriter::new(flate2::write::GzEncoder::new(out, flate2::Compression::new(3)));
             contents.write_plain(&mut packed, encoding.format, progress)?;
             return Ok(packed.into_inner().map_err(|error| error.into_error())?.try_finish()?);
         }
         contents.write_plain(out, encoding.format, progress)
+    }
+
+    /// Whether the format has, as Golly does, the dead cells of a bounded board whose background is alive.
+    fn is_inverted_in(&self, format: Format) -> bool {
+        let generation = match format {
+            Format::Rle | Format::Macrocell => self.generation,
+            Format::Life106 => Generation(0),
+            _ => return false,
+        };
+        self.suffix.width > 0
+            && self.suffix.height > 0
+            && !self.is_clipping
+            && self.rule.has_live_background(generation)
+    }
+
+    /// Refuses a format that would spell out what the quadtree only repeats or leaves empty.
+    fn check_size(&self, format: Format) -> Result<()> {
+        let Some((bounds, tree)) = self.live.bounds.zip(self.tree) else { return Ok(()) };
+        let area = u128::from(bounds.width.max(64)) * u128::from(bounds.height);
+        let bytes = match format {
+            Format::Rle | Format::Life106 => 4 * self.live.population,
+            Format::Cells => area,
+            Format::Png => area / 8,
+            _ => 0,
+        };
+        let is_absurd = area > ANY_FORMAT && bytes > ABSURD.max(ABSURD_RATIO * u128::from(tree.bytes()))
+            || format == Format::Rle && bounds.width.max(bounds.height) > Coord::MAX as u64;
+        if is_absurd { Err(Error::AbsurdlyLarge { format, bounds }) } else { Ok(()) }
     }
 
     fn write_plain(&self, out: &mut dyn Write, format: Format, progress: &Progress) -> Result<()> {
@@ -58,25 +108,15 @@ impl Contents<'_> {
         }
     }
 
-    pub(super) fn bounds(&self) -> Option<Bounds> {
-        self.stats.area.map(|area| self.extent.bounds_of(area))
-    }
-
     pub(super) fn rule_with_suffix(&self) -> String {
         if self.is_clipping { self.rule.to_string() } else { format!("{}{}", self.rule, self.suffix) }
     }
 
-    /// The cells of `area`, a strip at a time.
-    pub(super) fn strips(
-        &self,
-        area: Option<Area>,
-        progress: &Progress,
-    ) -> impl Iterator<Item = Result<(Area, Bitmap)>> {
-        area.into_iter().flat_map(move |area| {
-            area.strips().map(move |strip| {
-                progress.report_rows(strip, area)?;
-                Ok((strip, (self.read)(strip)?))
-            })
+    /// The cells of `bounds`, a strip at a time.
+    pub(super) fn strips(&self, bounds: Bounds, progress: &Progress) -> impl Iterator<Item = Result<(Bounds, Bitmap)>> {
+        bounds.strips().map(move |strip| {
+            progress.report_strip(strip, bounds)?;
+            Ok((strip, (self.read)(strip)?))
         })
     }
 
@@ -86,28 +126,48 @@ impl Contents<'_> {
         progress: &Progress,
         mut visit: impl FnMut(u32, &Bitmap, u32) -> Result<()>,
     ) -> Result<()> {
-        let top = self.stats.area.map_or(0, |area| area.top);
-        self.strips(self.stats.area, progress).try_for_each(|strip| {
+        let Some(bounds) = self.live.bounds else { return Ok(()) };
+        self.strips(bounds, progress).try_for_each(|strip| {
             let (strip, cells) = strip?;
-            (0..strip.height).try_for_each(|row| visit(strip.top - top + row, &cells, row))
+            (0..cells.height()).try_for_each(|row| visit((strip.y - bounds.y) as u32 + row, &cells, row))
+        })
+    }
+
+    /// Calls `visit` with each run of cells that are not dead, in reading order: its start, its length and its state.
+    pub(super) fn for_runs(
+        &self,
+        progress: &Progress,
+        mut visit: impl FnMut(Coord, u64, u8) -> Result<()>,
+    ) -> Result<()> {
+        let Some(bounds) = self.live.bounds else { return Ok(()) };
+        if let Some(tree) = self.tree {
+            return tree.for_runs(|at, length, state| {
+                progress.report(at.y.abs_diff(bounds.y), bounds.height)?;
+                visit(at, length, state)
+            });
+        }
+        self.for_rows(progress, |y, cells, row| {
+            let start = |column: u32| Coord::new(bounds.x + i64::from(column), bounds.y + i64::from(y));
+            cells.runs(row).try_for_each(|run| visit(start(run.column), run.length.into(), run.state))
         })
     }
 }
 
 /// A small block of cells as RLE text for the clipboard.
 pub fn rle_of(cells: &Bitmap, rule: Rule, comments: &[String]) -> String {
-    let Ok(extent) = Extent::covering(Bounds::of_area(cells.area())) else { return String::new() };
+    let board = Bounds::of_area(cells.area());
     let contents = Contents {
-        extent,
-        suffix: Suffix::new(extent.size, teralife_core::Edges::Grow),
-        growth: None,
+        board,
+        suffix: Suffix { topology: teralife_core::Topology::PLANE, width: 0, height: 0 },
+        has_background_outside: false,
         rule,
         generation: Generation(0),
         seed: None,
         notes: &Notes { comments: comments.into(), ..Notes::default() },
-        stats: cells.stats(),
+        live: LiveCells::of(cells.stats(), board),
         is_clipping: true,
-        read: &|area| Ok(cells.crop(area)),
+        read: &|bounds| Ok(cells.crop(bounds.within(board))),
+        tree: None,
     };
     let mut text = Vec::new();
     // Nothing can fail in writing to memory.

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable, bytes_of, cast_slice};
-use teralife_core::{Area, Bitmap, Blend, Blocks, Cell, Progress, Result, Soup, Stats, Transform};
+use teralife_core::{Area, Bitmap, Blend, Blocks, Bounds, Cell, Progress, Result, Soup, Stats, Transform};
 
 use super::{GpuGrid, Utility, bands::Band, uniforms};
 use crate::device::{DeviceBytes, Dispatch};
@@ -176,11 +176,14 @@ impl GpuGrid {
         let size = rows.len() as u64;
         let width = u64::from(area.width);
         self.gpu.submit(|encoder| encoder.clear_buffer(&target.buffer, offset * width, Some(size * width)));
-        let wanted = Blocks { area: Area::spanning(area.columns(), rows), ..blocks }.cells(self.spec.area());
+        let whole = Bounds::of_area(self.spec.area());
+        let wanted = Blocks { area: Area::spanning(area.columns(), rows), ..blocks }
+            .cells(whole)
+            .map(|cells| cells.within(whole));
         let args = uniforms::ShadeArgs { blocks: uniforms::area(area), level, measure: measure as u32 };
         let parts = wanted.into_iter().flat_map(|wanted| self.in_bands(wanted));
         let shade = |part: (_, Area)| {
-            let block_rows = Blocks::covering(part.1, level).area.height;
+            let block_rows = Blocks::covering(Bounds::of_area(part.1), whole, level).area.height;
             self.job(Utility::Shade, part, args, &[&target.buffer], width / 4 * u64::from(block_rows))
         };
         self.gpu.run(&parts.map(shade).collect::<Vec<_>>());

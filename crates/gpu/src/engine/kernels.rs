@@ -218,7 +218,7 @@ impl StepPipelines {
         match self.step.spec.rule.family() {
             Family::Table(_) | Family::Wolfram(..) => true,
             Family::Range(_) => self.compiling == Compiling::Never,
-            Family::Marked(_) | Family::Tree(_) => false,
+            Family::Marked(_) | Family::Tree(_) | Family::Alternating(_) => false,
         }
     }
 

@@ -25,8 +25,8 @@ use std::{any::Any, collections::VecDeque, ops::Range, time::Duration};
 
 use range_circuit::RangeCircuit;
 use teralife_core::{
-    Area, Bitmap, Blend, Blocks, Cell, Cells, EngineInfo, EngineKind, Error, Progress, Result, Soup, Spec, Stats,
-    Topology, Transform,
+    Area, Bitmap, Blend, Blocks, Bounds, Cell, Cells, EngineInfo, EngineKind, Error, Progress, Result, Soup, Spec,
+    Stats, Topology, Transform,
     dense::{DenseEngine, Grid},
     rule::{Family, tree::Lookup},
 };
@@ -348,16 +348,26 @@ impl DeviceCells for GpuGrid {
 
 /// The [`DeviceCells`] behind `cells`, or `None` if the cells are in main memory.
 pub fn on_device(cells: &dyn Cells) -> Option<&dyn DeviceCells> {
-    let grid: &dyn Any = (cells as &dyn Any).downcast_ref::<DenseEngine>()?.grid();
+    let grid: &dyn Any = (cells.holder().unwrap_or(cells) as &dyn Any).downcast_ref::<DenseEngine>()?.grid();
     Some(grid.downcast_ref::<GpuGrid>()?)
 }
 
-/// Shades `rows` of `blocks` into `target`, from the cells of any engine. `target` starts at the blocks' first row.
-pub fn shade_into(cells: &dyn Cells, blocks: Blocks, rows: Range<u32>, target: &DeviceBytes) -> Result<()> {
+/// Shades `rows` of `blocks` into `target`, from the cells of any engine. The blocks are counted from the corner of
+/// `frame`, and `target` starts at their first row.
+pub fn shade_into(
+    cells: &dyn Cells,
+    frame: Bounds,
+    blocks: Blocks,
+    rows: Range<u32>,
+    target: &DeviceBytes,
+) -> Result<()> {
     if let Some(cells) = on_device(cells) {
         return cells.shade_on_device(blocks, rows, target);
     }
     let offset = u64::from(rows.start - blocks.area.top) * u64::from(blocks.area.width);
-    target.write(offset, &cells.shade(Blocks { area: Area::spanning(blocks.area.columns(), rows), ..blocks })?);
+    target.write(
+        offset,
+        &cells.shade(frame.corner(), Blocks { area: Area::spanning(blocks.area.columns(), rows), ..blocks })?,
+    );
     Ok(())
 }

@@ -2,9 +2,7 @@
 //!
 //! An engine is asked only for a hash of each block, so tracking activity does not slow stepping and serves any rule.
 
-use std::ops::Range;
-
-use teralife_core::{Blocks, Cells, Extent, Generation, Measure, Result, Size, Spec};
+use teralife_core::{Blocks, Bounds, Cells, Generation, Measure, Result, Spec};
 
 use super::{
     pyramid,
@@ -24,13 +22,11 @@ const LOOKS_TO_SHOW: u32 = 3;
 /// The number of looks at successive generations after which the activity can be trusted.
 pub const LOOKS_TO_SETTLE: u64 = LEARNING as u64 + 3;
 
-fn levels_of(size: Size) -> impl Iterator<Item = Blocks> + Clone {
-    pyramid::levels(size, |blocks| blocks.level < 4 || blocks.area.cells() > MOST_BLOCKS)
-}
-
 pub struct Activity {
     gpu: Gpu,
-    frame: Extent,
+    frame: Bounds,
+    levels: Vec<Blocks>,
+    /// The finest level, as signatures.
     blocks: Blocks,
     signatures: DeviceBytes,
     memories: wgpu::Buffer,
@@ -41,7 +37,8 @@ pub struct Activity {
 
 /// All that an `Activity` has learnt, in main memory, where it outlives the device.
 pub struct ActivityMemory {
-    frame: Extent,
+    frame: Bounds,
+    levels: Vec<Blocks>,
     words: Vec<u64>,
     seen: Option<(Generation, u32)>,
 }
@@ -50,20 +47,25 @@ impl Activity {
     pub fn saved(&self) -> Result<ActivityMemory> {
         let mut words = vec![0; self.blocks.area.cells() as usize];
         self.gpu.read(&self.memories, &mut words)?;
-        Ok(ActivityMemory { frame: self.frame, words, seen: self.seen })
+        Ok(ActivityMemory { frame: self.frame, levels: self.levels.clone(), words, seen: self.seen })
     }
 
     pub fn restored(gpu: &Gpu, memory: &ActivityMemory) -> Self {
-        let activity = Self { seen: memory.seen, ..Self::new(gpu, memory.frame) };
+        let activity = Self { seen: memory.seen, ..Self::with_levels(gpu, memory.frame, memory.levels.clone()) };
         gpu.write(&activity.memories, 0, &memory.words);
         activity
     }
 
-    pub fn new(gpu: &Gpu, frame: Extent) -> Self {
-        let finest = levels_of(frame.size).next().unwrap_or(Blocks::covering(frame.size.area(), 30));
+    pub fn new(gpu: &Gpu, cells: &dyn Cells) -> Self {
+        Self::with_levels(gpu, cells.frame(), pyramid::levels(cells, MOST_BLOCKS, |blocks| blocks.level < 4))
+    }
+
+    fn with_levels(gpu: &Gpu, frame: Bounds, levels: Vec<Blocks>) -> Self {
+        let finest = levels[0];
         Self {
             gpu: gpu.clone(),
             frame,
+            levels,
             blocks: Blocks { measure: Measure::Signature, ..finest },
             signatures: DeviceBytes::new(gpu, "signatures", finest.area.cells()),
             memories: gpu.storage("past signatures", 8 * finest.area.cells()),
@@ -72,15 +74,15 @@ impl Activity {
         }
     }
 
-    pub fn fits(&self, frame: Extent) -> bool {
+    pub fn fits(&self, frame: Bounds) -> bool {
         self.frame == frame
     }
 
-    /// Takes the signatures of the blocks that start in `rows`, which are rows of cells.
-    pub fn read(&self, cells: &dyn Cells, rows: Range<u32>) -> Result<()> {
-        let side = 1 << self.blocks.level;
-        let rows = rows.start.div_ceil(side)..rows.end.div_ceil(side);
-        if rows.is_empty() { Ok(()) } else { shade_into(cells, self.blocks, rows, &self.signatures) }
+    /// Takes the signatures of the blocks that start in a strip of the frame.
+    pub fn read(&self, cells: &dyn Cells, strip: Bounds) -> Result<()> {
+        let [first, end] = [strip.y, strip.end().y].map(|y| y.abs_diff(self.frame.y).div_ceil(1 << self.blocks.level));
+        let rows = first as u32..end as u32;
+        if rows.is_empty() { Ok(()) } else { shade_into(cells, self.frame, self.blocks, rows, &self.signatures) }
     }
 
     /// Updates the activity from the signatures that were read. Gives it at every level once there are enough looks.
@@ -97,7 +99,7 @@ impl Activity {
         let words = self.blocks.area.cells() / 4;
         let look = self.gpu.uniform(&[words as u32, weight, before.is_none().into(), (elapsed % 2) as u32]);
 
-        let levels = pyramid::allocate(&mut self.buffers, spec, self.frame, levels_of(self.frame.size));
+        let levels = pyramid::allocate(&mut self.buffers, spec, self.frame, &self.levels);
         let finest = levels.first()?;
         let pipeline = self.gpu.lasting_pipeline("activity", teralife_shaders::ACTIVITY);
         let buffers = [&look, &self.signatures.buffer, &self.memories, &finest.bytes.buffer];

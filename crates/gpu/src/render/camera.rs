@@ -1,6 +1,8 @@
 //! Which part of the board is in view.
 
-use teralife_core::{Bounds, Coord};
+use teralife_core::{Blocks, Bounds, Coord};
+
+use super::Position;
 
 /// A place in physical pixels from the view's top-left corner.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -12,24 +14,41 @@ pub struct Pixel {
 /// A place in world coordinates. The cell (0, 0) reaches from 0 to 1.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Point {
-    pub x: f64,
-    pub y: f64,
+    pub x: Position,
+    pub y: Position,
+}
+
+impl From<Coord> for Point {
+    fn from(corner: Coord) -> Self {
+        Self { x: corner.x.into(), y: corner.y.into() }
+    }
 }
 
 impl Point {
     pub fn middle_of(bounds: Bounds) -> Self {
-        Self { x: bounds.x as f64 + bounds.width as f64 / 2.0, y: bounds.y as f64 + bounds.height as f64 / 2.0 }
+        let [first, _, last, _] = Self::corners_of(bounds);
+        Self { x: first.x.midway_to(last.x), y: first.y.midway_to(last.y) }
+    }
+
+    /// The point that is so many cells across and down from this one.
+    pub fn plus(self, [across, down]: [f64; 2]) -> Self {
+        Self { x: self.x + across, y: self.y + down }
+    }
+
+    /// The cells across and down from this point to `other`.
+    pub fn way_to(self, other: Self) -> [f64; 2] {
+        [other.x - self.x, other.y - self.y]
     }
 
     pub fn corners_of(bounds: Bounds) -> [Self; 4] {
         let corner = bounds.corner();
         let end = bounds.end();
         [(corner.x, corner.y), (end.x, corner.y), (end.x, end.y), (corner.x, end.y)]
-            .map(|(x, y)| Self { x: x as f64, y: y as f64 })
+            .map(|(x, y)| Coord::new(x, y).into())
     }
 }
 
-/// A view of the board. `f64` resolves a millionth of a cell on the largest board; shaders get integer and fraction.
+/// A view of the board.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Camera {
     pub centre: Point,
@@ -66,7 +85,7 @@ impl Camera {
 
     /// The level of detail whose blocks are between two thirds and four thirds of a pixel wide.
     pub fn level(&self) -> u32 {
-        (1.0 / self.scale / 1.5).log2().ceil().clamp(0.0, 30.0) as u32
+        (1.0 / self.scale / 1.5).log2().ceil().clamp(0.0, Blocks::TOP_LEVEL.into()) as u32
     }
 
     pub fn middle(&self) -> Pixel {
@@ -76,12 +95,11 @@ impl Camera {
     pub fn point(&self, pixel: Pixel) -> Point {
         let across = (pixel.x - self.middle().x) / self.scale;
         let down = (pixel.y - self.middle().y) / self.row_scale();
-        Point { x: self.centre.x + across + self.shear() * down, y: self.centre.y + down }
+        self.centre.plus([across + self.shear() * down, down])
     }
 
     pub fn pixel(&self, point: Point) -> Pixel {
-        let across = point.x - self.centre.x;
-        let down = point.y - self.centre.y;
+        let [across, down] = self.centre.way_to(point);
         Pixel {
             x: self.middle().x + (across - self.shear() * down) * self.scale,
             y: self.middle().y + down * self.row_scale(),
@@ -93,9 +111,10 @@ impl Camera {
         let point = self.point(pixel);
         let [above, below] = [-0.5, 0.5].map(|shift: f64| {
             let row = (point.y + shift).floor();
-            let column = (point.x - self.shear() * (point.y - row - 0.5)).floor();
-            let middle = self.pixel(Point { x: column + 0.5, y: row + 0.5 });
-            (Coord::new(column as i64, row as i64), (middle.x - pixel.x).hypot(middle.y - pixel.y))
+            let column = (point.x + -self.shear() * (point.y - row.into() - 0.5)).floor();
+            let cell = Coord::new(column, row);
+            let middle = self.pixel(Point::from(cell).plus([0.5; 2]));
+            (cell, (middle.x - pixel.x).hypot(middle.y - pixel.y))
         });
         if above.1 < below.1 { above.0 } else { below.0 }
     }
@@ -108,14 +127,14 @@ impl Camera {
     /// The cells in view, and one more all round.
     pub fn visible(&self) -> Bounds {
         let [first, _, last, _] = self.corners();
-        let corner = Coord::new(first.x.floor() as i64 - 1, first.y.floor() as i64 - 1);
-        Bounds::between(corner, Coord::new(last.x.ceil() as i64 + 1, last.y.ceil() as i64 + 1))
+        let corner = Coord::new(first.x.floor() - 1, first.y.floor() - 1);
+        Bounds::between(corner, Coord::new(last.x.floor() + 2, last.y.floor() + 2))
     }
 
     /// The largest scale that shows all of `bounds`.
     pub fn scale_to_fit(&self, bounds: Bounds) -> f64 {
-        let width = bounds.width as f64;
-        let height = bounds.height as f64;
+        let width = bounds.width.max(1) as f64;
+        let height = bounds.height.max(1) as f64;
         (self.width / (width + self.shear() * height)).min(self.height / height * self.scale / self.row_scale())
     }
 
@@ -145,14 +164,28 @@ impl Camera {
     pub fn keep_near(&mut self, board: Bounds) {
         let [first, _, last, _] = Point::corners_of(board);
         let share = 0.45 / self.scale;
-        self.centre.x = self.centre.x.clamp(first.x - self.width * share, last.x + self.width * share);
-        self.centre.y = self.centre.y.clamp(first.y - self.height * share, last.y + self.height * share);
+        self.centre.x = self.centre.x.clamp(first.x + -self.width * share, last.x + self.width * share);
+        self.centre.y = self.centre.y.clamp(first.y + -self.height * share, last.y + self.height * share);
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_cell_at_the_end_of_the_plane_is_still_under_the_cursor_after_zooming_out_to_all_of_it_and_back() {
+        let plane = Bounds::centred(1 << 62, 1 << 62);
+        let cell = Coord::new(Coord::MAX - 3, 5 - Coord::MAX);
+        let mut camera = Camera { centre: Point::from(cell).plus([0.5; 2]), scale: 32.0, ..Camera::new(800.0, 600.0) };
+        let cursor = Pixel { x: 464.0, y: 268.0 };
+        let under = Coord::new(cell.x + 2, cell.y - 1);
+        assert_eq!(camera.cell(cursor), under);
+        (0..58).for_each(|_| camera.zoom(0.5, cursor, plane, Camera::MAX_SCALE));
+        assert!(camera.visible().width > 1 << 61);
+        (0..58).for_each(|_| camera.zoom(2.0, cursor, plane, Camera::MAX_SCALE));
+        assert_eq!((camera.scale, camera.cell(cursor)), (32.0, under));
+    }
 
     #[test]
     fn zooming_keeps_the_cell_under_the_cursor_on_the_longest_board() {

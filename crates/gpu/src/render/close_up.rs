@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use teralife_core::{Area, Blocks, Cells, Result};
+use teralife_core::{Area, Blocks, Bounds, Cells, Result};
 
 use super::shades::{BufferPool, Shades};
 use crate::{
@@ -37,17 +37,24 @@ impl CloseUp {
         self.latest.take().is_some()
     }
 
-    pub fn holds(&self, revision: u64, blocks: Blocks, trails: bool) -> bool {
+    pub fn holds(&self, revision: u64, frame: Bounds, blocks: Blocks, trails: bool) -> bool {
         let Some((of, shades)) = &self.latest else { return false };
         let held = shades.blocks;
         let covers = held.level == blocks.level && held.area.union(blocks.area) == held.area;
-        *of == revision && covers && trails == shades.trails.is_some()
+        *of == revision && shades.frame == frame && covers && trails == shades.trails.is_some()
     }
 
-    pub fn update(&mut self, cells: &dyn Cells, revision: u64, blocks: Blocks, trails: bool) -> Result<()> {
+    pub fn update(
+        &mut self,
+        cells: &dyn Cells,
+        revision: u64,
+        frame: Bounds,
+        blocks: Blocks,
+        trails: bool,
+    ) -> Result<()> {
         let bytes = self.shade_buffers.take(blocks.area.cells().next_power_of_two());
-        shade_into(cells, blocks, blocks.area.rows(), &bytes)?;
-        let mut shades = Shades { spec: cells.spec(), frame: cells.frame(), blocks, bytes, offset: 0, trails: None };
+        shade_into(cells, frame, blocks, blocks.area.rows(), &bytes)?;
+        let mut shades = Shades { spec: cells.spec(), frame, blocks, bytes, offset: 0, trails: None };
         shades.trails = trails.then(|| self.trails_of(&shades, revision));
         self.latest = Some((revision, shades));
         Ok(())

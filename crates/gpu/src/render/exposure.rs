@@ -11,9 +11,13 @@ pub fn pipeline(gpu: &Gpu) -> Pipeline {
 pub fn meter(gpu: &Gpu, shades: &Shades, camera: &Camera) -> wgpu::Buffer {
     let level = shades.blocks.level;
     let area = shades.blocks.area;
-    let side = f64::from(1u32 << level);
-    let corner = shades.frame.origin;
-    let seen = camera.visible().intersect(shades.spec.reach()).unwrap_or(camera.visible());
+    let side = shades.block_side();
+    let corner = shades.frame.corner();
+    // A small pattern on the plane is metered by itself, since the samples of a far view would all miss it.
+    let seen = camera
+        .visible()
+        .intersect(if shades.spec.grows() { shades.frame } else { shades.spec.reach() })
+        .unwrap_or(camera.visible());
     let view = [
         (seen.x - corner.x) as f64 / side - f64::from(area.left),
         (seen.y - corner.y) as f64 / side - f64::from(area.top),

@@ -2,7 +2,7 @@
 
 use teralife_core::{Bounds, Generation, Spec};
 
-use super::{Camera, Point};
+use super::{Camera, Point, Position};
 
 /// The share of the view that a followed pattern takes.
 const SHARE: f64 = 0.8;
@@ -42,8 +42,8 @@ impl AutoFit {
         let scale = Camera::even_scale((SHARE * camera.scale_to_fit(frame.widened(2))).min(closest));
 
         let share = 1.0 - (-seconds / EASING).exp();
-        let way = [centre.x - camera.centre.x, centre.y - camera.centre.y];
-        camera.centre = Point { x: camera.centre.x + share * way[0], y: camera.centre.y + share * way[1] };
+        let way = camera.centre.way_to(centre);
+        camera.centre = camera.centre.plus(way.map(|cells| share * cells));
         camera.scale *= (scale / camera.scale).powf(share);
         // A pattern can grow faster than the camera eases, so zoom out at once if the pattern would be cropped.
         let reach = reach_in_view(camera, cells) / FULLEST;
@@ -69,10 +69,10 @@ impl Track {
     pub fn centre_at(&self, generation: Generation, spec: &Spec) -> Point {
         let elapsed = (i128::from(generation.0) - i128::from(self.generation.0)) as f64;
         let joins = [spec.topology.joins_sides(), spec.topology.joins_top_and_bottom()];
-        let along = |axis: usize, start: f64| {
+        let along = |axis: usize, start: Position| {
             let place = start + self.velocity[axis] * elapsed;
-            let side = spec.extent.bounds().spans()[axis];
-            let wrapped = side.start as f64 + (place - side.start as f64).rem_euclid(side.length() as f64);
+            let side = spec.bounds().spans()[axis];
+            let wrapped = Position::from(side.start) + (place + -side.start as f64).modulo(side.length());
             if joins[axis] && spec.topology.is_straight() { wrapped } else { place }
         };
         Point { x: along(0, self.start.x), y: along(1, self.start.y) }
@@ -110,7 +110,8 @@ impl Flight {
         let travel = 1.5;
         let done = eased(self.along) * (rise + travel + fall);
         let moved = eased((done - rise) / travel);
-        camera.centre = Point { x: start.x + moved * (end.x - start.x), y: start.y + moved * (end.y - start.y) };
+        let (nearer, share) = if moved < 0.5 { (start, moved) } else { (end, moved - 1.0) };
+        camera.centre = nearer.plus(start.way_to(end).map(|cells| share * cells));
         camera.scale = highest * (rise - done).max(done - rise - travel).max(0.0).exp();
         if self.along == 1.0 {
             (camera.centre, camera.scale) = self.to;

@@ -3,7 +3,7 @@
 
 use std::time::{Duration, Instant};
 
-use teralife_core::{Area, Blocks, Bounds, Cells, Generation, LiveCells, Result, Size};
+use teralife_core::{Area, Blocks, Bounds, Cells, Generation, LiveCells, Result};
 
 use super::{
     activity::{Activity, ActivityMemory},
@@ -43,17 +43,16 @@ pub struct Overview {
     activity: Option<Activity>,
 }
 
-fn levels_of(size: Size) -> impl Iterator<Item = Blocks> + Clone {
+fn levels_of(cells: &dyn Cells) -> Vec<Blocks> {
     // Levels below 4 are made only for small boards, whose minimap needs them.
-    pyramid::levels(size, |blocks| blocks.area.cells() > if blocks.level < 4 { 1 << 16 } else { MOST_BLOCKS })
+    pyramid::levels(cells, MOST_BLOCKS, |blocks| blocks.level < 4 && blocks.area.cells() > 1 << 16)
 }
 
 /// The number of cells in each state, in a sample from the middle of `live`.
 fn sample_states(cells: &dyn Cells, live: Bounds) -> Result<Vec<u32>> {
     let width = live.width.min(SAMPLE_SIDE);
     let height = live.height.min(SAMPLE_SIDE);
-    let corner = [(live.width - width) / 2, (live.height - height) / 2].map(|offset| offset as u32);
-    let sample = cells.read(live.part(Area::new(corner[0], corner[1], width as u32, height as u32)))?;
+    let sample = cells.read(Bounds::centred(width, height).shifted(live.middle()))?;
     let mut counts = vec![0; 1 << sample.planes()];
     (0..sample.height()).flat_map(|row| sample.runs(row)).for_each(|run| counts[usize::from(run.state)] += run.length);
     Ok(counts)
@@ -73,8 +72,8 @@ impl Overview {
         }
     }
 
-    pub fn finest_level(size: Size) -> u32 {
-        levels_of(size).next().map_or(0, |blocks| blocks.level)
+    pub fn finest_level(cells: &dyn Cells) -> u32 {
+        levels_of(cells).first().map_or(0, |blocks| blocks.level)
     }
 
     pub fn levels(&self) -> &[Shades] {
@@ -125,21 +124,22 @@ impl Overview {
     ) -> Result<Option<LiveCells>> {
         let resumed = self.unfinished.take().filter(|pyramid| pyramid.revision == revision);
         let mut pyramid = resumed.unwrap_or_else(|| self.begin(cells, revision));
-        let board = cells.frame().size.area();
-        let blocks = pyramid.levels[0].blocks;
-        let cells_in_row = f64::from(board.width) * f64::from(1u32 << blocks.level);
-        let least_rows = (board.strip_rows() >> (blocks.level + 2)).max(1);
+        let Shades { frame, blocks, .. } = pyramid.levels[0];
+        let cells_in_row = frame.width as f64 * pyramid.levels[0].block_side();
+        // A quadtree's shades cost as many as they are, and they are few.
+        let strip_rows = || (frame.within(frame).strip_rows() >> (blocks.level + 2).min(31)).max(1);
+        let least_rows = if cells.tree_nodes().is_some() { blocks.area.height } else { strip_rows() };
         let start = Instant::now();
         loop {
             let slice_start = Instant::now();
             let affordable = self.cells_a_second * budget.saturating_sub(start.elapsed()).as_secs_f64() / cells_in_row;
             let count = (affordable as u32).max(least_rows).min(blocks.area.height - pyramid.rows);
             let rows = pyramid.rows..pyramid.rows + count;
-            shade_into(cells, blocks, rows.clone(), &pyramid.levels[0].bytes)?;
-            if let Some(part) = (Blocks { area: Area::spanning(blocks.area.columns(), rows), ..blocks }).cells(board) {
-                pyramid.stats = pyramid.stats.plus(cells.count(cells.frame().bounds_of(part))?);
+            shade_into(cells, frame, blocks, rows.clone(), &pyramid.levels[0].bytes)?;
+            if let Some(part) = (Blocks { area: Area::spanning(blocks.area.columns(), rows), ..blocks }).cells(frame) {
+                pyramid.stats = pyramid.stats.plus(cells.count(part)?);
                 if let Some(activity) = self.activity.as_ref().filter(|_| pyramid.tracks_activity) {
-                    activity.read(cells, part.rows())?;
+                    activity.read(cells, part)?;
                 }
             }
             pyramid.rows += count;
@@ -172,9 +172,9 @@ impl Overview {
         let tracks_activity = self.tracks_activity;
         self.activity.take_if(|activity| !tracks_activity || !activity.fits(frame));
         if tracks_activity {
-            self.activity.get_or_insert_with(|| Activity::new(&self.gpu, frame));
+            self.activity.get_or_insert_with(|| Activity::new(&self.gpu, cells));
         }
-        let levels = pyramid::allocate(&mut self.buffers, cells.spec(), frame, levels_of(frame.size));
+        let levels = pyramid::allocate(&mut self.buffers, cells.spec(), frame, &levels_of(cells));
         Pyramid { revision, levels, tracks_activity, ..Pyramid::default() }
     }
 }

@@ -1,28 +1,31 @@
 //! Blocks at several levels in one buffer. Each block holds the mean of the blocks that it covers in the finer level.
 
-use teralife_core::{Blocks, Extent, Size, Spec};
+use teralife_core::{Blocks, Bounds, Cells, Spec};
 
 use super::shades::{BufferPool, Shades};
 use crate::device::Gpu;
 
-/// The levels that cover a frame of this size, from the first that is not too fine to the last that is worth drawing.
-pub fn levels(size: Size, is_too_fine: fn(&Blocks) -> bool) -> impl Iterator<Item = Blocks> + Clone {
-    let all = (1..=30).map(move |level| Blocks::covering(size.area(), level));
-    let is_needed = move |blocks: &Blocks| blocks.level < 6 || size.width().max(size.height()) >> blocks.level >= 8;
-    all.skip_while(is_too_fine).take_while(is_needed)
+/// The most blocks in the finest level for a quadtree, from which a view of any scale is made directly.
+const MOST_BLOCKS_OF_TREE: u64 = 1 << 18;
+
+/// The levels that cover a board's frame, from the first that is fine enough for `most_blocks` and is not too fine, to
+/// the last that is worth drawing.
+pub fn levels(cells: &dyn Cells, most_blocks: u64, is_too_fine: fn(&Blocks) -> bool) -> Vec<Blocks> {
+    let frame = cells.frame();
+    let longest = frame.width.max(frame.height);
+    let most_blocks = if cells.tree_nodes().is_some() { MOST_BLOCKS_OF_TREE } else { most_blocks };
+    let levels = (1..=Blocks::TOP_LEVEL).filter(|level| longest >> level < 1 << 30);
+    let all = levels.map(|level| Blocks::covering(frame, frame, level));
+    let is_needed = |blocks: &Blocks| blocks.level < 6 || longest >> blocks.level >= 8;
+    all.skip_while(|blocks| blocks.area.cells() > most_blocks || is_too_fine(blocks)).take_while(is_needed).collect()
 }
 
 /// Allocates one buffer for `levels`, the finest first. The buffer is not cleared.
-pub fn allocate(
-    buffers: &mut BufferPool,
-    spec: Spec,
-    frame: Extent,
-    levels: impl Iterator<Item = Blocks> + Clone,
-) -> Vec<Shades> {
-    let bytes = buffers.take(levels.clone().map(|blocks| blocks.area.cells()).sum());
+pub fn allocate(buffers: &mut BufferPool, spec: Spec, frame: Bounds, levels: &[Blocks]) -> Vec<Shades> {
+    let bytes = buffers.take(levels.iter().map(|blocks| blocks.area.cells()).sum());
     let mut pyramid = Vec::new();
     let mut offset = 0;
-    for blocks in levels {
+    for &blocks in levels {
         pyramid.push(Shades { spec, frame, blocks, bytes: bytes.clone(), offset, trails: None });
         offset += (blocks.area.cells() / 4) as u32;
     }

@@ -50,7 +50,7 @@ fn whole_view(camera: &Camera) -> [f64; 4] {
 
 /// The part of the view that `shades` can draw. Shades that reach a side of the frame also draw what lies beyond it.
 fn part_of_view(shades: &Shades, camera: &Camera) -> [f64; 4] {
-    let board = shades.frame.bounds();
+    let board = shades.frame;
     let Some(held) = shades.bounds() else { return [0.0; 4] };
     if board.intersect(camera.visible()).is_none_or(|seen| held.contains(seen)) {
         return whole_view(camera);

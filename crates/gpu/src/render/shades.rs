@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use teralife_core::{Blocks, Bounds, Extent, Spec};
+use teralife_core::{Blocks, Bounds, Spec};
 
 use super::{Colour, Palette};
 use crate::device::{DeviceBytes, Gpu};
@@ -11,8 +11,8 @@ use crate::device::{DeviceBytes, Gpu};
 #[derive(Clone)]
 pub struct Shades {
     pub spec: Spec,
-    /// The engine's frame, from whose corner the blocks are counted.
-    pub frame: Extent,
+    /// The engine's frame or a part of it, from whose corner the blocks are counted.
+    pub frame: Bounds,
     pub blocks: Blocks,
     pub bytes: Arc<DeviceBytes>,
     /// The index of the 32-bit word in `bytes` at which the blocks start.
@@ -23,7 +23,12 @@ pub struct Shades {
 impl Shades {
     /// The rectangle of cells that the shades show.
     pub fn bounds(&self) -> Option<Bounds> {
-        self.blocks.cells(self.frame.size.area()).map(|area| self.frame.bounds_of(area))
+        self.blocks.cells(self.frame)
+    }
+
+    /// The width of a block in cells.
+    pub fn block_side(&self) -> f64 {
+        f64::from(self.blocks.level).exp2()
     }
 }
 

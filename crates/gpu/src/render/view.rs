@@ -1,8 +1,12 @@
 //! What `shaders/draw/grid.wgsl` is told about a picture.
 
 use bytemuck::{Pod, Zeroable};
+use teralife_core::Coord;
 
 use super::{Camera, Colour, Pixel, Point, Style, shades::Shades};
+
+/// The most blocks by which the shader is told that the shades are away from the view.
+const FURTHEST_SHADES: f64 = 1e9;
 
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -34,20 +38,21 @@ impl View {
     pub fn new(camera: &Camera, corner: Pixel, style: &Style, shades: &Shades, activity: Option<&Shades>) -> Self {
         let spec = shades.spec;
         let area = shades.blocks.area;
-        let side = f64::from(1u32 << shades.blocks.level);
-        let [first, ..] = Point::corners_of(shades.frame.bounds());
+        let side = shades.block_side();
+        let top_left = camera.point(Pixel { x: -corner.x, y: -corner.y });
+        let mut first = Point::from(shades.blocks.bounds(shades.frame.corner()).corner());
+        if first.way_to(top_left).iter().any(|cells| cells.abs() > FURTHEST_SHADES * side) {
+            // The shades are out of sight either way, and from here the view's place among the blocks fits the shader.
+            first = Point::from(Coord::new(top_left.x.floor(), top_left.y.floor())).plus([FURTHEST_SHADES * side; 2]);
+        }
         let reach = Point::corners_of(spec.reach());
-        let in_blocks = |point: Point| {
-            [(point.x - first.x) / side - f64::from(area.left), (point.y - first.y) / side - f64::from(area.top)]
-        };
-        let start = in_blocks(camera.point(Pixel { x: -corner.x, y: -corner.y }));
-        let origin = start.map(|block| block.floor().clamp(-2e9, 2e9));
+        let in_blocks = |point: Point| first.way_to(point).map(|cells| cells / side);
+        let start = in_blocks(top_left);
+        let origin = start.map(f64::floor);
         let from_origin = |block: [f64; 2]| [0, 1].map(|axis| (block[axis] - origin[axis]) as f32);
-        let origin_cell =
-            [first.x + (origin[0] + f64::from(area.left)) * side, first.y + (origin[1] + f64::from(area.top)) * side];
-        let activity_side = activity.map_or(f64::INFINITY, |activity| f64::from(1u32 << activity.blocks.level));
-        let activity_corner = activity.map_or(shades.frame.origin, |activity| activity.frame.origin);
-        let from_activity = [origin_cell[0] - activity_corner.x as f64, origin_cell[1] - activity_corner.y as f64];
+        let origin_cell = first.plus(origin.map(|blocks| blocks * side));
+        let activity_side = activity.map_or(f64::INFINITY, Shades::block_side);
+        let from_activity = Point::from(activity.unwrap_or(shades).frame.corner()).way_to(origin_cell);
 
         let palette = &style.palette;
         let colour = |colour: Colour| [colour[0], colour[1], colour[2], 255].map(|level| f32::from(level) / 255.0);
@@ -77,7 +82,7 @@ impl View {
             shear: camera.shear() as f32,
             line_width: style.line_width,
             round: style.round_cells.into(),
-            tens: origin_cell.map(|coordinate| coordinate.rem_euclid(10.0) as f32),
+            tens: [origin_cell.x, origin_cell.y].map(|position| position.modulo(10) as f32),
             activity_origin: from_activity.map(|cells| (cells / activity_side) as f32),
             activity_blocks: activity
                 .map_or([0; 2], |activity| [activity.blocks.area.width, activity.blocks.area.height]),

@@ -1,9 +1,9 @@
 //! How a part of a board moves, if it is one spaceship.
 
-use teralife_core::{Bounds, Cells, Progress};
+use teralife_core::{Bounds, Progress};
 
-use super::identify::{Kind, check_size, identify};
-use crate::Result;
+use super::identify::{Conditions, Kind, check_size, identify};
+use crate::{Result, Simulation};
 
 /// Following a ship has to start soon, so a ship with a longer period than this is not recognised.
 const LONGEST_PERIOD: u64 = 2000;
@@ -14,9 +14,11 @@ pub struct Motion {
     pub velocity: [f64; 2],
 }
 
-pub fn of(cells: &dyn Cells, bounds: Bounds, progress: &Progress) -> Result<Option<Motion>> {
+pub fn of(board: &Simulation, bounds: Bounds, progress: &Progress) -> Result<Option<Motion>> {
+    let cells = board.cells();
+    let conditions = Conditions::of(&board.spec(), board.generation());
     let Some(live) = cells.count(bounds)?.bounds.filter(|&live| check_size(live).is_ok()) else { return Ok(None) };
-    let found = identify(&cells.read(live)?, live.corner(), cells.spec().rule, LONGEST_PERIOD, progress)?;
+    let found = identify(&cells.read(live)?, live.corner(), conditions, LONGEST_PERIOD, progress)?;
     let way = found.displacement.zip(found.period).filter(|_| found.kind == Kind::Spaceship);
     Ok(way.map(|(way, period)| Motion {
         bounds: live,

@@ -1,19 +1,14 @@
-//! The common names of objects. Each line of `names.txt` has an apgcode and its name.
+//! The common names of objects.
 
 use std::{collections::HashMap, sync::LazyLock};
 
 use teralife_core::{Coord, Rule, rule::Counts};
-use teralife_formats::library::{ENTRIES, Entry};
+use teralife_formats::library::{ENTRIES, Entry, named_objects};
 
 use super::{
     apgcode::{Coder, phases},
     plane::Shape,
 };
-
-/// Each apgcode that has a name, with the name.
-pub fn table() -> impl Iterator<Item = (&'static str, &'static str)> {
-    include_str!("names.txt").lines().filter_map(|line| line.split_once(' '))
-}
 
 fn is_life(rule: Rule) -> bool {
     let plain = rule.with_marks(None).unwrap_or(rule);
@@ -22,7 +17,7 @@ fn is_life(rule: Rule) -> bool {
 
 /// Gives an object's name in Life. Under another rule it has that name only if it has the same phases as in Life.
 pub fn of_object(apgcode: &str, rule: Rule) -> Option<&'static str> {
-    static NAMES: LazyLock<HashMap<&str, &str>> = LazyLock::new(|| table().collect());
+    static NAMES: LazyLock<HashMap<&str, &str>> = LazyLock::new(|| named_objects().collect());
     let phases_under = |rule| phases(apgcode, rule).ok();
     let is_as_in_life = || {
         is_life(rule)

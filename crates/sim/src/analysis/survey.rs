@@ -3,10 +3,11 @@
 //! Life-like rules on small boards go in batches. Anything else is a simulation of its own.
 
 use teralife_core::{
-    Bitmap, Blend, EngineKind, Generation, Progress, Rule, Spec, Topology,
+    Bitmap, Blend, EngineKind, Progress, Quadtree, Rule, Spec, Topology,
     batch::{self, Batch},
     rule::Counts,
 };
+use teralife_formats::Pattern;
 
 use crate::{Config, InitialState, Next, Result, Simulation, Task};
 
@@ -15,9 +16,10 @@ pub use teralife_core::batch::{LONGEST_PERIOD, Outcome, Verdict};
 pub struct Survey {
     /// This board stays at the soup. Batches run on its device, so they move with it when the device fails.
     start: Simulation,
-    /// The board that each rule gets, which may grow.
-    spec: Spec,
-    soup: Bitmap,
+    /// The cells and the board that each rule gets, which may grow.
+    initial: InitialState,
+    /// The cells of a fixed board, for batches.
+    soup: Option<Bitmap>,
     generations: u32,
     pool: rayon::ThreadPool,
 }
@@ -25,11 +27,18 @@ pub struct Survey {
 impl Survey {
     /// Prepares a survey of the initial state's cells. The initial state's own rule is ignored.
     pub fn new(config: impl Into<Config>, initial: &InitialState, generations: u32) -> Result<Self> {
-        let spec = Spec { rule: Rule::default(), ..initial.fixed().spec };
-        let mut start = Simulation::new(config, InitialState { spec, ..initial.clone() })?;
-        let soup = start.read(spec.bounds())?;
+        let spec = Spec { rule: Rule::default(), ..initial.spec };
+        let progress = Progress::new();
+        let mut start = Simulation::load(config, InitialState { spec, ..initial.clone() }, &progress)?;
+        let soup = (!spec.grows()).then(|| start.read(spec.bounds())).transpose()?;
+        let spec = Spec { has_background_outside: false, ..spec };
+        let mut initial = InitialState { bounds: initial.bounds, ..InitialState::empty(spec) };
+        if soup.is_none() {
+            let cells = start.with_contents(None, &progress, |contents| Pattern::spooled(contents, &progress))?;
+            initial = initial.with_pattern(cells);
+        }
         let pool = super::thread_pool(start.config().factory.threads)?;
-        Ok(Self { start, spec: initial.spec, soup, generations, pool })
+        Ok(Self { start, initial, soup, generations, pool })
     }
 
     pub fn engine(&self) -> EngineKind {
@@ -38,8 +47,8 @@ impl Survey {
 
     fn batch_capacity(&self) -> Option<usize> {
         let on_card = self.engine() == EngineKind::Gpu && self.start.device().is_ok_and(|gpu| !gpu.is_software());
+        self.soup.as_ref().filter(|_| self.engine() != EngineKind::Reference)?;
         batch::capacity(&self.start.spec(), on_card)
-            .filter(|_| self.engine() != EngineKind::Reference && !self.spec.grows())
     }
 
     /// How many rules to give [`Self::judge`] at once.
@@ -62,8 +71,9 @@ impl Survey {
     }
 
     fn judge_together(&mut self, rules: &[Counts], progress: &Progress) -> Result<Vec<Verdict>> {
+        let Some(soup) = &self.soup else { return Ok(Vec::new()) };
         let topology = self.start.spec().topology;
-        let batch = Batch { soup: &self.soup, topology, generations: self.generations, rules, progress };
+        let batch = Batch { soup, topology, generations: self.generations, rules, progress };
         self.start.inspect(progress, |start| {
             if start.engine_info().kind == EngineKind::Gpu && !rules.is_empty() {
                 Ok(teralife_gpu::batch::judge(&batch, &start.device()?)?)
@@ -73,38 +83,78 @@ impl Survey {
         })
     }
 
-    fn judge_one(&self, rule: Rule, progress: &Progress) -> Result<Verdict> {
-        let spec = match self.spec.limit {
-            // As in a run, a board that cannot grow under this rule wraps.
-            Some(_) if rule.births_from_nothing() => Spec { topology: Topology::TORUS, rule, ..self.start.spec() },
-            _ => Spec { rule, ..self.spec },
-        };
+    fn board_under(&self, rule: Rule) -> Result<Simulation> {
+        let mut initial = self.initial.clone();
+        // As in a run, a board that cannot grow under this rule wraps.
+        if initial.spec.grows() && rule.needs_bounds() {
+            initial = initial.fixed()?;
+            initial.spec.topology = Topology::TORUS;
+        }
+        initial.spec.rule = rule;
         let mut config = self.start.config().clone();
-        // A small board is done before a kernel for its rule would have compiled.
-        config.factory.kind = if self.batch_capacity().is_some() { EngineKind::Cpu } else { self.engine() };
-        let mut simulation = Simulation::load(config, InitialState::empty(spec), &Progress::new())?;
-        simulation.write(self.start.spec().extent.origin, &self.soup.fitted_to(rule.states()), Blend::Replace)?;
-        simulation.finish(Task::Run(self.generations.into()), progress)?;
+        if !initial.spec.is_plane() {
+            // A small board is done before a kernel for its rule would have compiled.
+            config.factory.kind = if self.batch_capacity().is_some() { EngineKind::Cpu } else { self.engine() };
+        }
+        let mut simulation = Simulation::load(config, initial, &Progress::new())?;
+        if let Some(soup) = &self.soup {
+            simulation.write(self.start.spec().extent.origin, &soup.fitted_to(rule.states()), Blend::Replace)?;
+        }
+        Ok(simulation)
+    }
 
-        let judged_at = Generation(self.generations.into());
-        let board = simulation.reported_bounds()?;
-        let watched = if spec.grows() { board.widened(rule.range().into()) } else { board };
-        let judged = simulation.read(watched)?;
-        let grown_to = spec.grows().then(|| board.cells());
-        let mut verdict = Verdict { population: judged.stats().population, grown_to, ..Verdict::default() };
+    fn judge_one(&self, rule: Rule, progress: &Progress) -> Result<Verdict> {
+        let mut simulation = self.board_under(rule)?;
+        simulation.finish(Task::Run(self.generations.into()), progress)?;
+        let spec = simulation.spec();
+        let judged_at = simulation.generation();
+        let mut judged = Judged::of(&mut simulation)?;
+        let population = simulation.count_all()?.population;
+        let grown_to =
+            spec.grows().then(|| simulation.reported_bounds()).transpose()?.map(|board| board.cells().max(1));
+        let clamped = |count: u128| count.try_into().unwrap_or(u64::MAX);
+        let mut verdict = Verdict { population: clamped(population), grown_to, ..Verdict::default() };
         simulation.run_with_pauses(judged_at.plus(LONGEST_PERIOD.into()), &Progress::new(), |simulation| {
             let period = judged_at.until(simulation.generation()) as u32;
-            let mut cells = simulation.read(watched)?;
-            if period > 0 && cells == judged && simulation.count_all()?.population == verdict.population {
+            if period == 1 {
+                verdict.changed = clamped(judged.differences(simulation)?);
+            }
+            let is_in_phase = period > 0 && (period.is_multiple_of(2) || !spec.alternates());
+            if is_in_phase && simulation.count_all()?.population == population && judged.differences(simulation)? == 0 {
                 verdict.period = Some(period);
                 return Ok(Next::Stop);
-            }
-            if period == 1 {
-                cells.words_mut().iter_mut().zip(judged.words()).for_each(|(word, old)| *word ^= old);
-                verdict.changed = cells.stats().population;
             }
             Ok(Next::After(1))
         })?;
         Ok(verdict)
+    }
+}
+
+/// The cells at the generation that is judged.
+enum Judged {
+    Fixed(Bitmap),
+    Growing(Box<Quadtree>),
+}
+
+impl Judged {
+    fn of(simulation: &mut Simulation) -> Result<Self> {
+        let spec = simulation.spec();
+        Ok(if spec.grows() {
+            Self::Growing(simulation.tree()?.into())
+        } else {
+            Self::Fixed(simulation.read(spec.bounds())?)
+        })
+    }
+
+    /// The number of cells that have another state now.
+    fn differences(&mut self, simulation: &mut Simulation) -> Result<u128> {
+        Ok(match self {
+            Self::Growing(judged) => judged.differences(&simulation.tree()?),
+            Self::Fixed(judged) => {
+                let mut cells = simulation.read(simulation.spec().bounds())?;
+                cells.words_mut().iter_mut().zip(judged.words()).for_each(|(word, old)| *word ^= old);
+                cells.stats().population.into()
+            }
+        })
     }
 }

@@ -3,7 +3,7 @@
 use std::{sync::Arc, time::Duration};
 
 use teralife_core::{Engine, EngineKind, Error as CoreError, Spec, dense::DenseEngine};
-use teralife_cpu::{Cpu, CpuOptions, Skipping, host::HostGrid, reference::Reference};
+use teralife_cpu::{Cpu, CpuOptions, PlaneOptions, Skipping, Stepper, host::HostGrid, reference::Reference};
 use teralife_gpu::{
     AdapterError,
     device::{self, Gpu},
@@ -13,6 +13,7 @@ use teralife_gpu::{
 use super::{
     Devices,
     first_start::{self, Trial},
+    plane_engine::PlaneEngine,
 };
 use crate::{Error, Result};
 
@@ -52,9 +53,9 @@ impl EngineFactory {
         Self { devices, compiling: Compiling::InBackground(Duration::ZERO), in_background: true, ..self }
     }
 
-    /// Gives the kind of engine that would be built now, with `Auto` resolved for this machine.
+    /// Gives the kind of engine that would be built now for a dense board, with `Auto` resolved for this machine.
     pub fn resolved(&self) -> EngineKind {
-        if self.trial.as_ref().is_some_and(|trial| !trial.has_passed()) {
+        if self.kind == EngineKind::HashLife || self.trial.as_ref().is_some_and(|trial| !trial.has_passed()) {
             return EngineKind::Cpu;
         }
         if self.kind != EngineKind::Auto {
@@ -70,8 +71,35 @@ impl EngineFactory {
         }
     }
 
+    /// Whether this board would get the engine of the infinite plane, and not one that stores a whole rectangle.
+    pub fn builds_plane(&self, spec: &Spec) -> bool {
+        spec.is_plane() && !self.dense && (self.kind == EngineKind::Auto || self.resolved() == EngineKind::Cpu)
+    }
+
     /// Builds an engine with an empty board.
     pub fn build(&self, spec: Spec) -> Result<Box<dyn Engine>> {
+        if self.builds_plane(&spec) {
+            Ok(Box::new(PlaneEngine::new(self.clone(), spec)))
+        } else {
+            self.dense_board(spec)
+        }
+    }
+
+    pub(super) fn plane_options(&self) -> PlaneOptions {
+        let stepper = match self.kind {
+            EngineKind::Auto => None,
+            EngineKind::HashLife => Some(Stepper::HashLife),
+            _ => Some(Stepper::Tiles),
+        };
+        PlaneOptions { cpu: self.cpu_options(), stepper, memory: None }
+    }
+
+    fn cpu_options(&self) -> CpuOptions {
+        let skipping = if self.dense { Skipping::Nothing } else { Skipping::WhatPays };
+        CpuOptions { threads: self.threads, in_background: self.in_background, skipping, ..CpuOptions::default() }
+    }
+
+    pub(super) fn dense_board(&self, spec: Spec) -> Result<Box<dyn Engine>> {
         spec.check()?;
         let engine = match self.resolved() {
             EngineKind::Reference => Box::new(DenseEngine::new(spec, |spec| HostGrid::new(spec, Reference))?),
@@ -91,9 +119,7 @@ impl EngineFactory {
     }
 
     fn on_cpu(&self, spec: Spec) -> Result<Box<dyn Engine>> {
-        let skipping = if self.dense { Skipping::Nothing } else { Skipping::WhatPays };
-        let Self { threads, in_background, .. } = *self;
-        let cpu = Cpu::new(CpuOptions { threads, in_background, skipping, ..CpuOptions::default() })?;
+        let cpu = Cpu::new(self.cpu_options())?;
         Ok(Box::new(DenseEngine::new(spec, |spec| HostGrid::new(spec, cpu))?))
     }
 

@@ -3,14 +3,14 @@
 use std::time::Duration;
 
 use teralife_core::{
-    Bitmap, Blend, Blocks, Bounds, Cells, Coord, Engine, EngineInfo, Error, Extent, LiveCells, Progress, Result, Soup,
-    Spec, Transform,
+    Bitmap, Blend, Blocks, Bounds, Cells, Coord, Engine, EngineInfo, Error, Generation, LiveCells, Progress, Result,
+    Soup, Spec, Transform,
 };
 
 /// An engine that remembers the board's spec and frame, and fails whenever cells are needed.
 pub struct LostEngine {
     spec: Spec,
-    frame: Extent,
+    frame: Bounds,
     info: EngineInfo,
 }
 
@@ -45,7 +45,7 @@ impl Cells for LostEngine {
         lost()
     }
 
-    fn shade(&self, _: Blocks) -> Result<Vec<u8>> {
+    fn shade(&self, _: Coord, _: Blocks) -> Result<Vec<u8>> {
         lost()
     }
 
@@ -53,7 +53,7 @@ impl Cells for LostEngine {
         lost()
     }
 
-    fn frame(&self) -> Extent {
+    fn frame(&self) -> Bounds {
         self.frame
     }
 }
@@ -90,6 +90,8 @@ impl Engine for LostEngine {
     fn transform(&mut self, _: Bounds, _: Transform, _: Coord, _: &Progress) -> Result<()> {
         lost()
     }
+
+    fn set_generation(&mut self, _: Generation) {}
 
     fn advance(&mut self, _: u64, _: Duration) -> Result<u64> {
         lost()

@@ -5,6 +5,7 @@ mod devices;
 mod factory;
 pub mod first_start;
 pub mod lost;
+pub(crate) mod plane_engine;
 pub mod timing;
 pub mod tuning;
 

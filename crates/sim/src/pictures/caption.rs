@@ -2,7 +2,7 @@
 
 use image::{GenericImage, Rgba, RgbaImage};
 use noto_sans_mono_bitmap::{FontWeight, RasterHeight, get_raster, get_raster_width};
-use teralife_core::{Generation, Size, text::grouped};
+use teralife_core::{Generation, Size, text::brief};
 use teralife_gpu::render::{Colour, ColourKey, Palette, blend};
 
 /// The characters of room for each part of a caption. The numbers of a film grow, and its caption must not.
@@ -97,13 +97,13 @@ impl Caption {
     }
 
     /// Makes the whole image, by putting the caption under the picture of the board.
-    pub fn under(&self, board: &RgbaImage, generation: Generation, population: u64, key: &ColourKey) -> RgbaImage {
+    pub fn under(&self, board: &RgbaImage, generation: Generation, population: u128, key: &ColourKey) -> RgbaImage {
         let mut image = RgbaImage::from_pixel(self.size.width(), self.size.height(), opaque(self.palette.outside));
         // The copy fails only if the board's picture is larger than the image.
         let _ = image.copy_from(board, 0, 0);
         let [generation_place, population_place, key_place] = self.places();
-        self.write(&mut image, generation_place, &format!("Generation {}", grouped(generation.0)));
-        self.write(&mut image, population_place, &format!("Population {}", grouped(population)));
+        self.write(&mut image, generation_place, &format!("Generation {}", brief(generation.0)));
+        self.write(&mut image, population_place, &format!("Population {}", brief(population)));
         self.draw_key(&mut image, key_place, key);
         image
     }

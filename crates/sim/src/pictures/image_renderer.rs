@@ -77,6 +77,11 @@ impl ImageRenderer {
         })
     }
 
+    /// Whether the last picture could show activity, which a long jump in time leaves unknown.
+    pub fn knows_activity(&self) -> bool {
+        self.tools.peek(|tools| !tools.downsampler.shades().activity.is_empty()).unwrap_or(false)
+    }
+
     /// Looks at a generation that is not drawn, so that a later picture knows its activity.
     pub fn observe(&mut self, simulation: &mut Simulation, revision: u64) -> Result<()> {
         self.with_board(simulation, |tools, board| {

@@ -2,11 +2,13 @@
 
 use std::time::Duration;
 
-use teralife_core::{Bitmap, Blend, Bounds, Error as CoreError, Generation, LiveCells, Progress, SLICE, Soup};
+use teralife_core::{
+    Bitmap, Blend, Bounds, Engine, Generation, LiveCells, Progress, Quadtree, SLICE, Soup, quadtree::Leaves,
+};
 use teralife_formats::Contents;
 
 use super::{Config, Held, InitialState, Patch, Simulation, Task};
-use crate::Result;
+use crate::{Result, engines::plane_engine::copy_cells};
 
 /// When a run is to pause again.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -116,7 +118,7 @@ impl Simulation {
         self.count(self.spec().reach())
     }
 
-    /// Gives the board as users are told of it: the extent, and on a growing board the box of the cells too.
+    /// Gives the board as users are told of it: along an axis that grows, just the box of the cells.
     pub fn reported_bounds(&mut self) -> Result<Bounds> {
         self.inspect(&Progress::new(), |simulation| Ok(simulation.cells().reported_bounds()?))
     }
@@ -134,14 +136,11 @@ impl Simulation {
     pub fn change_engine(&mut self, progress: &Progress) -> Result<()> {
         self.with_present_cells(progress, |simulation| {
             let old = &simulation.engine;
-            let mut new = simulation.config.factory.build(old.spec())?;
-            if new.info().kind != old.info().kind {
-                let whole = old.reported_bounds()?;
-                new.reserve(whole, progress)?;
-                for part in old.occupied()? {
-                    progress.report_strip(part, whole)?;
-                    new.write(part.corner(), &old.read(part)?, Blend::Replace)?;
-                }
+            let factory = &simulation.config.factory;
+            // The plane's engine asks the factory for itself.
+            if !factory.builds_plane(&old.spec()) && factory.resolved() != old.info().kind {
+                let mut new = factory.build(old.spec())?;
+                copy_cells(&**old, &mut *new, progress)?;
                 simulation.engine = new;
             }
             Ok(())
@@ -155,23 +154,58 @@ impl Simulation {
         })
     }
 
+    /// The cells of the plane as a quadtree of their own.
+    pub(crate) fn tree(&mut self) -> Result<Quadtree> {
+        self.inspect(&Progress::new(), |simulation| {
+            let cells = simulation.cells();
+            let gathered = || {
+                let mut tree = Quadtree::new(Leaves::for_rule(&cells.spec().rule));
+                for part in cells.occupied()? {
+                    tree.write(part.corner(), &cells.read(part)?, Blend::Over);
+                }
+                Ok(tree)
+            };
+            cells.tree().map_or_else(gathered, Ok)
+        })
+    }
+
+    /// A copy of the engine, for looking ahead, if its cells are in a quadtree.
+    pub(crate) fn scout(&mut self, progress: &Progress) -> Result<Option<Box<dyn Engine>>> {
+        self.with_present_cells(progress, |simulation| {
+            simulation.engine.set_generation(simulation.generation());
+            Ok(simulation.engine.tree_nodes().map(|_| simulation.engine.snapshot(progress)).transpose()?)
+        })
+    }
+
     /// Whether every cell is the same again after `period` generations. The cells and the generation stay as they are.
     pub fn repeats_after(&mut self, period: u64) -> Result<bool> {
         self.with_present_cells(&Progress::new(), |simulation| {
+            simulation.engine.set_generation(simulation.generation());
             let engine = &mut *simulation.engine;
             let live = engine.count_all()?;
-            let before = Patch::read_occupied(engine)?;
+            let mut tree = engine.tree();
+            let patches = if tree.is_some() { Vec::new() } else { Patch::read_occupied(engine)? };
             simulation.held = Held::Spoilt;
             let mut repeats = match engine.step(period) {
-                Err(CoreError::MetLimit { .. } | CoreError::CannotGrow(_)) => false,
+                Err(error) if error.is_out_of_room() => false,
                 stepped => stepped.and_then(|()| engine.count_all())? == live,
             };
-            for patch in &before {
+            for patch in &patches {
                 repeats = repeats && patch.cells()? == engine.read(patch.bounds)?;
+            }
+            if let Some(before) = tree.as_mut().filter(|_| repeats) {
+                repeats = match engine.tree() {
+                    Some(after) => before.differences(&after) == 0,
+                    None => engine
+                        .occupied()?
+                        .into_iter()
+                        .all(|part| engine.read(part).is_ok_and(|after| after == before.read(part))),
+                };
             }
             if !repeats {
                 engine.fill(engine.spec().reach(), Soup::EMPTY)?;
-                Patch::write_all(&before, engine, Blend::Replace, &Progress::new())?;
+                Patch::write_all(&patches, engine, Blend::Replace, &Progress::new())?;
+                tree.map_or(Ok(()), |tree| engine.write_tree(tree, &Progress::new()))?;
             }
             simulation.held = Held::At(simulation.timeline.now);
             Ok(repeats)

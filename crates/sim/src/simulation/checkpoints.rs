@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use teralife_core::{Bitmap, Cells, Spec};
+use teralife_core::{Cells, Quadtree, Spec};
 
 use super::{journal::Moment, patch::Patch};
 use crate::Result;
@@ -18,9 +18,17 @@ const SHORT: f64 = 0.1;
 pub struct Checkpoint {
     pub moment: Moment,
     pub spec: Spec,
+    /// The cells are in `strips`, or else in `tree`.
     pub strips: Vec<Patch>,
+    pub tree: Option<Quadtree>,
     /// The seconds of stepping since the checkpoint before, which this checkpoint saves a replay.
     saves: f64,
+}
+
+impl Checkpoint {
+    fn bytes(&self) -> u64 {
+        Patch::bytes(&self.strips) + self.tree.as_ref().map_or(0, Quadtree::bytes)
+    }
 }
 
 #[derive(Default)]
@@ -30,11 +38,13 @@ pub struct Checkpoints {
     unfinished: Option<Checkpoint>,
     /// The seconds of stepping since the last checkpoint was begun.
     work: f64,
+    /// The size of the last quadtree that was copied. An engine's own is mostly what HashLife remembers.
+    tree_bytes: u64,
 }
 
 impl Checkpoints {
     pub fn bytes(&self) -> u64 {
-        self.kept.iter().chain(&self.unfinished).map(|checkpoint| Patch::bytes(&checkpoint.strips)).sum()
+        self.kept.iter().chain(&self.unfinished).map(Checkpoint::bytes).sum()
     }
 
     pub fn latest(&self, up_to: Moment) -> Option<&Checkpoint> {
@@ -70,8 +80,8 @@ impl Checkpoints {
     /// Begins a checkpoint if enough has been stepped to make one worth its cost.
     pub fn consider(&mut self, cells: &dyn Cells, moment: Moment, room: u64) {
         let spec = cells.spec();
-        let size = cells.frame().size;
-        let bytes = Bitmap::bytes_for(size.width(), size.height(), spec.rule.planes());
+        let dense_bytes = || cells.frame().cells() / 8 * u64::from(spec.rule.planes());
+        let bytes = if cells.tree_nodes().is_some() { 2 * self.tree_bytes } else { dense_bytes() };
         // A settled soup packs to about a fifth.
         if self.work >= SHORT.max(THRIFT * bytes as f64 / GUESSED_RATE) && bytes / 4 < room {
             self.begin(spec, moment);
@@ -81,7 +91,7 @@ impl Checkpoints {
     pub fn begin(&mut self, spec: Spec, moment: Moment) {
         let saves = std::mem::take(&mut self.work);
         self.kept.retain(|checkpoint| checkpoint.moment != moment);
-        self.unfinished = Some(Checkpoint { moment, spec, strips: Vec::new(), saves });
+        self.unfinished = Some(Checkpoint { moment, spec, strips: Vec::new(), tree: None, saves });
     }
 
     /// Copies strips for about `budget`. It gives the checkpoint up if the board has moved on or outgrows `room`.
@@ -90,7 +100,13 @@ impl Checkpoints {
             return Ok(());
         };
         let start = Instant::now();
-        let parts = cells.occupied()?;
+        checkpoint.tree = cells.tree();
+        if checkpoint.tree.is_some() {
+            self.tree_bytes = checkpoint.bytes();
+            let Some(left) = room.checked_sub(self.tree_bytes) else { return Ok(()) };
+            self.shrink_to(left);
+        }
+        let parts = if checkpoint.tree.is_some() { Vec::new() } else { cells.occupied()? };
         for &strip in parts.iter().skip(checkpoint.strips.len()) {
             checkpoint.strips.push(Patch::read(cells, strip)?);
             let Some(left) = room.checked_sub(Patch::bytes(&checkpoint.strips)) else { return Ok(()) };

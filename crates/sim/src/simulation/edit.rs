@@ -1,9 +1,9 @@
 //! Changes to a board. Each is deterministic, so that a journal of them can be replayed.
 
-use teralife_core::{Bitmap, Blend, Bounds, Cells, Coord, Engine, Progress, Soup, Span, Spec, Transform};
+use teralife_core::{Bitmap, Blend, Bounds, Cells, Coord, Engine, Extent, Progress, Soup, Span, Spec, Transform};
 
 use super::{InitialState, Patch, initial::fill};
-use crate::{EngineFactory, Result};
+use crate::{EngineFactory, Result, engines::plane_engine::copy_cells};
 
 /// The most cells that an edit reads back so that it can be undone at once. A larger edit is undone by a replay.
 const WORTH_KEEPING: u64 = 1 << 22;
@@ -38,8 +38,9 @@ impl Edit {
     pub(super) fn works_in_place(&self, old: &dyn Cells) -> bool {
         match self {
             Self::SetSpec(spec) => spec.has_layout_of(&old.spec()),
+            Self::Restart(_) if old.holder().is_some() => false,
             // A board that has grown starts small again.
-            Self::Restart(initial) => initial.spec.has_layout_of(&old.spec()) && old.frame() == initial.spec.extent,
+            Self::Restart(initial) => initial.spec.has_layout_of(&old.spec()) && old.frame() == initial.spec.bounds(),
             _ => true,
         }
     }
@@ -57,6 +58,11 @@ impl Edit {
             Self::AdvanceOutside(kept) => advance_outside(&mut **engine, kept)?,
             Self::Transform(bounds, transform, to) => engine.transform(bounds, transform, to, progress)?,
             Self::Scatter { within, count, seed } => scatter(&mut **engine, within, count, seed, progress)?,
+            Self::SetSpec(spec) if spec.is_plane() != engine.spec().is_plane() => {
+                let mut new = factory.build(spec)?;
+                copy_cells(&**engine, &mut *new, progress)?;
+                *engine = new;
+            }
             Self::SetSpec(spec) => engine.set_spec(spec, progress)?,
             Self::Restart(ref initial) if self.works_in_place(&**engine) => initial.reload(&mut **engine, progress)?,
             Self::Restart(ref initial) => {
@@ -82,7 +88,7 @@ impl Edit {
     pub(super) fn cells(&self, board: &dyn Cells) -> u64 {
         match self {
             Self::Put(..) | Self::SetSpec(_) => 0,
-            _ => self.bounds().unwrap_or(board.frame().bounds()).cells(),
+            _ => self.bounds().map_or(u64::MAX, Bounds::cells).min(board.stored_cells()),
         }
     }
 
@@ -121,7 +127,9 @@ fn clear_outside(engine: &mut dyn Engine, kept: Bounds, progress: &Progress) -> 
 }
 
 fn advance_outside(engine: &mut dyn Engine, kept: Bounds) -> Result<()> {
-    let lifted = engine.count(kept)?.bounds.map_or(Ok(Vec::new()), |live| Patch::read_all(engine, live))?;
+    let lifted = engine.count(kept)?.bounds;
+    let parts = engine.occupied()?.into_iter().filter_map(|part| part.intersect(lifted?));
+    let lifted = parts.map(|part| Patch::read(engine, part)).collect::<Result<Vec<_>>>()?;
     engine.fill(kept, Soup::EMPTY)?;
     engine.step(1)?;
     Patch::write_all(&lifted, engine, Blend::Over, &Progress::new())
@@ -129,7 +137,7 @@ fn advance_outside(engine: &mut dyn Engine, kept: Bounds) -> Result<()> {
 
 /// Tries the cells of `board` in a shuffled order, each once, until `count` of them were dead.
 fn scatter(engine: &mut dyn Engine, board: Bounds, count: u64, seed: u64, progress: &Progress) -> Result<()> {
-    let dead = board.cells() - engine.count(board)?.population;
+    let dead = Extent::covering(board)?.size.cells() - engine.count(board)?.population as u64;
     let bits = board.cells().next_power_of_two().ilog2();
     // Each round is a bijection on `bits` bits.
     let round = |x: u64, key: u64| {

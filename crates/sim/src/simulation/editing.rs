@@ -1,6 +1,6 @@
 //! Applies edits to the present cells, and records them.
 
-use teralife_core::{Bitmap, Blend, Bounds, Coord, Progress};
+use teralife_core::{Bitmap, Blend, Bounds, Coord, EngineKind, Progress};
 use teralife_formats::Pattern;
 
 use super::{Edit, Held, Simulation, replay};
@@ -25,6 +25,7 @@ impl Simulation {
         if self.needs_journal() || self.is_behind() {
             return self.edit(Edit::put(at, cells, blend)?, &Progress::new());
         }
+        self.engine.reserve(Bounds::of_area(cells.area()).shifted(at), &Progress::new())?;
         Ok(self.engine.write(at, cells, blend)?)
     }
 
@@ -37,7 +38,8 @@ impl Simulation {
 
     /// Whether edits are recorded. Cells in main memory cannot be lost, so their edits are kept only for going back.
     fn needs_journal(&self) -> bool {
-        self.config.timeline_budget.is_some() || self.gpu().is_some()
+        let may_move_to_card = self.engine.holder().is_some() && self.config.factory.kind == EngineKind::Auto;
+        self.config.timeline_budget.is_some() || self.gpu().is_some() || may_move_to_card
     }
 
     fn apply(&mut self, edit: &Edit, inverse: Option<Edit>, progress: &Progress) -> Result<()> {
@@ -54,6 +56,7 @@ impl Simulation {
             self.keep_way_back(work, progress)?;
             self.held = Held::Spoilt;
         }
+        self.engine.set_generation(self.generation());
         edit.apply(&mut self.engine, &self.config.factory, progress)?;
         self.way_back = None;
 

@@ -2,8 +2,10 @@
 
 use std::sync::Arc;
 
-use teralife_core::{Area, Bitmap, Blend, Bounds, Cell, Engine, Extent, Generation, Progress, Size, Soup, Spec};
-use teralife_formats::{Notes, Pattern};
+use teralife_core::{
+    Area, Bitmap, Blend, Bounds, Cell, Engine, Extent, Generation, LiveCells, Progress, Size, Soup, Spec, Suffix,
+};
+use teralife_formats::{Format, Notes, Pattern};
 
 use super::EditMark;
 use crate::Result;
@@ -11,7 +13,7 @@ use crate::Result;
 #[derive(Clone)]
 pub struct InitialState {
     pub spec: Spec,
-    /// The rectangle that a pattern is cropped to: the extent, or more if a growing board goes on from a file.
+    /// The rectangle that a pattern is cropped to: the extent, and along an axis that grows all the pattern.
     pub bounds: Bounds,
     pub generation: Generation,
     pub soup: Option<(Soup, Bounds)>,
@@ -40,7 +42,8 @@ impl InitialState {
     }
 
     pub fn of_snapshot(spec: Spec, generation: Generation, snapshot: Pattern) -> Self {
-        Self { generation, bounds: spec.reported(snapshot.bounds), ..Self::empty(spec).with_pattern(snapshot) }
+        let bounds = spec.reported(Some(snapshot.bounds.into_iter().fold(spec.bounds(), Bounds::union)));
+        Self { generation, bounds, ..Self::empty(spec).with_pattern(snapshot) }
     }
 
     pub fn with_pattern(self, pattern: Pattern) -> Self {
@@ -57,9 +60,14 @@ impl InitialState {
     }
 
     /// Gives the same cells in the same place, on a board that does not grow. A tube closes up into a torus.
-    pub fn fixed(&self) -> Self {
-        let extent = Extent { origin: self.bounds.corner(), size: self.size() };
-        Self { spec: Spec { extent, topology: self.spec.topology.fixed(), limit: None, ..self.spec }, ..self.clone() }
+    pub fn fixed(&self) -> Result<Self> {
+        let spec = Spec {
+            extent: Extent::covering(self.bounds)?,
+            topology: self.spec.topology.fixed(),
+            limit: None,
+            ..self.spec
+        };
+        Ok(Self { spec, ..self.clone() })
     }
 
     pub fn size(&self) -> Size {
@@ -74,21 +82,54 @@ impl InitialState {
 
     /// Puts this state's cells on an engine that is empty and has this state's spec.
     pub fn load(&self, engine: &mut dyn Engine, progress: &Progress) -> Result<()> {
-        engine.reserve(self.bounds, progress)?;
+        engine.set_generation(self.generation);
         if let Some((soup, patch)) = self.soup {
+            engine
+                .expect(LiveCells { population: (soup.density * patch.cells() as f64) as u128, bounds: Some(patch) })?;
             fill(engine, patch, soup, progress)?;
         }
         let Some(pattern) = &self.pattern else { return Ok(()) };
-        let put = |at: Cell, cells: &Bitmap| {
-            Ok(engine.write(self.bounds.part(Area::of_cell(at)).corner(), cells, Blend::Over)?)
-        };
-        Ok(pattern.place(self.bounds, self.spec.rule.states(), progress, put)?)
+        self.place(pattern, engine, progress)?;
+        for strip in self.inverted_part(pattern).into_iter().flat_map(Bounds::strips) {
+            engine.write(strip.corner(), &engine.read(strip)?.inverted(), Blend::Replace)?;
+        }
+        Ok(())
+    }
+
+    /// The rectangle in which the board's cells are the opposite of the file's, if there is one. Under a live background
+    /// a fixed board has true states, while a growing one and Golly's files have what differs from the background.
+    fn inverted_part(&self, pattern: &Pattern) -> Option<Bounds> {
+        let header = &pattern.header;
+        let rule = self.spec.rule;
+        if self.soup.is_some() || !rule.has_live_background(header.generation) || pattern.known_rule() != Some(rule) {
+            return None;
+        }
+        let suffix = header.rule.as_deref().and_then(|rule| Suffix::of_rule(rule).ok()?);
+        let own_board = suffix.map(|suffix| Bounds::centred(suffix.width, suffix.height));
+        match own_board.filter(|board| board.cells() > 0 && !header.background.cells) {
+            Some(true_states) => true_states.intersect(self.spec.reach()).filter(|_| self.spec.grows()),
+            None => Some(self.spec.bounds()).filter(|_| !self.spec.grows()),
+        }
+    }
+
+    fn place(&self, pattern: &Pattern, engine: &mut dyn Engine, progress: &Progress) -> Result<()> {
+        let Some(window) = pattern.bounds.and_then(|bounds| bounds.intersect(self.bounds)) else { return Ok(()) };
+        // Text takes as long to read as a tree takes to make, and a large one is more often a machine than a soup.
+        if engine.tree_nodes().is_none() || matches!(pattern.format, Format::Snapshot | Format::Png | Format::Bmp) {
+            engine.expect(LiveCells { population: pattern.population, bounds: Some(window) })?;
+        }
+        if engine.tree_nodes().is_some() {
+            return Ok(engine.write_tree(pattern.tree(&self.spec.rule, progress)?, progress)?);
+        }
+        let put =
+            |at: Cell, cells: &Bitmap| Ok(engine.write(window.part(Area::of_cell(at)).corner(), cells, Blend::Over)?);
+        Ok(pattern.place(window, self.spec.rule.states(), progress, put)?)
     }
 
     /// Like [`Self::load`], for an engine that has been used and may have another rule.
     pub fn reload(&self, engine: &mut dyn Engine, progress: &Progress) -> Result<()> {
         engine.set_spec(self.spec, progress)?;
-        let used = engine.frame().bounds();
+        let used = engine.frame();
         if self.soup.is_none_or(|(_, patch)| patch != used) {
             fill(engine, used, Soup::EMPTY, progress)?;
         }
@@ -97,7 +138,10 @@ impl InitialState {
 }
 
 pub fn fill(engine: &mut dyn Engine, whole: Bounds, soup: Soup, progress: &Progress) -> Result<()> {
-    for part in whole.within(whole).batches().map(|batch| whole.part(batch)) {
+    if soup.density == 0.0 && engine.spec().grows() {
+        return Ok(engine.fill(whole, soup)?);
+    }
+    for part in Extent::covering(whole)?.size.area().batches().map(|batch| whole.part(batch)) {
         progress.report_strip(part, whole)?;
         engine.fill_part(part, whole, soup)?;
     }

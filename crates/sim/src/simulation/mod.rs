@@ -8,9 +8,9 @@ mod blocking;
 mod checkpoints;
 mod edit;
 mod editing;
-mod first_board;
 mod initial;
 mod journal;
+mod new_board;
 mod patch;
 mod plan;
 mod recovery;
@@ -24,8 +24,8 @@ use std::{
 };
 
 use journal::Moment;
-use teralife_core::{Bounds, Cells, Engine, EngineInfo, Error as CoreError, Extent, Generation, Progress, Spec, Stats};
-use teralife_formats::{Contents, GrowthRecord, Notes, Pattern};
+use teralife_core::{Bounds, Cells, Engine, EngineInfo, Error as CoreError, Generation, Progress, Spec};
+use teralife_formats::{Contents, Notes, Pattern};
 use teralife_gpu::{device::Gpu, engine::on_device};
 
 use crate::{EngineFactory, Error, Result};
@@ -68,7 +68,9 @@ pub enum Task {
 #[derive(Clone)]
 pub struct Summary {
     pub spec: Spec,
-    pub frame: Extent,
+    pub frame: Bounds,
+    /// Whether the cells are in a quadtree, and so are not all stepped.
+    pub is_sparse: bool,
     pub generation: Generation,
     /// The first and the last generation that can be rewound to.
     pub span: (Generation, Generation),
@@ -151,6 +153,7 @@ impl Simulation {
         Summary {
             spec: self.spec(),
             frame: self.engine.frame(),
+            is_sparse: self.engine.tree_nodes().is_some(),
             generation: self.generation(),
             span: timeline.span(),
             can_undo: timeline.can_undo(),
@@ -190,20 +193,22 @@ impl Simulation {
         let spec = self.spec();
         let board = clipping.map_or_else(|| self.engine.reported_bounds(), Ok)?;
         let live = self.engine.count(board)?;
-        let stats = Stats { population: live.population, area: live.bounds.map(|bounds| bounds.within(board)) };
+        let mut tree = self.engine.tree();
+        tree.iter_mut().zip(clipping).for_each(|(tree, clipping)| tree.crop(clipping));
         let origin = self.timeline.origin();
         let no_notes = Notes::default();
         Ok(write(&Contents {
-            extent: Extent::covering(board)?,
+            board,
             suffix: spec.suffix(),
-            growth: GrowthRecord::of(&spec),
+            has_background_outside: spec.rim() > 0,
             rule: spec.rule,
             generation: self.generation(),
             seed: origin.seed(),
             notes: if clipping.is_none() { &origin.notes } else { &no_notes },
-            stats,
+            live,
             is_clipping: clipping.is_some(),
-            read: &|area| Ok(self.engine.read(board.part(area))?),
+            read: &|bounds| Ok(self.engine.read(bounds)?),
+            tree: tree.as_ref(),
         })?)
     }
 
@@ -290,6 +295,7 @@ impl Simulation {
 
     /// Calls `Engine::advance`, and adds the generation `now` to any error about a lack of room.
     fn step_engine(&mut self, now: Generation, limit: u64, budget: Duration) -> Result<u64> {
+        self.engine.set_generation(now);
         self.engine.advance(limit, budget).map_err(|error| Error::from(error).at(now))
     }
 }

@@ -3,9 +3,9 @@
 use std::{fmt, path::PathBuf};
 
 use teralife_core::{Area, Bounds, Edges, Extent, Rule, Size, Soup, Suffix, Symmetry, Topology, text::printable};
-use teralife_formats::Pattern;
+use teralife_formats::{Format, Pattern};
 
-use super::{InitialState, first_board::FirstBoard};
+use super::{InitialState, new_board::NewBoard};
 use crate::{Error, Misfit, Result};
 
 /// What the user has asked for. Each choice wins over the file's.
@@ -24,6 +24,10 @@ pub struct Overrides {
     pub crop: bool,
 }
 
+/// Golly's window and the first release both write `Gen=` after generation 0, and mean other cells under B0.
+const TRUE_STATES: &str = "its cells are taken for true states, as Teralife 0.1.0 saved them. If Golly saved it, add the \
+    line #C Teralife background: {\"cells\":true,\"outside\":true}";
+
 /// Something about a new board that the user may not expect.
 #[derive(Debug)]
 pub enum Notice {
@@ -32,6 +36,8 @@ pub enum Notice {
     CannotGrow(Size),
     /// A limit was given for a board that does not grow.
     UnusedLimit,
+    /// HashLife was asked for, and the board or its rule is not one that it steps.
+    NoHashLife,
     /// A file's name, and its reader's warning.
     InFile(String, String),
     /// Cells are dropped rather than refused, as the user has asked or as Golly would.
@@ -44,6 +50,9 @@ impl fmt::Display for Notice {
             Self::WrapsForB0(rule) => write!(f, "{rule} gives birth from nothing, so the edges wrap"),
             Self::CannotGrow(size) => write!(f, "the rule gives birth from nothing, so the board stays {size}"),
             Self::UnusedLimit => f.write_str("the board has a fixed size, so its maximum size has no effect"),
+            Self::NoHashLife => f.write_str(
+                "HashLife needs the infinite plane and a rule of range 1, so the CPU engine steps this board",
+            ),
             Self::InFile(name, warning) => write!(f, "{}: {warning}", printable(name)),
             Self::Dropped(misfit @ Misfit::States { .. }) => write!(f, "{misfit}, so any beyond those start dead"),
             Self::Dropped(misfit) => write!(f, "{misfit}, so it is cropped"),
@@ -84,14 +93,19 @@ impl Plan {
             (Some(edges), _) => edges.into(),
             (None, Some(suffix)) if overrides.size.is_some() => suffix.topology,
             (None, Some(suffix)) => suffix.with_growth(),
-            (None, None) if pattern.is_some() && rule.births_from_nothing() => {
+            (None, None) if pattern.is_some() && rule.needs_bounds() => {
                 notices.push(Notice::WrapsForB0(rule));
                 Edges::Wrap.into()
             }
             (None, None) => Topology::from(if is_fixed { Edges::Dead } else { Edges::Grow }),
         };
-        let first = FirstBoard { pattern: pattern.as_ref(), overrides, suffix, topology, rule, soup_board };
+        let first = NewBoard { pattern: pattern.as_ref(), overrides, suffix, topology, rule, soup_board };
         let mut initial = first.empty()?;
+        let is_files_board = overrides.rule.is_none() && overrides.edges.is_none() && suffix.is_some();
+        initial.spec.has_background_outside = is_files_board
+            && initial.spec.topology == Topology::PLANE
+            && rule.births_from_nothing()
+            && pattern.as_ref().is_some_and(|pattern| pattern.header.background.outside);
         let spec = initial.spec;
         if topology.grows.contains(&true) && !spec.grows() {
             notices.push(Notice::CannotGrow(spec.size()));
@@ -107,6 +121,11 @@ impl Plan {
         if let Some(mut pattern) = pattern {
             let warnings = pattern.header.warnings.iter().cloned();
             notices.extend(warnings.map(|warning| Notice::InFile(pattern.name().into(), warning)));
+            let generation = pattern.header.generation;
+            let has_true_states = pattern.format == Format::Rle && !pattern.header.background.cells;
+            if has_true_states && generation.0 > 0 && !spec.grows() && rule.has_live_background(generation) {
+                notices.push(Notice::InFile(pattern.name().into(), TRUE_STATES.into()));
+            }
             notices.extend(check_fit(&pattern, &initial, overrides)?);
             pattern.note_board(initial.bounds);
             initial.generation = pattern.header.generation;
@@ -153,7 +172,7 @@ fn rule_and_suffix(pattern: Option<&Pattern>, overrides: &Overrides) -> Result<(
         suffix => suffix.map_err(|error| refusal(pattern, Misfit::Edges(error)))?,
     };
     // A board that Teralife saved while it grew along one axis goes on doing so.
-    Ok((rule, suffix.map(|suffix| if pattern.growth.is_some() { suffix } else { suffix.fitted_to(&rule) })))
+    Ok((rule, suffix.map(|suffix| if pattern.header.is_endless { suffix } else { suffix.fitted_to(&rule) })))
 }
 
 /// Refuses a pattern that would lose cells unasked, and gives a notice for each loss that was asked for.

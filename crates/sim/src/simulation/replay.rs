@@ -28,7 +28,7 @@ impl Simulation {
             None => (self.timeline.nearest(target), MOVING),
         };
         let generations = self.timeline.journal.generation(from).until(self.timeline.journal.generation(target));
-        self.engine.frame().size.cells().saturating_mul(generations.saturating_add(restoring))
+        self.engine.stored_cells().saturating_mul(generations.saturating_add(restoring))
     }
 
     /// Gives the moment that the cells are at, if going on from that moment is the shortest way to `target`.
@@ -105,6 +105,7 @@ impl Simulation {
     /// Applies an edit that is in the journal already, and that takes the cells to `reached`.
     fn redo_edit(&mut self, edit: &Edit, reached: Moment, progress: &Progress) -> Result<()> {
         self.held = Held::Spoilt;
+        self.engine.set_generation(self.timeline.journal.generation(reached));
         edit.apply(&mut self.engine, &self.config.factory, progress)?;
         self.held = Held::At(reached);
         Ok(())
@@ -128,6 +129,7 @@ impl Simulation {
         let strips = self.timeline.strips_at(moment);
         Patch::bounds_of(strips).map_or(Ok(()), |bounds| self.engine.reserve(bounds, progress))?;
         Patch::write_all(strips, &mut *self.engine, Blend::Replace, progress)?;
+        self.timeline.tree_at(moment).map_or(Ok(()), |tree| self.engine.write_tree(tree.copied(), progress))?;
         self.held = Held::At(moment);
         Ok(())
     }

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use teralife_core::{Engine, Generation};
+use teralife_core::{Engine, Generation, Quadtree};
 
 use super::{
     Edit, InitialState, Patch,
@@ -117,7 +117,7 @@ impl Timeline {
         self.journal.origin(target).0.max(checkpoint)
     }
 
-    /// Gives the board at a moment that [`Self::nearest`] has found. [`Self::strips_at`] go on top of it.
+    /// Gives the board at a moment that [`Self::nearest`] has found. The checkpoint's cells go on top of it.
     pub(super) fn initial_state_at(&self, moment: Moment) -> InitialState {
         match self.checkpoints.at(moment) {
             Some(found) => {
@@ -129,6 +129,10 @@ impl Timeline {
 
     pub(super) fn strips_at(&self, moment: Moment) -> &[Patch] {
         self.checkpoints.at(moment).map_or(&[], |found| &found.strips)
+    }
+
+    pub(super) fn tree_at(&self, moment: Moment) -> Option<&Quadtree> {
+        self.checkpoints.at(moment)?.tree.as_ref()
     }
 
     pub(super) fn is_over_budget(&self) -> bool {

@@ -13,7 +13,8 @@ pub(super) fn next_generation(
     rule: Rule,
     progress: &Progress,
 ) -> Result<Option<(Bounds, Bitmap)>> {
-    let spec = Spec::bounded(Extent::covering(bounds)?, Edges::Grow.into(), rule)?;
+    let edges = if rule.births_from_nothing() { Edges::Dead } else { Edges::Grow };
+    let spec = Spec::bounded(Extent::covering(bounds)?, edges.into(), rule)?;
     let factory = EngineFactory { threads: Some(1), ..EngineFactory::of(EngineKind::Cpu) };
     let mut alone = Simulation::load(factory, InitialState::empty(spec), progress)?;
     alone.write(spec.extent.origin, cells, Blend::Replace)?;
@@ -25,11 +26,15 @@ pub(super) fn next_generation(
 }
 
 impl Editor {
+    /// The rule that takes the stored cells to the next generation.
+    pub(super) fn rule_due(&self) -> Rule {
+        self.spec().phases()[usize::from(self.generation().is_odd())]
+    }
     /// Steps the selected cells alone by a generation. The selection grows to hold them.
     pub(super) fn advance_selection(&mut self, progress: &Progress) -> Result<()> {
         let Some(mut lifted) = self.lift()? else { return Ok(()) };
         let selection = self.selected()?;
-        let next = next_generation(lifted.bounds, &lifted.cells, self.spec().rule, progress)?;
+        let next = next_generation(lifted.bounds, &lifted.cells, self.rule_due(), progress)?;
         let (bounds, cells) =
             next.unwrap_or((Bounds::at(lifted.bounds.corner(), 1, 1), Bitmap::new(1, 1, lifted.cells.planes())));
         // Cells beyond the board may be dropped only at a dead side, where they would have died anyway.

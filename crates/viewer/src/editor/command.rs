@@ -36,6 +36,8 @@ pub enum Command {
     SetGeneration(Generation),
     Faster,
     Slower,
+    /// Runs in steps that keep doubling, or stops the doubling.
+    Hyperspeed,
     /// Sets the speed, by its index in [`super::SPEEDS`].
     SetSpeed(usize),
     SetStep(u64),

@@ -8,7 +8,7 @@ use teralife_sim::{
 };
 
 use super::{
-    Command, Document, Editor, Effect, MAX_BRUSH, SPEEDS, Tools, Trip, Until,
+    Command, Document, Editor, Effect, MAX_BRUSH, Tools, Trip, Until,
     rules::{rule_file_at, rule_file_in},
 };
 use crate::{Error, Result};
@@ -27,14 +27,15 @@ impl Editor {
     }
 
     /// Refuses to cut off any cells, unless the command has been confirmed.
-    pub(super) fn check_cut(&self, cells: u64) -> Result<()> {
-        if cells > 0 && !self.is_confirmed { Err(SimError::WouldCutOff { cells }.into()) } else { Ok(()) }
+    pub(super) fn check_cut(&self, cells: u128) -> Result<()> {
+        if cells > 0 && !self.is_confirmed { Err(SimError::would_cut_off(cells).into()) } else { Ok(()) }
     }
 
     fn carry_out(&mut self, command: Command, progress: &Progress) -> Result<()> {
         use Command::*;
-        let leaves_cells = matches!(command, Faster | Slower | SetSpeed(_) | SetStep(_) | Select(_) | SetBrush(_))
-            || matches!(command, Nudge(..) | Follow | CopySeed);
+        let leaves_cells =
+            matches!(command, Faster | Slower | Hyperspeed | SetSpeed(_) | SetStep(_) | Select(_) | SetBrush(_))
+                || matches!(command, Nudge(..) | Follow | CopySeed);
         if !leaves_cells && !matches!(command, PenTo(_)) {
             self.tools.pen = None;
             self.simulation.close_entry();
@@ -56,9 +57,11 @@ impl Editor {
             GoTo(generation) => self.go_to(generation, progress)?,
             Reset => self.go_to(Generation(0), progress).map(|()| self.is_rewound = false)?,
             SetGeneration(generation) => self.set_generation(generation, progress)?,
-            Faster => self.pace.speed = (self.pace.speed + 1).min(SPEEDS.len() - 1),
-            Slower => self.pace.speed = self.pace.speed.saturating_sub(1),
-            SetSpeed(speed) => self.pace.speed = speed.min(SPEEDS.len() - 1),
+            Faster => self.pace.speed_up(),
+            Slower => self.pace.slow_down(),
+            Hyperspeed if self.pace.is_doubling => self.pace.is_doubling = false,
+            Hyperspeed => self.start(progress).map(|()| self.pace.start_doubling())?,
+            SetSpeed(speed) => self.pace.set_speed(speed),
             SetStep(step) => self.pace.step = step.max(1),
             SetUntil(until) => (self.pace.until, self.detector) = (until, StabilityDetector::default()),
             Undo if self.simulation.timeline().can_undo() => self.undo_or_redo(Task::Undo, progress)?,
@@ -79,7 +82,7 @@ impl Editor {
             InstallRule(file, folder) => self.install_rule(&file, &folder, progress)?,
             SetEdges(topology) => self.set_edges(topology, spec.rule, progress)?,
             SetLimit(limit) => {
-                let spec = self.simulation.spec_with_limit(limit)?;
+                let spec = self.simulation.spec_with_limit(Some(limit))?;
                 self.set_spec(spec, progress)?
             }
             Resize(size) => self.set_spec(spec.resized(size)?, progress)?,
@@ -153,7 +156,7 @@ impl Editor {
             Follow if self.tools.selection.is_none() => self.effects.push(Effect::FollowPattern),
             Follow => self.track_selection(progress)?,
             FindActivity(last) => {
-                match self.simulation.inspect(progress, |board| activity::find(board.cells(), last, progress))? {
+                match self.simulation.inspect(progress, |board| activity::find(board, last, progress))? {
                     Some(coord) => self.effects.push(Effect::Visit(coord)),
                     None => self.notify("nothing is changing, apart from any blinking"),
                 }
@@ -240,7 +243,7 @@ impl Editor {
         if clear_first {
             self.edit(Edit::Restart(InitialState::empty(self.spec())), progress)?;
         }
-        let within = self.simulation.reported_bounds()?;
+        let within = self.spec().bounds();
         let added = self.edit(Edit::Scatter { within, count, seed }, progress);
         if added.is_err() && clear_first {
             self.move_in_time(Task::Undo, &Progress::new())?;
@@ -271,7 +274,7 @@ impl Editor {
         let Some(suffix) = suffix.map(|suffix| suffix.fitted_to(&rule)) else {
             return self.set_edges(self.spec().topology, rule, progress);
         };
-        let mut spans = self.simulation.reported_bounds()?.spans();
+        let mut spans = self.spec().bounds().spans();
         let asked = Bounds::centred(suffix.width.min(1 << 62), suffix.height.min(1 << 62)).spans();
         for axis in (0..2).filter(|&axis| asked[axis].length() > 0) {
             spans[axis] = asked[axis];

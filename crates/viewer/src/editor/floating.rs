@@ -37,11 +37,11 @@ impl Floating {
 impl Editor {
     pub(super) fn float(&mut self, pattern: &Pattern) -> Result<()> {
         let bounds = pattern.bounds.ok_or(Error::NothingToPaste)?;
-        let board = self.spec().limit.unwrap_or(self.spec().size());
-        if bounds.width > board.width().into() || bounds.height > board.height().into() {
-            return Err(Error::PasteLargerThanBoard { paste: bounds, board });
+        let reach = self.spec().reach();
+        if bounds.width > reach.width || bounds.height > reach.height {
+            return Err(Error::PasteLargerThanBoard { paste: bounds, board: self.spec().size() });
         }
-        if bounds.width * bounds.height > MOST_LIFTED {
+        if bounds.cells() > MOST_LIFTED {
             return Err(Error::PasteTooLarge { most: MOST_LIFTED });
         }
         let named = pattern.header.rule.as_deref();
@@ -64,7 +64,7 @@ impl Editor {
 
     /// Steps the paste by a generation. Its cells move as they would on the board, so that it need not be aimed again.
     pub(super) fn advance_floating(&mut self, floating: Floating, progress: &Progress) -> Result<()> {
-        let rule = self.spec().rule;
+        let rule = self.rule_due();
         let cells = floating.cells_under(&rule);
         let Some((bounds, cells)) = next_generation(floating.bounds(Coord::default()), &cells, rule, progress)? else {
             self.notify("the paste would die in the next generation");
@@ -83,7 +83,7 @@ impl Editor {
         let cells = floating.cells_under(&spec.rule).crop(landing.within(bounds));
         let has_trails = floating.rule.is_some_and(|own| own.leaves_trails());
         let whole = if has_trails { floating.cells_under(&spec.rule).stats() } else { floating.cells.stats() };
-        self.check_cut(whole.population - cells.stats().population)?;
+        self.check_cut((whole.population - cells.stats().population).into())?;
         let edit = match self.tools.paste_mode {
             PasteMode::Or => Edit::put(landing.corner(), &cells, Blend::Over)?,
             mode => Edit::put(landing.corner(), &mode.combine(self.simulation.read(landing)?, &cells), Blend::Replace)?,

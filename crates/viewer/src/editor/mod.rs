@@ -152,7 +152,8 @@ impl Editor {
             return Ok(());
         }
         let first = self.generation();
-        let due = self.pace.due(now, first, self.simulation.engine_info().pass_length.into());
+        let can_leap = self.simulation.cells().tree_nodes().is_some();
+        let due = self.pace.due(now, first, self.simulation.engine_info().pass_length.into(), can_leap);
         let stepped = self.step_some(due, budget).inspect_err(|_| self.pace.stop());
         let reached = self.generation();
         if reached != first {

@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use teralife_core::{Bitmap, Bounds, Coord, Generation, Progress, Rule, text::grouped};
+use teralife_core::{Bounds, Coord, Generation, Progress, Rule, text::grouped};
 use teralife_sim::{
     census::{Census, CensusTaker, Ending, SETTLE_LIMIT, object_near},
-    identify::{IDENTIFY_LIMIT, Identification, check_size, identify},
+    identify::{Conditions, IDENTIFY_LIMIT, Identification, identify, identify_within},
 };
 
 use super::{Editor, Effect};
@@ -34,32 +34,29 @@ pub struct BoardCensus {
 }
 
 impl Editor {
-    /// Gives the selected cells, or else the object near the pointer, or else all the cells.
-    fn chosen_cells(&mut self, pointer: Option<Coord>, progress: &Progress) -> Result<(Bounds, Bitmap)> {
+    /// Identifies the selected cells, or else the object near the pointer, or else all the cells.
+    fn identified(&mut self, pointer: Option<Coord>, progress: &Progress) -> Result<Identified> {
+        let generation = self.generation();
+        let revision = self.document.revision;
         if let Some(pointer) = pointer.filter(|_| self.tools.selection.is_none()) {
             let near =
                 self.simulation.inspect(progress, |board| object_near(board.cells(), pointer, NEAR, progress))?;
             if let Some(shape) = near {
-                return Ok((shape.bounds(), shape.cells));
+                let conditions = Conditions::of(&self.spec(), generation);
+                let identification = identify(&shape.cells, shape.corner, conditions, IDENTIFY_LIMIT, progress)?;
+                return Ok(Identified { identification, bounds: shape.bounds(), revision });
             }
         }
         let spec = self.spec();
         let bounds = self.simulation.count(self.tools.selection.unwrap_or(spec.reach()))?.bounds;
-        let frame = self.simulation.cells().frame().bounds();
+        let frame = self.simulation.cells().frame();
         let is_whole_soup = self.simulation.timeline().origin().soup.is_some_and(|(_, patch)| patch == frame);
         let bounds =
             bounds.filter(|_| self.tools.selection.is_some() || !is_whole_soup).ok_or(Error::NothingToIdentify)?;
-        check_size(bounds)?;
-        Ok((bounds, self.simulation.read(bounds)?))
-    }
-
-    fn identified(&mut self, pointer: Option<Coord>, progress: &Progress) -> Result<Identified> {
-        let (bounds, cells) = self.chosen_cells(pointer, progress)?;
-        Ok(Identified {
-            identification: identify(&cells, bounds.corner(), self.spec().rule, IDENTIFY_LIMIT, progress)?,
-            bounds,
-            revision: self.document.revision,
-        })
+        let identification = self
+            .simulation
+            .inspect(progress, |board| identify_within(board.cells(), bounds, generation, IDENTIFY_LIMIT, progress))?;
+        Ok(Identified { identification, bounds, revision })
     }
 
     /// Identifies the chosen cells, and stops the run so that the object stays where it was found.

@@ -36,7 +36,7 @@ impl Editor {
 
     pub(super) fn copy(&mut self, progress: &Progress) -> Result<()> {
         let selection = self.selected()?;
-        if self.simulation.count(selection)?.population > MOST_COPIED {
+        if self.simulation.count(selection)?.population > MOST_COPIED.into() {
             return Err(Error::TooManyToCopy { most: MOST_COPIED });
         }
         let text = self.simulation.with_contents(Some(selection), progress, |contents| {
@@ -50,7 +50,7 @@ impl Editor {
 
     pub(super) fn track_selection(&mut self, progress: &Progress) -> Result<()> {
         let selection = self.selected()?;
-        match self.simulation.inspect(progress, |board| motion::of(board.cells(), selection, progress))? {
+        match self.simulation.inspect(progress, |board| motion::of(board, selection, progress))? {
             Some(Motion { bounds, velocity }) => {
                 self.effects.push(Effect::Track { ship: bounds, generation: self.generation(), velocity });
                 self.tools.selection = None;

@@ -12,7 +12,7 @@ use super::{
 };
 use crate::editor::Command;
 
-/// The first side of a new endless board, the same as an empty pattern gets.
+/// The side of the square in which a new endless board gets its soups.
 const FIRST_SIDE: u64 = 1024;
 
 pub struct BoardPage {

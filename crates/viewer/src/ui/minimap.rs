@@ -12,7 +12,7 @@ use crate::painter::Slot;
 
 /// Shows the map, and returns its camera and corner. There is no map if it is off or the whole board is in view.
 pub fn show(ui: &mut Ui, scene: &Scene, canvas: &mut Canvas, within: Rect) -> Option<(Camera, Pixel)> {
-    let board = scene.status.board.frame.bounds();
+    let board = scene.status.board.frame;
     // A growing board has room to spare, so its map is hidden as soon as all the live cells are in view.
     let live = scene.meters.count.and_then(|count| count.bounds);
     let is_all_seen = scene.status.board.spec.grows() && live.is_none_or(|live| canvas.camera.visible().contains(live));

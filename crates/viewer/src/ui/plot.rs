@@ -12,7 +12,7 @@ use crate::meters::Sample;
 
 pub fn show(ui: &mut Ui, scene: &mut Scene) {
     let id = ui.scope_id().with("readout");
-    let readout: Option<(Generation, u64)> = ui.data(|data| data.get_temp(id)).flatten();
+    let readout: Option<(Generation, u128)> = ui.data(|data| data.get_temp(id)).flatten();
     ui.horizontal(|ui| {
         ui.strong("Population");
         ui.selectable_value(&mut scene.settings.log_plot, false, "Linear");
@@ -23,7 +23,7 @@ pub fn show(ui: &mut Ui, scene: &mut Scene) {
     });
     let log = scene.settings.log_plot;
     let status = scene.status;
-    let height = |population: u64| if log { (population.max(1) as f64).log10() } else { population as f64 };
+    let height = |population: u128| if log { (population.max(1) as f64).log10() } else { population as f64 };
     let point = |sample: &Sample| [sample.generation.0 as f64, height(sample.population)];
     let count = |value: f64| if value < 1000.0 { format!("{value:.0}") } else { rate(value) };
     let whole = |mark: &GridMark| mark.value >= 0.0 && mark.value.fract() == 0.0;

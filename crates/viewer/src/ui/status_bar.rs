@@ -1,10 +1,18 @@
 //! The figures under the board.
 
 use egui::{Label, RichText, Sense, Sides, Ui};
-use teralife_core::text::{grouped, rate};
+use teralife_core::{
+    EngineKind,
+    text::{brief, grouped, rate},
+};
 
 use super::{Scene, canvas::Canvas};
 use crate::{editor::Command, status::Status};
+
+/// A generation beyond this is rounded, and would read the same for a count that lags.
+const LONGEST_IN_FULL: u64 = 1_000_000_000_000;
+/// About the width of a letter, in points.
+const LETTER: f32 = 7.3;
 
 /// Shows a name and its value. The value is monospaced, which keeps the row from shaking.
 fn figure(ui: &mut Ui, name: &str, value: String) -> egui::Response {
@@ -18,21 +26,34 @@ fn figure(ui: &mut Ui, name: &str, value: String) -> egui::Response {
 fn run(ui: &mut Ui, scene: &Scene) {
     let status = scene.status;
     let (frames, generations) = scene.meters.rates();
-    figure(ui, "Generation", grouped(status.board.generation.0));
+    figure(ui, "Generation", brief(status.board.generation.0)).on_hover_text(grouped(status.board.generation.0));
     if let Some(count) = scene.meters.count {
-        let mut text = grouped(count.population);
+        let mut text = brief(count.population);
         // Counting a large board takes longer than stepping it.
-        if count.generation != status.board.generation || scene.meters.count_lags {
-            text += &format!(" (gen {})", grouped(count.generation.0));
+        let lags = count.generation != status.board.generation || scene.meters.count_lags;
+        if lags && count.generation.0 < LONGEST_IN_FULL {
+            text += &format!(" (gen {})", brief(count.generation.0));
         }
         let is_before_edit = count.generation == status.board.generation && count.revision != status.document.revision;
-        let counted_at = format!("Counted at generation {}", grouped(count.generation.0));
+        let counted_at = format!("{} at generation {}", grouped(count.population), grouped(count.generation.0));
         ui.add_enabled_ui(!is_before_edit, |ui| figure(ui, "Population", text).on_hover_text(counted_at));
     }
     let generations = if status.pace.is_moving() { generations } else { 0.0 };
-    let updates = rate(generations * status.board.frame.size.cells() as f64);
-    figure(ui, "Speed", if generations > 0.0 { format!("{} gen/s", rate(generations)) } else { "0 gen/s".into() })
-        .on_hover_text(format!("{updates} cells a second on the {}", status.engine_name()));
+    let speed =
+        figure(ui, "Speed", if generations > 0.0 { format!("{} gen/s", rate(generations)) } else { "0 gen/s".into() });
+    if !status.board.is_sparse {
+        let updates = rate(generations * status.board.frame.cells() as f64);
+        speed.on_hover_text(format!("{updates} cells a second on the {}", status.engine_name()));
+    }
+    if status.board.spec.is_plane() {
+        let name = match status.board.engine.kind {
+            EngineKind::HashLife => "HashLife",
+            EngineKind::Cpu if status.board.is_sparse => "tiles",
+            EngineKind::Gpu => "GPU",
+            _ => "CPU",
+        };
+        figure(ui, "Engine", format!("{name:8}"));
+    }
     figure(ui, "Frames", format!("{frames:.0}/s"));
 }
 
@@ -42,8 +63,10 @@ fn place(status: &Status, canvas: &Canvas, roomy: bool) -> Vec<(&'static str, St
     let spec = status.board.spec;
     let [width, height] =
         [0, 1].map(|axis| if spec.topology.grows[axis] { "∞".into() } else { spec.size().sides()[axis].to_string() });
-    let ratio = |ratio: f64| {
-        if ratio < 9.95 { format!("{:.1}", ratio).trim_end_matches(".0").into() } else { format!("{ratio:.0}") }
+    let ratio = |ratio: f64| match ratio {
+        ..9.95 => format!("{ratio:.1}").trim_end_matches(".0").into(),
+        ..1e5 => format!("{ratio:.0}"),
+        _ => format!("2^{:.1}", ratio.log2()),
     };
     let zoom = if scale >= 1.0 { format!("1:{}", ratio(scale)) } else { format!("{}:1", ratio(1.0 / scale)) };
     let seed = status.board.origin.seed().filter(|_| roomy || status.tools.selection.is_none());
@@ -66,12 +89,15 @@ pub fn show(ui: &mut Ui, scene: &mut Scene, canvas: &Canvas) {
     ui.spacing_mut().interact_size.y = 18.0;
     let place = |ui: &mut Ui| {
         let parts = place(view.status, canvas, width > 1400.0 || (760.0..1180.0).contains(&width));
-        let shown = parts.into_iter().map(|(name, value)| (name, figure(ui, name, value)));
+        let shown = parts.into_iter().filter_map(|(name, value)| {
+            let fits = (name.len() + value.len()) as f32 * LETTER < ui.available_width();
+            fits.then(|| (name, figure(ui, name, value)))
+        });
         let seed = shown.fold(None, |seed, (name, response)| if name == "Seed" { Some(response) } else { seed });
         seed.is_some_and(|seed| seed.on_hover_text("Click to copy").clicked())
     };
     let copies_seed = if width >= 1180.0 {
-        Sides::new().show(ui, |ui| run(ui, view), place).1
+        Sides::new().shrink_right().show(ui, |ui| run(ui, view), place).1
     } else {
         ui.horizontal(|ui| run(ui, view));
         ui.horizontal(place).inner

@@ -20,6 +20,9 @@ fn speed(ui: &mut Ui, scene: &mut Scene, wide: bool) {
         scene.ask(Command::SetSpeed(speed));
     }
     let text = match SPEEDS[speed] {
+        _ if let Some(power) = scene.status.pace.power => {
+            format!("2^{power}{}", if scene.status.pace.is_doubling { "+" } else { "" })
+        }
         f64::INFINITY => "max".into(),
         rate if rate >= 1e3 => format!("{}k/s", rate / 1e3),
         rate => format!("{rate}/s"),

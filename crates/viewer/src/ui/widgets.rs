@@ -84,6 +84,7 @@ pub fn is_entered(response: &Response) -> bool {
 }
 
 /// Writes a count with its noun, such as `1 cell` or `2,000 cells`.
-pub fn counted(count: u64, noun: &str) -> String {
+pub fn counted(count: impl Into<u128>, noun: &str) -> String {
+    let count = count.into();
     format!("{} {noun}{}", teralife_core::text::grouped(count), if count == 1 { "" } else { "s" })
 }

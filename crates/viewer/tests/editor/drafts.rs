@@ -40,7 +40,10 @@ fn a_draft_restores_small_and_large_boards() {
 
 #[test]
 fn a_draft_of_a_board_that_has_grown_large_restores_each_edit_in_its_place() {
-    let mut user = User::new("9");
+    // Only a dense board is kept as its steps.
+    let dense =
+        teralife_sim::EngineFactory { dense: true, ..teralife_testing::factory(teralife_core::EngineKind::Cpu) };
+    let mut user = User::with(dense, "9", teralife_sim::DEFAULT_BUDGET);
     let around = |x, y| Select(Some(Bounds { x, y, width: 60, height: 30 }));
     user.does([OpenBuiltIn("acorn"), GoTo(Generation(30))]).strokes((-4300, -4200), (-4280, -4190));
     user.does([around(4200, 4100), FillSelection(Soup::new(0.3, 4)), Transform(Way::Clockwise), AdvanceOutside]);
@@ -95,4 +98,15 @@ fn a_draft_of_a_run_against_a_wall_opens_with_its_cells_on_a_board_that_grows() 
     let back = restored(&Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests/stored/draft-walled-v2"));
     assert_eq!(back.cells(), [(4481, -3), (4498, 9), (4499, 9), (4498, 10), (4499, 10)]);
     assert_eq!(back.0.spec().topology.grows, [true; 2]);
+}
+
+#[test]
+fn a_version_3_draft_opens_for_ever() {
+    let mut user = crate::growth::vast();
+    let folder = tempfile::tempdir().unwrap();
+    draft::write(&mut user.0, folder.path(), &QUIETLY).unwrap();
+    for folder in [folder.path(), &Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests/stored/draft-v3")] {
+        let back = restored(folder);
+        assert_eq!((back.digest(), back.0.generation()), (user.digest(), user.0.generation()));
+    }
 }

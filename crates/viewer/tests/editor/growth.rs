@@ -1,6 +1,8 @@
 //! A board that grows, as a user works on it.
 
-use teralife_core::{Bounds, Edges, EngineKind, Generation, Transform as Way};
+use std::time::{Duration, Instant};
+
+use teralife_core::{Bounds, Edges, EngineKind, Generation, SLICE, Transform as Way};
 use teralife_sim::DEFAULT_BUDGET;
 use teralife_testing::{QUIETLY, factory};
 use teralife_viewer::editor::{Command::*, Effect, draft};
@@ -54,12 +56,14 @@ fn rewinding_and_undoing_cross_growth_and_only_the_sides_that_need_to_grow() {
 #[test]
 fn a_run_pauses_at_the_limit_with_nothing_lost_and_goes_on_when_it_is_raised() {
     let mut user = endless(EngineKind::Cpu);
-    user.pastes(GLIDER, 0, 0).does([SetLimit("200".parse().unwrap()), GoTo(Generation(2000))]);
-    assert!(user.0.effects.contains(&Effect::MetLimit) && (655..670).contains(&user.0.generation().0));
+    user.pastes("2o$2o!", -31, -31).pastes(GLIDER, 0, 0);
+    user.does([SetLimit("200".parse().unwrap()), GoTo(Generation(2000))]);
+    assert!(user.0.effects.contains(&Effect::MetLimit));
+    assert!((655..670).contains(&user.0.generation().0), "{}", user.0.generation());
     let stopped_at = user.0.generation();
     assert_eq!(user.does([StepOne, Step, SettleAndCount]).0.generation(), stopped_at);
     user.does([SetLimit("2000".parse().unwrap()), GoTo(Generation(2000))]);
-    assert_eq!((user.cells()[0], user.cells().len()), ((500, 499), 5));
+    assert_eq!((user.cells()[4], user.cells().len()), ((500, 499), 9));
 }
 
 #[test]
@@ -104,4 +108,52 @@ fn a_stroke_that_erases_further_than_the_board_may_grow_is_undone_and_redone() {
     assert_eq!(erased, glider[..2]);
     assert_eq!(user.does([Undo]).cells(), glider);
     assert_eq!(user.does([Redo]).cells(), erased);
+}
+
+/// A gun after three trillion generations, and a stroke half way to the end of the plane.
+pub fn vast() -> User {
+    let mut user = endless(EngineKind::Auto);
+    user.does([OpenBuiltIn("gosper-glider-gun"), GoTo(Generation(3_000_000_000_000))]);
+    user.strokes((-(1 << 60), 1 << 60), (2 - (1 << 60), 1 << 60));
+    user
+}
+
+fn population(user: &mut User) -> u128 {
+    user.0.simulation.count_all().unwrap().population
+}
+
+#[test]
+fn a_vast_pattern_is_edited_anywhere_rewound_and_undone() {
+    let mut user = vast();
+    let drawn = user.digest();
+    assert_eq!(population(&mut user), 500_000_000_036 + 3);
+    assert_eq!(population(user.does([GoTo(Generation(6_000_000_000_000))])), 1_000_000_000_036 + 3);
+    let later = user.digest();
+    assert_eq!(
+        population(user.does([Select(Some(Bounds::centred(1 << 62, 1 << 50))), ClearOutside])),
+        1_000_000_000_036
+    );
+    assert_eq!(user.does([Undo]).digest(), later);
+    assert_eq!(user.does([GoTo(Generation(3_000_000_000_000))]).digest(), drawn);
+    assert_eq!(population(user.does([GoTo(Generation(3_000_000))])), 500_036);
+}
+
+#[test]
+fn faster_goes_on_into_powers_of_two_and_hyperspeed_keeps_doubling() {
+    let mut user = endless(EngineKind::Auto);
+    user.does([OpenBuiltIn("gosper-glider-gun"), SetSpeed(usize::MAX), Faster, Faster]);
+    assert_eq!(user.0.pace.power, Some(16));
+    assert_eq!(user.does([Slower, Slower]).0.pace.power, None);
+
+    user.does([Hyperspeed]);
+    let start = Instant::now();
+    let mut seconds = 0;
+    while user.0.generation().0 < 1 << 40 {
+        seconds += 1;
+        assert!(seconds < 1000, "it is at {}", user.0.generation());
+        user.0.tick(start + Duration::from_secs(seconds), SLICE).unwrap();
+    }
+    let held = user.does([Hyperspeed]).0.pace.power;
+    (1..5).for_each(|more| user.0.tick(start + Duration::from_secs(seconds + more), SLICE).unwrap());
+    assert!(user.0.pace.running && user.0.pace.power == held && held > Some(37));
 }

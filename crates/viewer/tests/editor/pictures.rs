@@ -76,8 +76,12 @@ fn each_pixel_shows_the_state_of_the_cell_that_a_click_there_would_hit() {
     user.does([rule("34/2/6H"), Randomise(Soup::new(0.4, 1), None), SetStep(5), Step]);
     let states = teralife_testing::cells_on(user.0.simulation.cells());
     for hexagonal in [false, true] {
-        let camera =
-            Camera { scale: 13.3, hexagonal, centre: Point { x: 1.37, y: -2.21 }, ..Camera::new(128.0, 128.0) };
+        let camera = Camera {
+            scale: 13.3,
+            hexagonal,
+            centre: Point::default().plus([1.37, -2.21]),
+            ..Camera::new(128.0, 128.0)
+        };
         let image = image_renderer(128).take(&mut user.0.simulation, 1, &camera, &style).unwrap();
         let wrong = image.enumerate_pixels().filter(|&(x, y, _)| {
             let cell = camera.cell(Pixel { x: f64::from(x) + 0.5, y: f64::from(y) + 0.5 });
@@ -148,4 +152,16 @@ fn where_the_overview_stands_in_for_history_cells_it_has_their_colour() {
     while downsampler.overview.refresh(simulation.cells(), 1, simulation.generation(), SLICE).unwrap().is_none() {}
     let [red, green, blue] = downsampler.shades().mean_colour(&Style::default().palette).unwrap();
     assert!(red < 20 && green < 60 && blue > 100, "most cells are the blue of the trail: {red} {green} {blue}");
+}
+
+#[test]
+fn the_plane_looks_the_same_far_from_its_cells_as_near_them() {
+    let mut user = User::new("9");
+    user.does([OpenBuiltIn("glider")]);
+    let style = Style { grid_lines: true, ..Style::default() };
+    let [near, far] = [1000, 1_000_000_000_000_000_000].map(|at| {
+        let camera = Camera { scale: 16.0, centre: teralife_core::Coord::new(at, -at).into(), ..Camera::new(1.0, 1.0) };
+        image_renderer(200).take(&mut user.0.simulation, user.0.document.revision, &camera, &style).unwrap()
+    });
+    assert!(near == far && colour(&near, 12, 12) == style.palette.dead);
 }

@@ -130,7 +130,7 @@ impl Viewer {
         self.status().board.spec.rule.to_string()
     }
 
-    pub fn population(&self) -> u64 {
+    pub fn population(&self) -> u128 {
         self.0.state().meters.count.unwrap().population
     }
 }

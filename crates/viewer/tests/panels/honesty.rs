@@ -94,10 +94,10 @@ fn cells_are_cut_off_only_after_a_question() {
 #[test]
 fn at_its_limit_a_board_pauses_and_is_offered_only_more_room() {
     let mut viewer = Viewer::new();
-    viewer.order(Command::New("20".parse().unwrap(), Edges::Grow.into())).paste("bo$2bo$3o!", 0, 0);
+    viewer.order(Command::New("20".parse().unwrap(), Edges::Grow.into())).paste("3o4bo$o7bo$bo4b3o!", 0, 0);
     viewer.order(Command::SetLimit("40".parse().unwrap())).order(Command::GoTo(Generation(999)));
     assert!(viewer.shows("Allow 80x80") && !viewer.shows("Go on"));
-    assert_eq!(viewer.click("Stay paused").population(), 5);
+    assert_eq!(viewer.click("Stay paused").population(), 10);
 }
 
 #[test]

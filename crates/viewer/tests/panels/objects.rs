@@ -14,7 +14,7 @@ impl Viewer {
         self.until(|viewer| viewer.0.state().panels.canvas.following.is_none());
         let canvas = &self.0.state().panels.canvas;
         let mark = canvas.mark.unwrap();
-        assert_eq!(canvas.camera.centre.x, mark.x as f64 + mark.width as f64 / 2.0);
+        assert_eq!(canvas.camera.centre.x - 0.into(), mark.x as f64 + mark.width as f64 / 2.0);
         mark
     }
 

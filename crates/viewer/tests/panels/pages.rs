@@ -88,8 +88,8 @@ fn the_view_goes_to_a_cell_or_to_a_click_on_the_minimap() {
     viewer.order(Command::Resize("9000".parse().unwrap())).click("View").click("Go to a cell");
     assert!(viewer.fill("Go to a cell", "9000, 0").shows("outside the board"));
     let centre = viewer.fill("Go to a cell", "-4000, 25").press(Key::Enter).0.state().panels.canvas.camera.centre;
-    assert_eq!((centre.x, centre.y), (-3999.5, 25.5));
-    assert!(viewer.click("Map of the board").0.state().panels.canvas.camera.centre.x.abs() < 60.0);
+    assert_eq!([centre.x, centre.y].map(|position| position - 0.into()), [-3999.5, 25.5]);
+    assert!((viewer.click("Map of the board").0.state().panels.canvas.camera.centre.x - 0.into()).abs() < 60.0);
 }
 
 #[test]

@@ -7,7 +7,9 @@ mod growth;
 use std::time::Duration;
 
 use super::{Cells, Engine, EngineInfo, LiveCells, Spec};
-use crate::{Area, Bitmap, Blend, Blocks, Bounds, Coord, Error, Extent, Progress, Result, Soup, Transform};
+use crate::{
+    Area, Bitmap, Blend, Blocks, Bounds, Coord, Error, Extent, Generation, Progress, Result, Rule, Soup, Transform,
+};
 
 pub use grid::Grid;
 
@@ -17,71 +19,108 @@ const LEAST_ROOM: u64 = 128;
 pub struct DenseEngine {
     spec: Spec,
     grid: Box<dyn Grid>,
-    /// A lower bound on the generations that can be stepped before a live cell could leave a growing board's grid.
+    /// A lower bound on the generations that can be stepped before a growing board needs more room than it has.
     safe_generations: u64,
-}
-
-/// The spec for a grid that stores the rectangle `frame` of the board `spec`.
-fn grid_spec(spec: Spec, frame: Extent) -> Spec {
-    Spec { extent: frame, topology: spec.topology.cut_off(), ..spec }
+    /// What [`Spec::phases`] gives, and whether the second is due.
+    phases: [Rule; 2],
+    is_odd: bool,
 }
 
 fn is_too_large(error: &Error) -> bool {
-    matches!(error, Error::Memory { .. } | Error::TooWide { .. })
+    matches!(error, Error::Memory { .. } | Error::TooWide { .. } | Error::Size(_))
 }
 
 impl DenseEngine {
     /// An empty board. `new_grid` is given the spec of the first grid, and makes that grid.
     pub fn new<G: Grid>(spec: Spec, new_grid: impl FnOnce(Spec) -> Result<G>) -> Result<Self> {
         spec.check()?;
-        Ok(Self { spec, grid: Box::new(new_grid(grid_spec(spec, spec.extent))?), safe_generations: 0 })
+        let phases = spec.phases();
+        let grid = Box::new(new_grid(spec.part(Extent::covering(spec.bounds().widened(spec.rim()))?, phases[0]))?);
+        Ok(Self { spec, grid, safe_generations: 0, phases, is_odd: false })
     }
 
     pub fn grid(&self) -> &dyn Grid {
         &*self.grid
     }
 
-    fn lay_out(&mut self, spec: Spec, frame: Extent, progress: &Progress) -> Result<()> {
-        let for_grid = grid_spec(spec, frame);
+    fn extent(&self) -> Extent {
+        self.grid.spec().extent
+    }
+
+    fn lay_out(&mut self, spec: Spec, frame: Bounds, progress: &Progress) -> Result<()> {
+        let phases = spec.phases();
+        let for_grid = spec.part(Extent::covering(frame)?, phases[usize::from(self.is_odd)]);
         if for_grid.has_layout_of(&self.grid.spec()) {
             self.grid.set_spec(for_grid)?;
         } else {
             self.grid = self.grid.copied(for_grid, progress)?;
         }
         self.spec = spec;
+        self.phases = phases;
         self.safe_generations = 0;
         Ok(())
     }
 
     /// Makes room for an edit within `bounds`, and gives `bounds` as an area of the grid.
     fn area_to_edit(&mut self, bounds: Bounds) -> Result<Area> {
-        self.reserve(bounds, &Progress::new())?;
+        if !self.frame().contains(bounds) {
+            self.reserve(bounds, &Progress::new())?;
+        }
         self.safe_generations = 0;
-        Ok(bounds.within(self.frame().bounds()))
+        Ok(bounds.within(self.frame()))
     }
 
-    /// Recounts `safe_generations`. If fewer than `wanted` would be safe, it first tries to grow the frame.
+    /// Recounts `safe_generations`. If the frame has room for fewer than `wanted`, it first tries to grow the frame.
     fn find_room(&mut self, wanted: u64) -> Result<()> {
-        let Some(live) = self.count_all()?.bounds else {
-            self.safe_generations = u64::MAX;
-            return Ok(());
-        };
         let spec = self.spec;
+        let live = self.count_all()?.bounds;
+        let allowed = spec.safe_generations(live)?;
         // A range rule spreads `range` cells a generation, so its board needs a wider margin.
         let range = u64::from(spec.rule.range());
-        let cells = live.widened(range - 1);
+        let Some(cells) = live.map(|live| live.widened(range - 1)) else {
+            self.safe_generations = allowed;
+            return Ok(());
+        };
         let safe_in = |frame| growth::room(&spec, frame, cells).div_ceil(range);
         let frame = self.frame();
         if safe_in(frame) < wanted {
-            let roomier = [cells, live].into_iter().find_map(|cells| growth::roomier_frame(&spec, frame, cells));
-            match self.lay_out(spec, roomier.unwrap_or(frame), &Progress::new()) {
+            match self.lay_out(spec, growth::roomier_frame(&spec, frame, cells), &Progress::new()) {
                 Err(error) if is_too_large(&error) && safe_in(frame) > 0 => {}
                 Err(error) if is_too_large(&error) => return Err(Error::CannotGrow(Box::new(error))),
                 grown => grown?,
             }
         }
-        self.safe_generations = safe_in(self.frame());
+        self.safe_generations = safe_in(self.frame()).min(allowed);
         Ok(())
+    }
+
+    /// Fills the ring of the frame that is beyond the board. It is alive only during a step.
+    fn fill_rim(&mut self, is_alive: bool) -> Result<()> {
+        let whole = self.extent().size.area();
+        let rim = self.spec.rim() as u32;
+        let [across, down] = [Area { height: rim, ..whole }, Area { width: rim, ..whole }];
+        let sides =
+            [across, Area { top: whole.height - rim, ..across }, down, Area { left: whole.width - rim, ..down }];
+        sides.into_iter().try_for_each(|side| self.grid.fill_part(side, side, Soup::new(u8::from(is_alive).into(), 0)))
+    }
+
+    /// Steps the grid by the rule that is due, and by one generation only if rules take turns.
+    fn advance_grid(&mut self, limit: u64, budget: Duration) -> Result<u64> {
+        let alternates = self.phases[0] != self.phases[1];
+        if alternates {
+            self.grid.set_spec(Spec { rule: self.phases[usize::from(self.is_odd)], ..self.grid.spec() })?;
+        }
+        let done = match self.spec.rim() {
+            0 => self.grid.advance(if alternates { limit.min(1) } else { limit }, budget)?,
+            _ if limit == 0 => 0,
+            _ => {
+                self.fill_rim(self.spec.rule.has_live_background(Generation(self.is_odd.into())))?;
+                while self.grid.advance(1, budget)? == 0 {}
+                self.fill_rim(false).map(|()| 1)?
+            }
+        };
+        self.is_odd ^= done % 2 == 1;
+        Ok(done)
     }
 }
 
@@ -91,7 +130,7 @@ impl Cells for DenseEngine {
     }
 
     fn read(&self, bounds: Bounds) -> Result<Bitmap> {
-        let frame = self.frame();
+        let frame = self.extent();
         if let Some(area) = frame.area_of(bounds) {
             return self.grid.read(area);
         }
@@ -104,9 +143,8 @@ impl Cells for DenseEngine {
     }
 
     fn count(&self, bounds: Bounds) -> Result<LiveCells> {
-        let frame = self.frame();
-        let stats = frame.clip(bounds).map(|area| self.grid.stats(area)).transpose()?.unwrap_or_default();
-        Ok(LiveCells { population: stats.population, bounds: stats.area.map(|area| frame.bounds_of(area)) })
+        let stats = self.extent().clip(bounds).map(|area| self.grid.stats(area)).transpose()?;
+        Ok(LiveCells::of(stats.unwrap_or_default(), self.frame()))
     }
 
     fn occupied(&self) -> Result<Vec<Bounds>> {
@@ -114,20 +152,20 @@ impl Cells for DenseEngine {
     }
 
     fn awake(&self) -> Result<Vec<Bounds>> {
-        let frame = self.frame();
-        Ok(self.grid.awake()?.into_iter().map(|area| frame.bounds_of(area)).collect())
+        Ok(self.grid.awake()?.into_iter().map(|area| self.frame().part(area)).collect())
     }
 
-    fn frame(&self) -> Extent {
-        self.grid.spec().extent
+    fn frame(&self) -> Bounds {
+        self.extent().bounds()
     }
 
-    fn shade(&self, blocks: Blocks) -> Result<Vec<u8>> {
+    fn shade(&self, _corner: Coord, blocks: Blocks) -> Result<Vec<u8>> {
         self.grid.shade(blocks)
     }
 
     fn fingerprint(&self) -> Result<u64> {
-        self.grid.fingerprint()
+        // The grid's own hash would change whenever the frame moved.
+        if self.spec.grows() { Ok(self.place_hash(&Progress::new())?.value()) } else { self.grid.fingerprint() }
     }
 }
 
@@ -138,16 +176,14 @@ impl Engine for DenseEngine {
 
     fn set_spec(&mut self, spec: Spec, progress: &Progress) -> Result<()> {
         spec.check()?;
-        let frame = match spec.limit {
-            None => spec.extent,
-            Some(_) if spec == Spec { rule: spec.rule, ..self.spec } => self.frame(),
-            Some(limit) => {
-                let bounds = spec.reported(self.count(spec.reach())?.bounds);
-                let fits = bounds.width <= limit.width().into() && bounds.height <= limit.height().into();
-                Extent::covering(Some(bounds).filter(|_| fits).ok_or(Error::GrowthLimit { bounds, limit })?)?
-            }
+        let frame = match () {
+            () if !spec.grows() => spec.bounds().widened(spec.rim()),
+            () if spec.reach() == self.spec.reach() => self.frame(),
+            () => spec.reported(self.count(spec.reach())?.bounds.or(Some(spec.bounds()))),
         };
-        self.lay_out(spec, frame, progress)
+        self.lay_out(spec, frame, progress)?;
+        // A board that has shrunk has left cells in its rim.
+        if spec.rim() > 0 { self.fill_rim(false) } else { Ok(()) }
     }
 
     fn snapshot(&self, progress: &Progress) -> Result<Box<dyn Engine>> {
@@ -155,29 +191,30 @@ impl Engine for DenseEngine {
     }
 
     fn reserve(&mut self, bounds: Bounds, progress: &Progress) -> Result<()> {
-        if self.frame().bounds().contains(bounds) {
+        let spec = self.spec;
+        spec.check_edit(bounds, || Ok(self.count_all()?.bounds))?;
+        if self.frame().contains(bounds) {
             return Ok(());
         }
-        let spec = self.spec;
         let cells = self.count_all()?.bounds.map_or(bounds, |live| live.union(bounds));
-        let roomier = growth::roomier_frame(&spec, self.frame(), cells).filter(|frame| frame.bounds().contains(bounds));
-        let roomier = roomier.ok_or(Error::GrowthLimit { bounds, limit: spec.limit.unwrap_or(spec.size()) })?;
-        match self.lay_out(spec, roomier, progress) {
+        match self.lay_out(spec, growth::roomier_frame(&spec, self.frame(), cells), progress) {
             // If the roomier frame is too large to allocate, a frame with no margin may still fit.
-            Err(error) if is_too_large(&error) => {
-                self.lay_out(spec, Extent::covering(spec.reported(Some(cells)))?, progress)
-            }
+            Err(error) if is_too_large(&error) => self.lay_out(spec, spec.reported(Some(cells)), progress),
             grown => grown,
         }
+    }
+
+    fn expect(&mut self, cells: LiveCells) -> Result<()> {
+        cells.bounds.map_or(Ok(()), |bounds| self.reserve(bounds, &Progress::new()))
     }
 
     fn fill_part(&mut self, part: Bounds, whole: Bounds, soup: Soup) -> Result<()> {
         if soup.density == 0.0 {
             // An empty soup only clears cells, so the frame need not grow.
-            return self.frame().clip(part).map_or(Ok(()), |area| self.grid.fill_part(area, area, soup));
+            return self.extent().clip(part).map_or(Ok(()), |area| self.grid.fill_part(area, area, soup));
         }
         let area = self.area_to_edit(whole)?;
-        self.grid.fill_part(part.within(self.frame().bounds()), area, soup)
+        self.grid.fill_part(part.within(self.frame()), area, soup)
     }
 
     fn write(&mut self, at: Coord, cells: &Bitmap, blend: Blend) -> Result<()> {
@@ -188,31 +225,34 @@ impl Engine for DenseEngine {
     fn scatter(&mut self, cells: &[Coord]) -> Result<u64> {
         let Some(bounds) = cells.iter().map(|&cell| Bounds::at(cell, 1, 1)).reduce(Bounds::union) else { return Ok(0) };
         self.area_to_edit(bounds)?;
-        let frame = self.frame();
+        let frame = self.extent();
         self.grid.scatter(&cells.iter().filter_map(|&cell| frame.cell(cell)).collect::<Vec<_>>())
     }
 
     fn transform(&mut self, bounds: Bounds, transform: Transform, to: Coord, progress: &Progress) -> Result<()> {
         let landing = transform.landing(bounds, to);
         self.area_to_edit(bounds.union(landing))?;
-        let frame = self.frame().bounds();
+        let frame = self.frame();
         self.grid.transform(bounds.within(frame), transform, landing.within(frame).corner(), progress)
     }
 
+    fn set_generation(&mut self, generation: Generation) {
+        self.is_odd = generation.is_odd();
+    }
+
     fn advance(&mut self, limit: u64, budget: Duration) -> Result<u64> {
-        let Some(size_limit) = self.spec.limit else { return self.grid.advance(limit, budget) };
+        if !self.spec.grows() {
+            return self.advance_grid(limit, budget);
+        }
         let wanted = limit.min(LEAST_ROOM.div_ceil(self.spec.rule.range().into()));
         if self.safe_generations < wanted {
             self.find_room(wanted)?;
         }
         let safe = self.safe_generations;
-        if safe == 0 && limit > 0 {
-            return Err(Error::MetLimit { limit: size_limit });
-        }
         // Step whole passes, or else a power of two, since a pass of odd length would wake sleeping oscillators.
         let pass = u64::from(self.grid.info().pass_length);
         let whole_passes = if safe < pass { 1 << safe.max(1).ilog2() } else { safe / pass * pass };
-        let done = self.grid.advance(if limit <= safe { limit } else { whole_passes }, budget)?;
+        let done = self.advance_grid(if limit <= safe { limit } else { whole_passes }, budget)?;
         self.safe_generations -= done;
         Ok(done)
     }

@@ -67,9 +67,35 @@ impl RangeRule {
         }
     }
 
-    pub fn births_from_nothing(&self) -> bool {
-        let count = if self.state_weights[0] == 0 { 0 } else { self.state_weights[0] * self.shape.total() };
-        self.birth.iter().any(|range| range.contains(&count))
+    /// The next state of a plane whose cells all have `state`, which is 0 or 1.
+    pub fn next_state_of_uniform(&self, state: u8) -> u8 {
+        let weight = self.state_weights[usize::from(state)];
+        let count = if weight == 0 { 0 } else { weight * self.shape.total() };
+        [&self.birth, &self.survival][usize::from(state)].iter().any(|range| range.contains(&count)).into()
+    }
+
+    /// This rule of two states, for cells that are inverted `before` a step, or `after` it, or both.
+    pub(super) fn inverted(&self, before: bool, after: bool) -> &'static Self {
+        /// No count is as far from 0 as this.
+        const BEYOND: i32 = 1 << 30;
+        let others = |ranges: &CountRanges| {
+            let starts = [-BEYOND].into_iter().chain(ranges.iter().map(|range| range.end() + 1));
+            let ends = ranges.iter().map(|range| range.start() - 1).chain([BEYOND]);
+            starts.zip(ends).map(|(start, end)| start..=end).collect()
+        };
+        let mut outcomes =
+            [&self.birth, &self.survival].map(|ranges| if after { others(ranges) } else { ranges.clone() });
+        let state_weights = self.state_weights.clone();
+        if before {
+            // The counts of some cells and of their inverses always add up to the same.
+            let both = (state_weights[0] + state_weights[1]) * self.shape.total();
+            let mirrored = |range: &RangeInclusive<i32>| both - range.end()..=both - range.start();
+            outcomes = [1, 0].map(|state| outcomes[state].iter().rev().map(mirrored).collect());
+        }
+        let [birth, survival] = outcomes;
+        let text = format!("{} from background {} to {}", self.text, u8::from(before), u8::from(after));
+        Self { text, shape: self.shape.clone(), states: 2, state_weights, birth, survival, sums: OnceLock::new() }
+            .interned()
     }
 
     /// The states that count for more or less than a dead cell does, and by how much.

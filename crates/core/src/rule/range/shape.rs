@@ -8,6 +8,7 @@ pub enum Grid {
     Triangular,
 }
 
+#[derive(Clone)]
 pub struct Shape {
     /// The letter that follows `N` in the rule's text, in upper case.
     pub letter: char,

@@ -5,14 +5,14 @@ mod read;
 mod write;
 
 pub use read::read;
-pub use write::write;
+pub use write::{write, write_tree};
 
-use teralife_core::Coord;
+use teralife_core::{Coord, quadtree::Square};
 
 /// The most nodes that the reader accepts. A written file with more could not be read back.
 const MAX_NODES: usize = 1 << 25;
 
 /// The corner of a root of `2^level` cells a side. Its south-east quarter starts at (0, 1).
 fn corner(level: u32) -> Coord {
-    Coord::new(-(1 << (level - 1)), 1 - (1 << (level - 1)))
+    Square::centred(level).corner
 }

@@ -1,17 +1,21 @@
-use teralife_core::Coord;
+use teralife_core::{
+    Coord, Quadtree,
+    quadtree::{BLOCK_LEVEL, Block, EMPTY},
+};
 
 use super::MAX_NODES;
 use crate::{
     Result,
     pattern::{
         Header, Scan, Sink,
+        header::Background,
         losses::Unkept,
         notes::Kind,
         text::{self, Text},
     },
 };
 
-const MAX_LEVEL: u32 = 62;
+const MAX_LEVEL: u32 = 63;
 
 #[derive(Clone, Copy)]
 enum Node {
@@ -78,7 +82,7 @@ fn read_branch(text: &Text, line: &str, nodes: &[Node]) -> Result<Node> {
         let word = words.next().unwrap_or(&line[line.len()..]);
         word.parse().ok().filter(|&number| valid(number)).ok_or_else(|| text.expected(what, line, word))
     };
-    let level = number("a node's level, from 1 to 62", &|level| (1..=MAX_LEVEL).contains(&level))?;
+    let level = number("a node's level, from 1 to 63", &|level| (1..=MAX_LEVEL).contains(&level))?;
     let is_child =
         |child: u32| child == 0 || nodes.get(child as usize - 1).is_some_and(|node| node.level() + 1 == level);
     let mut children = [0; 4];
@@ -107,6 +111,38 @@ fn surveys(nodes: &[Node]) -> Result<Vec<Scan>> {
     Ok(surveys)
 }
 
+/// Draws a node that is no larger than a block into one, with its corner at `at`.
+fn draw(nodes: &[Node], index: usize, at: Coord, block: &mut Block) {
+    let [left, top] = [at.x as usize, at.y as usize];
+    match nodes[index] {
+        Node::Bits(rows) => {
+            block.0[0][top..].iter_mut().zip(rows).for_each(|(row, bits)| *row |= u16::from(bits) << left)
+        }
+        Node::States(states) => (0..4).for_each(|cell| block.set(1 << (left + cell % 2), top + cell / 2, states[cell])),
+        branch => branch.children(at).for_each(|(child, corner)| draw(nodes, child, corner, block)),
+    }
+}
+
+/// Makes the nodes those of an empty tree. The last, which is above the level of a block, is the root.
+fn plant(nodes: &[Node], tree: &mut Quadtree) {
+    // The id in the tree of each node that is large enough to have one, by its number.
+    let mut ids = vec![EMPTY];
+    for (index, &node) in nodes.iter().enumerate() {
+        ids.push(match node {
+            Node::Branch { level, children } if level > BLOCK_LEVEL => {
+                tree.nodes.join(children.map(|child| ids[child as usize]))
+            }
+            Node::Branch { level: BLOCK_LEVEL, .. } => {
+                let mut block = Block::default();
+                draw(nodes, index, Coord::default(), &mut block);
+                tree.nodes.add_block(&block)
+            }
+            _ => EMPTY,
+        });
+    }
+    tree.set_root(ids[nodes.len()], nodes[nodes.len() - 1].level());
+}
+
 /// Counts the nodes that the root does not lead to. The root comes last, so a file that has lost its end has some.
 fn count_unused(nodes: &[Node]) -> usize {
     let mut is_used = vec![false; nodes.len()];
@@ -131,7 +167,12 @@ pub fn read(text: &mut Text, sink: &mut impl Sink) -> Result<Header> {
             Some(("n", name)) => header.note(Kind::Name, name),
             Some(("o", author)) => header.note(Kind::Author, author),
             Some((_, comment)) => header.note_labelled(comment),
-            None if !started => started = line.trim_start().to_ascii_lowercase().starts_with("[m2]"),
+            None if !started => {
+                started = line.trim_start().to_ascii_lowercase().starts_with("[m2]");
+                if line.contains("(teralife)") {
+                    header.background = Background::IGNORED;
+                }
+            }
             None if line.trim().is_empty() => {}
             None if nodes.len() == MAX_NODES => return Err(text.error(format!("expected at most {MAX_NODES} nodes"))),
             None => {
@@ -147,6 +188,10 @@ pub fn read(text: &mut Text, sink: &mut impl Sink) -> Result<Header> {
         return Err(text.error(format!("nothing uses {unused} of its nodes, so the file seems to be cut short")));
     }
     header.origin = Some(nodes.last().map_or(Coord::default(), |root| super::corner(root.level())));
+    if let Some(tree) = sink.whole_tree().filter(|_| nodes.last().is_some_and(|root| root.level() > BLOCK_LEVEL)) {
+        plant(&nodes, tree);
+        return Ok(header);
+    }
     let surveys = surveys(&nodes)?;
     if sink.is_content_with(|| surveys.last().copied().unwrap_or_default()) {
         return Ok(header);

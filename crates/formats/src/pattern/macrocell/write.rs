@@ -3,7 +3,10 @@ use std::{
     io::Write,
 };
 
-use teralife_core::Progress;
+use teralife_core::{
+    Progress, Quadtree, Rule,
+    quadtree::{BLOCK_LEVEL, Block, EMPTY, NodeId},
+};
 
 use super::MAX_NODES;
 use crate::{Error, Result, pattern::Contents};
@@ -11,19 +14,18 @@ use crate::{Error, Result, pattern::Contents};
 /// The most nodes remembered for sharing. A random soup has no repeats, and would fill the memory for nothing.
 const REMEMBERED: usize = 1 << 20;
 
-/// Builds the tree from rows of cells, holding one unfinished row of nodes at each level.
-struct Tree<'a> {
+/// Writes nodes, and numbers them.
+struct Lines<'a> {
     out: &'a mut dyn Write,
     leaf_level: u32,
     known: HashMap<String, u64>,
     written: u64,
-    /// The unfinished row of leaves: the states of each leaf's cells, by the leaf's column.
-    leaves: BTreeMap<i64, [u8; 64]>,
-    /// The unfinished row at each level above the leaves: each node's children, by the node's column.
-    branches: Vec<BTreeMap<i64, [u64; 4]>>,
 }
 
-impl Tree<'_> {
+impl<'a> Lines<'a> {
+    fn new(out: &'a mut dyn Write, rule: &Rule) -> Self {
+        Self { out, leaf_level: if rule.states() == 2 { 3 } else { 1 }, known: HashMap::new(), written: 0 }
+    }
     fn number(&mut self, line: String) -> Result<u64> {
         if let Some(&number) = self.known.get(&line) {
             return Ok(number);
@@ -51,15 +53,81 @@ impl Tree<'_> {
         states.chunks(8).map(row).collect::<String>().trim_end_matches('$').to_owned() + "$"
     }
 
+    fn branch(&mut self, level: u32, [a, b, c, d]: [u64; 4]) -> Result<u64> {
+        if a | b | c | d == 0 { Ok(0) } else { self.number(format!("{level} {a} {b} {c} {d}")) }
+    }
+
+    /// Writes the square of a block that has this level and starts at `left` and `top`.
+    fn part_of_block(&mut self, block: &Block, level: u32, left: usize, top: usize) -> Result<u64> {
+        let side = 1 << level;
+        if block.occupied()[top..][..side].iter().all(|&row| u32::from(row) >> left & ((1 << side) - 1) == 0) {
+            return Ok(0);
+        }
+        if level == self.leaf_level {
+            let state = |cell: usize| {
+                if cell % 8 < side && cell / 8 < side { block.state(left + cell % 8, top + cell / 8) } else { 0 }
+            };
+            return self.number(self.leaf_line(&std::array::from_fn(state)));
+        }
+        let mut children = [0; 4];
+        for (index, child) in children.iter_mut().enumerate() {
+            *child = self.part_of_block(block, level - 1, left + index % 2 * side / 2, top + index / 2 * side / 2)?;
+        }
+        self.branch(level, children)
+    }
+
+    /// Writes a node of a quadtree. `numbers` has those that are written already.
+    fn node(
+        &mut self,
+        tree: &Quadtree,
+        id: NodeId,
+        level: u32,
+        numbers: &mut HashMap<NodeId, u64>,
+        progress: &Progress,
+    ) -> Result<u64> {
+        if let Some(&number) = numbers.get(&id) {
+            return Ok(number);
+        }
+        progress.report(numbers.len() as u64, tree.nodes.count())?;
+        let number = if level == BLOCK_LEVEL {
+            self.part_of_block(&tree.nodes.block(id), level, 0, 0)?
+        } else {
+            let mut children = [0; 4];
+            for (number, child) in children.iter_mut().zip(tree.nodes.children(id)) {
+                *number = self.node(tree, child, level - 1, numbers, progress)?;
+            }
+            self.branch(level, children)?
+        };
+        numbers.insert(id, number);
+        Ok(number)
+    }
+}
+
+/// Writes the lines of a quadtree's nodes, and nothing else.
+pub fn write_tree(tree: &Quadtree, rule: &Rule, out: &mut dyn Write, progress: &Progress) -> Result<()> {
+    let (root, square) = tree.root();
+    Lines::new(out, rule).node(tree, root, square.level, &mut HashMap::from([(EMPTY, 0)]), progress).map(drop)
+}
+
+/// Builds the tree from rows of cells, holding one unfinished row of nodes at each level.
+struct Rows<'a> {
+    lines: Lines<'a>,
+    /// The unfinished row of leaves: the states of each leaf's cells, by the leaf's column.
+    leaves: BTreeMap<i64, [u8; 64]>,
+    /// The unfinished row at each level above the leaves: each node's children, by the node's column.
+    branches: Vec<BTreeMap<i64, [u64; 4]>>,
+}
+
+impl Rows<'_> {
     /// Writes the rows of nodes that end with row `y` of cells, or every unfinished row if `y` is the last row.
     fn end_row(&mut self, y: i64, is_last: bool) -> Result<()> {
         let ends = |level: u32| is_last || (y + 1).trailing_zeros() >= level;
-        let levels = self.leaf_level..=self.leaf_level + self.branches.len() as u32;
+        let levels = self.lines.leaf_level..=self.lines.leaf_level + self.branches.len() as u32;
         for (above, level) in levels.take_while(|&level| ends(level)).enumerate() {
             let lines: Vec<_> = match above.checked_sub(1) {
                 None => std::mem::take(&mut self.leaves)
                     .into_iter()
-                    .map(|(x, states)| (x, self.leaf_line(&states)))
+                    .map(|(x, states)| (x, self.lines.leaf_line(&states)))
                     .collect(),
                 Some(index) => {
                     let nodes = std::mem::take(&mut self.branches[index]).into_iter();
@@ -67,7 +135,7 @@ impl Tree<'_> {
                 }
             };
             for (x, line) in lines {
-                let number = self.number(line)?;
+                let number = self.lines.number(line)?;
                 if let Some(parents) = self.branches.get_mut(above) {
                     parents.entry(x / 2).or_default()[((y >> level) % 2 * 2 + x % 2) as usize] = number;
                 }
@@ -80,15 +148,19 @@ impl Tree<'_> {
 pub fn write(contents: &Contents, out: &mut dyn Write, progress: &Progress) -> Result<()> {
     writeln!(out, "[M2] (teralife)\n#R {}\n#G {}", contents.rule_with_suffix(), contents.generation)?;
     contents.notes.write(out, ["#C Name: ", "#C Author: ", "#C "])?;
-    let Some(bounds) = contents.bounds() else { return Ok(()) };
+    if let Some(tree) = contents.tree {
+        return write_tree(tree, &contents.rule, out, progress);
+    }
+    let Some(bounds) = contents.live.bounds else { return Ok(()) };
     let reach =
         [bounds.x, bounds.y - 1, bounds.end().x, bounds.end().y].into_iter().fold(8, |most, edge| most.max(edge.abs()));
-    let level = reach.ilog2() + 2;
+    let level = (reach.ilog2() + 2).min(63);
     let left = bounds.x - super::corner(level).x;
     let top = bounds.y - super::corner(level).y;
-    let leaf_level = if contents.rule.states() == 2 { 3 } else { 1 };
+    let lines = Lines::new(out, &contents.rule);
+    let leaf_level = lines.leaf_level;
     let branches = vec![BTreeMap::new(); (level - leaf_level) as usize];
-    let mut tree = Tree { out, leaf_level, known: HashMap::new(), written: 0, leaves: BTreeMap::new(), branches };
+    let mut tree = Rows { lines, leaves: BTreeMap::new(), branches };
     contents.for_rows(progress, |row_in_box, cells, row| {
         let y = top + i64::from(row_in_box);
         let side = 1 << leaf_level;
@@ -105,8 +177,7 @@ pub fn write(contents: &Contents, out: &mut dyn Write, progress: &Progress) -> R
 fn no_more_nodes_are_written_than_can_be_read() {
     let out = &mut std::io::sink();
     let written = MAX_NODES as u64 - 1;
-    let mut tree =
-        Tree { out, leaf_level: 3, known: HashMap::new(), written, leaves: BTreeMap::new(), branches: Vec::new() };
+    let mut tree = Lines { written, ..Lines::new(out, &Rule::default()) };
     assert_eq!(tree.number("*$".into()).unwrap(), MAX_NODES as u64);
     assert!(matches!(tree.number("**$".into()), Err(Error::TooManyNodes { .. })));
 }

@@ -10,7 +10,8 @@ use super::{
 use crate::{
     Result,
     pattern::{
-        Header, MAX_COORDINATE, Sink,
+        Header, Sink,
+        header::Background,
         losses::Unkept,
         notes::Kind,
         text::{self, Text, offset_in},
@@ -31,7 +32,10 @@ fn read_extension(text: &Text, line: &str, words: &str, header: &mut Header) -> 
                     .and_then(|(x, y)| Some(Coord::new(text::coordinate(x)?, text::coordinate(y)?)));
                 header.origin = Some(pair.ok_or_else(|| text.expected("a position such as -3,5", line, value))?);
             }
-            Some((key, value)) if key.eq_ignore_ascii_case("gen") => header.set_generation(text, line, value)?,
+            Some((key, value)) if key.eq_ignore_ascii_case("gen") => {
+                header.set_generation(text, line, value)?;
+                header.background = Background::IGNORED;
+            }
             _ => {}
         }
     }
@@ -158,7 +162,7 @@ fn place_on_grid(header: &mut Header) {
     let fits = |side, room| side > 0 && (side <= room || room == 0);
     let (width, height) =
         if fits(width, grid.width) && fits(height, grid.height) { (width, height) } else { (grid.width, grid.height) };
-    let limit = MAX_COORDINATE as u64;
+    let limit = Coord::MAX as u64;
     header.origin = Some(Bounds::centred(width.min(limit), height.min(limit)).corner());
     header.is_placed_by_grid = true;
 }

@@ -4,7 +4,7 @@ use teralife_core::Coord;
 
 use crate::{
     Result,
-    pattern::{Header, MAX_COORDINATE, Sink, notes::Kind, text::Text},
+    pattern::{Header, Sink, notes::Kind, text::Text},
 };
 
 pub fn read(text: &mut Text, sink: &mut impl Sink, many_states: bool, header: &mut Header) -> Result<()> {
@@ -13,14 +13,14 @@ pub fn read(text: &mut Text, sink: &mut impl Sink, many_states: bool, header: &m
     while let Some(byte) = text.byte()? {
         let state = match byte {
             b'0'..=b'9' => {
-                count = count.saturating_mul(10).saturating_add(i64::from(byte - b'0')).min(2 * MAX_COORDINATE);
+                count = count.saturating_mul(10).saturating_add(i64::from(byte - b'0')).min(2 * Coord::MAX);
                 continue;
             }
             b'b' | b'o' => u8::from(byte == b'o'),
             b'.' => 0,
             b'$' => {
                 at = Coord::new(0, at.y + std::mem::take(&mut count).max(1));
-                if at.y > MAX_COORDINATE {
+                if at.y > Coord::MAX {
                     return Err(text.error("expected at most 2^61 rows"));
                 }
                 continue;
@@ -48,7 +48,7 @@ pub fn read(text: &mut Text, sink: &mut impl Sink, many_states: bool, header: &m
             }
         };
         let length = std::mem::take(&mut count).max(1);
-        if at.x + length > MAX_COORDINATE {
+        if at.x + length > Coord::MAX {
             return Err(text.error("expected at most 2^61 columns"));
         }
         if state != 0 {

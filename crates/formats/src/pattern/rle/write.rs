@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use teralife_core::{Bounds, Progress};
+use teralife_core::{Bounds, Coord, Progress};
 
 use crate::{Result, pattern::Contents};
 
@@ -16,7 +16,7 @@ struct Runs {
 
 impl Runs {
     #[inline]
-    fn push(&mut self, mut count: u32, symbol: &[u8]) {
+    fn push(&mut self, mut count: u64, symbol: &[u8]) {
         if count == 0 {
             return;
         }
@@ -36,7 +36,7 @@ impl Runs {
 }
 
 pub fn write(contents: &Contents, out: &mut dyn Write, progress: &Progress) -> Result<()> {
-    let Bounds { x, y, width, height } = contents.bounds().unwrap_or(Bounds::centred(0, 0));
+    let Bounds { x, y, width, height } = contents.live.bounds.unwrap_or(Bounds::centred(0, 0));
     if !contents.is_clipping {
         writeln!(out, "#CXRLE Pos={x},{y} Gen={}", contents.generation)?;
     }
@@ -50,16 +50,19 @@ pub fn write(contents: &Contents, out: &mut dyn Write, progress: &Progress) -> R
     };
     let symbols: Vec<_> = (0..=255).map(symbol).collect();
     let mut runs = Runs { text: Vec::new(), line_length: 0 };
-    let mut last_row = 0;
-    contents.for_rows(progress, |y, cells, row| {
-        let mut column = 0;
-        for run in cells.runs(row) {
-            runs.push(y - std::mem::replace(&mut last_row, y), b"$");
-            runs.push(run.column - column, &symbols[0]);
-            runs.push(run.length, &symbols[usize::from(run.state)]);
-            column = run.column + run.length;
+    let mut next = Coord::new(x, y);
+    contents.for_runs(progress, |at, length, state| {
+        if at.y > next.y {
+            runs.push(at.y.abs_diff(next.y), b"$");
+            next = Coord::new(x, at.y);
         }
-        Ok(out.write_all(runs.text.drain(..).as_slice())?)
+        runs.push(at.x.abs_diff(next.x), &symbols[0]);
+        runs.push(length, &symbols[usize::from(state)]);
+        next.x = at.x + length as i64;
+        if runs.text.len() > 1 << 16 {
+            out.write_all(runs.text.drain(..).as_slice())?;
+        }
+        Ok(())
     })?;
     runs.push(1, b"!");
     runs.text.push(b'\n');

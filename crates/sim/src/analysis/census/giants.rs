@@ -1,8 +1,8 @@
 //! Joins the fragments of still lifes and period-2 oscillators that no tile sees whole. Their cells are not kept.
 
-use teralife_core::{Bounds, Cell, Coord};
+use teralife_core::{Bounds, Coord};
 
-use super::{Entry, Place, Species, Totals};
+use super::{Entry, Place, Species, Totals, tile_view::BoardCell};
 use crate::{
     apgcode::with_prefix,
     plane::{groups, hull},
@@ -12,7 +12,7 @@ use crate::{
 #[derive(Clone, Copy)]
 pub struct Summary {
     pub population: u64,
-    pub first: Option<Cell>,
+    pub first: Option<BoardCell>,
     pub bounds: Option<Bounds>,
     pub oscillates: bool,
     /// False if the giant goes on into unsettled cells or out of the counted area.
@@ -32,7 +32,7 @@ impl Summary {
 
     fn entry(self) -> Option<Entry> {
         let first = self.first.filter(|_| self.is_whole)?;
-        let place = Place { at: Coord::new(first.column.into(), first.row.into()), bounds: self.bounds? };
+        let place = Place { at: Coord::new(first.column, first.row), bounds: self.bounds? };
         let period = if self.oscillates { 2 } else { 1 };
         let apgcode = with_prefix(None, period, false, self.population);
         Some(Entry { species: Species { apgcode, name: None, period, moves: false }, count: 1, places: vec![place] })
@@ -42,16 +42,16 @@ impl Summary {
 pub struct Fragment {
     pub summary: Summary,
     /// The fragment's cells just inside the tile's border, and (`outer`) just outside it.
-    pub inner: Vec<Cell>,
-    pub outer: Vec<Cell>,
+    pub inner: Vec<BoardCell>,
+    pub outer: Vec<BoardCell>,
 }
 
 #[derive(Default)]
 pub struct Giants {
     summaries: Vec<Summary>,
     /// The border cells of all fragments, each with its fragment's number.
-    inner: Vec<(Cell, u32)>,
-    outer: Vec<(Cell, u32)>,
+    inner: Vec<(BoardCell, u32)>,
+    outer: Vec<(BoardCell, u32)>,
 }
 
 impl Giants {

@@ -12,12 +12,15 @@ mod tally;
 mod tile;
 mod tile_view;
 
-use std::{collections::BTreeMap, ops::ControlFlow};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    ops::ControlFlow,
+};
 
 use giants::Giants;
 use parking_lot::Mutex;
 use rayon::prelude::*;
-use teralife_core::{Area, Bounds, Cells, Coord, Progress, Rule};
+use teralife_core::{Bounds, Cells, Coord, Progress, Rule};
 use tile::TileCount;
 use tile_view::TileView;
 
@@ -30,7 +33,7 @@ pub use settle::{Ending, SETTLE_LIMIT, Settled};
 
 /// The most places that a census keeps for each kind of object.
 pub const MOST_PLACES: usize = 1000;
-const TILE_SIDE: u32 = 2048;
+const TILE_SIDE: i64 = 2048;
 /// Tiles start this far outside the cells, so that a pattern that fits one is well inside it.
 const TILE_MARGIN: i64 = 16;
 /// The bytes that all threads together may spend on remembering shapes.
@@ -143,11 +146,17 @@ fn tiles(cells: &dyn Cells, counted: Bounds) -> Result<Vec<Bounds>> {
     let live = cells.count(counted)?.bounds;
     let covered = live.and_then(|live| grown(live, TILE_MARGIN).intersect(cells.spec().reach())?.intersect(counted));
     let Some(covered) = covered else { return Ok(Vec::new()) };
-    let tiles_of = |strip: Area| {
-        let lefts = strip.columns().step_by(TILE_SIDE as usize);
-        lefts.map(move |left| covered.part(Area { left, width: TILE_SIDE.min(strip.right() - left), ..strip }))
-    };
-    Ok(covered.within(covered).strips_of(TILE_SIDE).flat_map(tiles_of).collect())
+    let mut places = BTreeSet::new();
+    for part in cells.occupied()?.into_iter().filter_map(|part| grown(part, TILE_MARGIN).intersect(covered)) {
+        let [columns, rows] = [0, 1].map(|axis| {
+            let place = |cell: i64| (cell - covered.spans()[axis].start) / TILE_SIDE;
+            place(part.spans()[axis].start)..=place(part.spans()[axis].end - 1)
+        });
+        places.extend(rows.flat_map(|row| columns.clone().map(move |column| (row, column))));
+    }
+    let tile =
+        |(row, column)| Bounds::at(Coord::new(column * TILE_SIDE, row * TILE_SIDE), TILE_SIDE as u64, TILE_SIDE as u64);
+    Ok(places.into_iter().filter_map(|place| tile(place).shifted(covered.corner()).intersect(covered)).collect())
 }
 
 impl CensusTaker {
@@ -182,7 +191,7 @@ impl CensusTaker {
         purpose: Purpose,
         progress: &Progress,
     ) -> Result<ControlFlow<(Bounds, u64), Census>> {
-        check_rule(cells.spec().rule)?;
+        check_rule(cells.spec().rule_of_objects())?;
         let covered = tile_view::covered_part(cells)?;
         let mut totals = Totals::default();
         let mut giants = Giants::default();
@@ -209,6 +218,6 @@ impl CensusTaker {
             }
         }
         unsettled += giants.count(&mut totals);
-        Ok(ControlFlow::Continue(Census { objects: totals.commonest_first(covered.origin), unsettled }))
+        Ok(ControlFlow::Continue(Census { objects: totals.commonest_first(covered.corner()), unsettled }))
     }
 }

@@ -39,5 +39,5 @@ pub fn object_near(cells: &dyn Cells, place: Coord, radius: u32, progress: &Prog
     let view = TileView::read(cells, covered, tile, tile)?;
     let count = tile::count(&view, &mut Catalogue::new(view.rule)?, progress)?;
     let shape = count.straddler.or_else(|| cluster_at(&view));
-    Ok(shape.map(|shape| shape.shifted(covered.origin)))
+    Ok(shape.map(|shape| shape.shifted(covered.corner())))
 }

@@ -80,7 +80,7 @@ impl Watch {
 impl CensusTaker {
     /// Gives the census if every tile has settled, and otherwise the unsettled population of a tile that has not.
     fn census_or_fire(&self, cells: &dyn Cells, watch: &mut Watch, progress: &Progress) -> Result<Result<Census, u64>> {
-        let board = covered_part(cells)?.bounds();
+        let board = covered_part(cells)?;
         let count = |tiles: &[Bounds]| self.count_tiles(cells, board, tiles, Purpose::FindFire, progress);
         // The tile that was unsettled last time is the likeliest to be unsettled now, so it is tried first.
         let last_fire = watch.fire.take().and_then(|fire| fire.intersect(board));
@@ -109,7 +109,7 @@ impl CensusTaker {
             let run = first.until(simulation.generation());
             let go_on = Next::After((run / 8).max(1).next_multiple_of(BEAT));
             let last_clean = watch.clean.take();
-            if watch.is_plainly_changing(simulation.count_all()?.population) {
+            if watch.is_plainly_changing(simulation.count_all()?.population.try_into().unwrap_or(u64::MAX / 2)) {
                 return Ok(go_on);
             }
             let start = Instant::now();

@@ -59,7 +59,7 @@ impl<'a> Tally<'a> {
         self.settled += own.population();
         let mut cells: Vec<_> = shape.live().filter_map(|(place, _)| self.view.counted_cell(place)).collect();
         cells.sort_unstable();
-        let first = cells.first().map(|cell| Coord::new(cell.column.into(), cell.row.into()));
+        let first = cells.first().map(|cell| Coord::new(cell.column, cell.row));
         if let Some(at) = first.filter(|&first| own.has(first)) {
             // At a corner that is joined to itself, a cell can be its own neighbour.
             let meets_itself = cells.windows(2).any(|pair| pair[0] == pair[1]);

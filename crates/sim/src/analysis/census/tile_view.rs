@@ -12,7 +12,7 @@ use crate::{
 /// The longest side of an object that a tile can see whole, wherever it is.
 const LONGEST_SIDE: u64 = 200;
 /// A coordinate that is further out than any view reaches.
-const FAR: i64 = 1 << 40;
+const FAR: i64 = 3 << 61;
 
 pub struct TileView {
     /// The cells of the tile and its margin. Unlike most shapes, this one is not trimmed to its live cells.
@@ -20,7 +20,8 @@ pub struct TileView {
     pub rule: Rule,
     /// The width of the view's rim, where two generations of a cell or its neighbours depend on cells beyond the view.
     pub rim: i64,
-    pub surface: Surface,
+    /// The board's joins and sides. The plane has none.
+    surface: Option<Surface>,
     pub tile: Bounds,
     /// The rectangle that the census counts.
     pub area: Bounds,
@@ -28,6 +29,13 @@ pub struct TileView {
     pub walls: Option<Bounds>,
     /// A cluster with a longer side than this counts as large.
     pub longest_side: u64,
+}
+
+/// A cell of the board, counted from the corner of the part that the census covers. Cells sort into reading order.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct BoardCell {
+    pub row: i64,
+    pub column: i64,
 }
 
 /// A rectangle of the board that appears in a view, and the isometry from the view's coordinates to the board's.
@@ -93,21 +101,22 @@ fn walls(board: Bounds, surface: &Surface, grows: [bool; 2]) -> Option<Bounds> {
 }
 
 /// The part of the board that a census looks at: all of a fixed one, and the cells of a growing one with a margin.
-pub fn covered_part(cells: &dyn Cells) -> Result<Extent> {
+pub fn covered_part(cells: &dyn Cells) -> Result<Bounds> {
     let bounds = grown(cells.reported_bounds()?, super::TILE_MARGIN);
-    Ok(Extent::covering(bounds.intersect(cells.spec().reach()).unwrap_or(bounds))?)
+    Ok(bounds.intersect(cells.spec().reach()).unwrap_or(bounds))
 }
 
 impl TileView {
     /// Reads `tile` and its margin. `tile` and `counted` are in world coordinates, and the tile lies within `covered`.
-    pub fn read(cells: &dyn Cells, covered: Extent, tile: Bounds, counted: Bounds) -> Result<Self> {
+    pub fn read(cells: &dyn Cells, covered: Bounds, tile: Bounds, counted: Bounds) -> Result<Self> {
         let spec = cells.spec();
-        let surface = spec.topology.on(covered.size);
-        let board = Bounds::of_area(covered.size.area());
-        let from_corner = |bounds: Bounds| bounds.shifted(Coord::new(-covered.origin.x, -covered.origin.y));
+        // The plane has no joins, so the size of its surface does not matter.
+        let surface = spec.topology.on(if spec.is_plane() { spec.size() } else { Extent::covering(covered)?.size });
+        let from_corner = |bounds: Bounds| bounds.shifted(Coord::new(-covered.x, -covered.y));
+        let board = from_corner(covered);
         let tile = from_corner(tile);
         let longest_side = if spec.grows() { LONGEST_SIDE } else { LONGEST_SIDE.min(longest_side(board)) };
-        let rule = without_trails(spec.rule);
+        let rule = without_trails(spec.rule_of_objects());
         let rim = 4 * i64::from(rule.range());
         let margin = longest_side + longest_side / 5 + 12 + rim as u64;
         let bounds = grown(tile, margin as i64);
@@ -118,18 +127,20 @@ impl TileView {
             },
             rule,
             rim,
-            surface,
+            surface: Some(surface).filter(|_| !spec.is_plane()),
             tile,
             area: from_corner(counted),
             walls: walls(board, &surface, spec.topology.grows),
             longest_side,
         };
         // A narrow board is in the view many times over, and is read once.
-        let whole = (board.width.min(board.height) < margin).then(|| cells.read(covered.bounds())).transpose()?;
+        let is_narrow = board.width.min(board.height) < margin && !spec.is_plane();
+        let whole = is_narrow.then(|| cells.read(covered)).transpose()?;
         for source in sources(bounds, board, &surface) {
-            let part = source.bounds.within(board);
-            let read =
-                whole.as_ref().map_or_else(|| cells.read(covered.bounds_of(part)), |whole| Ok(whole.crop(part)))?;
+            let read = match &whole {
+                Some(whole) => whole.crop(source.bounds.within(board)),
+                None => cells.read(source.bounds.shifted(covered.corner()))?,
+            };
             view.put(
                 &Shape { corner: source.bounds.corner(), cells: cells_without_trails(spec.rule, read) },
                 &inverse(&source.from_view),
@@ -177,8 +188,10 @@ impl TileView {
     }
 
     /// Gives the board's cell that appears at `place`, if the cell is in the counted rectangle.
-    pub fn counted_cell(&self, place: Coord) -> Option<Cell> {
-        let is_counted = |&cell: &Cell| self.area.contains(Bounds::of_area(Area::of_cell(cell)));
-        self.surface.cell_at(place.x, place.y).filter(is_counted)
+    pub fn counted_cell(&self, place: Coord) -> Option<BoardCell> {
+        let on_surface =
+            |surface: Surface| Some(Bounds::of_area(Area::of_cell(surface.cell_at(place.x, place.y)?)).corner());
+        let cell = self.surface.map_or(Some(place), on_surface)?;
+        self.area.contains(Bounds::at(cell, 1, 1)).then_some(BoardCell { row: cell.y, column: cell.x })
     }
 }

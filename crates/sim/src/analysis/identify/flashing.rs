@@ -1,9 +1,9 @@
-//! Identifies patterns under rules that give birth from nothing. The background comes alive, and may die again, so the
-//! pattern is the cells that differ from the background. The pattern is followed only as a whole.
+//! Identifies patterns under rules that alternate or that give birth from nothing. The background may come alive and die
+//! again, so the pattern is the cells that differ from the background. The pattern is followed only as a whole.
 
 use teralife_core::{Progress, Rule};
 
-use super::{Identification, Kind, periodic::Figures, word_budget};
+use super::{Conditions, Identification, Kind, periodic::Figures, word_budget};
 use crate::{
     Result,
     plane::{Shape, ShapeStepper},
@@ -13,22 +13,29 @@ use crate::{
 struct Phase {
     cells: Shape,
     is_background_alive: bool,
+    is_second: bool,
 }
 
 impl Phase {
     fn repeats(&self, earlier: &Self) -> bool {
-        self.is_background_alive == earlier.is_background_alive && self.cells.cells == earlier.cells.cells
+        (self.is_background_alive, self.is_second) == (earlier.is_background_alive, earlier.is_second)
+            && self.cells.cells == earlier.cells.cells
     }
 }
 
-/// The steppers for a dead background and for a live one, each with whether the background is alive after the step.
-struct Steppers([(ShapeStepper, bool); 2]);
+struct Steppers {
+    /// For each rule that takes a turn, the steppers for a dead background and for a live one, each with whether the
+    /// background is alive after the step.
+    by_turn: Vec<[(ShapeStepper, bool); 2]>,
+}
 
 impl Steppers {
     fn phases(&self, start: &Phase) -> impl Iterator<Item = Phase> {
         std::iter::successors(Some(start.clone()), |phase| {
-            let (stepper, is_background_alive) = &self.0[usize::from(phase.is_background_alive)];
-            Some(Phase { cells: stepper.step(&phase.cells), is_background_alive: *is_background_alive })
+            let (stepper, is_alive) =
+                &self.by_turn[usize::from(phase.is_second)][usize::from(phase.is_background_alive)];
+            let is_second = !phase.is_second && self.by_turn.len() == 2;
+            Some(Phase { cells: stepper.step(&phase.cells), is_background_alive: *is_alive, is_second })
         })
     }
 
@@ -37,10 +44,12 @@ impl Steppers {
         let Some((settles_at, (first, again))) = pairs.find(|(_, (early, late))| late.repeats(early)) else {
             return Identification::default();
         };
-        let flashes = !self.0[1].1;
+        let has_dead_background =
+            self.phases(&first).take(period).any(|phase| !phase.is_second && !phase.is_background_alive);
+        let is_shown = |phase: &Phase| !(phase.is_second || has_dead_background && phase.is_background_alive);
         let mut figures = Figures::new(rule);
         // As on Catagolue, a code is of the phases that have a dead background, if any do.
-        for phase in self.phases(&first).take(period).filter(|phase| !flashes || !phase.is_background_alive) {
+        for phase in self.phases(&first).take(period).filter(is_shown) {
             figures.add_phase(phase.cells.population(), phase.cells.bounds(), || phase.cells.clone());
         }
         let whole = figures.identification(period as u64, first.cells.way_to(&again.cells));
@@ -48,11 +57,20 @@ impl Steppers {
     }
 }
 
-pub fn identify(cells: Shape, rule: Rule, limit: u64, progress: &Progress) -> Result<Identification> {
-    // Only a table of two states can be turned into one for what differs from the background.
-    let Some(&table) = rule.table().filter(|table| table.states == 2) else { return Ok(Identification::default()) };
-    let steppers = Steppers([false, true].map(|is_alive| ShapeStepper::against_background(rule, table, is_alive)));
-    let start = Phase { cells, is_background_alive: false };
+pub fn identify(cells: Shape, conditions: Conditions, limit: u64, progress: &Progress) -> Result<Identification> {
+    let Conditions { rule, is_background_alive, is_second_phase } = conditions;
+    // Only a rule of two states can be turned into one for what differs from the background.
+    if rule.states() > 2 || !rule.phases()[0].ages() {
+        return Ok(Identification::default());
+    }
+    let against = |rule: Rule, is_alive: bool| {
+        let is_alive_after = rule.keeps_alive(is_alive);
+        Ok::<_, crate::Error>((ShapeStepper::new(rule.inverted(is_alive, is_alive_after))?, is_alive_after))
+    };
+    let turns = rule.phases().into_iter().take(if rule.phases()[0] == rule { 1 } else { 2 });
+    let by_turn = turns.map(|rule| Ok([against(rule, false)?, against(rule, true)?])).collect::<Result<_>>()?;
+    let steppers = Steppers { by_turn };
+    let start = Phase { cells, is_background_alive, is_second: is_second_phase };
     let mut checkpoint = (0, start.clone());
     let mut words = 0;
     for (generation, phase) in (0..).zip(steppers.phases(&start)) {

@@ -74,7 +74,7 @@ pub fn gun_period(
     let mut later = cells.clone();
     for period in 1..=MOST_MULTIPLE * growth_period {
         progress.check()?;
-        later.step(stepper);
+        later.step(stepper)?;
         if later.contains(&gun) && later.cropped(frame) == gun {
             return Ok(Some(period));
         }

@@ -2,7 +2,11 @@
 
 use teralife_core::{Bounds, Coord};
 
-use crate::plane::{Shape, ShapeStepper, close_pairs, groups, hull};
+use super::check_parts;
+use crate::{
+    Result,
+    plane::{Shape, ShapeStepper, close_pairs, groups, hull},
+};
 
 /// Parts are made of squares of this side times the rule's range, with a whole empty square between any two of them.
 const SQUARE: i64 = 64;
@@ -19,11 +23,12 @@ pub struct Islands {
 }
 
 impl Islands {
-    pub fn new(shape: Shape) -> Self {
-        Self { population: shape.population(), parts: vec![shape], generations_left: 0 }
+    /// The parts may lie anywhere, but have no cell in common.
+    pub fn new(parts: Vec<Shape>) -> Self {
+        Self { population: parts.iter().map(Shape::population).sum(), parts, generations_left: 0 }
     }
 
-    fn regroup(&mut self, side: i64) {
+    fn regroup(&mut self, side: i64) -> Result<()> {
         let mut squares = Vec::new();
         for part in &self.parts {
             let bounds = part.bounds();
@@ -37,14 +42,19 @@ impl Islands {
         }
         let touching = close_pairs(squares.iter().map(|&(square, _)| square), 1);
         let part = |members: &Vec<usize>| Shape::union(members.iter().map(|&member| &squares[member].1));
-        self.parts = groups(squares.len(), touching).iter().map(part).collect();
+        let groups = groups(squares.len(), touching);
+        let boxes = groups.iter().filter_map(|members| hull(members.iter().map(|&member| squares[member].0)));
+        // A pattern that only just fits has to have room to grow.
+        check_parts(boxes, 16)?;
+        self.parts = groups.iter().map(part).collect();
         self.generations_left = SAFE_GENERATIONS;
+        Ok(())
     }
 
     /// Steps a generation, and shows `visit` each part before and after the step.
-    pub fn step_with(&mut self, stepper: &ShapeStepper, mut visit: impl FnMut(&Shape, &Shape)) {
+    pub fn step_with(&mut self, stepper: &ShapeStepper, mut visit: impl FnMut(&Shape, &Shape)) -> Result<()> {
         if self.generations_left == 0 {
-            self.regroup(SQUARE * i64::from(stepper.range()));
+            self.regroup(SQUARE * i64::from(stepper.range()))?;
         }
         self.generations_left -= 1;
         for part in &mut self.parts {
@@ -53,10 +63,11 @@ impl Islands {
             *part = next;
         }
         self.population = self.parts.iter().map(Shape::population).sum();
+        Ok(())
     }
 
-    pub fn step(&mut self, stepper: &ShapeStepper) {
-        self.step_with(stepper, |_, _| {});
+    pub fn step(&mut self, stepper: &ShapeStepper) -> Result<()> {
+        self.step_with(stepper, |_, _| {})
     }
 
     /// Gives the cost of a step, counted in words.

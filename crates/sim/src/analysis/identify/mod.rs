@@ -10,7 +10,7 @@ mod search;
 
 use std::fmt;
 
-use teralife_core::{Bitmap, Bounds, Coord, Progress, Rule};
+use teralife_core::{Bitmap, Bounds, Cells, Coord, Generation, Progress, Rule, Spec};
 
 use super::{
     census::Entry,
@@ -23,7 +23,7 @@ use crate::{Error, Result};
 pub const IDENTIFY_LIMIT: u64 = 100_000;
 /// The highest limit that can be asked for, since a population is kept for each generation.
 pub const HIGHEST_LIMIT: u64 = 10_000_000;
-/// A pattern's box may have at most the area of a square of this side.
+/// The boxes of a pattern's parts may together have at most the area of a square of this side.
 const LARGEST_SIDE: u64 = 16384;
 
 /// What a pattern turns out to be.
@@ -71,27 +71,93 @@ pub struct Identification {
     pub generations: u64,
 }
 
-/// Refuses a pattern whose box is too large, before its cells have to be read.
+/// Refuses a box that is too large to be held whole, before its cells have to be read.
 pub fn check_size(bounds: Bounds) -> Result<()> {
-    if bounds.width.max(64).saturating_mul(bounds.height) <= LARGEST_SIDE * LARGEST_SIDE {
+    check_parts([bounds], 1)
+}
+
+/// Refuses boxes that are together over `leeway` times the limit.
+fn check_parts(boxes: impl IntoIterator<Item = Bounds>, leeway: u64) -> Result<()> {
+    let areas = boxes.into_iter().map(|bounds| bounds.width.max(64).saturating_mul(bounds.height));
+    if areas.fold(0, u64::saturating_add) <= leeway * LARGEST_SIDE * LARGEST_SIDE {
         return Ok(());
     }
-    let subject = format!("a {}x{} pattern", bounds.width, bounds.height);
-    let cause = format!("only one whose box has at most the area of {LARGEST_SIDE}x{LARGEST_SIDE} can be identified");
-    Err(Error::Unsuited { subject, cause })
+    let cause = format!("only one whose parts' boxes fit the area of {LARGEST_SIDE}x{LARGEST_SIDE} can be identified");
+    Err(Error::Unsuited { subject: "the pattern is too large".into(), cause })
+}
+
+/// How a pattern's cells are to be run.
+#[derive(Clone, Copy)]
+pub struct Conditions {
+    pub rule: Rule,
+    /// Whether the cells are holes in a live background, which only a rule with B0 has.
+    pub is_background_alive: bool,
+    /// Whether the second of two rules that alternate is due.
+    pub is_second_phase: bool,
+}
+
+impl Conditions {
+    /// The conditions of the cells that a board stores at `generation`.
+    pub fn of(spec: &Spec, generation: Generation) -> Self {
+        let rule = spec.rule_of_objects();
+        let is_background_alive = spec.grows() && spec.alternates() && rule.has_live_background(generation);
+        Self { rule, is_background_alive, is_second_phase: generation.is_odd() && rule.phases()[0] != rule }
+    }
+}
+
+/// Whether cells under the rule can be followed only as a whole, against a background that may change.
+fn may_flash(rule: Rule) -> bool {
+    rule.births_from_nothing() || rule.phases()[0] != rule
+}
+
+impl From<Rule> for Conditions {
+    fn from(rule: Rule) -> Self {
+        Self { rule, is_background_alive: false, is_second_phase: false }
+    }
 }
 
 /// Identifies the cells by running them for at most `limit` generations.
-pub fn identify(cells: &Bitmap, corner: Coord, rule: Rule, limit: u64, progress: &Progress) -> Result<Identification> {
+pub fn identify(
+    cells: &Bitmap,
+    corner: Coord,
+    conditions: impl Into<Conditions>,
+    limit: u64,
+    progress: &Progress,
+) -> Result<Identification> {
+    let conditions @ Conditions { rule, .. } = conditions.into();
     check_size(Bounds::of_area(cells.area()))?;
     let start = Shape::new(corner, cells_without_trails(rule, cells.fitted_to(rule.states())));
     let rule = without_trails(rule);
     let limit = limit.min(HIGHEST_LIMIT);
-    if rule.births_from_nothing() {
-        return flashing::identify(start, rule, limit, progress);
+    if may_flash(rule) {
+        return flashing::identify(start, Conditions { rule, ..conditions }, limit, progress);
     }
-    let found = search::identify(&start, rule, limit, progress)?;
+    let found = search::identify(vec![start.clone()], rule, limit, progress)?;
     Ok(Identification { name: found.name.or_else(|| names::of_built_in(&start, rule)), ..found })
+}
+
+/// Identifies the cells that a board has within `bounds` at `generation`. They may be any distance apart.
+pub fn identify_within(
+    cells: &dyn Cells,
+    bounds: Bounds,
+    generation: Generation,
+    limit: u64,
+    progress: &Progress,
+) -> Result<Identification> {
+    let conditions @ Conditions { rule, .. } = Conditions::of(&cells.spec(), generation);
+    let live = cells.count(bounds)?.bounds.unwrap_or(Bounds::centred(1, 1).shifted(bounds.corner()));
+    match check_size(live) {
+        Ok(()) => return identify(&cells.read(live)?, live.corner(), conditions, limit, progress),
+        Err(error) if may_flash(without_trails(rule)) => return Err(error),
+        Err(_) => {}
+    }
+    let parts: Vec<_> = cells.occupied()?.into_iter().filter_map(|part| part.intersect(live)).collect();
+    check_parts(parts.iter().copied(), 1)?;
+    let shape = |part: Bounds| {
+        Ok(Shape::new(part.corner(), cells_without_trails(rule, cells.read(part)?.fitted_to(rule.states()))))
+    };
+    let shapes = parts.into_iter().map(shape).collect::<Result<_>>()?;
+    search::identify(shapes, without_trails(rule), limit.min(HIGHEST_LIMIT), progress)
 }
 
 fn gcd(a: u64, b: u64) -> u64 {

@@ -71,7 +71,7 @@ pub fn measure(
         if let Some(bounds) = cells.bounds() {
             figures.add_phase(cells.population, bounds, || cells.cropped(bounds));
         }
-        cells.step_with(stepper, |before, after| figures.changes += before.differences(after).population());
+        cells.step_with(stepper, |before, after| figures.changes += before.differences(after).population())?;
     }
     Ok(figures.identification(period, displacement))
 }

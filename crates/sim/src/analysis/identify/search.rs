@@ -31,7 +31,7 @@ impl Search<'_> {
     fn advanced(&self, mut cells: Islands, generations: u64) -> Result<Islands> {
         for _ in 0..generations {
             self.progress.check()?;
-            cells.step(&self.stepper);
+            cells.step(&self.stepper)?;
         }
         Ok(cells)
     }
@@ -100,7 +100,7 @@ impl Search<'_> {
         if let [only] = &remains.0[..]
             && objects.iter().map(|entry| entry.count).sum::<u64>() == 1
         {
-            let cells = Islands::new(only.orbit.first.clone());
+            let cells = Islands::new(vec![only.orbit.first.clone()]);
             let whole = periodic::measure(cells, period, only.orbit.displacement, &self.stepper, self.progress)?;
             return Ok(Some(Identification { settles_at: Some(settles_at), objects, ..whole }));
         }
@@ -124,7 +124,7 @@ impl Search<'_> {
             return Ok(Some(Identification { kind: Kind::Gun, period, ..Identification::default() }));
         }
         let start_side = self.checkpoints[0].1.bounds().map_or(0, longest_side);
-        let is_steady = self.generation >= SHORTEST_GROWTH.max(CROSSINGS * start_side)
+        let is_steady = self.generation >= SHORTEST_GROWTH.max(start_side.saturating_mul(CROSSINGS))
             && linear.or_else(|| growth::period_of_growth(&self.populations, 2)).is_some();
         Ok(is_steady.then(|| Identification { kind: Kind::Growing, ..Identification::default() }))
     }
@@ -152,7 +152,7 @@ impl Search<'_> {
             }
             self.progress.report(self.generation, self.limit)?;
             words += self.cells.words();
-            self.cells.step(&self.stepper);
+            self.cells.step(&self.stepper)?;
             self.generation += 1;
             self.populations.push(self.cells.population);
         }
@@ -160,8 +160,8 @@ impl Search<'_> {
     }
 }
 
-pub fn identify(start: &Shape, rule: Rule, limit: u64, progress: &Progress) -> Result<Identification> {
-    let cells = Islands::new(start.clone());
+pub fn identify(parts: Vec<Shape>, rule: Rule, limit: u64, progress: &Progress) -> Result<Identification> {
+    let cells = Islands::new(parts);
     let mut search = Search {
         stepper: ShapeStepper::new(rule)?,
         progress,

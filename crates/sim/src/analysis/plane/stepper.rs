@@ -4,10 +4,7 @@ use std::sync::Arc;
 
 use teralife_core::{
     Bitmap, Bounds, Coord, Rule,
-    rule::table::{
-        Table, TableRule,
-        circuit::{Circuit, Logic},
-    },
+    rule::table::circuit::{Circuit, Logic},
 };
 use teralife_cpu::BlockStepper;
 
@@ -37,6 +34,10 @@ impl ShapeStepper {
             let cause = "the rule gives birth from nothing, so there is no empty space to tell objects apart".into();
             return Err(Error::Unsuited { subject: rule.to_string(), cause });
         }
+        if rule.phases()[0] != rule {
+            let cause = "objects cannot be told apart under rules that alternate".into();
+            return Err(Error::Unsuited { subject: rule.to_string(), cause });
+        }
         let rule = without_trails(rule);
         let method = match rule.circuit(Logic::TwoInput, false) {
             Some(circuit) => Method::Circuit(circuit.into()),
@@ -48,16 +49,6 @@ impl ShapeStepper {
     /// The most cells that a change moves in a generation.
     pub fn range(&self) -> u32 {
         self.rule.range()
-    }
-
-    /// Makes a stepper, from a table of two states, for the cells that differ from an all-dead or all-alive background.
-    /// Also gives whether the background is alive after the step.
-    pub fn against_background(rule: Rule, mut table: TableRule, is_alive: bool) -> (Self, bool) {
-        let background = if is_alive { 511 } else { 0 };
-        let literal = table.table;
-        let is_alive_after = literal.get(background);
-        table.table = Table::from_fn(|cells| literal.get(cells ^ background) != is_alive_after);
-        (Self { rule, method: Method::Circuit(Circuit::new(&table).into()), walls: None }, is_alive_after)
     }
 
     pub fn with_walls(&self, walls: Option<Bounds>) -> Self {

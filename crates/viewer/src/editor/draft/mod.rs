@@ -1,10 +1,11 @@
 //! Unsaved work, kept in a folder against a crash.
 //!
 //! The file `draft` is JSON in zstd with a checksum: a starting state and the journal's entries since then. A small
-//! board starts from a snapshot of itself. A large board starts from its soup's seed or its pattern, so that the cost
-//! of keeping an edit depends on the edit's size and not on the board's.
+//! board, or one that is held in a quadtree, starts from a snapshot of itself. A large board starts from its soup's
+//! seed or its pattern, so that the cost of keeping an edit depends on the edit's size and not on the board's.
 
 mod steps;
+mod walls;
 
 use std::{
     fs, io,
@@ -14,7 +15,7 @@ use std::{
 
 use serde::{Deserialize, Serialize};
 use steps::{Fill, Step, StoredSpec};
-use teralife_core::{Generation, Progress};
+use teralife_core::{Bounds, Extent, Generation, Progress};
 use teralife_formats::{Encoding, Error as FileError, Notes, Pattern, safe_file};
 use teralife_sim::{EditMark, InitialState, Simulation};
 
@@ -22,7 +23,7 @@ use super::{Editor, Effect, storable_path};
 use crate::{Error, Result};
 
 const FILE: &str = "draft";
-const VERSION: u32 = 2;
+const VERSION: u32 = 3;
 /// A board whose frame has at most this many cells is saved as a snapshot.
 const SMALL: u64 = 1 << 26;
 
@@ -52,15 +53,19 @@ pub fn written_at(folder: &Path) -> Option<SystemTime> {
 pub fn write(editor: &mut Editor, folder: &Path, progress: &Progress) -> Result<()> {
     let simulation = &mut editor.simulation;
     let mut start = simulation.timeline().origin().clone();
-    let mut steps = Vec::new();
-    if simulation.cells().frame().size.cells() <= SMALL {
-        let snapshot = simulation.with_contents(None, progress, |contents| Pattern::spooled(contents, progress))?;
-        start = InitialState::of_snapshot(simulation.spec(), simulation.generation(), snapshot);
-    } else {
-        let (entries, running) = simulation.timeline().since_origin();
-        steps = steps::steps_of(start.spec, entries);
-        steps.push(Step::Run(running));
-    }
+    let is_large = simulation.cells().tree_nodes().is_none() && simulation.cells().frame().cells() > SMALL;
+    let (entries, running) = simulation.timeline().since_origin();
+    let has_frame = Extent::covering(start.bounds).is_ok();
+    let steps = match (is_large && has_frame).then(|| steps::steps_of(start.spec, entries)).flatten() {
+        Some(steps) => steps.into_iter().chain([Step::Run(running)]).collect(),
+        None => {
+            let snapshot = simulation.with_contents(None, progress, |contents| Pattern::spooled(contents, progress))?;
+            start = InitialState::of_snapshot(simulation.spec(), simulation.generation(), snapshot);
+            // The pattern itself says where its cells are, and they may be further apart than a frame can be.
+            start.bounds = start.spec.bounds();
+            Vec::new()
+        }
+    };
     let pattern = start.pattern.as_ref().map(|pattern| format!("pattern-{:016x}", pattern.id));
     if let Some((pattern, path)) = start.pattern.as_ref().zip(pattern.as_ref().map(|name| folder.join(name)))
         && !path.exists()
@@ -113,7 +118,13 @@ pub fn restore(editor: &mut Editor, folder: &Path, progress: &Progress) -> Resul
         edits: EditMark::fresh(),
         ..InitialState::empty(spec)
     };
-    if let Some(pattern) = pattern {
+    if let Some(mut pattern) = pattern {
+        if draft.version < 3 && spec.rule.births_from_nothing() {
+            // The first release took the cells of any file for true states, as they are on a board that it saved.
+            pattern.header.rule = Some(format!("{}{}", spec.rule, spec.suffix()));
+            pattern.header.background.cells = false;
+        }
+        start.bounds = spec.reported(Some(pattern.bounds.into_iter().fold(start.bounds, Bounds::union)));
         start = start.with_pattern(pattern);
     }
     start.notes = draft.notes.map_or(start.notes, Into::into);

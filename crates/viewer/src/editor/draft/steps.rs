@@ -3,11 +3,13 @@
 
 use serde::{Deserialize, Serialize};
 use teralife_core::{
-    Area, Blend, Bounds, Cell, Coord, Edges, Extent, Generation, Progress, Rule, Size, Soup, Spec, Suffix, Symmetry,
+    Area, Blend, Bounds, Cell, Coord, Edges, Extent, Progress, Rule, Size, Soup, Span, Spec, Suffix, Symmetry,
     Topology, Transform,
 };
-use teralife_formats::{Error as FileError, GrowthRecord, rule_search::RuleSearch};
-use teralife_sim::{Edit, Error, JournalEntry, Packed, Patch, Result, Simulation};
+use teralife_formats::{Error as FileError, rule_search::RuleSearch};
+use teralife_sim::{Edit, JournalEntry, Packed, Patch, Result, Simulation};
+
+use super::walls::GrowthRecord;
 
 #[derive(Serialize, Deserialize)]
 pub struct StoredSpec {
@@ -23,7 +25,13 @@ pub struct StoredSpec {
     rule_file: Option<String>,
     origin: Option<[i64; 2]>,
     suffix: Option<String>,
+    /// Version 2 has this for every growing board. Later ones have `extent` and `limit` instead.
+    #[serde(default, skip_serializing)]
     growth: Option<GrowthRecord>,
+    extent: Option<[Span; 2]>,
+    limit: Option<[u64; 2]>,
+    #[serde(default)]
+    has_background_outside: bool,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -68,7 +76,10 @@ impl StoredSpec {
             rule_file: spec.rule.file_text().map(String::from),
             origin: Some([frame.x, frame.y]),
             suffix: Some(spec.suffix().to_string()),
-            growth: GrowthRecord::of(&spec),
+            growth: None,
+            has_background_outside: spec.has_background_outside,
+            extent: Some(spec.bounds().spans()),
+            limit: spec.limit.map(Size::sides),
         }
     }
 
@@ -88,27 +99,20 @@ impl StoredSpec {
                 .map_err(|cause| FileError::Pattern { place: super::FILE.into(), cause })?,
             None => RuleSearch::default().parse(&self.rule)?,
         };
-        let spec = Spec::bounded(self.frame()?, self.topology()?, rule)?;
-        let restored = self.growth.and_then(|record| record.restored(spec.topology.grows, None));
-        Ok(restored.map_or(spec, |(extent, limit)| Spec { extent, limit: Some(limit), ..spec }))
+        let extent =
+            self.extent.map_or_else(|| self.frame(), |spans| Ok(Extent::covering(Bounds::of_spans(spans))?))?;
+        let limit = self.limit.map(|[width, height]| Size::new(width, height)).transpose()?;
+        Ok(Spec {
+            limit,
+            has_background_outside: self.has_background_outside,
+            ..Spec::bounded(extent, self.topology()?, rule)?
+        })
     }
 
     /// The spec that the draft's steps were made under, with any walls that the first release had put up.
     pub fn spec_within_walls(&self) -> Result<Spec> {
-        let walls = self.growth.map_or([false; 2], |record| record.walls.map(|wall| wall.is_some()));
-        walled(self.spec()?, self.frame()?, walls)
+        self.growth.map_or_else(|| self.spec(), |record| record.within_walls(self.spec()?, self.frame()?))
     }
-}
-
-/// Gives the spec with dead sides at the ends of `frame`, along the axes that have `walls`.
-fn walled(spec: Spec, frame: Extent, walls: [bool; 2]) -> Result<Spec> {
-    let spans = [0, 1].map(|axis| if walls[axis] { frame } else { spec.extent }.bounds().spans()[axis]);
-    let topology = spec.topology.cut_off().growing([0, 1].map(|axis| spec.topology.grows[axis] && !walls[axis]));
-    Ok(if walls == [false; 2] {
-        spec
-    } else {
-        Spec { extent: Extent::covering(Bounds::of_spans(spans))?, topology, ..spec }
-    })
 }
 
 impl Fill {
@@ -121,8 +125,9 @@ impl Fill {
     }
 }
 
-/// Converts the `entries` that follow a start of this `spec` into a draft's steps.
-pub fn steps_of<'a>(mut spec: Spec, entries: impl Iterator<Item = &'a JournalEntry>) -> Vec<Step> {
+/// Converts the `entries` that follow a start of this `spec` into a draft's steps. `None` means that an edit covered
+/// more of the plane than a frame can.
+pub fn steps_of<'a>(mut spec: Spec, entries: impl Iterator<Item = &'a JournalEntry>) -> Option<Vec<Step>> {
     let mut steps = Vec::new();
     for entry in entries {
         let edit = match entry {
@@ -132,10 +137,11 @@ pub fn steps_of<'a>(mut spec: Spec, entries: impl Iterator<Item = &'a JournalEnt
             }
             JournalEntry::Edit { edit, .. } => (**edit).clone(),
         };
-        let frame = spec.reported(match edit {
+        let edited = match edit {
             Edit::ClearOutside(kept) | Edit::AdvanceOutside(kept) => Some(kept),
             _ => edit.bounds(),
-        });
+        };
+        let frame = Extent::covering(spec.reported(edited.or(Some(spec.bounds())))).ok()?.bounds();
         steps.extend(spec.grows().then(|| Step::LayOut(StoredSpec::new(spec, frame))));
         let stored = |Patch { bounds, planes, packed }| StoredPatch { area: bounds.within(frame), planes, packed };
         steps.push(match edit {
@@ -154,19 +160,24 @@ pub fn steps_of<'a>(mut spec: Spec, entries: impl Iterator<Item = &'a JournalEnt
             Edit::Restart(_) => continue,
         });
     }
-    steps
+    Some(steps)
 }
 
 /// Replays a draft's steps on a board that is at the draft's start, whose spec is `stored`.
 pub fn replay(simulation: &mut Simulation, stored: &StoredSpec, steps: Vec<Step>, progress: &Progress) -> Result<()> {
     let mut frame = stored.frame()?;
     let mut without_walls = stored.spec()?;
+    let mut growth = stored.growth;
     for step in steps {
         simulation.close_entry();
         let patch = |StoredPatch { area, planes, packed }| Patch { bounds: frame.bounds_of(area), planes, packed };
         let edit = match step {
             Step::Run(length) => {
-                run_within_walls(simulation, simulation.generation().plus(length), progress)?;
+                let last = simulation.generation().plus(length);
+                match growth {
+                    Some(record) => record.run(simulation, last, progress)?,
+                    None => simulation.run_until(last, progress)?,
+                }
                 continue;
             }
             Step::Put(patches, blend) => Edit::Put(patches.into_iter().map(patch).collect(), blend),
@@ -180,6 +191,7 @@ pub fn replay(simulation: &mut Simulation, stored: &StoredSpec, steps: Vec<Step>
             Step::Scatter(count, seed) => Edit::Scatter { within: frame.bounds(), count, seed },
             Step::SetSpec(stored) | Step::LayOut(stored) => {
                 frame = stored.frame()?;
+                growth = stored.growth;
                 without_walls = stored.spec()?;
                 Edit::SetSpec(stored.spec_within_walls()?)
             }
@@ -192,21 +204,4 @@ pub fn replay(simulation: &mut Simulation, stored: &StoredSpec, steps: Vec<Step>
         simulation.edit(Edit::SetSpec(without_walls), progress)?;
     }
     Ok(())
-}
-
-/// Runs to `last`, and stops the growth of an axis that has no room. The first release went on against dead sides where
-/// a board met its limit, and the cells of its drafts come back only if such a run is repeated.
-fn run_within_walls(simulation: &mut Simulation, last: Generation, progress: &Progress) -> Result<()> {
-    loop {
-        match simulation.run_until(last, progress) {
-            Err(Error::MetLimit { .. }) => {}
-            outcome => return outcome,
-        }
-        let spec = simulation.spec();
-        let frame = simulation.cells().frame();
-        let Some(live) = simulation.count_all()?.bounds else { return Ok(()) };
-        let room = |axis: usize| frame.bounds().spans()[axis].room_round(live.spans()[axis]);
-        let walls = [0, 1].map(|axis| spec.topology.grows[axis] && room(axis) < spec.rule.range().into());
-        simulation.edit(Edit::SetSpec(walled(spec, frame, walls)?), progress)?;
-    }
 }
