@@ -236,7 +236,7 @@ impl Setup {
         self.read()?;
         let mut plan = Plan::new(self.pattern.take(), &self.overrides, default_size)?;
         let spec = plan.initial.spec;
-        if self.factory().kind == EngineKind::HashLife && !(spec.is_plane() && spec.rule.allows_twists()) {
+        if self.factory().kind == EngineKind::HashLife && (!spec.is_plane() || spec.rule.is_range_rule()) {
             plan.notices.push(teralife_sim::Notice::NoHashLife);
         }
         plan.notices.iter().for_each(|notice| self.tell(Notice::Board(notice)));

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use image::RgbaImage;
-use teralife_core::{Bounds, Coord, Generation, Progress, Size, text::parse_count};
+use teralife_core::{Bounds, Generation, Progress, Size, text::parse_count};
 use teralife_formats::safe_file;
 use teralife_gpu::render::{AutoFit, Camera, ColourKey, Colouring, LOOKS_TO_SETTLE, Point, Style, Theme, Track};
 use teralife_sim::{Caption, Edit, Error, Film, FilmKind, ImageRenderer, Next, Result, Simulation, motion, save_png};
@@ -87,10 +87,8 @@ fn parse_region(text: &str) -> Result<Bounds, &'static str> {
     let numbers: Result<Vec<i64>, _> = text.split(',').map(|number| number.trim().parse()).collect();
     match numbers.as_deref() {
         Ok(&[x, y, width, height]) if width > 0 && height > 0 => {
-            let is_on_plane =
-                |start: i64, length| start >= -Coord::MAX && start.saturating_add(length) <= Coord::MAX + 1;
             let region = Bounds { x, y, width: width as u64, height: height as u64 };
-            (is_on_plane(x, width) && is_on_plane(y, height)).then_some(region).ok_or("it has cells beyond ±2^61")
+            Bounds::PLANE.contains(region).then_some(region).ok_or("it has cells beyond ±2^61")
         }
         _ => Err("expected the top-left cell and a size, such as -50,-50,100,100"),
     }

@@ -33,10 +33,13 @@ pub fn grouped(count: impl Into<u128>) -> String {
     }
 }
 
+/// The least count that [`brief`] rounds.
+pub const LEAST_ROUNDED: u128 = 1_000_000_000_000;
+
 /// Like [`grouped`], but a count of more than twelve digits is rounded, as in `1.2346e15`.
 pub fn brief(count: impl Into<u128>) -> String {
     match count.into() {
-        count @ ..1_000_000_000_000 => grouped(count),
+        count @ ..LEAST_ROUNDED => grouped(count),
         count => format!("{count:.4e}"),
     }
 }

@@ -1,9 +1,6 @@
 //! A board's description: its extent, edges, rule and limit to growth, but not its cells or its generation.
 
-use crate::{Area, Bounds, Coord, Edges, Error, Extent, Result, Rule, Size, Span, Suffix, Surface, Topology};
-
-/// The coordinates along an axis that grows.
-const ENDLESS: Span = Span { start: -Coord::MAX, end: Coord::MAX + 1 };
+use crate::{Area, Bounds, Coord, Edges, Error, Extent, Result, Rule, Size, Suffix, Surface, Topology};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Spec {
@@ -60,9 +57,9 @@ impl Spec {
         Self { extent, is_part: self.is_part || self.grows(), ..Self::new(extent.size, self.topology.cut_off(), rule) }
     }
 
-    /// Refuses twisted or shifted joins under a range rule.
+    /// Refuses twisted or shifted joins under a range rule, which has only planes and tori, as in Golly.
     pub fn check(&self) -> Result<()> {
-        if self.topology.is_straight() || self.rule.allows_twists() { Ok(()) } else { Err(Error::RangeOnTwist) }
+        if self.topology.is_straight() || !self.rule.is_range_rule() { Ok(()) } else { Err(Error::RangeOnTwist) }
     }
 
     pub fn grows(&self) -> bool {
@@ -118,9 +115,14 @@ impl Spec {
         self.where_growing(cells.unwrap_or(Bounds::centred(0, 0)))
     }
 
+    /// The rectangle `first`, enlarged along the axes that grow until it holds `cells`.
+    pub fn enlarged(&self, first: Bounds, cells: Option<Bounds>) -> Bounds {
+        self.where_growing(cells.into_iter().fold(first, Bounds::union))
+    }
+
     /// The rectangle of every cell that the board has.
     pub fn reach(&self) -> Bounds {
-        self.where_growing(Bounds::of_spans([ENDLESS; 2]))
+        self.where_growing(Bounds::PLANE)
     }
 
     /// The extent, with the spans of `bounds` along the axes that grow.
@@ -152,7 +154,7 @@ impl Spec {
             if !self.topology.grows[axis] {
                 continue;
             }
-            safe = safe.min(ENDLESS.room_round(span).max(0) as u64 / range);
+            safe = safe.min(Bounds::PLANE.spans()[axis].room_round(span).max(0) as u64 / range);
             if let Some(limit) = self.limit {
                 let within_limit = limit.sides()[axis].saturating_sub(span.length()) / (2 * range);
                 safe = safe.min(Some(within_limit).filter(|&count| count > 0).ok_or(Error::MetLimit { limit })?);

@@ -190,6 +190,10 @@ pub struct Bounds {
 
 #[doc(hidden)]
 impl Bounds {
+    /// Every cell of the plane.
+    pub const PLANE: Self =
+        Self { x: -Coord::MAX, y: -Coord::MAX, width: 2 * Coord::MAX as u64 + 1, height: 2 * Coord::MAX as u64 + 1 };
+
     pub fn at(corner: Coord, width: u64, height: u64) -> Self {
         Self { x: corner.x, y: corner.y, width, height }
     }

@@ -72,7 +72,7 @@ impl Nodes {
     }
 
     fn collect(&mut self, roots: &mut [NodeId], keeping: Keeping) {
-        let is_kept = |&id: &NodeId| keeping == Keeping::WhatWasReused && self.nodes[id as usize].reuses != 0;
+        let is_kept = |&id: &NodeId| keeping == Keeping::WhatWasReused && self.nodes[id as usize].is_reused == 1;
         let reused = (0..self.next_id()).filter(is_kept);
         let keeps_futures = keeping != Keeping::Nothing;
         let [mut nodes, mut leaves] = self.survivors(roots.iter().copied().chain(reused), keeps_futures);
@@ -83,7 +83,7 @@ impl Nodes {
 
         let moved_node = |Node { children: [a, b, c, d], future, future_code, .. }| {
             let (future, future_code) = if keeps_futures { (moved(future), future_code) } else { (EMPTY, 0) };
-            Node { children: [moved(a), moved(b), moved(c), moved(d)], future, future_code, reuses: 0 }
+            Node { children: [moved(a), moved(b), moved(c), moved(d)], future, future_code, is_reused: 0 }
         };
         self.nodes.retain(|index| nodes.has(index as u32), moved_node);
         let length = self.kind.length();

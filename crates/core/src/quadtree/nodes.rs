@@ -23,8 +23,9 @@ pub struct Node {
     pub future: NodeId,
     /// HashLife's code for how far ahead the `future` is, or 0 if none is known.
     pub future_code: u16,
-    /// Not 0 if the `future` has been asked for again since the last collection, and so is worth keeping.
-    pub reuses: u16,
+    /// 1 if the `future` has been asked for again since the last collection, and so is worth keeping. It is no `bool`,
+    /// since a node has to be plain bytes with no padding.
+    pub is_reused: u16,
 }
 
 pub struct Nodes {

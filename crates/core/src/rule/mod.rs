@@ -162,9 +162,9 @@ impl Rule {
         self.phases().iter().any(|phase| phase.keeps_alive(false))
     }
 
-    /// Whether the rule may run on a board with twisted joins. Range rules have only planes and tori, as in Golly.
-    pub fn allows_twists(&self) -> bool {
-        !matches!(self.phases()[0].0, Family::Range(_))
+    /// Whether the rule is of the family of Larger than Life, even if its range is 1.
+    pub fn is_range_rule(&self) -> bool {
+        matches!(self.phases()[0].0, Family::Range(_))
     }
 
     /// Whether copies of cells beyond the board's sides evolve as their originals do, so that a pass may run several

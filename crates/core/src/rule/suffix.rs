@@ -65,7 +65,7 @@ impl Suffix {
 
     /// Raises each side to twice the range of a range rule, as Golly does. Under such a rule, 0 is thus not infinite.
     pub fn fitted_to(self, rule: &Rule) -> Self {
-        let least = if rule.allows_twists() { 0 } else { 2 * u64::from(rule.range()) };
+        let least = if rule.is_range_rule() { 2 * u64::from(rule.range()) } else { 0 };
         Self { width: self.width.max(least), height: self.height.max(least), ..self }
     }
 

@@ -99,7 +99,7 @@ impl Work<'_> {
             for &id in &mut rest {
                 let node = self.nodes.node_mut(id);
                 let is_known = (node.future_code == code) | (id == EMPTY);
-                node.reuses |= u16::from(is_known & (id < young));
+                node.is_reused |= u16::from(is_known & (id < young));
                 // A node counts as known once it is in the batch, so that it is not taken twice.
                 node.future_code = code;
                 batch[count] = id;

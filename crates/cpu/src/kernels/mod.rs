@@ -16,7 +16,7 @@ mod named;
 pub mod paired;
 mod phases;
 mod simd;
-pub mod tree;
+mod tree;
 
 use std::{sync::Arc, time::Duration};
 

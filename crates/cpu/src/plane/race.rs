@@ -17,9 +17,10 @@ const MOVING_A_BLOCK: [f64; 2] = [1e-7, 8e-7];
 /// About what it takes tiles to step such a block for a generation under Life, if most are asleep.
 const STEPPING_A_BLOCK: f64 = 1e-9;
 /// No pattern that has a tile awake is stepped at a higher rate.
-pub const FASTEST_TILES: f64 = 2e6;
-/// A rate of the tiles is trusted until the run has gone on for this many times as long.
-const TRUSTED: f64 = 2.0;
+pub const FASTEST_TILES: f64 = 6e6;
+/// A rate of the tiles is trusted until the run has gone on for this many times as long. A turn of theirs spoils
+/// HashLife's long leaps, so the further ahead HashLife is, the nearer it is to the second number.
+const TRUSTED: [f64; 2] = [2.0, 64.0];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Stepper {
@@ -137,7 +138,8 @@ impl Race {
         let Some(bulk) = bulk else { return self.begin(Stepper::HashLife, self.leaders_turn()) };
         // A pattern that has grown since will be slower in tiles.
         let measured = self.tiles_rate.map(|rate| rate * (self.tiled_blocks / bulk.blocks).min(1.0));
-        let trusted = measured.filter(|_| self.total < TRUSTED * self.tiles_timed_at);
+        let trust = |tiles: f64| (TRUSTED[0] * (rate / tiles).powi(2)).clamp(TRUSTED[0], TRUSTED[1]);
+        let trusted = measured.filter(|&tiles| self.total < trust(tiles) * self.tiles_timed_at);
         let hoped = FASTEST_TILES.min(1.0 / (bulk.blocks * bulk.slowness * STEPPING_A_BLOCK));
         let tiles_rate = trusted.unwrap_or(hoped.max(measured.unwrap_or(0.0)));
         if rate > tiles_rate {

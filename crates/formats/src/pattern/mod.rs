@@ -115,8 +115,7 @@ impl Pattern {
         let origin = header.origin_for(bounds);
         own_notes::take(&mut header);
         let bounds = bounds.map(|bounds| bounds.shifted(origin));
-        if bounds.is_some_and(|bounds| !Bounds::at(Coord::default(), 1, 1).widened(Coord::MAX as u64).contains(bounds))
-        {
+        if bounds.is_some_and(|bounds| !Bounds::PLANE.contains(bounds)) {
             return Err(Error::Pattern { place: source.name().into(), cause: "it has cells beyond ±2^61".into() });
         }
         Ok(Self {

@@ -45,7 +45,7 @@ impl Contents<'_> {
         encoding.check(&self.rule, self.board.width)?;
         let is_tube = (self.suffix.width == 0) != (self.suffix.height == 0);
         let is_endless =
-            is_tube && !self.rule.allows_twists() && !self.is_clipping && encoding.format.holds_whole_board();
+            is_tube && self.rule.is_range_rule() && !self.is_clipping && encoding.format.holds_whole_board();
         let seed = self.seed.filter(|_| !self.is_clipping && encoding.format != Format::Snapshot);
         let background =
             Background { cells: self.is_inverted_in(encoding.format), outside: self.has_background_outside };

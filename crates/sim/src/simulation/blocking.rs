@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use teralife_core::{
-    Bitmap, Blend, Bounds, Engine, Generation, LiveCells, Progress, Quadtree, SLICE, Soup, quadtree::Leaves,
+    Bitmap, Blend, Bounds, Cells, Engine, Generation, LiveCells, Progress, Quadtree, SLICE, Soup, quadtree::Leaves,
 };
 use teralife_formats::Contents;
 
@@ -16,6 +16,18 @@ pub enum Next {
     /// Pause after so many generations, or at the run's end if that is sooner.
     After(u64),
     Stop,
+}
+
+/// The cells as a quadtree of their own, whichever way they are held.
+pub(crate) fn tree_of(cells: &dyn Cells) -> Result<Quadtree> {
+    if let Some(tree) = cells.tree() {
+        return Ok(tree);
+    }
+    let mut tree = Quadtree::new(Leaves::for_rule(&cells.spec().rule));
+    for part in cells.occupied()? {
+        tree.write(part.corner(), &cells.read(part)?, Blend::Over);
+    }
+    Ok(tree)
 }
 
 impl Simulation {
@@ -156,17 +168,7 @@ impl Simulation {
 
     /// The cells of the plane as a quadtree of their own.
     pub(crate) fn tree(&mut self) -> Result<Quadtree> {
-        self.inspect(&Progress::new(), |simulation| {
-            let cells = simulation.cells();
-            let gathered = || {
-                let mut tree = Quadtree::new(Leaves::for_rule(&cells.spec().rule));
-                for part in cells.occupied()? {
-                    tree.write(part.corner(), &cells.read(part)?, Blend::Over);
-                }
-                Ok(tree)
-            };
-            cells.tree().map_or_else(gathered, Ok)
-        })
+        self.inspect(&Progress::new(), |simulation| tree_of(simulation.cells()))
     }
 
     /// A copy of the engine, for looking ahead, if its cells are in a quadtree.
@@ -194,13 +196,7 @@ impl Simulation {
                 repeats = repeats && patch.cells()? == engine.read(patch.bounds)?;
             }
             if let Some(before) = tree.as_mut().filter(|_| repeats) {
-                repeats = match engine.tree() {
-                    Some(after) => before.differences(&after) == 0,
-                    None => engine
-                        .occupied()?
-                        .into_iter()
-                        .all(|part| engine.read(part).is_ok_and(|after| after == before.read(part))),
-                };
+                repeats = before.differences(&tree_of(engine)?) == 0;
             }
             if !repeats {
                 engine.fill(engine.spec().reach(), Soup::EMPTY)?;

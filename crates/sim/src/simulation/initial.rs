@@ -42,7 +42,7 @@ impl InitialState {
     }
 
     pub fn of_snapshot(spec: Spec, generation: Generation, snapshot: Pattern) -> Self {
-        let bounds = spec.reported(Some(snapshot.bounds.into_iter().fold(spec.bounds(), Bounds::union)));
+        let bounds = spec.enlarged(spec.bounds(), snapshot.bounds);
         Self { generation, bounds, ..Self::empty(spec).with_pattern(snapshot) }
     }
 

@@ -26,8 +26,7 @@ impl NewBoard<'_> {
     pub fn empty(&self) -> Result<InitialState> {
         let spec = Spec::bounded(self.extent()?, self.topology, self.rule)?;
         let cells = self.pattern.and_then(|pattern| pattern.bounds);
-        let bounds = spec
-            .reported(Some(cells.map(|cells| cells.widened(MARGIN)).into_iter().fold(spec.bounds(), Bounds::union)));
+        let bounds = spec.enlarged(spec.bounds(), cells.map(|cells| cells.widened(MARGIN)));
         let has_soup = self.pattern.is_none() || self.overrides.density.is_some();
         let filled = cells.into_iter().chain(has_soup.then(|| spec.bounds())).reduce(Bounds::union);
         let spec = spec.with_limit(self.overrides.max_size, filled);

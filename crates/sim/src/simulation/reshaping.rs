@@ -14,7 +14,7 @@ impl Simulation {
         }
         // Golly centres a bounded axis on 0.
         let cells = self.count_all()?.bounds.map(|cells| cells.widened(MARGIN));
-        let spans = spec.reported(Some(cells.into_iter().fold(spec.bounds(), Bounds::union))).spans();
+        let spans = spec.enlarged(spec.bounds(), cells).spans();
         let mut sides =
             spans.map(|span| (2 * span.start.unsigned_abs()).max((2 * span.end.unsigned_abs()).saturating_sub(1)));
         if rule.is_triangular() {

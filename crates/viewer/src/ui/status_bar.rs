@@ -1,26 +1,27 @@
 //! The figures under the board.
 
-use egui::{Label, RichText, Sense, Sides, Ui};
+use std::sync::Arc;
+
+use egui::{Galley, Label, RichText, Sense, Sides, Ui};
 use teralife_core::{
     EngineKind,
-    text::{brief, grouped, rate},
+    text::{LEAST_ROUNDED, brief, grouped, rate},
 };
 
 use super::{Scene, canvas::Canvas};
 use crate::{editor::Command, status::Status};
 
-/// A generation beyond this is rounded, and would read the same for a count that lags.
-const LONGEST_IN_FULL: u64 = 1_000_000_000_000;
-/// About the width of a letter, in points.
-const LETTER: f32 = 7.3;
-
-/// Shows a name and its value. The value is monospaced, which keeps the row from shaking.
-fn figure(ui: &mut Ui, name: &str, value: String) -> egui::Response {
+/// A name and its value. The value is monospaced, which keeps the row from shaking.
+fn figure_text(ui: &Ui, name: &str, value: String) -> Arc<Galley> {
     let mut text = egui::text::LayoutJob::default();
     for part in [RichText::new(format!("{name} ")).weak(), RichText::new(value).monospace()] {
         part.append_to(&mut text, ui.style(), Default::default(), egui::Align::Center);
     }
-    ui.add(Label::new(text).extend().sense(Sense::CLICK))
+    ui.painter().layout_job(text)
+}
+
+fn figure(ui: &mut Ui, name: &str, value: String) -> egui::Response {
+    ui.add(Label::new(figure_text(ui, name, value)).sense(Sense::CLICK))
 }
 
 fn run(ui: &mut Ui, scene: &Scene) {
@@ -31,7 +32,7 @@ fn run(ui: &mut Ui, scene: &Scene) {
         let mut text = brief(count.population);
         // Counting a large board takes longer than stepping it.
         let lags = count.generation != status.board.generation || scene.meters.count_lags;
-        if lags && count.generation.0 < LONGEST_IN_FULL {
+        if lags && u128::from(count.generation.0) < LEAST_ROUNDED {
             text += &format!(" (gen {})", brief(count.generation.0));
         }
         let is_before_edit = count.generation == status.board.generation && count.revision != status.document.revision;
@@ -90,7 +91,7 @@ pub fn show(ui: &mut Ui, scene: &mut Scene, canvas: &Canvas) {
     let place = |ui: &mut Ui| {
         let parts = place(view.status, canvas, width > 1400.0 || (760.0..1180.0).contains(&width));
         let shown = parts.into_iter().filter_map(|(name, value)| {
-            let fits = (name.len() + value.len()) as f32 * LETTER < ui.available_width();
+            let fits = figure_text(ui, name, value.clone()).size().x <= ui.available_width();
             fits.then(|| (name, figure(ui, name, value)))
         });
         let seed = shown.fold(None, |seed, (name, response)| if name == "Seed" { Some(response) } else { seed });

@@ -176,10 +176,12 @@ impl Engine for DenseEngine {
 
     fn set_spec(&mut self, spec: Spec, progress: &Progress) -> Result<()> {
         spec.check()?;
-        let frame = match () {
-            () if !spec.grows() => spec.bounds().widened(spec.rim()),
-            () if spec.reach() == self.spec.reach() => self.frame(),
-            () => spec.reported(self.count(spec.reach())?.bounds.or(Some(spec.bounds()))),
+        let frame = if !spec.grows() {
+            spec.bounds().widened(spec.rim())
+        } else if spec.reach() == self.spec.reach() {
+            self.frame()
+        } else {
+            spec.reported(self.count(spec.reach())?.bounds.or(Some(spec.bounds())))
         };
         self.lay_out(spec, frame, progress)?;
         // A board that has shrunk has left cells in its rim.

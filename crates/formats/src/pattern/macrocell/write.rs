@@ -124,18 +124,18 @@ impl Rows<'_> {
         let ends = |level: u32| is_last || (y + 1).trailing_zeros() >= level;
         let levels = self.lines.leaf_level..=self.lines.leaf_level + self.branches.len() as u32;
         for (above, level) in levels.take_while(|&level| ends(level)).enumerate() {
-            let lines: Vec<_> = match above.checked_sub(1) {
+            let lines = &mut self.lines;
+            let numbers: Vec<_> = match above.checked_sub(1) {
                 None => std::mem::take(&mut self.leaves)
                     .into_iter()
-                    .map(|(x, states)| (x, self.lines.leaf_line(&states)))
-                    .collect(),
+                    .map(|(x, states)| Ok((x, lines.number(lines.leaf_line(&states))?)))
+                    .collect::<Result<_>>(),
                 Some(index) => {
                     let nodes = std::mem::take(&mut self.branches[index]).into_iter();
-                    nodes.map(|(x, [a, b, c, d])| (x, format!("{level} {a} {b} {c} {d}"))).collect()
+                    nodes.map(|(x, children)| Ok((x, lines.branch(level, children)?))).collect()
                 }
-            };
-            for (x, line) in lines {
-                let number = self.lines.number(line)?;
+            }?;
+            for (x, number) in numbers {
                 if let Some(parents) = self.branches.get_mut(above) {
                     parents.entry(x / 2).or_default()[((y >> level) % 2 * 2 + x % 2) as usize] = number;
                 }

@@ -15,7 +15,7 @@ use std::{
 
 use serde::{Deserialize, Serialize};
 use steps::{Fill, Step, StoredSpec};
-use teralife_core::{Bounds, Extent, Generation, Progress};
+use teralife_core::{Extent, Generation, Progress};
 use teralife_formats::{Encoding, Error as FileError, Notes, Pattern, safe_file};
 use teralife_sim::{EditMark, InitialState, Simulation};
 
@@ -124,7 +124,7 @@ pub fn restore(editor: &mut Editor, folder: &Path, progress: &Progress) -> Resul
             pattern.header.rule = Some(format!("{}{}", spec.rule, spec.suffix()));
             pattern.header.background.cells = false;
         }
-        start.bounds = spec.reported(Some(pattern.bounds.into_iter().fold(start.bounds, Bounds::union)));
+        start.bounds = spec.enlarged(start.bounds, pattern.bounds);
         start = start.with_pattern(pattern);
     }
     start.notes = draft.notes.map_or(start.notes, Into::into);
