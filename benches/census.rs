@@ -1,10 +1,11 @@
-//! The census of a settled torus on one core, in objects a second and in generations of dense stepping.
+//! The census of a settled torus on one core, in objects a second and in generations of dense stepping. Before that, the
+//! time that a small soup takes to settle, beside the dense stepping of as many generations.
 //!
 //! `cargo bench --bench census -- 4096` takes another side than 16384.
 
 mod common;
 
-use common::{at_least, dense, medians, seconds, soup, spec};
+use common::{at_least, at_most, dense, medians, seconds, soup, spec};
 use teralife_core::{Edges, EngineKind, Progress, Soup};
 use teralife_sim::{
     EngineFactory, InitialState, Simulation,
@@ -13,7 +14,24 @@ use teralife_sim::{
 
 const DENSE_GENERATIONS: u64 = 128;
 
+fn settle_small_soups() {
+    let spec = spec("1024", "B3/S23", Edges::Wrap);
+    let progress = &Progress::new();
+    let [mut settling, mut stepping] = [0.0; 2];
+    for seed in 1..=20 {
+        let initial = InitialState::of_soup(spec, Soup::new(0.5, seed), spec.bounds());
+        let factory = EngineFactory { threads: Some(1), ..EngineFactory::of(EngineKind::Cpu) };
+        let mut board = Simulation::load(factory, initial, progress).unwrap();
+        settling += seconds(|| CensusTaker::new(Some(1)).unwrap().settle(&mut board, SETTLE_LIMIT, progress).unwrap());
+        let mut engine = soup(&dense(EngineKind::Cpu), spec);
+        stepping += seconds(|| engine.step(board.generation().0).unwrap());
+    }
+    println!("{:58} {:8.2}", "seconds to settle and count a 1024x1024 torus", settling / 20.0);
+    at_most("  against its dense stepping", settling / stepping, 3.0);
+}
+
 fn main() {
+    settle_small_soups();
     let side = std::env::args().find(|word| word.parse::<u32>().is_ok()).unwrap_or("16384".into());
     let spec = spec(&side, "B3/S23", Edges::Wrap);
     let progress = &Progress::new();
@@ -29,7 +47,7 @@ fn main() {
     // A new taker each time, so that no shape is known beforehand.
     let census = |threads| {
         let board = board.lock().unwrap();
-        seconds(|| CensusTaker::new(threads).unwrap().take(board.cells(), None, progress).unwrap())
+        seconds(|| CensusTaker::new(threads).unwrap().take(board.cells(), board.generation(), None, progress).unwrap())
     };
     let [one_core, every_core, generation] = medians(
         5,

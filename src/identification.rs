@@ -40,6 +40,15 @@ pub struct Identification {
     pub direction: Option<&'static str>,
     /// The width and height round all of an oscillator's phases, or the most that any of a spaceship's has.
     pub size: Option<[u64; 2]>,
+    /// The generations after which the pattern comes again in any orientation, which is known as its mod.
+    #[serde(rename = "mod")]
+    pub modulus: Option<u64>,
+    /// The share of the cells that are ever alive that ever change, unless the pattern moves.
+    pub volatility: Option<f64>,
+    /// The least and the greatest isotropic rule in which the pattern does the same.
+    pub rules: Option<[String; 2]>,
+    /// Why the pattern is unknown, if it is.
+    pub reason: Option<String>,
     /// The objects that the pattern settles into, commonest first.
     pub objects: Vec<Object>,
     /// The number of generations that the pattern was run for.
@@ -84,6 +93,10 @@ impl Identification {
             heat: found.heat,
             direction: found.direction(),
             size: found.size,
+            modulus: found.modulus,
+            volatility: found.volatility,
+            rules: found.rules.map(|rules| rules.map(|rule| rule.to_string())),
+            reason: found.reason.map(|reason| reason.to_string()),
             objects: found.objects.iter().map(Object::of).collect(),
             generations: found.generations,
             rule: rule.to_string(),
@@ -96,7 +109,7 @@ impl Identification {
 impl fmt::Display for Identification {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let kind = self.kind;
-        let [population, heat, size] = self.found.figures();
+        let [modulus, population, heat, volatility, size, least_rule, greatest_rule] = self.found.figures();
         let summary = fields([
             ("kind", Some(kind.to_string())),
             ("name", self.name.map(String::from)),
@@ -111,10 +124,15 @@ impl fmt::Display for Identification {
                 if kind == Kind::Dies { "dies at" } else { "settles at" },
                 self.settles_at.filter(|_| self.found.settles_at > Some(0)).map(grouped),
             ),
+            modulus,
             population,
             heat,
+            volatility,
             size,
+            least_rule,
+            greatest_rule,
             ("gave up after", (kind == Kind::Unknown).then(|| format!("{} generations", grouped(self.generations)))),
+            ("because", self.reason.clone()),
             ("rule", Some(self.rule.clone())),
             ("seed", self.seed.map(|seed| seed.to_string())),
         ]);

@@ -22,6 +22,7 @@ pub enum Notice<'a> {
         ending: Ending,
         generation: Generation,
     },
+    CountsHoles,
     KeepsFinishedCensus,
     SurveyStarts {
         rules: usize,
@@ -40,10 +41,9 @@ impl fmt::Display for Notice<'_> {
             Self::Resumed(count, parts) => write!(f, "going on after the {} {parts} that are done", grouped(count)),
             Self::Unsettled { seed, ending, generation } => {
                 let whose = seed.map_or("the board".into(), |seed| format!("the soup of seed {seed}"));
-                let verdict =
-                    if ending == Ending::KeepsBurning { "shows no sign of settling" } else { "has not settled" };
-                write!(f, "{whose} {verdict} by generation {}", grouped(generation.0))
+                f.write_str(&ending.describe(&whose, generation))
             }
+            Self::CountsHoles => f.write_str("the background is alive, so the holes in it are counted"),
             Self::KeepsFinishedCensus => f.write_str("the output keeps the finished census that it holds"),
             Self::SurveyStarts { rules, size, seed, engine } => {
                 write!(f, "{} rules on {size}{}, with the {engine} engine", grouped(rules as u64), seed_clause(seed))

@@ -20,13 +20,13 @@ impl Board {
     /// ```
     ///
     /// # Errors
-    /// If the rule gives birth from nothing or is triangular, and so has no objects.
+    /// If the rule has no lasting background for objects to be in, as a table that gives birth from nothing has not.
     pub fn census(&self) -> Result<Census> {
         let taker = CensusTaker::new(self.threads)?;
         Ok(count(&mut self.simulation.lock(), Stepping::Generations(0), &taker, &self.progress)?.census()?)
     }
 
-    /// Steps until only periodic objects are left, or for at most `limit` generations, and then counts them.
+    /// Steps until nothing will happen any more but what is counted, or for at most `limit` generations, and counts.
     ///
     /// # Errors
     /// As [`Self::census`] and [`Self::step`].

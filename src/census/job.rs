@@ -40,6 +40,7 @@ pub struct Counted {
     pub(super) time: Duration,
     /// How the run ended, if it was meant to settle.
     ending: Option<Ending>,
+    counts_holes: bool,
 }
 
 impl Counted {
@@ -66,11 +67,12 @@ pub fn count(
         Stepping::Generations(count) => {
             simulation.run(count, progress)?;
             let start = Instant::now();
-            let census = simulation.inspect(progress, |board| taker.take(board.cells(), None, progress))?;
+            let census =
+                simulation.inspect(progress, |board| taker.take(board.cells(), board.generation(), None, progress))?;
             (census, start.elapsed(), None)
         }
     };
-    Ok(Counted { rows: Row::all_of(&census, simulation), time, ending })
+    Ok(Counted { rows: Row::all_of(&census, simulation), time, ending, counts_holes: census.counts_holes })
 }
 
 /// All that `teralife census` does: counts one board or many soups, keeps the counts in a CSV file, goes on from that
@@ -117,7 +119,7 @@ impl CensusJob {
         Self { stepping: Stepping::Generations(count), ..self }
     }
 
-    /// Steps each board first until only periodic objects are left, or for `limit` generations.
+    /// Steps each board first until it has settled, or for `limit` generations.
     pub fn settle(self, limit: u64) -> Self {
         Self { stepping: Stepping::Settle(limit), ..self }
     }
@@ -174,7 +176,7 @@ impl CensusJob {
     fn count_one_board(mut self) -> Result<(Census, Option<Error>)> {
         let initial = self.setup.initial(SOUP_SIDE)?;
         // A rule that has no objects is refused before it is run.
-        check_rule(initial.spec.rule_of_objects())?;
+        check_rule(initial.spec.rule)?;
         let origin = Origin::new(&self, &initial)?;
         self.check_replaced(&origin, Some(&initial.spec.rule.to_string()))?;
         let progress = &self.setup.progress;
@@ -210,6 +212,9 @@ impl CensusJob {
         progress: &Progress,
     ) -> Result<Counted> {
         let counted = count(simulation, self.stepping, taker, progress)?;
+        if counted.counts_holes && self.seeds.is_none() {
+            self.setup.tell(Notice::CountsHoles);
+        }
         if let Some(ending) = counted.ending.filter(|&ending| ending != Ending::Settled) {
             let seed = simulation.timeline().origin().seed().filter(|_| self.seeds.is_some());
             self.setup.tell(Notice::Unsettled { seed, ending, generation: simulation.generation() });

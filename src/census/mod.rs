@@ -57,9 +57,9 @@ pub struct Census {
     pub total: u64,
     /// The kinds of object, commonest first.
     pub objects: Vec<Object>,
-    /// The live cells that belong to no periodic object.
+    /// The live cells that belong to no object.
     pub unsettled: u64,
-    /// The time that counting took.
+    /// The time that counting took, with the run if that was to settle.
     pub seconds: f64,
     /// How many boards were counted.
     pub boards: u64,

@@ -122,7 +122,7 @@ impl CensusJob {
         if initial.soup.is_none() {
             return Err(Conflict::SeedsNeedSoup.into());
         }
-        check_rule(initial.spec.rule_of_objects())?;
+        check_rule(initial.spec.rule)?;
         let setup = &self.setup;
         let taker = CensusTaker::new(setup.threads)?;
         let origin = Origin::new(&self, &initial)?;

@@ -30,7 +30,7 @@ pub struct Args {
     /// Step so many generations first
     #[arg(short, long, value_name = "N", value_parser = parse_count, conflicts_with = "settle")]
     generations: Option<u64>,
-    /// Step first until only periodic objects are left
+    /// Step first until only objects are left, and no two will meet
     #[arg(long)]
     settle: bool,
     /// The most generations that --settle steps

@@ -6,7 +6,8 @@ use teralife_core::{
 };
 use teralife_sim::{
     EngineFactory, InitialState, Result, Simulation,
-    identify::{Conditions, HIGHEST_LIMIT, IDENTIFY_LIMIT, check_size, identify},
+    identify::{HIGHEST_LIMIT, IDENTIFY_LIMIT, check_size, identify},
+    plane::Conditions,
 };
 
 use super::{
@@ -51,9 +52,12 @@ fn identified(initial: InitialState, limit: u64, progress: &Progress) -> Result<
     let rule = initial.spec.rule;
     // A fixed board may be far larger than its pattern, and is then not worth making.
     let alone = initial.pattern.as_ref().filter(|pattern| initial.soup.is_none() && pattern.bounds.is_some());
-    if let Some(pattern) = alone.filter(|_| !initial.spec.grows()) {
+    // What differs from the background, and which way up a triangle is, can only be told on the board.
+    if let Some(pattern) =
+        alone.filter(|_| !initial.spec.grows() && !rule.births_from_nothing() && !rule.is_triangular())
+    {
         check_size(bounds)?;
-        let conditions = Conditions::of(&initial.spec, initial.generation);
+        let conditions = Conditions::on_plane(rule, initial.generation);
         let found = identify(&pattern.bitmap(bounds, rule.states())?, bounds.corner(), conditions, limit, progress)?;
         return Ok(Identification::new(found, initial.generation, rule, initial.seed()));
     }

@@ -2,10 +2,18 @@
 
 use std::collections::BTreeMap;
 
-use teralife_core::{Bitmap, Blend, Cell, Engine, EngineKind, Rule, Spec, Topology, Transform};
+use teralife_core::{
+    Bitmap, Blend, Bounds, Cell, Coord, Edges, Engine, EngineKind, Extent, Generation, Rule, Soup, Spec, Topology,
+    Transform,
+};
 use teralife_formats::Pattern;
-use teralife_sim::{apgcode::phases, census::Census};
-use teralife_testing::{QUIETLY, factory};
+use teralife_sim::{
+    InitialState, Overrides, Simulation,
+    apgcode::phases,
+    census::{Census, CensusTaker, Settled},
+    identify::{IDENTIFY_LIMIT, Identification, identify_within},
+};
+use teralife_testing::{QUIETLY, board, factory, initial};
 
 pub const BLOCK: &str = "xs4_33";
 pub const BLINKER: &str = "xp2_7";
@@ -22,6 +30,36 @@ pub fn counts(pairs: &[(&str, u64)]) -> Counts {
 
 pub fn counts_in(census: &Census) -> Counts {
     census.objects.iter().map(|entry| (entry.species.apgcode.clone(), entry.count)).collect()
+}
+
+/// A board with the pattern of an RLE's body. The rule may have a suffix.
+pub fn board_of(rule: &str, text: &str) -> Simulation {
+    let pattern = Pattern::from_bytes("test", format!("#CXRLE Pos=0,0\nx = 0, y = 0, rule = {rule}\n{text}")).unwrap();
+    board(EngineKind::Cpu, &initial(pattern, &Overrides::default()).unwrap())
+}
+
+/// A board with a small soup in its middle.
+pub fn small_soup(size: &str, rule: &str, edges: Edges, side: u64, seed: u64) -> Simulation {
+    let spec = Spec::bounded(Extent::centred(size.parse().unwrap()), edges.into(), rule.parse().unwrap()).unwrap();
+    board(EngineKind::Cpu, &InitialState::of_soup(spec, Soup::new(0.45, seed), Bounds::centred(side, side)))
+}
+
+/// The counts, and the unsettled cells.
+pub fn counted(board: &Simulation) -> (Counts, u64) {
+    let census = Census::take(board.cells(), board.generation(), None, &QUIETLY).unwrap();
+    (counts_in(&census), census.unsettled)
+}
+
+pub fn identified(board: &Simulation) -> Identification {
+    identify_within(board.cells(), board.spec().reach(), board.generation(), IDENTIFY_LIMIT, &QUIETLY).unwrap()
+}
+
+pub fn settle(board: &mut Simulation, limit: u64) -> Settled {
+    CensusTaker::new(None).unwrap().settle(board, limit, &QUIETLY).unwrap()
+}
+
+pub fn put(board: &mut Simulation, cells: &Bitmap, x: i64, y: i64) {
+    board.write(Coord::new(x, y), cells, Blend::Over).unwrap();
 }
 
 pub fn bitmap(pattern: &Pattern, rule: Rule) -> Bitmap {
@@ -98,7 +136,7 @@ impl Sheet {
     }
 
     pub fn census(&self) -> Census {
-        Census::take(&*self.engine(EngineKind::Reference), None, &QUIETLY).unwrap()
+        Census::take(&*self.engine(EngineKind::Reference), Generation(0), None, &QUIETLY).unwrap()
     }
 
     /// The counts, and the unsettled cells.

@@ -64,12 +64,13 @@ fn identify_prints_every_key_and_null_where_there_is_none() {
     folder.write("glider.rle", "x = 3, y = 3\nbo$2bo$3o!");
     let glider = json!({
         "kind": "spaceship", "period": 4, "displacement": [1, 1], "speed": "c/4 diagonal", "apgcode": "xq4_153",
-        "name": "glider", "settles_at": 0, "population": [5, 5], "heat": 4.0,
+        "name": "glider", "settles_at": 0, "population": [5, 5], "heat": 4.0, "mod": 2, "volatility": null,
+        "rules": ["B3aijn/S2ae3jnr", "B2ikn34-r5-n678/S0234-k5678"], "reason": null,
     });
     assert_has(&folder.json("identify glider.rle"), glider);
     let unknown = json!({
         "kind": "unknown", "period": null, "displacement": null, "speed": null, "apgcode": null, "settles_at": null,
-        "population": null, "heat": null,
+        "population": null, "heat": null, "mod": null, "rules": null, "reason": "it is still changing at the limit",
     });
     assert_has(&folder.json("identify --pattern acorn -g 100"), unknown);
     let text = folder.text("identify --pattern r-pentomino");
@@ -147,7 +148,7 @@ fn wrong_calls_and_bad_files_are_refused_with_the_cause() {
     folder.fails("census --merge cut.csv", 1, "cut.csv:3:");
     folder.fails("census --merge life.csv high.csv", 1, "cannot be added");
     folder.fails("census --merge missing.csv", 1, "cannot read missing.csv");
-    folder.fails("census --rule B03/S23", 1, "birth from nothing");
+    folder.fails("census --rule B0/S|B/S8", 1, "birth from nothing");
     folder.fails("identify --pattern xs5_33", 1, "holds 4");
     folder.fails("identify --pattern glider -g 1e9", 2, "at most 10,000,000");
 }

@@ -1,7 +1,7 @@
 //! Boards of known objects count exactly.
 
 use teralife_core::{
-    Area, Bitmap, Bounds, Coord, Edges, EngineKind, Error as CoreError, Progress, Rule, Soup, Topology,
+    Area, Bitmap, Bounds, Coord, Edges, EngineKind, Error as CoreError, Generation, Progress, Rule, Soup, Topology,
 };
 use teralife_formats::library;
 use teralife_sim::{
@@ -139,7 +139,8 @@ fn every_engine_and_any_number_of_threads_give_the_same_census_with_the_same_pla
     let expected = sheet.census();
     assert!(expected.unsettled > 0 && expected.objects[0].places.len() == MOST_PLACES);
     for (kind, threads) in [(EngineKind::Cpu, 1), (EngineKind::Gpu, 5)] {
-        let census = CensusTaker::new(Some(threads)).unwrap().take(&*sheet.engine(kind), None, &QUIETLY).unwrap();
+        let census =
+            CensusTaker::new(Some(threads)).unwrap().take(&*sheet.engine(kind), Generation(0), None, &QUIETLY).unwrap();
         assert!(census == expected, "{kind}");
     }
 }
@@ -159,6 +160,7 @@ fn an_area_has_the_objects_that_reach_into_it_and_its_own_unsettled_cells() {
     sheet.put(&life("b2o$2o$bo!"), 99, 120);
     let census = Census::take(
         &*sheet.engine(EngineKind::Cpu),
+        Generation(0),
         Some(sheet.spec.bounds().part(Area::new(50, 50, 51, 100))),
         &QUIETLY,
     )
@@ -173,8 +175,11 @@ fn the_object_near_a_place_comes_whole_and_alone() {
     let mut sheet = Sheet::new("400", Topology::TORUS);
     sheet.put(&shuttle, 200, 200).put(&life("2ob2o$2ob2o!"), 100, 100).put(&gun, 200, 20).put(&life("3o!"), -1, 300);
     let engine = sheet.engine(EngineKind::Cpu);
-    let population_near =
-        |x, y| object_near(&*engine, Coord::new(x, y), 6, &QUIETLY).unwrap().map(|it| it.population());
+    let population_near = |x, y| {
+        let parts = object_near(&*engine, Generation(0), Coord::new(x, y), 6, &QUIETLY).unwrap();
+        let cells: std::collections::HashSet<_> = parts.iter().flat_map(|part| part.live()).collect();
+        Some(cells.len() as u64).filter(|&count| count > 0)
+    };
     assert_eq!(population_near(2, -3), Some(shuttle.stats().population));
     assert_eq!(population_near(-101, -101), Some(4));
     assert_eq!(population_near(14, -175), Some(36));
@@ -187,5 +192,5 @@ fn a_census_can_be_cancelled() {
     let progress = Progress::new();
     progress.cancel();
     let engine = Sheet::new("64", Topology::TORUS).put(&first_phase(BLOCK), 0, 0).engine(EngineKind::Cpu);
-    assert!(matches!(Census::take(&*engine, None, &progress), Err(Error::Core(CoreError::Cancelled))));
+    assert!(matches!(Census::take(&*engine, Generation(0), None, &progress), Err(Error::Core(CoreError::Cancelled))));
 }

@@ -1,6 +1,6 @@
 //! Boards that are nothing like ash.
 
-use teralife_core::{Area, Edges, EngineKind, Soup, Topology};
+use teralife_core::{Area, Edges, EngineKind, Generation, Soup, Topology};
 use teralife_sim::census::Census;
 use teralife_testing::{QUIETLY, factory, spec};
 
@@ -16,7 +16,7 @@ fn a_full_board_and_a_fresh_soup_are_all_unsettled() {
     for (density, edges) in [(1.0, Edges::Wrap), (1.0, Edges::Dead), (0.5, Edges::Wrap), (0.5, Edges::Dead)] {
         let mut engine = factory(EngineKind::Cpu).build(spec("2500x600", "B3/S23", edges)).unwrap();
         engine.fill(engine.spec().bounds(), Soup::new(density, 1)).unwrap();
-        let census = Census::take(&*engine, None, &QUIETLY).unwrap();
+        let census = Census::take(&*engine, Generation(0), None, &QUIETLY).unwrap();
         assert_eq!(
             (census.total(), census.unsettled.into()),
             (0, engine.count(engine.spec().bounds()).unwrap().population)
@@ -49,7 +49,7 @@ fn a_giant_with_a_flaw_is_unsettled_from_end_to_end() {
 fn a_giant_that_leaves_the_area_is_not_taken_for_a_smaller_one() {
     let engine = Sheet::new("600", Topology::PLANE).fill(barge(500)).engine(EngineKind::Cpu);
     let area = engine.spec().bounds().part(Area::new(0, 0, 300, 300));
-    let census = Census::take(&*engine, Some(area), &QUIETLY).unwrap();
+    let census = Census::take(&*engine, Generation(0), Some(area), &QUIETLY).unwrap();
     assert_eq!((census.total(), census.unsettled.into()), (0, engine.count(area).unwrap().population));
 }
 
@@ -68,14 +68,17 @@ fn stripes_round_a_torus_need_each_other_and_are_one_object() {
 }
 
 #[test]
-fn a_full_board_is_one_still_life_where_the_rule_lets_it_live() {
+fn a_board_that_is_nearly_all_alive_is_counted_by_its_holes() {
     let mut sheet = Sheet::under("B3678/S34678".parse().unwrap(), "2100x100", Topology::TORUS);
-    assert_eq!(sheet.fill(|_, _| true).counted(), (counts(&[("ov_s210000", 1)]), 0));
+    assert_eq!(sheet.fill(|_, _| true).counted(), (counts(&[]), 0));
+    let census = sheet.fill(|column, row| column % 700 > 1 || row % 99 > 0 && row != 1 || row == 99).census();
+    assert_eq!((counts_in(&census), census.unsettled, census.counts_holes), (counts(&[(BLOCK, 3)]), 0, true));
 }
 
 #[test]
-fn a_rule_with_no_empty_space_is_refused_with_the_reason() {
-    let mut sheet = Sheet::under("B03/S23".parse().unwrap(), "16", Topology::TORUS);
-    let error = Census::take(&*sheet.put(&life("o!"), 0, 0).engine(EngineKind::Cpu), None, &QUIETLY).unwrap_err();
+fn a_rule_with_no_background_is_refused_with_the_reason() {
+    let mut sheet = Sheet::under("B0/S|B/S8".parse().unwrap(), "16", Topology::TORUS);
+    let engine = sheet.put(&life("o!"), 0, 0).engine(EngineKind::Cpu);
+    let error = Census::take(&*engine, Generation(0), None, &QUIETLY).unwrap_err();
     assert!(error.to_string().contains("birth from nothing"), "{error}");
 }

@@ -132,10 +132,16 @@ fn the_first_release_s_files_merge_and_go_on() {
     let shard = include_str!("../stored/census-v1.csv");
     folder.write("old.csv", shard);
     folder.write("old-sum.csv", include_str!("../stored/census-merged-v1.csv"));
-    let whole = folder.json("census --merge 1.csv 2.csv");
-    assert_eq!(folder.json("census --merge old.csv 2.csv -o mixed.csv"), whole);
-    assert_eq!(folder.json("census --merge mixed.csv"), whole);
-    assert_eq!(folder.json("census --merge old-sum.csv"), whole);
+    // That release called a soup settled at other generations.
+    let merged = |files: &str| {
+        let mut report = folder.json(&format!("census --merge {files}"));
+        assert!(report["generation"].take().is_u64());
+        report
+    };
+    let whole = merged("1.csv 2.csv");
+    assert_eq!(merged("old.csv 2.csv -o mixed.csv"), whole);
+    assert_eq!(merged("mixed.csv"), whole);
+    assert_eq!(merged("old-sum.csv"), whole);
     folder.fails("census --merge old-sum.csv old.csv", 1, "counted twice");
     folder.fails("census --merge mixed.csv 1.csv", 1, "counted twice");
     folder.fails("census --merge old.csv 2.csv -o old-sum.csv", 1, "--force");
@@ -146,5 +152,9 @@ fn the_first_release_s_files_merge_and_go_on() {
     folder.fails("census --merge old.csv", 1, "cut short");
     folder.write("old.csv.resume", include_str!("../stored/census-v1.csv.resume"));
     folder.text(&format!("{SOUPS} --seeds 1..5 --shard 1/2 -o old.csv"));
-    assert_eq!(folder.read("old.csv"), shard);
+    let without_generations = |text: &str| {
+        let fields = text.lines().flat_map(|line| line.split(',').enumerate());
+        fields.filter(|&(column, _)| column != 6).map(|(_, field)| field.to_owned()).collect::<Vec<_>>()
+    };
+    assert_eq!(without_generations(&folder.read("old.csv")), without_generations(shard));
 }

@@ -4,8 +4,8 @@ use teralife_core::{Area, Bitmap, Blend, Cell, Coord, Edges, EngineKind, Error a
 use teralife_formats::library;
 use teralife_sim::{
     Error,
-    identify::{IDENTIFY_LIMIT, Identification, Kind, identify},
-    plane::ShapeStepper,
+    identify::{IDENTIFY_LIMIT, Identification, Kind, Reason, identify},
+    plane::{Shape, ShapeStepper},
 };
 use teralife_testing::{QUIETLY, factory, spec};
 
@@ -45,7 +45,9 @@ fn the_small_stepper_agrees_with_the_reference_under_every_family() {
         engine.fill(spec.bounds().part(Area::new(5, 5, 190, 60)), Soup::new(0.4, 1)).unwrap();
         let stepper = ShapeStepper::new(spec.rule).unwrap();
         for _ in 0..4 {
-            let stepped = stepper.step_block(spec.extent.origin, &engine.read(spec.bounds()).unwrap());
+            let stepped = stepper
+                .step_block(&Shape { corner: spec.extent.origin, cells: engine.read(spec.bounds()).unwrap() })
+                .cells;
             engine.step(1).unwrap();
             assert!(stepped == engine.read(spec.bounds()).unwrap(), "{rule}");
         }
@@ -64,7 +66,33 @@ fn a_glider_has_all_its_figures() {
 fn a_pulsar_has_the_range_and_the_box_of_all_its_phases() {
     let found = built_in("pulsar", 10);
     assert_eq!((found.kind, found.population, found.size), (Kind::Oscillator, Some([48, 72]), Some([15, 15])));
-    assert_eq!(found.heat, Some(128.0 / 3.0));
+    assert_eq!((found.heat, found.volatility, found.modulus), (Some(128.0 / 3.0), Some(8.0 / 11.0), Some(3)));
+}
+
+#[test]
+fn an_object_does_the_same_in_its_least_and_greatest_rule_and_not_with_a_letter_fewer() {
+    for (rule, text) in [
+        ("Life", "3o!"),
+        ("Life", "bo2bo$o$o3bo$4o!"),
+        ("B2o/S2m34H", "xp8_5f"),
+        ("345/2/4", "xp12_05e4_6_2"),
+        ("B026/S1", "o!"),
+    ] {
+        let rule: Rule = rule.parse().unwrap();
+        let cells = if text.starts_with('x') {
+            teralife_sim::apgcode::phases(text, rule).unwrap().remove(0)
+        } else {
+            rle(text, rule)
+        };
+        let under = |rule: Rule| identify(&cells, Coord::default(), rule, 200, &QUIETLY).unwrap();
+        let found = under(rule);
+        for other in found.rules.unwrap() {
+            assert_eq!((under(other).apgcode, under(other).rules), (found.apgcode.clone(), found.rules), "{other}");
+        }
+    }
+    let blinker = under("Life", "3o!");
+    assert_eq!((blinker.rules.unwrap()[0].to_string(), blinker.modulus), ("B3i/S2i".into(), Some(1)));
+    assert_eq!(under("W110", "o!").rules, None);
 }
 
 #[test]
@@ -101,7 +129,8 @@ fn objects_that_will_collide_have_not_settled() {
     for (part, at) in [(life("bo$2bo$3o!"), 0), (life("2o$2o!"), 390)] {
         cells.copy_from(&part, part.area(), Cell::new(at, at), Blend::Over);
     }
-    assert_eq!(identify(&cells, Default::default(), Rule::default(), 1000, &QUIETLY).unwrap().kind, Kind::Unknown);
+    let too_soon = identify(&cells, Default::default(), Rule::default(), 1000, &QUIETLY).unwrap();
+    assert_eq!((too_soon.kind, too_soon.reason), (Kind::Unknown, Some(Reason::ShipsWillCollide)));
     assert!(
         identify(&cells, Default::default(), Rule::default(), IDENTIFY_LIMIT, &QUIETLY).unwrap().settles_at
             > Some(1500)
@@ -109,12 +138,16 @@ fn objects_that_will_collide_have_not_settled() {
 }
 
 #[test]
-fn guns_give_their_period_and_a_switch_engine_only_grows() {
+fn guns_give_their_period_and_a_switch_engine_its_speed_too() {
     for (name, period) in [("gosper", 30), ("simkin", 120)] {
         let found = built_in(name, IDENTIFY_LIMIT);
         assert_eq!((found.kind, found.period), (Kind::Gun, Some(period)));
     }
-    assert_eq!(under("Life", "3obo$o$3b2o$b2obo$obobo!").kind, Kind::Growing);
+    let engine = under("Life", crate::growing::BECOMES_A_SWITCH_ENGINE);
+    assert_eq!(
+        (engine.kind, engine.period, engine.speed().as_deref()),
+        (Kind::Growing, Some(288), Some("c/12 diagonal"))
+    );
 }
 
 #[test]

@@ -7,5 +7,8 @@ mod counting;
 mod edges;
 mod extremes;
 mod files;
+mod growing;
 mod identify;
+mod long_periods;
+mod rules;
 mod settling;

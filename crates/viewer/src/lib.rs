@@ -18,6 +18,7 @@ mod meters;
 mod pacer;
 mod painter;
 mod perform;
+mod ring;
 mod screen;
 mod session;
 mod settings;

@@ -141,6 +141,7 @@ impl Session {
                 camera,
                 track: self.panels.canvas.track(),
                 style: self.settings.style,
+                mark: self.panels.canvas.mark,
                 budget: self.budget,
             });
         }

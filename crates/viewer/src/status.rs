@@ -16,6 +16,8 @@ pub struct Status {
     pub pace: Pace,
     /// Whether a new card is being checked, in which case the CPU steps the board.
     pub is_checking_card: bool,
+    /// Whether the board is being run until it settles.
+    pub is_settling: bool,
     /// A running total of stepped generations, from which the speed is measured.
     pub stepped: u64,
     pub recorded_frames: Option<u64>,
@@ -29,6 +31,7 @@ impl Status {
             tools: editor.tools.clone(),
             pace: editor.pace,
             is_checking_card: false,
+            is_settling: false,
             stepped: 0,
             recorded_frames: None,
         }

@@ -77,11 +77,6 @@ impl Spec {
         if self.grows() { self.rule.phases_on_plane() } else { self.rule.phases() }
     }
 
-    /// The rule that the stored cells follow, if one does so in every generation, or else the board's own.
-    pub fn rule_of_objects(&self) -> Rule {
-        if self.alternates() { self.rule } else { self.phases()[0] }
-    }
-
     pub fn alternates(&self) -> bool {
         let [even, odd] = self.phases();
         even != odd

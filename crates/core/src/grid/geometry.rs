@@ -42,7 +42,7 @@ impl Cell {
 }
 
 /// A cell by Golly's coordinates, in which y points down.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Coord {
     pub x: i64,
     pub y: i64,
@@ -53,6 +53,18 @@ impl Coord {
     pub const MAX: i64 = 1 << 61;
     pub fn new(x: i64, y: i64) -> Self {
         Self { x, y }
+    }
+
+    pub fn plus(self, other: Self) -> Self {
+        Self { x: self.x.saturating_add(other.x), y: self.y.saturating_add(other.y) }
+    }
+
+    pub fn minus(self, other: Self) -> Self {
+        self.plus(other.times(-1))
+    }
+
+    pub fn times(self, factor: i64) -> Self {
+        Self { x: self.x.saturating_mul(factor), y: self.y.saturating_mul(factor) }
     }
 }
 

@@ -8,6 +8,7 @@ mod phases;
 pub mod range;
 mod scanner;
 mod suffix;
+mod symmetry;
 pub mod table;
 #[cfg(test)]
 mod tests;
@@ -18,15 +19,16 @@ use std::fmt;
 use marked::{MarkedRule, Marks};
 use range::{Grid, RangeRule};
 use table::{
-    TableRule,
+    Table, TableRule,
     circuit::{Circuit, Logic},
 };
 use tree::{Lookup, TreeRule};
 
-use crate::{Bitmap, Isometry, Surface};
+use crate::{Bitmap, Surface};
 
 pub use scanner::RuleError;
 pub use suffix::Suffix;
+pub use symmetry::Symmetry;
 pub use table::{Counts, Neighbourhood};
 
 /// A cellular automaton's rule, parsed from any of the usual notations and printed in Golly's.
@@ -182,28 +184,10 @@ impl Rule {
         }
     }
 
-    /// Whether turning cells commutes with stepping them. A rule table's states may point, so it has no symmetry.
-    pub fn is_symmetric_under(&self, isometry: &Isometry) -> bool {
-        let keeps = |reach: i64, weight: &dyn Fn([i64; 2]) -> i32| {
-            let mut places = (-reach..=reach).flat_map(|down| (-reach..=reach).map(move |across| [across, down]));
-            places.all(|place| weight(place) == weight(isometry.turn(place)))
-        };
-        let is_kept_table = |table: &TableRule| {
-            let gives = |cells: u16, turn: &dyn Fn([i64; 2]) -> [i64; 2]| {
-                let state = |[x, y]: [i64; 2]| u8::from(x.abs().max(y.abs()) < 2 && cells >> (3 * y + x + 4) & 1 == 1);
-                table.next_state(|x, y| state(turn([x, y])))
-            };
-            (0..512).all(|cells| gives(cells, &|place| place) == gives(cells, &|place| isometry.turn(place)))
-        };
-        match &self.0 {
-            _ if (isometry.across, isometry.down) == ([1, 0], [0, 1]) => true,
-            Family::Table(rule) | Family::Wolfram(rule, _) => is_kept_table(rule),
-            Family::Marked(rule) => is_kept_table(&rule.plain),
-            Family::Range(_) if self.is_triangular() => false,
-            Family::Range(rule) => keeps(self.range().into(), &|[x, y]| rule.shape.weight(x as i32, y as i32, false)),
-            Family::Tree(_) => false,
-            Family::Alternating(pair) => pair.iter().all(|rule| rule.is_symmetric_under(isometry)),
-        }
+    /// The least and the greatest isotropic rule that agree with this one on the `seen` neighbourhoods of live cells.
+    pub fn isotropic_range(&self, seen: Table) -> Option<[Self; 2]> {
+        let plain = self.with_marks(None).filter(|_| self.leaves_trails()).unwrap_or(*self);
+        Some(plain.table()?.isotropic_range(seen)?.map(|rule| Self(Family::Table(rule))))
     }
 
     /// The rule as gates whose lines are rows or, if `transposed`, columns. Range rules and most trees have none.

@@ -29,6 +29,11 @@ impl Rule {
         Ok(Self(Family::Alternating(all.entry(format!("{even}|{odd}")).or_insert_with(|| Box::leak(Box::new(pair))))))
     }
 
+    /// Whether the rule is of the form `A|B`.
+    pub fn alternates(&self) -> bool {
+        matches!(self.0, Family::Alternating(_))
+    }
+
     /// The rules that step the true states of even and of odd generations.
     pub fn phases(&self) -> [Self; 2] {
         if let Family::Alternating(pair) = self.0 { *pair } else { [*self; 2] }
@@ -49,9 +54,35 @@ impl Rule {
             return Some([false; 2]);
         }
         let [even, odd] = self.phases();
-        let can_be_inverted = self.states() == 2 && even.ages();
         let cycle = |first| Some([first, even.keeps_alive(first)]).filter(|&[_, next]| odd.keeps_alive(next) == first);
-        cycle(false).or(cycle(true)).filter(|_| can_be_inverted)
+        cycle(false).or(cycle(true)).filter(|_| self.can_be_inverted())
+    }
+
+    fn can_be_inverted(&self) -> bool {
+        self.states() == 2 && self.phases()[0].ages()
+    }
+
+    /// The rule and the generation at which the plane does what true states do at `generation`, if they are taken as their
+    /// difference from a background that `is_alive` or not. There is none unless that background recurs.
+    pub fn against_background(&self, generation: Generation, is_alive: bool) -> Option<(Self, Generation)> {
+        let parity = usize::from(generation.is_odd());
+        let [due, other] = [parity, 1 - parity].map(|phase| self.phases()[phase]);
+        let is_alive_next = due.keeps_alive(is_alive);
+        if other.keeps_alive(is_alive_next) != is_alive || (is_alive || is_alive_next) && !self.can_be_inverted() {
+            return None;
+        }
+        let is_as_on_plane = |&parity: &usize| {
+            self.backgrounds()
+                .is_some_and(|of_plane| [of_plane[parity], of_plane[1 - parity]] == [is_alive, is_alive_next])
+        };
+        if let Some(parity) =
+            [parity, 1 - parity].into_iter().take(if self.alternates() { 1 } else { 2 }).find(is_as_on_plane)
+        {
+            return Some((*self, Generation(parity as u64)));
+        }
+        let mut pair = [due.inverted(is_alive, is_alive_next), other.inverted(is_alive_next, is_alive)];
+        pair.rotate_left(parity);
+        Some((if self.alternates() { Self::alternating(pair).ok()? } else { pair[0] }, generation))
     }
 
     /// Whether the rule gives birth from nothing in a way that no background of the plane can stand for.

@@ -337,6 +337,28 @@ impl Engine for Plane {
 impl Plane {
     /// Another plane with the same cells.
     pub fn copy(&self) -> Self {
-        Self { is_odd: self.is_odd, ..Self::holding(self.present().copied(), self.spec, self.options) }
+        self.copy_with(self.options)
+    }
+
+    pub fn copy_with(&self, options: PlaneOptions) -> Self {
+        Self { is_odd: self.is_odd, ..Self::holding(self.present().copied(), self.spec, options) }
+    }
+
+    /// The population, quickly enough to be asked for in every generation. Tiles leave a History rule's trails out of it.
+    pub fn quick_population(&self) -> u128 {
+        let rule = self.spec.rule;
+        let planes = if rule.leaves_trails() { 1 } else { rule.planes() as usize };
+        let tiled = self.cells.borrow().tiles.as_ref().map(|tiles| tiles.population(planes, self.kernels.simd));
+        tiled.map_or_else(|| self.present().count_all().population, u128::from)
+    }
+
+    /// Roughly how many times slower than Life the rule is to step, where most cells are dead.
+    pub fn slowness(&self) -> u64 {
+        self.kernels.of_phase(0).slowness().min(20).into()
+    }
+
+    /// The number of tiles that hold the cells, if any do.
+    pub fn tiles(&self) -> u64 {
+        self.cells.borrow().tiles.as_ref().map_or(0, TiledTree::count)
     }
 }

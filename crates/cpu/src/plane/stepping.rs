@@ -70,11 +70,10 @@ impl Plane {
         self.worked += start.elapsed() / if is_discounted { 2 } else { 1 };
         self.kernels.improve(self.worked, false);
         if is_racing {
+            let slowness = self.slowness() as f64;
             let cells = self.cells.get_mut();
             self.race.add(done, (start.elapsed() + std::mem::take(&mut cells.time_writing)).as_secs_f64());
             let planes = self.spec.rule.planes();
-            // A table's kernel skips the empty words, so it is not as slow here as on a soup.
-            let slowness = self.kernels.of_phase(0).slowness().min(20).into();
             let bulk = || {
                 let Occupancy { blocks, is_crowded } =
                     self.leaps.rehearsed_cells().unwrap_or_else(|| Occupancy::of(&cells.tree));

@@ -14,7 +14,7 @@ use super::{
     shape::{TilePlace, TileShape},
     store::Rows,
 };
-use crate::kernels::PhaseKernels;
+use crate::kernels::{PhaseKernels, Simd};
 
 const SHAPE: TileShape = TileShape::Wide;
 
@@ -72,6 +72,30 @@ impl TiledTree {
     /// The number of cells in the tiles that the last pass stepped.
     pub fn stepped_cells(&self) -> u64 {
         self.tiles.due.len() as u64 * SHAPE.cells()
+    }
+
+    /// The number of cells that have a bit on any of the first so many `planes`.
+    pub fn population(&self, planes: usize, simd: Simd) -> u64 {
+        let store = &self.tiles.store;
+        let mut population = 0;
+        simd.vectorised(
+            #[inline(always)]
+            || {
+                for tile in store.cells.chunks(store.planes) {
+                    let mut rows = tile[0].0;
+                    for plane in &tile[1..planes] {
+                        rows.iter_mut().zip(plane.0).for_each(|(any, word)| *any |= word);
+                    }
+                    population += rows.iter().map(|word| u64::from(word.count_ones())).sum::<u64>();
+                }
+            },
+        );
+        population
+    }
+
+    /// The number of tiles.
+    pub fn count(&self) -> u64 {
+        self.tiles.store.count() as u64
     }
 
     /// Takes up an edit that the tree has had within `bounds`. The tree was up to date before it.

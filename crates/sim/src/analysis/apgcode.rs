@@ -1,6 +1,6 @@
 //! Finds an object's canonical apgcode, which is the least of the codes of all its phases and orientations.
 
-use teralife_core::{Bitmap, Bounds, Cell, Coord, Isometry, Rule, text::grouped};
+use teralife_core::{Bitmap, Bounds, Cell, Coord, Rule, rule::Symmetry, text::grouped};
 use teralife_formats::apgcode::{decode, encode};
 
 use super::plane::{Shape, ShapeStepper, without_trails};
@@ -12,28 +12,15 @@ const LONGEST_CODE: usize = 1280;
 /// The most cells in all the frames that [`phases`] makes.
 const MOST_FRAME_CELLS: u64 = 1 << 28;
 
-fn linear(across: [i64; 2], down: [i64; 2]) -> Isometry {
-    Isometry { across, down, offset: [0, 0] }
-}
-
-/// The turns and reflections of the grid that the rule cannot tell apart.
-fn symmetries(rule: Rule) -> Vec<Isometry> {
-    let (turn, turns) = if rule.is_hexagonal() { (linear([1, 1], [-1, 0]), 6) } else { (linear([0, 1], [-1, 0]), 4) };
-    let turned = |last: &Isometry| Some(linear(turn.turn(last.across), turn.turn(last.down)));
-    let rotations = std::iter::successors(Some(linear([1, 0], [0, 1])), turned).take(turns);
-    let is_kept = |isometry: &Isometry| rule.is_symmetric_under(isometry);
-    rotations.flat_map(|rotation| [rotation, linear(rotation.down, rotation.across)]).filter(is_kept).collect()
-}
-
 /// Makes apgcodes under one rule.
 pub struct Coder {
-    symmetries: Vec<Isometry>,
+    symmetries: Vec<Symmetry>,
     rule: Rule,
 }
 
 impl Coder {
     pub fn new(rule: Rule) -> Self {
-        Self { symmetries: symmetries(rule), rule }
+        Self { symmetries: rule.symmetries(), rule }
     }
 
     /// Whether a phase of this size can have a code.
@@ -41,19 +28,26 @@ impl Coder {
         (bounds.width + 2).saturating_mul(bounds.height + 2) <= LARGEST_BOX
     }
 
-    fn encode_turned(&self, cells: &[(Coord, u8)], isometry: &Isometry) -> String {
-        let turned = cells.iter().map(|(cell, state)| (isometry.turn([cell.x, cell.y]), *state));
-        let [left, top] = [0, 1].map(|axis| turned.clone().map(|(place, _)| place[axis]).min().unwrap_or(0));
-        let cells: Vec<_> =
-            turned.map(|([x, y], state)| (Cell::new((x - left) as u32, (y - top) as u32), state)).collect();
-        encode(&cells, self.rule)
+    /// The cells in each orientation, counted from the corner of their box. On a triangular grid the box starts a column
+    /// early if its first triangle would be upside down.
+    pub fn orientations(&self, cells: &[(Coord, u8)]) -> impl Iterator<Item = Vec<(Cell, u8)>> {
+        let is_triangular = self.rule.is_triangular();
+        // Any shift that keeps triangles as they are would do. This one keeps the numbers small.
+        let first = cells.first().map_or(Coord::default(), |&(cell, _)| Coord::new(cell.x & !1, cell.y & !1));
+        self.symmetries.iter().map(move |symmetry| {
+            let turned =
+                cells.iter().map(|(cell, state)| (symmetry.apply([cell.x - first.x, cell.y - first.y]), *state));
+            let [left, top] = [0, 1].map(|axis| turned.clone().map(|(place, _)| place[axis]).min().unwrap_or(0));
+            let left = left - i64::from(is_triangular && (left + top) % 2 != 0);
+            turned.map(|([x, y], state)| (Cell::new((x - left) as u32, (y - top) as u32), state)).collect()
+        })
     }
 
     /// Gives the apgcode without its prefix: the shortest of any phase and orientation, then the first in ASCII order.
     pub fn least(&self, phases: impl IntoIterator<Item = Shape>) -> Option<String> {
         let codes = phases.into_iter().filter(|phase| Self::fits(phase.bounds())).flat_map(|phase| {
             let cells: Vec<_> = phase.live().collect();
-            self.symmetries.iter().map(move |isometry| self.encode_turned(&cells, isometry))
+            self.orientations(&cells).map(|cells| encode(&cells, self.rule)).collect::<Vec<_>>()
         });
         codes.filter(|code| code.len() <= LONGEST_CODE).min_by(|a, b| (a.len(), a).cmp(&(b.len(), b)))
     }
@@ -69,7 +63,8 @@ pub fn with_prefix(cells: Option<&str>, period: u64, moves: bool, population: u6
     cells.map_or_else(|| format!("ov_{class}"), |cells| format!("x{class}_{cells}"))
 }
 
-/// Gives each phase of the object as a frame, all in one box. A spaceship moves through the box during its period.
+/// Gives each phase of the object as a frame, all in one box. A spaceship moves through the box during its period. Under
+/// a rule that alternates or flashes, only the even generations are given.
 ///
 /// # Errors
 /// If the code holds no cells, is not periodic under the rule as it says, or would make too many frames.
@@ -96,9 +91,10 @@ pub fn phases(code: &str, rule: Rule) -> Result<Vec<Bitmap>> {
 
     let first = Shape::new(Coord::default(), cells);
     let mut phases = Vec::new();
-    for phase in ShapeStepper::new(rule)?.generations(&first) {
-        if phases.len() as u64 == period {
-            if period == 0 || phase.cells != first.cells {
+    let stepper = ShapeStepper::new(rule)?;
+    for phase in stepper.steps(&first) {
+        if phases.len() as u64 == period.div_ceil(stepper.stride()) {
+            if period == 0 || !stepper.are_alike(&phase, &first) {
                 return Err(refusal(format!("it does not have period {period} under {rule}")));
             }
             break;
@@ -108,6 +104,9 @@ pub fn phases(code: &str, rule: Rule) -> Result<Vec<Bitmap>> {
             return Err(too_large());
         }
         phases.push(phase);
+    }
+    if stepper.is_upside_down(frame.corner()) {
+        frame = Bounds { x: frame.x - 1, width: frame.width + 1, ..frame };
     }
     Ok(phases.iter().map(|phase| phase.view(frame)).collect())
 }

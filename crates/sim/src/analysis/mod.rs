@@ -3,7 +3,9 @@
 pub mod activity;
 pub mod apgcode;
 pub mod census;
+mod growth;
 pub mod identify;
+mod lookahead;
 pub mod motion;
 pub mod names;
 pub mod plane;

@@ -2,7 +2,7 @@
 
 use teralife_core::{Bounds, Progress};
 
-use super::identify::{Conditions, Kind, check_size, identify};
+use super::identify::{Kind, check_size, identify_within};
 use crate::{Result, Simulation};
 
 /// Following a ship has to start soon, so a ship with a longer period than this is not recognised.
@@ -16,9 +16,8 @@ pub struct Motion {
 
 pub fn of(board: &Simulation, bounds: Bounds, progress: &Progress) -> Result<Option<Motion>> {
     let cells = board.cells();
-    let conditions = Conditions::of(&board.spec(), board.generation());
     let Some(live) = cells.count(bounds)?.bounds.filter(|&live| check_size(live).is_ok()) else { return Ok(None) };
-    let found = identify(&cells.read(live)?, live.corner(), conditions, LONGEST_PERIOD, progress)?;
+    let found = identify_within(cells, live, board.generation(), LONGEST_PERIOD, progress)?;
     let way = found.displacement.zip(found.period).filter(|_| found.kind == Kind::Spaceship);
     Ok(way.map(|(way, period)| Motion {
         bounds: live,

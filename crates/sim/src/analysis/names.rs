@@ -27,6 +27,22 @@ pub fn of_object(apgcode: &str, rule: Rule) -> Option<&'static str> {
     NAMES.get(apgcode).copied().filter(|_| is_as_in_life())
 }
 
+/// Gives the name of a pattern that grows. A code of linear growth is specific enough to tell it under any rule.
+pub fn of_growth(apgcode: &str) -> Option<&'static str> {
+    match apgcode {
+        "yl144_1_16_afb5f3db909e60548f086e22ee3353ac" => Some("block-laying switch engine"),
+        "yl384_1_59_7aeb1999980c43b4945fb7fcdb023326" => Some("glider-producing switch engine"),
+        _ => None,
+    }
+}
+
+/// How many kinds of object are known to be commoner than this one in Life's soups. It is `None` for a rare one.
+pub fn commonness_rank(apgcode: &str) -> Option<usize> {
+    static RANKS: LazyLock<HashMap<&str, usize>> =
+        LazyLock::new(|| include_str!("commonest.txt").lines().zip(0..).collect());
+    RANKS.get(apgcode).copied()
+}
+
 /// Gives the name of the built-in pattern that `cells` equal in any orientation. This names patterns with no apgcode.
 pub fn of_built_in(cells: &Shape, rule: Rule) -> Option<&'static str> {
     let coder = Coder::new(rule);

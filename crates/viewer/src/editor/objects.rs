@@ -1,11 +1,13 @@
 //! Asking what one object is, and what all of them are.
 
-use std::sync::Arc;
+use std::{sync::Arc, time::Duration};
 
-use teralife_core::{Bounds, Coord, Generation, Progress, Rule, text::grouped};
+use teralife_core::{Bounds, Coord, Generation, Progress, Rule, SLICE};
 use teralife_sim::{
-    census::{Census, CensusTaker, Ending, SETTLE_LIMIT, object_near},
-    identify::{Conditions, IDENTIFY_LIMIT, Identification, identify, identify_within},
+    Simulation,
+    census::{Census, CensusTaker, Ending, SETTLE_LIMIT, Settling, object_near},
+    identify::{IDENTIFY_LIMIT, Identification, identify_parts, identify_within},
+    plane::{Conditions, Shape},
 };
 
 use super::{Editor, Effect};
@@ -27,10 +29,18 @@ pub struct Identified {
 pub struct BoardCensus {
     pub census: Census,
     pub generation: Generation,
+    /// The rule under which the objects do on the plane what they do on the board.
     pub rule: Rule,
     pub is_of_selection: bool,
     /// A description from which the board's soup can be made again, if the board is an unedited soup.
     pub source: Option<String>,
+}
+
+/// A run of "Settle, then count".
+pub struct SettlingRun {
+    settling: Settling,
+    taker: CensusTaker,
+    first: Generation,
 }
 
 impl Editor {
@@ -39,12 +49,15 @@ impl Editor {
         let generation = self.generation();
         let revision = self.document.revision;
         if let Some(pointer) = pointer.filter(|_| self.tools.selection.is_none()) {
-            let near =
-                self.simulation.inspect(progress, |board| object_near(board.cells(), pointer, NEAR, progress))?;
-            if let Some(shape) = near {
-                let conditions = Conditions::of(&self.spec(), generation);
-                let identification = identify(&shape.cells, shape.corner, conditions, IDENTIFY_LIMIT, progress)?;
-                return Ok(Identified { identification, bounds: shape.bounds(), revision });
+            let (parts, conditions) = self.simulation.inspect(progress, |board| {
+                Ok((
+                    object_near(board.cells(), generation, pointer, NEAR, progress)?,
+                    Conditions::of(board.cells(), generation)?,
+                ))
+            })?;
+            if let Some(bounds) = parts.iter().map(Shape::bounds).reduce(Bounds::union) {
+                let identification = identify_parts(&parts, conditions, IDENTIFY_LIMIT, progress)?;
+                return Ok(Identified { identification, bounds, revision });
             }
         }
         let spec = self.spec();
@@ -69,7 +82,7 @@ impl Editor {
 
     pub(super) fn copy_apgcode(&mut self, pointer: Option<Coord>, progress: &Progress) -> Result<()> {
         let found = self.identified(pointer, progress)?.identification;
-        match found.apgcode.clone().filter(|code| code.starts_with('x')) {
+        match found.apgcode.clone().filter(|code| code.starts_with(['x', 'y'])) {
             Some(code) => {
                 self.notify(format!("copied {code:.60}"));
                 self.effects.push(Effect::Clipboard(code));
@@ -83,34 +96,56 @@ impl Editor {
     pub(super) fn take_census(&mut self, progress: &Progress) -> Result<()> {
         self.pace.stop();
         let selection = self.tools.selection;
-        let census = self.simulation.inspect(progress, |board| Census::take(board.cells(), selection, progress))?;
-        self.report_census(census, selection.is_some());
-        Ok(())
+        let take = |board: &Simulation| Census::take(board.cells(), board.generation(), selection, progress);
+        let census = self.simulation.inspect(progress, take)?;
+        self.report_census(census, selection.is_some())
+    }
+
+    pub fn begin_settling(&mut self) -> Result<SettlingRun> {
+        self.pace.stop();
+        self.tools.pen = None;
+        self.simulation.close_entry();
+        let settling = Settling::new(&self.simulation, SETTLE_LIMIT);
+        Ok(SettlingRun { settling, taker: CensusTaker::new(None)?, first: self.generation() })
+    }
+
+    /// Works for about `budget`, and says whether the run is over. One that fails or is cancelled keeps its generations.
+    pub fn go_on_settling(&mut self, run: &mut SettlingRun, budget: Duration, progress: &Progress) -> Result<bool> {
+        let before = self.generation();
+        let outcome = run.settling.proceed(&mut self.simulation, &run.taker, budget, progress);
+        if self.generation() != before {
+            self.changed();
+        }
+        let Some(settled) = outcome.transpose() else { return Ok(false) };
+        self.simulation.close_entry();
+        self.note_move_from(run.first);
+        let settled = match settled {
+            Ok(settled) => settled,
+            Err(error) => return self.offering_room(Err(error.into())).map(|()| true),
+        };
+        if settled.ending != Ending::Settled {
+            self.notify(settled.ending.describe("the board", self.generation()));
+        }
+        self.report_census(settled.census, false).map(|()| true)
     }
 
     pub(super) fn settle_and_count(&mut self, progress: &Progress) -> Result<()> {
-        self.pace.stop();
-        let first = self.generation();
-        let settled = CensusTaker::new(None)?.settle(&mut self.simulation, SETTLE_LIMIT, progress);
-        // A run that is cancelled keeps its generations.
-        self.changed();
-        self.note_move_from(first);
-        let settled = settled?;
-        if settled.ending != Ending::Settled {
-            self.notify(format!("the board has not settled by generation {}", grouped(self.generation().0)));
-        }
-        self.report_census(settled.census, false);
+        let mut run = self.begin_settling()?;
+        while !self.go_on_settling(&mut run, SLICE, progress)? {}
         Ok(())
     }
 
-    fn report_census(&mut self, census: Census, is_of_selection: bool) {
+    fn report_census(&mut self, census: Census, is_of_selection: bool) -> Result<()> {
+        let conditions =
+            self.simulation.inspect(&Progress::new(), |board| Conditions::of(board.cells(), board.generation()))?;
         let census = BoardCensus {
             census,
             generation: self.generation(),
-            rule: self.spec().rule,
+            rule: conditions.rule,
             is_of_selection,
             source: self.simulation.timeline().soup_description(),
         };
         self.effects.push(Effect::Census(Arc::new(census)));
+        Ok(())
     }
 }

@@ -10,6 +10,7 @@ use teralife_sim::{apgcode::phases, census::Entry};
 use super::{
     Scene,
     canvas::Canvas,
+    census_order::Listing,
     images,
     widgets::{counted, hint},
 };
@@ -24,18 +25,22 @@ const PHASE: Duration = Duration::from_millis(160);
 #[derive(Default)]
 pub struct CensusPage {
     pub census: Option<Arc<BoardCensus>>,
-    rarest_first: bool,
+    listing: Listing,
+    /// The indices of the entries that are listed, in order.
+    rows: Vec<usize>,
     /// The index of the chosen entry, and the index of its marked place.
     chosen: Option<(usize, usize)>,
     /// Each entry's phases, made when the entry comes into view. An object too large for an apgcode has none.
     phases: HashMap<usize, Vec<Bitmap>>,
 }
 
-fn share(count: u64, total: u64) -> String {
-    match count as f64 / total as f64 {
-        share if share < 1e-3 => format!("1 in {}", grouped(total / count)),
+/// Says how many objects of a kind there are, and what share of all.
+fn how_many(count: u64, total: u64) -> String {
+    let share = match count as f64 / total as f64 {
+        share if share < 1e-3 => format!("one in {}", grouped(total / count)),
         share => format!("{:.2}%", 100.0 * share),
-    }
+    };
+    format!("{} found ({share})", grouped(count))
 }
 
 /// Describes where an object is, so that someone else can find it.
@@ -46,7 +51,8 @@ fn provenance(census: &BoardCensus, at: Coord) -> String {
 
 impl CensusPage {
     pub fn take_up(&mut self, census: Option<Arc<BoardCensus>>) {
-        *self = Self { census, rarest_first: self.rarest_first, ..Self::default() };
+        let rows = census.as_ref().map_or_else(Vec::new, |census| self.listing.rows(&census.census.objects));
+        *self = Self { census, listing: self.listing, rows, ..Self::default() };
     }
 
     fn choose(&mut self, entry: usize, place: usize, canvas: &mut Canvas) {
@@ -92,9 +98,9 @@ impl CensusPage {
                 ui.vertical(|ui| {
                     ui.spacing_mut().item_spacing.y = 1.0;
                     ui.add(Label::new(RichText::new(species.title()).strong()).truncate());
-                    ui.label(format!("{}   {}", grouped(*count), share(*count, census.census.total())));
+                    ui.add(Label::new(how_many(*count, census.census.total())).truncate());
                     let code = species.name.map_or("", |_| &species.apgcode);
-                    ui.add(Label::new(RichText::new(code).weak().small()).truncate());
+                    ui.add(Label::new(RichText::new(code).monospace()).truncate());
                 });
             });
         });
@@ -106,7 +112,9 @@ impl CensusPage {
             let fill = ui.visuals().selection.bg_fill.gamma_multiply(if is_chosen { 0.6 } else { 0.25 });
             ui.painter().set(background, egui::Shape::rect_filled(rect, 4.0, fill));
         }
-        row.on_hover_cursor(egui::CursorIcon::PointingHand).clicked()
+        row.on_hover_text(RichText::new(&species.apgcode).monospace())
+            .on_hover_cursor(egui::CursorIcon::PointingHand)
+            .clicked()
     }
 
     fn chosen_object(&mut self, ui: &mut Ui, scene: &mut Scene, census: &BoardCensus) {
@@ -122,7 +130,7 @@ impl CensusPage {
                 scene.ask(Action::CopyText(cells.map(|cells| rle_of(cells, census.rule, &notes)).unwrap_or_default()));
             }
             if ui.button("Copy apgcode").clicked() {
-                scene.ask(Action::CopyText(format!("{}\n#C {}\n", species.apgcode, notes[1])));
+                scene.ask(Action::CopyText(species.apgcode.clone()));
             }
         });
     }
@@ -136,7 +144,7 @@ impl CensusPage {
         let Some(census) = self.census.clone() else {
             return hint(
                 ui,
-                "A census names every still life, oscillator and spaceship. Cells that still burn are left out.",
+                "A census names every still life, oscillator, spaceship, gun and puffer. Cells that still burn are left out.",
             );
         };
         let kinds = census.census.objects.len();
@@ -144,25 +152,30 @@ impl CensusPage {
         ui.label(format!("{} of {}{place}", counted(census.census.total(), "object"), counted(kinds as u64, "kind")));
         let unsettled = counted(census.census.unsettled, "cell");
         hint(ui, format!("At generation {}, with {unsettled} unsettled", grouped(census.generation.0)));
+        if census.census.counts_holes {
+            hint(ui, "The background is alive, so the holes in it are counted.");
+        }
         if kinds == 0 {
             return;
         }
-        ui.horizontal(|ui| {
-            ui.selectable_value(&mut self.rarest_first, false, "Commonest first");
-            ui.selectable_value(&mut self.rarest_first, true, "Rarest first");
-        });
+        if self.listing.show(ui) {
+            self.rows = self.listing.rows(&census.census.objects);
+        }
         ui.allocate_ui(egui::vec2(ui.available_width(), 46.0), |ui| {
             ui.set_min_height(46.0);
             self.chosen_object(ui, scene, &census);
         });
         ui.separator();
-        ScrollArea::vertical().id_salt(self.rarest_first).auto_shrink(false).show_rows(
+        if self.rows.is_empty() {
+            return hint(ui, "The board has none of these.");
+        }
+        ScrollArea::vertical().id_salt(self.listing).auto_shrink(false).show_rows(
             ui,
             ROW_HEIGHT,
-            kinds,
+            self.rows.len(),
             |ui, rows| {
                 for row in rows {
-                    let entry = if self.rarest_first { kinds - 1 - row } else { row };
+                    let entry = self.rows[row];
                     if self.row(ui, scene, &census, entry) {
                         let next = self.chosen.filter(|&(chosen, _)| chosen == entry).map_or(0, |(_, place)| place + 1);
                         self.choose(entry, next, canvas);

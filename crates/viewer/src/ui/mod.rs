@@ -2,6 +2,7 @@
 
 mod board_page;
 mod canvas;
+mod census_order;
 mod census_page;
 mod dialogs;
 mod edge_kinds;

@@ -7,7 +7,7 @@ use teralife_core::{Bitmap, Bounds, Coord};
 use teralife_gpu::render::{Palette, Point};
 
 use super::{Scene, canvas::Canvas, images, look::colour};
-use crate::action::Tool;
+use crate::{action::Tool, ring::Ring};
 
 const SELECTED: Color32 = Color32::from_rgb(0x4d, 0xa3, 0xff);
 /// The tint of hovering cells under a rule with colours of its own. History and the built-in tables have no such pink.
@@ -68,10 +68,11 @@ pub fn show(ui: &Ui, scene: &Scene, canvas: &Canvas) {
         painter.add(Shape::convex_polygon(corners, SELECTED.gamma_multiply(0.25), Stroke::new(1.5, SELECTED)));
     }
     if let Some(object) = canvas.mark {
-        let middle = canvas.position(Point::middle_of(object));
-        let radius = (middle.distance(canvas.position(Point::corners_of(object.widened(1))[0]))).max(14.0);
-        painter.circle_stroke(middle, radius, Stroke::new(5.0, colour(palette.dead)));
-        painter.circle_stroke(middle, radius, Stroke::new(2.0, colour(palette.born)));
+        let ring = Ring::round(object, &canvas.camera, &palette);
+        for (width, shade) in ring.strokes {
+            let radius = ring.radius as f32 / ui.pixels_per_point();
+            painter.circle_stroke(canvas.position(Point::middle_of(object)), radius, Stroke::new(width, colour(shade)));
+        }
     }
     if let Some(ends) = canvas.line() {
         let width = (canvas.camera.scale as f32 * status.tools.brush as f32 / ui.pixels_per_point()).max(1.0);

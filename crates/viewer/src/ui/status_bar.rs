@@ -39,7 +39,7 @@ fn run(ui: &mut Ui, scene: &Scene) {
         let counted_at = format!("{} at generation {}", grouped(count.population), grouped(count.generation.0));
         ui.add_enabled_ui(!is_before_edit, |ui| figure(ui, "Population", text).on_hover_text(counted_at));
     }
-    let generations = if status.pace.is_moving() { generations } else { 0.0 };
+    let generations = if status.pace.is_moving() || status.is_settling { generations } else { 0.0 };
     let speed =
         figure(ui, "Speed", if generations > 0.0 { format!("{} gen/s", rate(generations)) } else { "0 gen/s".into() });
     if !status.board.is_sparse {

@@ -8,7 +8,7 @@ use std::{
 };
 
 use parking_lot::{Condvar, Mutex};
-use teralife_core::{Generation, Progress};
+use teralife_core::{Bounds, Generation, Progress};
 use teralife_gpu::{
     device::OnDevice,
     render::{BoardShades, Camera, Style, Track},
@@ -32,6 +32,8 @@ pub struct Viewpoint {
     /// The track of a followed spaceship, which says where the camera will be at any generation.
     pub track: Option<Track>,
     pub style: Style,
+    /// The object that has a ring round it.
+    pub mark: Option<Bounds>,
     pub budget: Duration,
 }
 
@@ -55,6 +57,7 @@ pub struct Report {
     pub served: usize,
     /// Whether the status alone is worth a frame.
     pub has_news: bool,
+    pub is_job_unfinished: bool,
 }
 
 impl Report {
@@ -154,6 +157,10 @@ impl Mailbox {
         (!contents.is_closed).then(|| Post { commands: contents.commands.len(), viewpoint: contents.viewpoint.take() })
     }
 
+    pub fn take_viewpoint(&self) -> Option<Viewpoint> {
+        self.contents.lock().viewpoint.take()
+    }
+
     pub fn begin_command(&self) -> Option<(Command, Progress)> {
         let mut contents = self.contents.lock();
         if contents.is_save_asking {
@@ -179,10 +186,10 @@ impl Mailbox {
         (self.wake)();
     }
 
-    /// Adds a report to whatever the window has not collected, and ends the job.
+    /// Adds a report to whatever the window has not collected, and ends the job unless the report says otherwise.
     pub fn publish(&self, mut new: Report) {
         let mut contents = self.contents.lock();
-        contents.job = None;
+        contents.job.take_if(|_| !new.is_job_unfinished);
         let report = &mut contents.report;
         // A window that has not collected the last report is about to, or is hidden, so it is not woken again.
         let is_awaited = report.status.is_none();

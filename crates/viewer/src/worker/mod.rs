@@ -50,6 +50,7 @@ struct Worker {
     stepped: u64,
     /// Whether a chore has failed. No chore is tried again until the user has done something.
     is_stuck: bool,
+    is_settling: bool,
 }
 
 /// Starts the thread. Autosaves go in `autosaves`, and `wake` is called whenever there is a new report.
@@ -69,6 +70,7 @@ pub fn spawn(mut editor: Editor, autosaves: Option<PathBuf>, wake: Waker) -> Res
         report: Report::default(),
         stepped: 0,
         is_stuck: false,
+        is_settling: false,
     };
     let leftover = worker.autosave.leftover.as_ref().and_then(|claim| draft::written_at(&claim.folder));
     worker.report.events.extend(leftover.map(|written| Event::Ask(Dialog::Restore(written))));
@@ -82,8 +84,7 @@ impl Worker {
         priority::yield_to_window();
         let mut patience = Some(Duration::ZERO);
         while let Some(post) = self.mailbox.receive(patience) {
-            self.wants_shades |= post.viewpoint.is_some();
-            self.viewpoint = post.viewpoint.or(self.viewpoint);
+            self.take_up_viewpoint(post.viewpoint);
             // Commands that come meanwhile wait for the chores, so that a stream of them cannot freeze the picture.
             for _ in 0..post.commands {
                 let Some((command, progress)) = self.mailbox.begin_command() else { break };
@@ -111,6 +112,16 @@ impl Worker {
         }
     }
 
+    fn take_up_viewpoint(&mut self, viewpoint: Option<Viewpoint>) {
+        self.wants_shades |= viewpoint.is_some();
+        self.viewpoint = viewpoint.or(self.viewpoint);
+    }
+
+    /// The work that fits in one of the window's frames.
+    fn budget(&self) -> Duration {
+        self.viewpoint.map_or(SLICE, |viewpoint| viewpoint.budget)
+    }
+
     /// Does the work, and reports an error or a panic. Even after a panic the user must be able to save the board.
     fn guarded<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T>) -> Option<T> {
         match catch_unwind(AssertUnwindSafe(|| work(self))).unwrap_or(Err(CoreError::Panic.into())) {
@@ -130,14 +141,19 @@ impl Worker {
         }
         let recorded_frames = self.recorder.as_ref().map(Recorder::frames);
         let is_checking_card = self.trial.is_some();
-        self.report.status =
-            Some(Status { recorded_frames, is_checking_card, stepped: self.stepped, ..Status::of(&self.editor) });
+        self.report.status = Some(Status {
+            recorded_frames,
+            is_checking_card,
+            is_settling: self.is_settling,
+            stepped: self.stepped,
+            ..Status::of(&self.editor)
+        });
         self.mailbox.publish(std::mem::take(&mut self.report));
     }
 
     /// Does about a frame's work. Returns how long until there is more, if there will be.
     fn do_chores(&mut self) -> Result<Option<Duration>> {
-        let budget = self.viewpoint.map_or(SLICE, |viewpoint| viewpoint.budget);
+        let budget = self.budget();
         if self.editor.simulation.is_behind() {
             return self.catch_up(budget).map(|()| Some(Duration::ZERO));
         }

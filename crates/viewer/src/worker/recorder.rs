@@ -10,6 +10,7 @@ use super::Viewpoint;
 use crate::{
     Error, Result,
     editor::{Editor, short_name},
+    ring::Ring,
 };
 
 const FRAMES_A_SECOND: f64 = 25.0;
@@ -21,7 +22,7 @@ fn image_renderer(editor: &Editor, camera: &Camera) -> Result<(ImageRenderer, Si
 
 pub fn screenshot(
     editor: &mut Editor,
-    Viewpoint { camera, style, .. }: &Viewpoint,
+    Viewpoint { camera, style, mark, .. }: &Viewpoint,
     on_screen: Option<BoardShades>,
     path: &Path,
 ) -> Result<()> {
@@ -30,7 +31,10 @@ pub fn screenshot(
     }
     let (mut renderer, _) = image_renderer(editor, camera)?;
     on_screen.into_iter().for_each(|shades| renderer.borrow_activity(shades));
-    Ok(save_png(&renderer.take(&mut editor.simulation, editor.document.revision, camera, style)?, path)?)
+    let mut image = renderer.take(&mut editor.simulation, editor.document.revision, camera, style)?;
+    let width = image.width() as usize;
+    mark.iter().for_each(|&object| Ring::round(object, camera, &style.palette).draw(&mut image, width));
+    Ok(save_png(&image, path)?)
 }
 
 pub struct Recorder {

@@ -61,12 +61,35 @@ impl Worker {
                 }
             }
             (Command::DiscardDraft, _) => self.autosave.leftover.take().into_iter().for_each(|claim| claim.discard()),
+            (Command::SettleAndCount, _) => {
+                self.is_settling = true;
+                let outcome = self.settle_in_view(progress);
+                self.is_settling = false;
+                outcome?
+            }
             (Command::LeaveFailedDevice, _) => self.editor.simulation.leave_failed_device()?,
             (Command::Quit, _) => self.quit(),
             (Command::Confirmed(command), _) if *command == Command::Quit => self.quit(),
             (command, _) => self.editor.execute(command, progress)?,
         }
         Ok(())
+    }
+
+    /// Settles the board and counts it, and gives the window new shades between the slices.
+    fn settle_in_view(&mut self, progress: &Progress) -> Result<()> {
+        let mut run = self.editor.begin_settling()?;
+        loop {
+            self.take_up_viewpoint(self.mailbox.take_viewpoint());
+            let first = self.editor.generation();
+            if !self.shading.is_refreshing() && self.editor.go_on_settling(&mut run, self.budget(), progress)? {
+                return Ok(());
+            }
+            self.stepped = self.stepped.wrapping_add(first.until(self.editor.generation()));
+            self.shade(self.budget() / 2)?;
+            self.record();
+            self.report.is_job_unfinished = true;
+            self.publish();
+        }
     }
 
     fn quit(&mut self) {

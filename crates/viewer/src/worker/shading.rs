@@ -55,7 +55,7 @@ impl Shading {
         self.downsampler.peek(|downsampler| downsampler.shades())
     }
 
-    fn is_refreshing(&self) -> bool {
+    pub fn is_refreshing(&self) -> bool {
         self.downsampler.peek(|downsampler| downsampler.overview.is_refreshing()) == Some(true)
     }
 
@@ -116,8 +116,9 @@ impl Worker {
         let is_wanted = self.wants_shades || self.shading.is_refreshing();
         let Some(viewpoint) = self.present_viewpoint().filter(|_| is_wanted) else { return Ok(false) };
         let viewpoint = Viewpoint { budget, ..viewpoint };
-        // A stroke asks for many small edits, which a refresh would hold up.
-        let idle = if self.editor.is_drawing() { Some(Duration::ZERO) } else { self.editor.pace.wait() };
+        // A refresh would hold up the many small edits of a stroke, or a run that is to settle.
+        let idle =
+            if self.editor.is_drawing() || self.is_settling { Some(Duration::ZERO) } else { self.editor.pace.wait() };
         let moment = Moment { revision: self.editor.document.revision, era: self.editor.document.era, idle };
         let simulation = &mut self.editor.simulation;
         let changes = simulation.inspect(&Progress::new(), |board| self.shading.work(board, &moment, &viewpoint))?;

@@ -49,12 +49,64 @@ fn a_find_is_copied_with_its_seed_and_place_and_pastes_back() {
     viewer.order(Command::Randomise(Soup::new(0.5, 7), None)).type_keys("c").click("Settle, then count");
     assert!(viewer.shows("with 0 cells unsettled"));
     viewer.click("Find block").landed_mark();
-    for button in ["Copy RLE", "Copy apgcode"] {
-        let text = viewer.copied_by(button);
-        assert!(text.contains("seed 7, density 0.5") && text.contains("B3/S23:P64,64"), "{text}");
-        let pasted = teralife_testing::read(text);
-        assert_eq!(pasted.population, 4);
+    let text = viewer.copied_by("Copy RLE");
+    assert!(text.contains("seed 7, density 0.5") && text.contains("B3/S23:P64,64"), "{text}");
+    assert_eq!(teralife_testing::read(text).population, 4);
+    assert_eq!(viewer.copied_by("Copy apgcode"), "xs4_33");
+}
+
+#[test]
+fn the_kinds_are_filtered_and_sorted() {
+    let mut viewer = Viewer::new();
+    viewer.paste("xs4_33", -25, -25).paste("xs4_33", -15, -25).paste("xs9_178ko", 0, -25).paste("xs7_2596", 20, -25);
+    viewer.paste("xp15_4r4z4r4", -15, 0).paste("xq4_153", 20, 20).type_keys("c").click("Count now");
+    let first = |viewer: &mut Viewer| {
+        let rows = egui_kittest::kittest::Queryable::query_all_by_label_contains(&viewer.0, "Find ");
+        rows.map(|row| egui_kittest::kittest::NodeT::accesskit_node(&row).label().unwrap()).next().unwrap_or_default()
+    };
+    assert!(viewer.shows("2 found (33.33%)"));
+    for (choice, row) in [
+        ("Commonest", "Find block"),
+        ("Rarest", "Find pentadecathlon"),
+        ("Still lifes", "Find trans-boat with tail"),
+        ("Ships", "Find glider"),
+        ("Growing", ""),
+        ("All", "Find pentadecathlon"),
+        ("Commonest", "Find block"),
+        ("Period", "Find pentadecathlon"),
+        ("Still lifes", "Find block"),
+        ("Size", "Find trans-boat with tail"),
+    ] {
+        assert_eq!(first(viewer.click(choice)), row, "{choice}");
     }
+}
+
+#[test]
+fn a_screenshot_of_a_find_has_its_ring() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut viewer = Viewer::new();
+    viewer.paste("xs4_33", 0, 0).type_keys("c").click("Count now").click("Find block").landed_mark();
+    let ring_pixels = |viewer: &mut Viewer| {
+        let path = folder.path().join("find.png");
+        viewer.settle().order(Command::Screenshot(path.clone()));
+        let born = viewer.0.state().settings.style.palette.born;
+        image::open(path).unwrap().into_rgb8().pixels().filter(|pixel| pixel.0 == born).count()
+    };
+    let with_ring = ring_pixels(&mut viewer);
+    viewer.0.state_mut().panels.canvas.mark = None;
+    assert!(with_ring > 50 + ring_pixels(&mut viewer));
+}
+
+#[test]
+fn a_board_is_shown_while_it_settles() {
+    let mut viewer = Viewer::new();
+    viewer.order(Command::New("1024".parse().unwrap(), teralife_core::Topology::TORUS));
+    viewer.order(Command::Randomise(Soup::new(0.5, 1), None));
+    let context = viewer.0.ctx.clone();
+    viewer.0.state_mut().request(&context, Action::Do(Command::SettleAndCount));
+    viewer.until(|viewer| viewer.status().is_settling && viewer.status().board.generation.0 > 0);
+    viewer.settle();
+    assert!(!viewer.status().is_settling && viewer.shows("with 0 cells unsettled"));
 }
 
 #[test]

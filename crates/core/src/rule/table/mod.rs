@@ -4,6 +4,7 @@
 mod bits;
 pub mod circuit;
 mod hensel;
+mod isotropic;
 mod map;
 mod parse;
 mod print;

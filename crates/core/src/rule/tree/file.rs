@@ -105,12 +105,12 @@ impl TreeRule {
     pub fn read(name: &str, text: &str) -> Result<Self, RuleFileError> {
         let missing = RuleFileError { line: 1, cause: "it has neither a @TABLE nor a @TREE".into() };
         let (head, lines) = section(text, &["@TABLE", "@TREE"]).ok_or(missing)?;
-        let lookup = if head.text.starts_with("@TABLE") {
-            table::read(head, lines)?
+        let (lookup, stated_symmetry) = if head.text.starts_with("@TABLE") {
+            (table::read(head, lines.clone())?, Some(table::stated_symmetry(head, lines)?))
         } else {
-            Lookup::Tree(read_tree(head, lines)?)
+            (Lookup::Tree(read_tree(head, lines)?), None)
         };
-        let mut rule = Self { source: Some(text.into()), ..Self::new(name, lookup) };
+        let mut rule = Self { source: Some(text.into()), stated_symmetry, ..Self::new(name, lookup) };
         rule.take_looks(text);
         Ok(rule)
     }

@@ -70,6 +70,9 @@ pub struct TreeRule {
     /// The rule in a form that gives a circuit, if the rule is simple enough.
     pub counting: Option<Counting>,
     strides: OnceLock<Vec<Stride>>,
+    /// The symmetry that the rule's table states, if it has a table.
+    stated_symmetry: Option<table::Symmetry>,
+    pub(super) symmetries: OnceLock<Vec<super::Symmetry>>,
 }
 
 /// Rules are compared by address, since there is only one copy of each.
@@ -92,7 +95,36 @@ impl TreeRule {
             counting: if let Lookup::Tree(tree) = &lookup { Counting::of(tree) } else { None },
             lookup,
             strides: OnceLock::new(),
+            stated_symmetry: None,
+            symmetries: OnceLock::new(),
         }
+    }
+
+    /// Whether a cell's next state is the same when its neighbours are moved by `turn`. Unless a table says so, every
+    /// case is tried, and a rule with too many is taken not to be symmetric.
+    pub(super) fn is_symmetric_under(&self, turn: impl Fn([i64; 2]) -> [i64; 2]) -> bool {
+        const MOST_CASES: u64 = 1 << 22;
+        let places = self.lookup.places();
+        let index_of = |[x, y]: [i64; 2]| places.iter().position(|&place| place == (x, y));
+        let Some(order) = places.iter().map(|&(x, y)| index_of(turn([x, y]))).collect::<Option<Vec<_>>>() else {
+            return false;
+        };
+        if order.is_sorted() || self.stated_symmetry.is_some_and(|stated| stated.has(&order)) {
+            return true;
+        }
+        let Lookup::Tree(tree) = &self.lookup else { return false };
+        let base = u64::from(tree.states);
+        let cases = base.saturating_pow(places.len() as u32);
+        let is_kept = |case: u64| {
+            let mut states = [0; 9];
+            states.iter_mut().fold(case, |rest, state| {
+                *state = rest % base;
+                rest / base
+            });
+            let descend = |node: u32, index: usize| tree.entries[node as usize + states[index] as usize];
+            (0..order.len()).fold(tree.root, descend) == order.iter().copied().fold(tree.root, descend)
+        };
+        cases <= MOST_CASES && (0..cases).all(is_kept)
     }
 
     /// The rule's tree as a few large lookups. A rule that is held as masks has none.

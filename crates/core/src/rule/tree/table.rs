@@ -19,7 +19,7 @@ const SHORT_WORK: u64 = 1 << 23;
 const LONG_WORK: u64 = 1 << 26;
 
 #[derive(Clone, Copy)]
-struct Symmetry {
+pub struct Symmetry {
     rotations: usize,
     reflects: bool,
     permutes: bool,
@@ -40,6 +40,14 @@ impl Symmetry {
     /// The number of variants of each transition. Under `permute` there is one, as the orders are not written out.
     fn count(self) -> usize {
         self.rotations << usize::from(self.reflects)
+    }
+
+    /// Whether the symmetry includes this `order` of a cell and its neighbours.
+    pub fn has(self, order: &[usize]) -> bool {
+        let numbered = Transition { inputs: std::array::from_fn(|place| place as u32), output: 0 };
+        let is_order =
+            |variant: Transition| order.iter().zip(variant.inputs).all(|(&place, input)| place == input as usize);
+        self.permutes || self.variants(numbered, order.len() - 1).any(is_order)
     }
 
     fn variants(self, transition: Transition, neighbours: usize) -> impl Iterator<Item = Transition> {
@@ -215,6 +223,13 @@ fn transitions<'a>(head: Line, lines: impl Iterator<Item = Line<'a>> + Clone) ->
     }
     let Description { states, places, symmetry } = description;
     Ok(Transitions::new(states, places, symmetry.permutes, table.sets, table.transitions))
+}
+
+pub fn stated_symmetry<'a>(
+    head: Line,
+    lines: impl Iterator<Item = Line<'a>> + Clone,
+) -> Result<Symmetry, RuleFileError> {
+    Ok(Description::read(head, lines)?.symmetry)
 }
 
 pub fn read<'a>(head: Line, lines: impl Iterator<Item = Line<'a>> + Clone) -> Result<Lookup, RuleFileError> {

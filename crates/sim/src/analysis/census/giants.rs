@@ -2,7 +2,7 @@
 
 use teralife_core::{Bounds, Coord};
 
-use super::{Entry, Place, Species, Totals, tile_view::BoardCell};
+use super::{Entry, Place, Species, Totals, unfolded::BoardCell};
 use crate::{
     apgcode::with_prefix,
     plane::{groups, hull},
@@ -30,12 +30,13 @@ impl Summary {
         }
     }
 
-    fn entry(self) -> Option<Entry> {
+    fn entry(self, stride: u64) -> Option<Entry> {
         let first = self.first.filter(|_| self.is_whole)?;
         let place = Place { at: Coord::new(first.column, first.row), bounds: self.bounds? };
-        let period = if self.oscillates { 2 } else { 1 };
+        let period = stride * if self.oscillates { 2 } else { 1 };
         let apgcode = with_prefix(None, period, false, self.population);
-        Some(Entry { species: Species { apgcode, name: None, period, moves: false }, count: 1, places: vec![place] })
+        let species = Species { apgcode, name: None, period, moves: false, grows: false, population: self.population };
+        Some(Entry { species, count: 1, places: vec![place] })
     }
 }
 
@@ -63,7 +64,8 @@ impl Giants {
     }
 
     /// Adds the whole giants to `totals`, and returns the population of the other giants, which counts as unsettled.
-    pub fn count(self, totals: &mut Totals) -> u64 {
+    /// A step was `stride` generations.
+    pub fn count(self, totals: &mut Totals, stride: u64) -> u64 {
         let Self { mut summaries, mut inner, outer } = self;
         inner.sort_unstable();
         let count = summaries.len();
@@ -75,7 +77,7 @@ impl Giants {
         let mut unsettled = 0;
         for members in groups(count, links) {
             let Some(giant) = members.iter().map(|&member| summaries[member]).reduce(Summary::plus) else { continue };
-            match giant.entry() {
+            match giant.entry(stride) {
                 Some(entry) => totals.add(entry),
                 None => unsettled += giant.population,
             }

@@ -14,11 +14,9 @@ use super::{
 };
 use crate::{
     Result,
+    analysis::lookahead::DISTURBED_WITHIN,
     plane::{Cluster, Shape, ShapeStepper, grown, hull},
 };
-
-/// An island within this many cells (times the rule's range) of a changing cell has not settled.
-pub const DISTURBED_WITHIN: u32 = 8;
 
 fn every_word(_row: u32, _index: usize) -> u64 {
     u64::MAX
@@ -46,7 +44,7 @@ fn fragment_of(island: &Cluster, view: &TileView, next: &Shape) -> Fragment {
         let mut cells = Vec::new();
         for side in sides(bounds) {
             let parts = phases.each_ref().map(|phase| phase.cropped(side));
-            cells.extend(Shape::union(&parts).live().map(|(place, _)| view.counted_cell(place)));
+            cells.extend(Shape::union(&parts).live().map(|(place, _)| view.layout.counted_cell(place)));
         }
         cells
     };
@@ -54,7 +52,7 @@ fn fragment_of(island: &Cluster, view: &TileView, next: &Shape) -> Fragment {
     let beyond = cells_along(grown(view.tile, 1));
     let summary = Summary {
         population: own[0].population(),
-        first: own[0].live().next().and_then(|(place, _)| view.counted_cell(place)),
+        first: own[0].live().next().and_then(|(place, _)| view.layout.counted_cell(place)),
         bounds: hull([own[0].bounds()]),
         oscillates: own[0] != own[1],
         is_whole: !beyond.contains(&None),
@@ -77,7 +75,7 @@ pub fn count(
     let is_in_tile = |&tile: &_| mask.stats_of(tile).population > 0;
     let Some(tile) = view.part(view.tile).filter(is_in_tile) else { return Ok(Vec::new()) };
     let mut disturbed =
-        changed.cropped(grown(next.bounds(), -view.rim)).halo(DISTURBED_WITHIN * view.rule.range()).view(next.bounds());
+        changed.cropped(grown(next.bounds(), -view.rim)).halo(DISTURBED_WITHIN * view.range).view(next.bounds());
 
     // The disturbed islands are removed, and any island that has a bond to one of them is disturbed as well.
     let mut burning = Shape { corner: next.corner, cells: Bitmap::new(whole.width, whole.height, 1) };
@@ -85,7 +83,7 @@ pub fn count(
     Cluster::take_each::<1>(&mut mask, whole, seeds, |island| island.add_to(&mut burning.cells));
     disturbed = burning.halo(1).view(next.bounds());
 
-    let stepper = catalogue.stepper.with_walls(view.walls);
+    let stepper = catalogue.stepper.with_walls(view.layout.walls);
     let mut bonded = Shape { corner: next.corner, cells: mask };
     loop {
         progress.check()?;

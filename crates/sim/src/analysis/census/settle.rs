@@ -1,137 +1,268 @@
-//! Runs a board until only periodic objects are left.
+//! Runs a board until it has settled.
+//!
+//! A proof of that costs more than thousands of generations. The run therefore only counts the cells at its pauses, and
+//! looks for a proof when the population comes again, or when the run has doubled.
 
-use std::{
-    ops::ControlFlow,
-    time::{Duration, Instant},
+use std::time::{Duration, Instant};
+
+use rustc_hash::FxHashMap;
+use teralife_core::{Bounds, Cells, Coord, Generation, LiveCells, Progress, SLICE, text::grouped};
+
+use super::{
+    Census, CensusTaker, Entry, Place, Species,
+    examination::FULL_BUDGET,
+    future::{Appraisal, Future},
 };
-
-use teralife_core::{Bounds, Cells, Progress};
-
-use super::{Census, CensusTaker, Purpose, tile_view::covered_part, tiles};
-use crate::{Next, Result, Simulation};
+use crate::{
+    Result, Simulation, Task,
+    analysis::growth::{Sample, is_exploding, law},
+};
 
 /// The default number of generations after which settling gives up.
 pub const SETTLE_LIMIT: u64 = 100_000;
-/// The board is examined at multiples of this many generations, so that most oscillators are in one phase each time.
+/// The run pauses at multiples of this many generations, so that most oscillators are in one phase each time.
 const BEAT: u64 = 240;
-/// A census of a fire is slow, so up to this many in a row are skipped while the population plainly changes, and any
-/// number while it falls below its lowest by as much as a large fire.
-const MOST_GLANCES: u32 = 3;
-/// A tile burns for good if it has `LARGE_FIRE` unsettled cells after at least `LONG_RUN` generations, and their number
-/// has hardly shrunk in the later half of the run.
-const LARGE_FIRE: u64 = 20_000;
-const LONG_RUN: u64 = 4000;
+/// A population is compared with so many earlier ones.
+const REMEMBERED: usize = 4;
+/// The work that any look ahead gets, in the unit of a stepped word.
+const LEAST_BUDGET: u64 = 1 << 21;
+/// One that is made because the run has doubled gets more for each generation: this much, and one for each `CELLS_A_WORD`
+/// of the board's cells.
+const BUDGET_A_GENERATION: u64 = 512;
+const CELLS_A_WORD: u64 = 1 << 13;
+/// A replicator hides what is left of the fire that made it, so it is not accepted before this many generations.
+const REPLICATOR_WAIT: u64 = 4096;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Ending {
     Settled,
-    /// A large part of the board keeps changing, and is not getting smaller.
-    KeepsBurning,
+    /// The board repeats as a whole, but some of its cells belong to no object, as when they go right round it.
+    Repeats,
+    /// The pattern grows in every direction, and is counted as one object.
+    Explodes,
     ReachedLimit,
+}
+
+impl Ending {
+    /// Says how a run ended at `generation`, with `subject` for the board.
+    pub fn describe(self, subject: &str, generation: Generation) -> String {
+        let generation = grouped(generation.0);
+        match self {
+            Self::Settled => format!("{subject} has settled by generation {generation}"),
+            Self::Repeats => format!("{subject} repeats by generation {generation}, but is not made of objects alone"),
+            Self::Explodes => format!("{subject} explodes, and was stopped at generation {generation}"),
+            Self::ReachedLimit => format!("{subject} has not settled by generation {generation}"),
+        }
+    }
 }
 
 pub struct Settled {
     pub ending: Ending,
     /// The census of the generation at which the run ended.
     pub census: Census,
-    /// The time that the last census took, without the run.
+    /// The time that the run and its censuses took.
     pub time: Duration,
 }
 
-fn has_same_counts(a: &Census, b: &Census) -> bool {
-    a.objects
-        .iter()
-        .map(|entry| (&entry.species, entry.count))
-        .eq(b.objects.iter().map(|entry| (&entry.species, entry.count)))
+/// The time that ships take to go round a board and be back in their places, if they meet nothing.
+struct Lap {
+    ends: u64,
+    /// The board's fingerprint and its number of objects at the lap's start.
+    fingerprint: u64,
+    objects: u64,
 }
 
-/// What one examination of the board leaves for the next.
-#[derive(Default)]
-struct Watch {
-    population: Option<u64>,
-    lowest_population: Option<u64>,
-    glances: u32,
-    /// The tile that was last found not to have settled.
-    fire: Option<Bounds>,
-    /// For each examination, the generations run so far and the unsettled cells that were found in one tile.
-    fire_sizes: Vec<(u64, u64)>,
-    /// The last census, if it had nothing unsettled.
-    clean: Option<Census>,
+/// A run that is to settle a board. Its generations are counted from its first.
+pub struct Settling {
+    first: Generation,
+    limit: u64,
+    start: Instant,
+    next_pause: u64,
+    first_cells: LiveCells,
+    /// The population at each pause.
+    samples: Vec<Sample>,
+    /// The first pause at which a bounded board was seen to have each fingerprint.
+    fingerprints: FxHashMap<u64, u64>,
+    /// The generation at which a proof is looked for whatever the population does.
+    next_proof: u64,
+    /// The generation before which the board is known not to settle.
+    changes_until: u64,
+    lap: Option<Lap>,
+    /// The number of objects at the start of the last lap that did not bring the board back.
+    failed_lap: Option<u64>,
+    /// The number of proofs that have run out of work since the population last changed.
+    failures: u32,
+    /// The greatest change in the population from one pause to the next, and the share of the run that seems done.
+    greatest_change: u64,
+    done: f64,
 }
 
-impl Watch {
-    fn is_plainly_changing(&mut self, population: u64) -> bool {
-        let last = self.population.replace(population);
-        let is_changing = last.is_some_and(|last| last.abs_diff(population) > 100 + population / 500);
-        self.glances = if is_changing && self.glances < MOST_GLANCES { self.glances + 1 } else { 0 };
-        // Oscillators can make the population change for ever, but they cannot make it fall for ever.
-        let is_falling = self.lowest_population.is_some_and(|lowest| population + LARGE_FIRE <= lowest);
-        self.lowest_population = Some(population.min(self.lowest_population.unwrap_or(u64::MAX)));
-        self.glances > 0 || is_falling
+/// The census of a board that is one explosion.
+fn explosion(board: &Simulation) -> Result<Census> {
+    let live = board.cells().count_all()?;
+    let Some(bounds) = live.bounds else { return Ok(Census::default()) };
+    let top = board.cells().count(Bounds { height: 1, ..bounds })?.bounds.map_or(Coord::default(), Bounds::corner);
+    let population = live.population.try_into().unwrap_or(u64::MAX);
+    let species =
+        Species { apgcode: law::EXPLOSIVE.into(), name: None, period: 0, moves: false, grows: true, population };
+    Ok(Census {
+        objects: vec![Entry { species, count: 1, places: vec![Place { at: top, bounds }] }],
+        ..Census::default()
+    })
+}
+
+/// The census of a board that repeats although its ships cannot be shown to miss all else. Any object may be a mere part.
+fn without_parts(census: Census, cells: &dyn Cells) -> Result<Census> {
+    if census.objects.iter().all(|entry| !entry.species.moves && !entry.species.grows) {
+        return Ok(census);
+    }
+    let alive = cells.count_all()?.population as u64;
+    let unsettled = if census.counts_holes { cells.spec().size().cells() - alive } else { alive };
+    Ok(Census { objects: Vec::new(), unsettled, ..census })
+}
+
+impl Settling {
+    /// A run of at most `limit` generations.
+    pub fn new(simulation: &Simulation, limit: u64) -> Self {
+        let first = simulation.generation();
+        Self {
+            first,
+            limit: limit.min(first.until(Generation(u64::MAX))),
+            start: Instant::now(),
+            next_pause: 0,
+            first_cells: LiveCells::default(),
+            samples: Vec::new(),
+            fingerprints: FxHashMap::default(),
+            next_proof: 0,
+            changes_until: 0,
+            lap: None,
+            failed_lap: None,
+            failures: 0,
+            greatest_change: 0,
+            done: 0.0,
+        }
     }
 
-    fn keeps_burning(&mut self, run: u64, size: u64) -> bool {
-        self.fire_sizes.push((run, size));
-        let earlier = self.fire_sizes.iter().rfind(|&&(then, _)| then <= run / 2);
-        run >= LONG_RUN && size >= LARGE_FIRE && earlier.is_some_and(|&(_, earlier)| size >= earlier - earlier / 10)
+    /// Steps for about `budget`, takes a census if one is due, and gives the outcome once there is one.
+    pub fn proceed(
+        &mut self,
+        simulation: &mut Simulation,
+        taker: &CensusTaker,
+        budget: Duration,
+        progress: &Progress,
+    ) -> Result<Option<Settled>> {
+        let run = self.first.until(simulation.generation());
+        let share = self.done.max(run as f64 / self.limit.max(1) as f64);
+        progress.report((share * 1e3) as u64, 1000).inspect_err(|_| simulation.cancel())?;
+        if run < self.next_pause {
+            simulation.submit(Task::Run(self.next_pause - run));
+            if simulation.poll(budget, &progress.part())?.is_pending() {
+                return Ok(None);
+            }
+        }
+        let run = self.next_pause;
+        let outcome = simulation.inspect(progress, |board| self.pause(board, taker, run, &progress.part()))?;
+        let next = (run + 1).saturating_add(run / 8).checked_next_multiple_of(BEAT).unwrap_or(u64::MAX);
+        self.next_pause = next.min(self.lap.as_ref().map_or(u64::MAX, |lap| lap.ends)).min(self.limit);
+        Ok(outcome.map(|(ending, census)| Settled { ending, census, time: self.start.elapsed() }))
+    }
+
+    /// Notes the population, and says whether it has been the same lately.
+    fn sample(&mut self, run: u64, live: LiveCells) -> bool {
+        let population = live.population.try_into().unwrap_or(u64::MAX);
+        self.first_cells = if run == 0 { live } else { self.first_cells };
+        // A pause is begun again if the device fails.
+        self.samples.pop_if(|last| last.time == run);
+        let is_level = self.samples.iter().rev().take(REMEMBERED).any(|earlier| earlier.population == population);
+        self.samples.push(Sample { time: run, population });
+
+        // The number of fires halves at even intervals, so the logarithm of the population's changes falls steadily to 0.
+        let recent = &self.samples[self.samples.len().saturating_sub(3)..];
+        if let Some(change) = recent.windows(2).map(|pair| pair[0].population.abs_diff(pair[1].population)).max() {
+            self.greatest_change = self.greatest_change.max(change);
+            self.done =
+                self.done.max(0.99 * (1.0 - (change as f64).ln_1p() / (self.greatest_change as f64 + 1.0).ln_1p()));
+        }
+        is_level
+    }
+
+    fn pause(
+        &mut self,
+        board: &Simulation,
+        taker: &CensusTaker,
+        run: u64,
+        progress: &Progress,
+    ) -> Result<Option<(Ending, Census)>> {
+        let cells = board.cells();
+        let is_level = self.sample(run, cells.count_all()?);
+        self.failures = if is_level { self.failures } else { 0 };
+        let halfway_and_last = [self.samples.partition_point(|sample| sample.time < run / 2), self.samples.len() - 1];
+        if cells.spec().is_plane()
+            && is_exploding(self.first_cells, halfway_and_last.map(|index| self.samples[index]), cells)?
+        {
+            return Ok(Some((Ending::Explodes, explosion(board)?)));
+        }
+        let ended_lap = self.lap.take_if(|lap| lap.ends == run);
+        let is_back =
+            ended_lap.as_ref().map_or(Ok(false), |lap| cells.fingerprint().map(|now| now == lap.fingerprint))?;
+        self.failed_lap = ended_lap.map(|lap| lap.objects).or(self.failed_lap);
+        let may_repeat = is_level && run.is_multiple_of(2) && !cells.spec().grows() && self.lap.is_none();
+        let repeats = is_back || may_repeat && *self.fingerprints.entry(cells.fingerprint()?).or_insert(run) < run;
+        let is_last = repeats || run >= self.limit;
+        let is_due = run >= self.next_proof;
+        let is_promising = is_level && self.failures <= (FULL_BUDGET / LEAST_BUDGET).ilog2();
+        if !is_last && (run < self.changes_until || !is_promising && !is_due) {
+            return Ok(None);
+        }
+        let size = cells.stored_cells();
+        // On the plane, what never stops is usually a grower, and takes longer to be recognised.
+        let least = if is_due && cells.spec().is_plane() { 8 * LEAST_BUDGET } else { LEAST_BUDGET };
+        let earned = if is_due { run.saturating_mul(BUDGET_A_GENERATION + size / CELLS_A_WORD) } else { 0 };
+        let budget = (least + size / 8).saturating_mul(1 << self.failures.min(16)).saturating_add(earned);
+        let budget = if is_last { FULL_BUDGET } else { budget.min(FULL_BUDGET) };
+        let Appraisal { future, census, growers, .. } =
+            taker.appraise(cells, board.generation(), budget, is_last, progress)?;
+        if growers.iter().any(|grower| grower.is_explosion) {
+            return Ok(Some((Ending::Explodes, explosion(board)?)));
+        }
+        let is_too_soon = run < REPLICATOR_WAIT && growers.iter().any(|grower| grower.apgcode == law::REPLICATOR);
+        self.next_proof = if is_due { run.saturating_mul(2).max(1) } else { self.next_proof };
+        match (future, census) {
+            (Future::Settled, Some(census)) if is_last || !is_too_soon => return Ok(Some((Ending::Settled, census))),
+            (Future::SettledIfRepeats(_), Some(census)) if is_back => return Ok(Some((Ending::Settled, census))),
+            (Future::SettledIfRepeats(lap), Some(census))
+                if run < self.limit && !(repeats && self.failed_lap == Some(census.total())) =>
+            {
+                if self.lap.as_ref().is_none_or(|lap| lap.objects != census.total()) {
+                    self.lap = Some(Lap {
+                        ends: run.saturating_add(lap),
+                        fingerprint: cells.fingerprint()?,
+                        objects: census.total(),
+                    });
+                }
+                self.failures += 1;
+            }
+            (_, Some(census)) if repeats => {
+                let census = without_parts(census, cells)?;
+                return Ok(Some((if census.unsettled == 0 { Ending::Settled } else { Ending::Repeats }, census)));
+            }
+            (_, Some(census)) if is_last => return Ok(Some((Ending::ReachedLimit, census))),
+            (Future::Settled, _) => self.changes_until = REPLICATOR_WAIT,
+            (Future::Changes(generations), _) => self.changes_until = run.saturating_add(generations - generations / 8),
+            _ => self.failures += u32::from(is_level),
+        }
+        Ok(None)
     }
 }
 
 impl CensusTaker {
-    /// Gives the census if every tile has settled, and otherwise the unsettled population of a tile that has not.
-    fn census_or_fire(&self, cells: &dyn Cells, watch: &mut Watch, progress: &Progress) -> Result<Result<Census, u64>> {
-        let board = covered_part(cells)?;
-        let count = |tiles: &[Bounds]| self.count_tiles(cells, board, tiles, Purpose::FindFire, progress);
-        // The tile that was unsettled last time is the likeliest to be unsettled now, so it is tried first.
-        let last_fire = watch.fire.take().and_then(|fire| fire.intersect(board));
-        let mut outcome = count(last_fire.as_slice())?;
-        if outcome.is_continue() {
-            outcome = count(&tiles(cells, board)?)?;
-        }
-        Ok(match outcome {
-            ControlFlow::Break((tile, unsettled)) => {
-                watch.fire = Some(tile);
-                Err(unsettled)
-            }
-            ControlFlow::Continue(census) if census.unsettled > 0 => Err(census.unsettled),
-            ControlFlow::Continue(census) => Ok(census),
-        })
-    }
-
-    /// Runs for at most `limit` generations, until nothing is unsettled. Spaceships and periods above 2 may yet run
-    /// into something, so with any of them the counts also have to stay the same from one examination to the next.
+    /// Runs for at most `limit` generations, until the board has settled.
     pub fn settle(&self, simulation: &mut Simulation, limit: u64, progress: &Progress) -> Result<Settled> {
-        let first = simulation.generation();
-        let mut watch = Watch::default();
-        let mut settled = None;
-        let mut ending = Ending::ReachedLimit;
-        simulation.run_with_pauses(first.plus(limit), progress, |simulation| {
-            let run = first.until(simulation.generation());
-            let go_on = Next::After((run / 8).max(1).next_multiple_of(BEAT));
-            let last_clean = watch.clean.take();
-            if watch.is_plainly_changing(simulation.count_all()?.population.try_into().unwrap_or(u64::MAX / 2)) {
-                return Ok(go_on);
+        let mut settling = Settling::new(simulation, limit);
+        loop {
+            if let Some(settled) = settling.proceed(simulation, self, SLICE, progress)? {
+                return Ok(settled);
             }
-            let start = Instant::now();
-            match simulation.inspect(progress, |board| self.census_or_fire(board.cells(), &mut watch, progress))? {
-                Err(size) if watch.keeps_burning(run, size) => ending = Ending::KeepsBurning,
-                Err(_) => return Ok(go_on),
-                Ok(census) => {
-                    let is_quiet = census.objects.iter().all(|entry| entry.species.period <= 2 && !entry.species.moves);
-                    if !is_quiet && !last_clean.is_some_and(|last| has_same_counts(&last, &census)) {
-                        watch.clean = Some(census);
-                        return Ok(go_on);
-                    }
-                    settled = Some(Settled { ending: Ending::Settled, census, time: start.elapsed() });
-                }
-            }
-            Ok(Next::Stop)
-        })?;
-        if let Some(settled) = settled {
-            return Ok(settled);
         }
-        let start = Instant::now();
-        let census = simulation.inspect(progress, |board| self.take(board.cells(), None, progress))?;
-        Ok(Settled { ending, census, time: start.elapsed() })
     }
 }

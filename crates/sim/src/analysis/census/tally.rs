@@ -57,7 +57,7 @@ impl<'a> Tally<'a> {
     fn add_straddler(&mut self, species: usize, shape: Shape) {
         let own = shape.cropped(self.view.tile);
         self.settled += own.population();
-        let mut cells: Vec<_> = shape.live().filter_map(|(place, _)| self.view.counted_cell(place)).collect();
+        let mut cells: Vec<_> = shape.live().filter_map(|(place, _)| self.view.layout.counted_cell(place)).collect();
         cells.sort_unstable();
         let first = cells.first().map(|cell| Coord::new(cell.column, cell.row));
         if let Some(at) = first.filter(|&first| own.has(first)) {
@@ -68,25 +68,16 @@ impl<'a> Tally<'a> {
         }
     }
 
-    pub fn add_orbit(&mut self, orbit: &Orbit, catalogue: &mut Catalogue) {
-        let bounds = orbit.first.bounds();
-        if self.view.tile.intersect(bounds).is_some() {
-            let objects = catalogue.objects_of(orbit, self.view.walls_near(bounds, orbit.period));
-            objects.iter().for_each(|object| self.add(object, Coord::default()));
-        }
-    }
-
-    /// Counts the objects of a small cluster that is the same two generations later.
+    /// Counts the objects of a small cluster that is the same two steps later.
     #[inline]
     pub fn add_quiet(&mut self, cluster: &Cluster, catalogue: &mut Catalogue) {
         let bounds = cluster.bounds_in(&self.view.cells);
-        if self.view.walls_near(bounds, 1).is_none() {
+        let walls = self.view.layout.walls_near(bounds, self.view.range.into());
+        if walls.is_none() {
             let objects = catalogue.objects_in(cluster, &self.view.cells).unwrap_or_default();
             objects.iter().for_each(|object| self.add(object, bounds.corner()));
-        } else if let Some(orbit) =
-            Orbit::of(&cluster.of(&self.view.cells), 2, &catalogue.stepper.with_walls(self.view.walls))
-        {
-            self.add_orbit(&orbit, catalogue);
+        } else if let Some(orbit) = Orbit::of(&cluster.of(&self.view.cells), 2, &catalogue.stepper.with_walls(walls)) {
+            catalogue.objects_of(&orbit, walls).iter().for_each(|object| self.add(object, Coord::default()));
         }
     }
 

@@ -4,8 +4,8 @@ use std::fmt;
 
 use teralife_core::{Coord, text::grouped};
 
-use super::{Identification, Kind, gcd};
-use crate::census::Entry;
+use super::{Identification, Kind};
+use crate::{census::Entry, plane::gcd};
 
 /// The most kinds of object that a summary lists.
 const MOST_LISTED: usize = 4;
@@ -34,15 +34,19 @@ impl Identification {
         Some(points[(way.y.signum() + 1) as usize][(way.x.signum() + 1) as usize])
     }
 
-    /// Gives the population, the heat and the size as text, each with its label.
-    pub fn figures(&self) -> [(&'static str, Option<String>); 3] {
+    /// Gives the figures of a periodic pattern as text, each with its label.
+    pub fn figures(&self) -> [(&'static str, Option<String>); 7] {
         let range = |[least, most]: [u64; 2]| {
             if least == most { grouped(least) } else { format!("{} to {}", grouped(least), grouped(most)) }
         };
         [
+            ("mod", self.modulus.filter(|_| self.kind != Kind::StillLife).map(grouped)),
             ("population", self.population.map(range)),
             ("heat", self.heat.map(|heat| format!("{heat:.1}"))),
+            ("volatility", self.volatility.filter(|_| self.kind != Kind::StillLife).map(|share| format!("{share:.2}"))),
             ("size", self.size.map(|[width, height]| format!("{width}x{height}"))),
+            ("least rule", self.rules.map(|[least, _]| least.to_string())),
+            ("greatest rule", self.rules.map(|[_, greatest]| greatest.to_string())),
         ]
     }
 
@@ -55,11 +59,15 @@ impl Identification {
             Kind::Oscillator => format!("an oscillator of period {period}"),
             Kind::Spaceship => format!("a spaceship of period {period}"),
             Kind::Gun => format!("a gun of period {period}"),
-            Kind::Growing => "grows steadily".into(),
+            Kind::Growing if self.period.is_some() => format!("a puffer or a rake of period {period}"),
+            Kind::Growing => "grows for ever".into(),
             Kind::Dies => format!("dies after {settles_at} generations"),
             Kind::Settles => format!("settles after {settles_at} generations into {}", self.object_list()),
             Kind::Unknown => format!("unknown after {} generations", grouped(self.generations)),
         };
+        if let Some(reason) = self.reason {
+            text += &format!(": {reason}");
+        }
         if let Some((direction, speed)) = self.direction().zip(self.speed()) {
             text += &format!(", going {direction} at {speed}");
         }

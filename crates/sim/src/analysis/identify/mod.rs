@@ -1,21 +1,17 @@
 //! Says what one pattern is, by running it on the infinite plane.
 
 mod describe;
-mod flashing;
-mod growth;
-mod islands;
-mod periodic;
-mod remains;
+mod figures;
 mod search;
 
 use std::fmt;
 
-use teralife_core::{Bitmap, Bounds, Cells, Coord, Generation, Progress, Rule, Spec};
+use teralife_core::{Bitmap, Bounds, Cells, Coord, Generation, Progress, Rule};
 
 use super::{
     census::Entry,
     names,
-    plane::{Shape, cells_without_trails, without_trails},
+    plane::{Conditions, Shape, ShapeStepper, cells_without_trails, hull, way_to_middle},
 };
 use crate::{Error, Result};
 
@@ -48,6 +44,26 @@ impl fmt::Display for Kind {
     }
 }
 
+/// Why a pattern is [unknown](Kind::Unknown).
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Reason {
+    StillChanging,
+    ShipsWillCollide,
+    TooLarge,
+    NoBackground,
+}
+
+impl fmt::Display for Reason {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::StillChanging => "it is still changing at the limit",
+            Self::ShipsWillCollide => "a ship is still on its way to a collision at the limit",
+            Self::TooLarge => "it is too large to be run further, and follows no law",
+            Self::NoBackground => "the rule has no lasting background to tell a pattern from",
+        })
+    }
+}
+
 /// A pattern that becomes one object has that object's kind and figures, and a `settles_at` above 0.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Identification {
@@ -65,6 +81,13 @@ pub struct Identification {
     pub heat: Option<f64>,
     /// The width and height round all of an oscillator's phases, or the most that any of a spaceship's has.
     pub size: Option<[u64; 2]>,
+    /// The generations after which the pattern comes again in any orientation.
+    pub modulus: Option<u64>,
+    /// The share of an oscillator's cells that ever change.
+    pub volatility: Option<f64>,
+    /// The least and the greatest isotropic rule in which the pattern does the same.
+    pub rules: Option<[Rule; 2]>,
+    pub reason: Option<Reason>,
     /// The objects that the pattern settles into, commonest first, with their places at `settles_at`.
     pub objects: Vec<Entry>,
     /// The number of generations that the pattern was run for.
@@ -73,50 +96,41 @@ pub struct Identification {
 
 /// Refuses a box that is too large to be held whole, before its cells have to be read.
 pub fn check_size(bounds: Bounds) -> Result<()> {
-    check_parts([bounds], 1)
+    check_parts([bounds])
 }
 
-/// Refuses boxes that are together over `leeway` times the limit.
-fn check_parts(boxes: impl IntoIterator<Item = Bounds>, leeway: u64) -> Result<()> {
+fn check_parts(boxes: impl IntoIterator<Item = Bounds>) -> Result<()> {
     let areas = boxes.into_iter().map(|bounds| bounds.width.max(64).saturating_mul(bounds.height));
-    if areas.fold(0, u64::saturating_add) <= leeway * LARGEST_SIDE * LARGEST_SIDE {
+    if areas.fold(0, u64::saturating_add) <= LARGEST_SIDE * LARGEST_SIDE {
         return Ok(());
     }
     let cause = format!("only one whose parts' boxes fit the area of {LARGEST_SIDE}x{LARGEST_SIDE} can be identified");
     Err(Error::Unsuited { subject: "the pattern is too large".into(), cause })
 }
 
-/// How a pattern's cells are to be run.
-#[derive(Clone, Copy)]
-pub struct Conditions {
-    pub rule: Rule,
-    /// Whether the cells are holes in a live background, which only a rule with B0 has.
-    pub is_background_alive: bool,
-    /// Whether the second of two rules that alternate is due.
-    pub is_second_phase: bool,
+fn without_background() -> Identification {
+    Identification { reason: Some(Reason::NoBackground), ..Identification::default() }
 }
 
-impl Conditions {
-    /// The conditions of the cells that a board stores at `generation`.
-    pub fn of(spec: &Spec, generation: Generation) -> Self {
-        let rule = spec.rule_of_objects();
-        let is_background_alive = spec.grows() && spec.alternates() && rule.has_live_background(generation);
-        Self { rule, is_background_alive, is_second_phase: generation.is_odd() && rule.phases()[0] != rule }
-    }
+/// Identifies a pattern by running it for at most `limit` generations. Its parts have no trails.
+pub fn identify_parts(
+    parts: &[Shape],
+    conditions: Conditions,
+    limit: u64,
+    progress: &Progress,
+) -> Result<Identification> {
+    let Ok(stepper) = ShapeStepper::new(conditions) else { return Ok(without_background()) };
+    let rule = stepper.rule;
+    let shift = conditions.shift.plus(way_to_middle(parts));
+    let parts: Vec<_> = parts.iter().map(|part| part.clone().shifted(shift)).collect();
+    let mut found = search::identify(&parts, stepper, limit.min(HIGHEST_LIMIT), progress)?;
+    found.objects.iter_mut().for_each(|entry| entry.shift(shift.times(-1)));
+    let is_small = hull(parts.iter().map(Shape::bounds)).is_some_and(super::apgcode::Coder::fits);
+    let built_in = || is_small.then(|| names::of_built_in(&Shape::union(&parts), rule)).flatten();
+    Ok(Identification { name: found.name.or_else(built_in), ..found })
 }
 
-/// Whether cells under the rule can be followed only as a whole, against a background that may change.
-fn may_flash(rule: Rule) -> bool {
-    rule.births_from_nothing() || rule.phases()[0] != rule
-}
-
-impl From<Rule> for Conditions {
-    fn from(rule: Rule) -> Self {
-        Self { rule, is_background_alive: false, is_second_phase: false }
-    }
-}
-
-/// Identifies the cells by running them for at most `limit` generations.
+/// Identifies cells that are on the plane, with their corner at `corner`.
 pub fn identify(
     cells: &Bitmap,
     corner: Coord,
@@ -126,14 +140,12 @@ pub fn identify(
 ) -> Result<Identification> {
     let conditions @ Conditions { rule, .. } = conditions.into();
     check_size(Bounds::of_area(cells.area()))?;
-    let start = Shape::new(corner, cells_without_trails(rule, cells.fitted_to(rule.states())));
-    let rule = without_trails(rule);
-    let limit = limit.min(HIGHEST_LIMIT);
-    if may_flash(rule) {
-        return flashing::identify(start, Conditions { rule, ..conditions }, limit, progress);
-    }
-    let found = search::identify(vec![start.clone()], rule, limit, progress)?;
-    Ok(Identification { name: found.name.or_else(|| names::of_built_in(&start, rule)), ..found })
+    identify_parts(
+        &[Shape::new(corner, cells_without_trails(rule, cells.fitted_to(rule.states())))],
+        conditions,
+        limit,
+        progress,
+    )
 }
 
 /// Identifies the cells that a board has within `bounds` at `generation`. They may be any distance apart.
@@ -144,31 +156,19 @@ pub fn identify_within(
     limit: u64,
     progress: &Progress,
 ) -> Result<Identification> {
-    let conditions @ Conditions { rule, .. } = Conditions::of(&cells.spec(), generation);
-    let live = cells.count(bounds)?.bounds.unwrap_or(Bounds::centred(1, 1).shifted(bounds.corner()));
-    match check_size(live) {
-        Ok(()) => return identify(&cells.read(live)?, live.corner(), conditions, limit, progress),
-        Err(error) if may_flash(without_trails(rule)) => return Err(error),
-        Err(_) => {}
+    if cells.spec().rule.needs_bounds() {
+        return Ok(without_background());
     }
-    let parts: Vec<_> = cells.occupied()?.into_iter().filter_map(|part| part.intersect(live)).collect();
-    check_parts(parts.iter().copied(), 1)?;
-    let shape = |part: Bounds| {
-        Ok(Shape::new(part.corner(), cells_without_trails(rule, cells.read(part)?.fitted_to(rule.states()))))
+    let conditions = Conditions::of(cells, generation)?;
+    let live =
+        if conditions.is_inverted { bounds.intersect(cells.spec().reach()) } else { cells.count(bounds)?.bounds };
+    let boxes = match live {
+        Some(live) if !conditions.is_inverted && check_size(live).is_err() => {
+            cells.occupied()?.into_iter().filter_map(|part| part.intersect(live)).collect()
+        }
+        live => Vec::from_iter(live),
     };
-    let shapes = parts.into_iter().map(shape).collect::<Result<_>>()?;
-    search::identify(shapes, without_trails(rule), limit.min(HIGHEST_LIMIT), progress)
-}
-
-fn gcd(a: u64, b: u64) -> u64 {
-    if b == 0 { a } else { gcd(b, a % b) }
-}
-
-fn lcm(a: u64, b: u64) -> u64 {
-    (a / gcd(a, b)).saturating_mul(b)
-}
-
-/// Gives the words that may be stepped for `limit` generations, so that a pattern that fills space is given up sooner.
-fn word_budget(limit: u64) -> u64 {
-    limit.max(IDENTIFY_LIMIT) * 4000
+    check_parts(boxes.iter().copied())?;
+    let parts = boxes.into_iter().map(|part| Ok(Shape::new(part.corner(), conditions.read(cells, part)?)));
+    identify_parts(&parts.collect::<Result<Vec<_>>>()?, conditions, limit, progress)
 }

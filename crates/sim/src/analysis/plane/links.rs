@@ -2,8 +2,10 @@
 
 use teralife_core::Bounds;
 
-/// The side of the squares that rectangles are sorted into.
-const BUCKET: i64 = 32;
+/// The least side of the squares that rectangles are sorted into.
+const BUCKET: u64 = 32;
+/// Up to this many rectangles, every pair is simply compared.
+const FEW: usize = 24;
 
 /// Splits the numbers below `count` into the sets that `links` join. The sets, and their members, are in rising order.
 pub fn groups(count: usize, links: impl IntoIterator<Item = (usize, usize)>) -> Vec<Vec<usize>> {
@@ -36,7 +38,13 @@ pub fn groups(count: usize, links: impl IntoIterator<Item = (usize, usize)>) -> 
 pub fn close_pairs(all: impl IntoIterator<Item = Bounds>, distance: u64) -> Vec<(usize, usize)> {
     let widened = |bounds: Bounds| Bounds::at(bounds.corner(), bounds.width + distance, bounds.height + distance);
     let all: Vec<_> = all.into_iter().map(widened).collect();
-    let bucket = |place: i64| place.div_euclid(BUCKET);
+    if all.len() <= FEW {
+        let pairs = (0..all.len()).flat_map(|b| (0..b).map(move |a| (a, b)));
+        return pairs.filter(|&(a, b)| all[a].intersect(all[b]).is_some()).collect();
+    }
+    let mean_area = all.iter().map(|bounds| bounds.cells()).fold(0, u64::saturating_add) / all.len() as u64;
+    let level = BUCKET.max(mean_area.isqrt()).ilog2();
+    let bucket = |place: i64| place >> level;
     let mut entries = Vec::new();
     for (number, bounds) in all.iter().enumerate() {
         for y in bucket(bounds.y)..=bucket(bounds.end().y - 1) {

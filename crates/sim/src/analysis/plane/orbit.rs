@@ -7,32 +7,58 @@ use super::{Shape, ShapeStepper};
 #[derive(Clone, Debug)]
 pub struct Orbit {
     pub first: Shape,
+    /// The period in [steps](ShapeStepper::stride).
     pub period: u64,
     /// How far the pattern moves in a period.
     pub displacement: Coord,
 }
 
+pub fn gcd(a: u64, b: u64) -> u64 {
+    if b == 0 { a } else { gcd(b, a % b) }
+}
+
+pub fn lcm(a: u64, b: u64) -> u64 {
+    (a / gcd(a, b)).saturating_mul(b)
+}
+
 impl Orbit {
-    /// Gives the orbit if the shape recurs, at any place, within `longest` generations.
+    /// Gives the orbit if the shape recurs, at any place, within `longest` steps.
     pub fn of(shape: &Shape, longest: u64, stepper: &ShapeStepper) -> Option<Self> {
-        let (period, again) =
-            (0..=longest).zip(stepper.generations(shape)).skip(1).find(|(_, later)| later.cells == shape.cells)?;
-        Some(Self { first: shape.clone(), period, displacement: shape.way_to(&again) })
+        let mut later = stepper.step(shape);
+        for period in 1..=longest {
+            if stepper.are_alike(&later, shape) {
+                return Some(Self { first: shape.clone(), period, displacement: shape.way_to(&later) });
+            }
+            if later.is_empty() || period == longest {
+                break;
+            }
+            later = stepper.step(&later);
+        }
+        None
     }
 
     pub fn moves(&self) -> bool {
         self.displacement != Coord::default()
     }
 
-    pub fn phases(&self, stepper: &ShapeStepper) -> impl Iterator<Item = Shape> {
-        stepper.generations(&self.first).take(self.period as usize)
+    /// The period in generations. What neither of two alternating rules changes is a still life.
+    pub fn generations(&self, stepper: &ShapeStepper) -> u64 {
+        let may_be_still = stepper.stride() == 2 && self.period == 1 && !self.moves() && !stepper.flashes();
+        if may_be_still && stepper.step_generation(&self.first, 0) == self.first {
+            1
+        } else {
+            self.period * stepper.stride()
+        }
     }
 
-    /// Gives the cells so many generations later, or earlier for a negative number.
-    pub fn after(&self, generations: i64, stepper: &ShapeStepper) -> Shape {
-        let laps = generations.div_euclid(self.period as i64);
-        let phase =
-            (0..generations.rem_euclid(self.period as i64)).fold(self.first.clone(), |shape, _| stepper.step(&shape));
-        phase.shifted(Coord::new(laps * self.displacement.x, laps * self.displacement.y))
+    pub fn phases(&self, stepper: &ShapeStepper) -> impl Iterator<Item = Shape> {
+        stepper.steps(&self.first).take(self.period as usize)
+    }
+
+    /// Gives the cells so many steps later, or earlier for a negative number.
+    pub fn after(&self, steps: i64, stepper: &ShapeStepper) -> Shape {
+        let laps = steps.div_euclid(self.period as i64);
+        let phase = (0..steps.rem_euclid(self.period as i64)).fold(self.first.clone(), |shape, _| stepper.step(&shape));
+        phase.shifted(self.displacement.times(laps))
     }
 }

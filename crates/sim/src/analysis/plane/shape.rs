@@ -119,9 +119,13 @@ impl Shape {
         self
     }
 
+    pub fn words(&self) -> u64 {
+        self.cells.words().len() as u64
+    }
+
     /// Gives the displacement from this shape's corner to the corner of `other`.
     pub fn way_to(&self, other: &Self) -> Coord {
-        Coord::new(other.corner.x - self.corner.x, other.corner.y - self.corner.y)
+        other.corner.minus(self.corner)
     }
 
     #[inline]
@@ -155,7 +159,10 @@ impl Shape {
     }
 
     pub fn first_cell(&self) -> Coord {
-        self.live().next().map_or(self.corner, |(coord, _)| coord)
+        let words = (0..self.cells.width()).step_by(64).map(|column| (column, self.cells.occupied(0, column.into())));
+        let column =
+            words.into_iter().find(|&(_, word)| word != 0).map_or(0, |(column, word)| column + word.trailing_zeros());
+        Coord::new(self.corner.x + i64::from(column), self.corner.y)
     }
 
     /// Gives the cells within `bounds` as a bitmap of exactly that size.
@@ -186,6 +193,31 @@ impl Shape {
         let meets_in_row =
             |y| (shared.x..shared.end().x).step_by(64).any(|x| self.occupied(x, y) & other.occupied(x, y) != 0);
         (shared.y..shared.end().y).any(meets_in_row)
+    }
+
+    /// Whether a cell of this shape is at most `distance` king's moves from one of `other`, once that is moved by `shift`.
+    pub fn is_near(&self, other: &Self, shift: Coord, distance: u32) -> bool {
+        let around = grown(other.bounds().shifted(shift), distance.into());
+        self.bounds().intersect(around).is_some()
+            && self.cropped(around).halo(distance).shifted(shift.times(-1)).meets(other)
+    }
+
+    /// Whether `part` is among the cells, and no other cell touches it.
+    pub fn has_island(&self, part: &Self) -> bool {
+        self == part || self.within(&part.halo(1)) == *part
+    }
+
+    /// The cells at which `combine` gives a bit on any plane, for two blocks of the same bounds.
+    pub fn mask_with(&self, other: &Self, combine: impl Fn(u64, u64) -> u64) -> Bitmap {
+        let [a, b] = [&self.cells, &other.cells];
+        let mut mask = Bitmap::new(a.width(), a.height(), 1);
+        for row in 0..a.height() {
+            for plane in 0..a.planes() {
+                let pairs = a.row(row, plane).iter().zip(b.row(row, plane));
+                mask.row_mut(row, 0).iter_mut().zip(pairs).for_each(|(word, (&a, &b))| *word |= combine(a, b));
+            }
+        }
+        mask
     }
 
     /// A mask of the cells whose states differ.

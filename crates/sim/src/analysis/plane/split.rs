@@ -6,6 +6,7 @@ use super::{Orbit, Shape, ShapeStepper, close_pairs, groups};
 const MOST_TO_SEARCH: usize = 10;
 
 /// Cells that touch, within a phase or from one phase to the next. There is a shape for each phase and the first again.
+/// One is empty only where a wall gives birth.
 type Strand = Vec<Shape>;
 
 fn strands(orbit: &Orbit, stepper: &ShapeStepper) -> Vec<Strand> {
@@ -13,7 +14,7 @@ fn strands(orbit: &Orbit, stepper: &ShapeStepper) -> Vec<Strand> {
     let mut islands = Vec::<(usize, Shape)>::new();
     let mut links = Vec::new();
     let mut last_start = 0;
-    for (phase, cells) in stepper.generations(&orbit.first).take(period + 1).enumerate() {
+    for (phase, cells) in stepper.steps(&orbit.first).take(period + 1).enumerate() {
         let start = islands.len();
         islands.extend(cells.islands().into_iter().map(|island| (phase, island)));
         let recent = &islands[last_start..];
@@ -24,8 +25,11 @@ fn strands(orbit: &Orbit, stepper: &ShapeStepper) -> Vec<Strand> {
     }
     links.extend((last_start..islands.len()).enumerate());
     let strand = |members: &Vec<usize>| {
-        let phases = members.chunk_by(|&a, &b| islands[a].0 == islands[b].0);
-        phases.map(|phase| Shape::union(phase.iter().map(|&member| &islands[member].1))).collect()
+        let mut phases = vec![Shape::empty(orbit.first.cells.planes()); period + 1];
+        for of_phase in members.chunk_by(|&a, &b| islands[a].0 == islands[b].0) {
+            phases[islands[of_phase[0]].0] = Shape::union(of_phase.iter().map(|&member| &islands[member].1));
+        }
+        phases
     };
     groups(islands.len(), links).iter().map(strand).collect()
 }
@@ -37,7 +41,7 @@ fn cells_of(strands: &[Strand], members: &[usize], phase: usize) -> Shape {
 /// Finds the first phase from which the `members` step wrongly without the other strands, and the cells that are wrong.
 fn first_fault(strands: &[Strand], members: &[usize], stepper: &ShapeStepper) -> Option<(usize, Shape)> {
     let first = cells_of(strands, members, 0);
-    let alone = stepper.generations(&first).skip(1);
+    let alone = stepper.steps(&first).skip(1);
     (1..strands[0].len())
         .zip(alone)
         .map(|(phase, alone)| (phase - 1, alone.differences(&cells_of(strands, members, phase))))
@@ -94,5 +98,5 @@ pub fn split(orbit: &Orbit, stepper: &ShapeStepper) -> Vec<Shape> {
     }
     let strands = strands(orbit, stepper);
     let parts = self_sufficient(&strands, stepper).into_iter().flat_map(|set| finest_partition(&strands, set, stepper));
-    parts.map(|members| cells_of(&strands, &members, 0)).collect()
+    parts.map(|members| cells_of(&strands, &members, 0)).filter(|cells| !cells.is_empty()).collect()
 }

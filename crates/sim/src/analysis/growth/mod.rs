@@ -1,0 +1,181 @@
+//! Says whether a pattern grows for ever, and how, by running it alone.
+
+mod engine;
+mod explosion;
+pub mod law;
+
+use std::time::{Duration, Instant};
+
+use teralife_core::Progress;
+
+use crate::{
+    Result,
+    plane::{Runner, Shape, ShapeStepper, hull, longest_side},
+};
+
+pub use engine::Engine;
+pub use explosion::{Sample, is_exploding};
+
+/// The most work that a run takes, in the unit of a stepped word.
+const MOST_WORK: u64 = 1 << 28;
+/// The time that HashLife gets for looking far ahead. What it cannot follow in that time is not taken to grow.
+const PATIENCE: Duration = Duration::from_secs(2);
+/// Whether growers ever meet anything is judged after at least this many generations, and once light could have crossed
+/// the board `CROSSINGS` times.
+const LEAST_LEAP: u64 = 1 << 20;
+const CROSSINGS: u64 = 256;
+/// HashLife gets this much time besides for each unit of a budget of work.
+const TIME_A_WORD: Duration = Duration::from_nanos(10);
+/// A law of linear growth is tried after at least this many generations.
+const FAR: u64 = 1 << 22;
+/// Irregular growth is judged by this many populations, or by at least `FEWEST_SAMPLES` if time runs out.
+const SAMPLES: usize = 256;
+const FEWEST_SAMPLES: usize = 16;
+const SAMPLE_SPACING: u64 = 1024;
+/// The steps in which a law is looked for, before the first sample and after the last.
+const LAW_STEPS: usize = 4096;
+
+#[derive(Clone)]
+pub struct Grower {
+    pub apgcode: String,
+    /// The engine, if the growth is linear and has just one.
+    pub engine: Option<Engine>,
+    /// Whether it fills the plane with chaos, so that its far future cannot be had.
+    pub is_explosion: bool,
+    pub parts: Vec<Shape>,
+    /// The clusters that the pattern would have now if it had been running for long.
+    pub in_full_flow: Vec<Shape>,
+}
+
+/// Whether `all` the cells, far in the future, have gained as many as the `growers` among them do alone. Whatever else is
+/// there has a period that divides `period`. `None` means that HashLife cannot tell.
+pub fn keep_apart(
+    growers: &[Grower],
+    all: &[Shape],
+    period: u64,
+    stepper: &ShapeStepper,
+    budget: u64,
+    progress: &Progress,
+) -> Result<Option<bool>> {
+    let side = hull(all.iter().map(Shape::bounds)).map_or(0, longest_side);
+    let laps = LEAST_LEAP.max(side.saturating_mul(CROSSINGS)).div_ceil(period).checked_next_power_of_two();
+    let Some(generations) = laps.and_then(|laps| laps.checked_mul(period)) else { return Ok(None) };
+    let deadline = Instant::now() + PATIENCE + TIME_A_WORD.mul_f64(budget as f64);
+    let gain = |parts: &[Shape]| -> Result<Option<i128>> {
+        let Some(mut runner) = Runner::new(parts, stepper)?.for_leaps() else { return Ok(None) };
+        let before = i128::from(runner.population());
+        Ok(runner.leap(generations, deadline, progress)?.then(|| i128::from(runner.population()) - before))
+    };
+    let Some(alone) = growers.iter().map(|grower| gain(&grower.parts)).sum::<Result<Option<i128>>>()? else {
+        return Ok(None);
+    };
+    Ok(gain(all)?.map(|together| together == alone))
+}
+
+/// The populations of so many steps. They end sooner if the pattern dies, settles, explodes or takes too much work.
+fn populations(runner: &mut Runner, steps: u64, stepper: &ShapeStepper, progress: &Progress) -> Result<Vec<u64>> {
+    let mut populations = vec![runner.population()];
+    let first = runner.cells().count_all()?;
+    for step in 1..=steps {
+        runner.run(stepper.stride(), progress)?;
+        populations.push(runner.population());
+        let has_settled =
+            || step >= 1024 && step.is_power_of_two() && law::is_level(&populations[populations.len() * 3 / 4..]);
+        if runner.work > MOST_WORK
+            || populations[step as usize] == 0
+            || has_settled()
+            || step.is_multiple_of(64) && is_exploding(first, Sample::halfway_and_last(&populations), runner.cells())?
+        {
+            break;
+        }
+    }
+    Ok(populations)
+}
+
+/// Runs a pattern for at most so many steps, and describes it if it is already growing along a straight line.
+pub fn linear(
+    parts: Vec<Shape>,
+    stepper: &ShapeStepper,
+    steps: u64,
+    work: &mut u64,
+    progress: &Progress,
+) -> Result<Option<Grower>> {
+    let stepper = &stepper.with_walls(None);
+    let mut runner = Runner::new(&parts, stepper)?;
+    let populations = populations(&mut runner, steps, stepper, progress)?;
+    *work += runner.work;
+    let Some(period) = law::period_of_growth(&populations, 1) else { return Ok(None) };
+    let generations = period as u64 * stepper.stride();
+    // A fuse or a counter may grow for a long time, and then stop.
+    if let Some(mut far) = runner.for_leaps() {
+        let laps = FAR.div_ceil(generations).next_power_of_two();
+        let last = populations[populations.len() - 1];
+        let expected = last + laps * (last - populations[populations.len() - 1 - period]);
+        let deadline = Instant::now() + PATIENCE;
+        if !far.leap(laps * generations, deadline, progress)? || far.population() != expected {
+            *work += if Instant::now() >= deadline { 2 * MOST_WORK } else { MOST_WORK / 16 };
+            return Ok(None);
+        }
+    }
+    let (engine, in_full_flow) = engine::find(&parts, generations, stepper, work, progress)?.unzip();
+    let is_in_full_flow = engine.is_some() || law::follows_law(&populations, period, 2, populations.len());
+    let apgcode = law::linear_code(&populations, period, stepper.stride());
+    Ok(is_in_full_flow.then(|| Grower {
+        apgcode,
+        engine,
+        is_explosion: false,
+        parts,
+        in_full_flow: in_full_flow.unwrap_or_default(),
+    }))
+}
+
+/// Describes a pattern that grows for ever, but not along a straight line.
+pub fn irregular(
+    parts: Vec<Shape>,
+    stepper: &ShapeStepper,
+    work: &mut u64,
+    progress: &Progress,
+) -> Result<Option<Grower>> {
+    let runner = Runner::new(&parts, stepper)?;
+    let grower = |code: &str| Grower {
+        apgcode: code.into(),
+        engine: None,
+        is_explosion: false,
+        parts: parts.clone(),
+        in_full_flow: Vec::new(),
+    };
+    let mut early = runner.copy();
+    let first = populations(&mut early, LAW_STEPS as u64, stepper, progress)?;
+    *work += early.work;
+    let explodes = is_exploding(runner.cells().count_all()?, Sample::halfway_and_last(&first), early.cells())?;
+    // A spacefiller is as dense as an explosion, but follows a curve.
+    if explodes && law::period_of_growth(&first, 2).is_none() {
+        return Ok(Some(Grower { is_explosion: true, ..grower(law::EXPLOSIVE) }));
+    }
+    let has_ended = first.len() <= LAW_STEPS && early.work <= MOST_WORK && !explodes;
+    let Some(mut far) = runner.for_leaps().filter(|_| !has_ended) else { return Ok(None) };
+    let deadline = Instant::now() + PATIENCE;
+    let mut samples = Vec::new();
+    while samples.len() < SAMPLES && far.leap(SAMPLE_SPACING, deadline, progress)? {
+        samples.push(far.population());
+    }
+    *work += if samples.len() < SAMPLES { 4 * MOST_WORK } else { MOST_WORK / 8 };
+    if samples.len() < FEWEST_SAMPLES {
+        return Ok(None);
+    }
+    // A long fire has burnt out by the second half.
+    let mean = |samples: &[u64]| samples.iter().map(|&sample| sample as f64).sum::<f64>() / samples.len() as f64;
+    let [quarter, half] = [4, 2].map(|parts| samples.len() / parts);
+    let goes_on = mean(&samples[half..]) > 1.15 * mean(&samples[quarter..half]);
+    let Some(code) = law::irregular_code(law::power_of_growth(&samples)).filter(|_| goes_on) else { return Ok(None) };
+    // A fire that leaves a switch engine is not yet that engine.
+    let deadline = Instant::now() + PATIENCE;
+    let mut late = vec![far.population()];
+    while code == law::LINEAR && late.len() < LAW_STEPS && far.leap(stepper.stride(), deadline, progress)? {
+        late.push(far.population());
+        if late.len().is_power_of_two() && law::period_of_growth(&late, 1).is_some() {
+            return Ok(None);
+        }
+    }
+    Ok(Some(grower(code)))
+}
