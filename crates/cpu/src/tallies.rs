@@ -68,9 +68,9 @@ impl Tallies {
     /// A hash of the whole board, or 0 if every cell is dead.
     pub fn hash(&self, cells: &Bitmap) -> u64 {
         let hash_of = |index: usize, block: Area| {
-            let block = cells.crop(block);
-            let is_empty = block.words().iter().fold(0, |any, word| any | word) == 0;
-            if is_empty { 0 } else { xxh3_64_with_seed(bytemuck::cast_slice(block.words()), index as u64) }
+            let words = cells.words_of(block);
+            let is_empty = words.iter().all(|&word| word == 0);
+            if is_empty { 0 } else { xxh3_64_with_seed(bytemuck::cast_slice(&words), index as u64) }
         };
         let known = |(index, block): (usize, Area)| *self.blocks[index].hash.get_or_init(|| hash_of(index, block));
         self.touched_by(self.board).map(known).fold(0, |all, hash| all ^ hash)

@@ -1,5 +1,7 @@
 //! A block of cells on the host: the form in which cells pass between engines, files and the clipboard.
 
+use std::borrow::Cow;
+
 use super::{Area, Cell, Stats, bits};
 
 /// Cells at one bit a plane. Plane `p` holds bit `p` of each state, and a row's planes lie together.
@@ -204,6 +206,15 @@ impl Bitmap {
         let mut cropped = Self::new(part.width, part.height, self.planes);
         cropped.copy_from(self, part, Cell::default(), Blend::Replace);
         cropped
+    }
+
+    /// The words that a crop to `part` would have. Whole rows need no copy.
+    pub fn words_of(&self, part: Area) -> Cow<'_, [u64]> {
+        if part.width < self.width {
+            return self.crop(part).words.into();
+        }
+        let row_words = self.stride() * self.planes as usize;
+        self.words[part.top as usize * row_words..part.bottom() as usize * row_words].into()
     }
 
     /// A copy with the planes that a rule of `states` states needs. Cells in states that the rule lacks become dead.
