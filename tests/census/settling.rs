@@ -80,6 +80,11 @@ fn a_ship_that_goes_round_a_board_for_ever_has_settled() {
 fn a_ship_that_keeps_bouncing_off_an_oscillator_round_a_torus_is_not_a_settled_ship() {
     let mut board = board_of("B3/S23:T65,76", "!");
     put(&mut board, &life("o2bob2obo2bo$4ob2ob4o$o2bob2obo2bo8$26b3o$26bo$27bo!"), 0, 0);
+    for phase in 0..40 {
+        let (counts, _) = counted(&board);
+        assert!(counts.keys().all(|code| code == "zz_EDGE"), "phase {phase}: {counts:?}");
+        teralife_testing::run(&mut board, 53);
+    }
     let settled = settle(&mut board, SETTLE_LIMIT);
     assert!(settled.ending != Ending::Settled || settled.census.total() == 1, "{:?}", counts_in(&settled.census));
 }

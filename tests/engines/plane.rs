@@ -125,6 +125,22 @@ fn range_rules_give_the_references_cells() {
 }
 
 #[test]
+fn threads_that_share_a_range_rules_tiles_give_the_cells_of_one() {
+    let digests = [1, 3].map(|threads| {
+        let cpu = CpuOptions { threads: Some(threads), ..CpuOptions::default() };
+        let mut engine = plane("R2,C2,S6-9,B7-8".parse().unwrap(), PlaneOptions { cpu, ..with(None) });
+        engine.fill(Bounds::centred(700, 600), Soup::new(0.5, 1)).unwrap();
+        engine.step(5).unwrap();
+        assert_eq!(
+            engine.info().method,
+            format!("{}, {threads} thread{}", cpu.simd, if threads > 1 { "s" } else { "" })
+        );
+        digest(&*engine)
+    });
+    assert_eq!(digests[0], digests[1]);
+}
+
+#[test]
 fn a_b0_rule_stores_what_differs_from_the_true_background() {
     let mut random = Rng::with_seed(4);
     let tables = [(); 6].map(|()| random::notation(&mut random, Family::WithB0));

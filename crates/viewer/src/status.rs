@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use teralife_core::{Bounds, Coord, Rule, text::printable};
+use teralife_core::{Coord, Rule, text::printable};
 use teralife_formats::rule_search::RuleSearch;
 use teralife_sim::Summary;
 
@@ -59,7 +59,7 @@ impl Status {
     }
 
     pub fn is_on_board(&self, cell: Coord) -> bool {
-        self.board.spec.reach().contains(Bounds::at(cell, 1, 1))
+        self.board.spec.reach().has(cell)
     }
 
     pub fn engine_name(&self) -> String {

@@ -79,7 +79,7 @@ mod tests {
         fn the_overlap_holds_just_the_cells_of_both_boards(a in extent(), b in extent(), x in -9..20i64, y in -9..20i64) {
             let coord = Coord::new(x, y);
             let overlap = a.overlap(b);
-            let is_shared = overlap.is_some_and(|(area, _)| a.bounds_of(area).contains(Bounds::at(coord, 1, 1)));
+            let is_shared = overlap.is_some_and(|(area, _)| a.bounds_of(area).has(coord));
             prop_assert_eq!(is_shared, a.cell(coord).is_some() && b.cell(coord).is_some());
             prop_assert!(overlap.is_none_or(|(area, corner)| a.coord(area.corner()) == b.coord(corner)));
         }

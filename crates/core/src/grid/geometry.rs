@@ -290,6 +290,11 @@ impl Bounds {
     pub fn contains(self, other: Self) -> bool {
         self.intersect(other) == Some(other)
     }
+
+    #[inline]
+    pub fn has(self, cell: Coord) -> bool {
+        self.contains(Self::at(cell, 1, 1))
+    }
 }
 
 impl fmt::Display for Bounds {

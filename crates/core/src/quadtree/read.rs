@@ -84,7 +84,7 @@ impl Quadtree {
         let bounds = blocks.bounds(corner);
         let mut shades = vec![0; area.cells() as usize];
         let mut put = |cell: Coord, shade: u8| {
-            if bounds.contains(Bounds::at(cell, 1, 1)) {
+            if bounds.has(cell) {
                 let [column, row] = [cell.x.abs_diff(bounds.x) >> level, cell.y.abs_diff(bounds.y) >> level];
                 shades[(row * u64::from(area.width) + column) as usize] = shade;
             }

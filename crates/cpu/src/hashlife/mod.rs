@@ -34,6 +34,8 @@ pub struct HashLife {
     base: BaseCase,
     /// The nodes that the leap was working on when it stopped. A collection has to keep them.
     pub pinned: Vec<NodeId>,
+    /// The number of futures that all leaps so far have worked out.
+    pub futures_found: u64,
 }
 
 /// How far to leap, and when to stop short.
@@ -144,6 +146,7 @@ impl Work<'_> {
         }
         batch.iter().zip(futures).for_each(|(&id, future)| self.nodes.node_mut(id).future = *future);
         self.unchecked += batch.len();
+        self.own.futures_found += batch.len() as u64;
         Some(())
     }
 

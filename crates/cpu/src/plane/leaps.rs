@@ -49,6 +49,16 @@ impl Leaps {
 }
 
 impl Plane {
+    /// Makes each leap as long as it can be from the start, so that its work does not depend on the clock.
+    pub fn without_rehearsals(self) -> Self {
+        Self { leaps: Leaps { may_rehearse: false, ..Leaps::starting_at(u64::MAX.ilog2()) }, ..self }
+    }
+
+    /// The number of nodes whose futures HashLife has worked out.
+    pub fn futures_found(&self) -> u64 {
+        self.hashlife.futures_found
+    }
+
     fn leap_of(&self, power: u32, deadline: Instant) -> Leap {
         let stops_when_crowded = self.options.cpu.in_background;
         Leap {

@@ -3,13 +3,17 @@
 
 use std::time::Instant;
 
+use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 use teralife_core::{
-    Blend, Bounds, Coord, Extent, Quadtree, Result, Spec,
+    Bitmap, Blend, Bounds, Coord, Extent, Quadtree, Result, Spec,
     quadtree::{BLOCK_LEVEL, Block, BlockPlace, NodeId},
 };
 
 use crate::{dense::Dense, host::Buffers, kernels::PhaseKernels};
+
+/// The tiles that each thread is given between two looks at the clock.
+const TILES_A_THREAD: usize = 4;
 
 #[derive(Default)]
 pub struct RangeTiles {
@@ -35,14 +39,55 @@ fn tiles_under(bounds: Bounds, level: u32) -> impl Iterator<Item = [i64; 2]> {
         .flat_map(move |row| columns.clone().map(move |column| [column, row]))
 }
 
+/// Whole blocks, with a halo round them.
+struct Window {
+    bounds: Bounds,
+    blocks: [BlockPlace; 2],
+    cells: Bitmap,
+}
+
+impl Window {
+    /// The window for the blocks of a tile that are within `range` of a live cell, if there are any.
+    fn of_tile(tree: &Quadtree, [column, row]: [i64; 2], range: u64) -> Option<Self> {
+        let level = tile_level(range);
+        let tile = Bounds::at(Coord::new(column << level, (row << level) + 1), 1 << level, 1 << level);
+        let part = tree.count(tile.widened(range)).bounds?.widened(range).intersect(tile)?;
+        let first = BlockPlace::of(part.corner());
+        let last = BlockPlace::of(Coord::new(part.end().x - 1, part.end().y - 1));
+        let end = BlockPlace { across: last.across + 1, down: last.down + 1 };
+        let bounds = Bounds::between(first.corner(), end.corner()).widened(range);
+        Some(Self { bounds, blocks: [first, last], cells: tree.read(bounds) })
+    }
+
+    /// Steps the window as a small board, and gives the blocks that change.
+    fn step(self, spec: &Spec, kernels: &PhaseKernels, phase: usize) -> Result<Vec<(BlockPlace, Block)>> {
+        let Self { bounds, blocks: [first, last], cells } = self;
+        let small = spec.part(Extent::covering(bounds)?, kernels.rules[phase]);
+        let mut buffers = Buffers { spare: cells.clone(), current: cells };
+        let kernel = kernels.of_phase(phase);
+        let mut dense = Dense::new(&small, kernel, 1, false);
+        while dense.pass(kernel, &small, &mut buffers, 1, false, Instant::now()).is_none() {}
+        let row = |down| (first.across..=last.across).map(move |across| BlockPlace { across, down });
+        let changed = (first.down..=last.down).flat_map(row).filter_map(|place| {
+            let corner = place.corner().minus(bounds.corner());
+            let [new, old] =
+                [&buffers.current, &buffers.spare].map(|cells| Block::of_bitmap(cells, corner.x, corner.y));
+            (new != old).then_some((place, new))
+        });
+        Ok(changed.collect())
+    }
+}
+
 impl RangeTiles {
-    /// Works on a generation until it is done or the deadline comes, and says whether it is done.
+    /// Works on a generation until it is done or the deadline comes, and says whether it is done. If `is_shared`, this must be
+    /// called on a thread of the pool that is to share the work.
     pub fn step(
         &mut self,
         tree: &mut Quadtree,
         spec: &Spec,
         kernels: &PhaseKernels,
         phase: usize,
+        is_shared: bool,
         deadline: Instant,
     ) -> Result<bool> {
         let range = u64::from(spec.rule.range());
@@ -55,11 +100,22 @@ impl RangeTiles {
             tree.visit(tree.root().1.bounds(), level - 2, &mut add);
             near.into_iter().collect()
         });
-        while let Some([column, row]) = due.pop() {
-            let tile = Bounds::at(Coord::new(column << level, (row << level) + 1), 1 << level, 1 << level);
-            let live = tree.count(tile.widened(range)).bounds;
-            if let Some(part) = live.and_then(|live| live.widened(range).intersect(tile)) {
-                self.step_part(tree, spec, kernels, phase, part)?;
+        let batch = if is_shared { TILES_A_THREAD * rayon::current_num_threads() } else { 1 };
+        while !due.is_empty() {
+            // The tree is read and written by one thread.
+            let tiles = due.drain(due.len().saturating_sub(batch)..);
+            let windows: Vec<_> = tiles.filter_map(|tile| Window::of_tile(tree, tile, range)).collect();
+            self.cells_so_far += windows.iter().map(|window| window.bounds.cells()).sum::<u64>();
+            let step = |window: Window| window.step(spec, kernels, phase);
+            let changes: Result<Vec<_>> = match is_shared {
+                true => windows.into_par_iter().with_max_len(1).map(step).collect(),
+                false => windows.into_iter().map(step).collect(),
+            };
+            for (place, block) in changes?.iter().flatten() {
+                self.places.push(*place);
+                self.blocks.push(tree.nodes.add_block(block));
+                let reached = Bounds::at(place.corner(), 1 << BLOCK_LEVEL, 1 << BLOCK_LEVEL).widened(range);
+                self.woken.extend(tiles_under(reached, level));
             }
             if !due.is_empty() && Instant::now() >= deadline {
                 self.due = Some(due);
@@ -76,44 +132,5 @@ impl RangeTiles {
     /// Whether no cell will ever change.
     pub fn is_still(&self) -> bool {
         self.due.as_ref().is_some_and(Vec::is_empty)
-    }
-
-    /// Steps the blocks under `part`, on a small board with a halo round them.
-    fn step_part(
-        &mut self,
-        tree: &mut Quadtree,
-        spec: &Spec,
-        kernels: &PhaseKernels,
-        phase: usize,
-        part: Bounds,
-    ) -> Result<()> {
-        let range = u64::from(spec.rule.range());
-        let first = BlockPlace::of(part.corner());
-        let last = BlockPlace::of(Coord::new(part.end().x - 1, part.end().y - 1));
-        let window =
-            Bounds::between(first.corner(), BlockPlace { across: last.across + 1, down: last.down + 1 }.corner())
-                .widened(range);
-        let small = spec.part(Extent::covering(window)?, kernels.rules[phase]);
-        let current = tree.read(window);
-        let mut buffers = Buffers { spare: current.clone(), current };
-        let kernel = kernels.of_phase(phase);
-        let mut dense = Dense::new(&small, kernel, 1, false);
-        while dense.pass(kernel, &small, &mut buffers, 1, false, Instant::now()).is_none() {}
-        self.cells_so_far += window.cells();
-
-        for down in first.down..=last.down {
-            for place in (first.across..=last.across).map(|across| BlockPlace { across, down }) {
-                let corner = place.corner();
-                let [new, old] = [&buffers.current, &buffers.spare]
-                    .map(|cells| Block::of_bitmap(cells, corner.x - window.x, corner.y - window.y));
-                if new != old {
-                    self.places.push(place);
-                    self.blocks.push(tree.nodes.add_block(&new));
-                    let reached = Bounds::at(corner, 1 << BLOCK_LEVEL, 1 << BLOCK_LEVEL).widened(range);
-                    self.woken.extend(tiles_under(reached, tile_level(range)));
-                }
-            }
-        }
-        Ok(())
     }
 }

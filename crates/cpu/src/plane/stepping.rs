@@ -15,6 +15,8 @@ use crate::{stepper::WORTH_WAKING, tiles::TiledTree};
 const ROOM_FOR_TILES: u64 = 3;
 /// A fire has at least this many cells in a block. Ash has about a third as many.
 const CELLS_IN_A_FIRE: u128 = 24;
+/// A generation of a range rule repays waking the pool's threads if it has this many cells, which is about three tiles.
+const RANGE_CELLS_WORTH_SHARING: u64 = 1 << 18;
 
 #[derive(Clone, Copy)]
 pub struct Occupancy {
@@ -147,7 +149,15 @@ impl Plane {
         if tree.occupied_blocks() > super::MOST_VISITED {
             return Err(Error::TooVast);
         }
-        let is_done = self.ranges.step(tree, &self.spec, &self.kernels, phase, deadline)?;
+        let is_shared = self.ranges.stepped_cells > RANGE_CELLS_WORTH_SHARING;
+        if is_shared && self.pool.is_none() {
+            self.pool = self.options.cpu.pool()?;
+        }
+        let mut step = |is_on_pool| self.ranges.step(tree, &self.spec, &self.kernels, phase, is_on_pool, deadline);
+        let is_done = match self.pool.as_ref().filter(|_| is_shared) {
+            Some(pool) => pool.install(|| step(true))?,
+            None => step(false)?,
+        };
         Ok(if is_done && self.ranges.is_still() { limit } else { is_done.into() })
     }
 }

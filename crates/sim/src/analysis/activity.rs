@@ -20,7 +20,7 @@ pub fn find(board: &Simulation, last: Coord, progress: &Progress) -> Result<Opti
     for (index, &part) in parts.iter().enumerate() {
         progress.report(index as u64, parts.len() as u64)?;
         for cell in changing(board.cells(), Generation(board.generation().0 % 2), part)? {
-            if !near_last.contains(Bounds::at(cell, 1, 1)) {
+            if !near_last.has(cell) {
                 return Ok(Some(cell));
             }
             fallback = Some(cell);

@@ -75,7 +75,7 @@ impl Editor {
     }
 
     pub(super) fn place(&mut self, pointer: Coord, progress: &Progress) -> Result<()> {
-        let is_on_board = self.spec().reach().contains(Bounds::at(pointer, 1, 1));
+        let is_on_board = self.spec().reach().has(pointer);
         let Some(floating) = self.tools.floating.clone().filter(|_| is_on_board) else { return Ok(()) };
         let bounds = floating.bounds(pointer);
         let spec = self.spec();

@@ -136,7 +136,8 @@ impl CensusTaker {
         counted: Option<Bounds>,
         progress: &Progress,
     ) -> Result<Census> {
-        self.count(&self.examine(cells, generation, counted, FULL_BUDGET, progress)?, progress)
+        let examination = self.examine(cells, generation, counted, FULL_BUDGET, progress)?;
+        examination.check_laps(self.count(&examination, progress)?, generation, progress)
     }
 
     fn with_catalogue<T>(&self, conditions: Conditions, work: impl FnOnce(&mut Catalogue) -> Result<T>) -> Result<T> {

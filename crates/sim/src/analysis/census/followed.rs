@@ -29,7 +29,7 @@ impl Taken {
 
     pub fn within(&self, bounds: Bounds) -> impl Iterator<Item = Coord> {
         let cells = Self::squares().under(bounds).filter_map(|square| self.0.get(&square)).flatten();
-        cells.copied().filter(move |&cell| bounds.contains(Bounds::at(cell, 1, 1)))
+        cells.copied().filter(move |&cell| bounds.has(cell))
     }
 }
 
@@ -41,6 +41,8 @@ pub struct Followed {
     pub taken: Taken,
     pub ships: Vec<Orbit>,
     pub growers: Vec<Grower>,
+    /// Whether any cells are unsettled because they may be parts of a machine.
+    pub has_machinery: bool,
 }
 
 struct Counter<'a> {
@@ -48,23 +50,26 @@ struct Counter<'a> {
     /// An object is counted if its first cell is here.
     tile: Bounds,
     claimed: FxHashSet<Coord>,
+    /// For each cell of what may be a part of a machine, the population of that part.
+    machinery: FxHashMap<Coord, usize>,
     totals: Totals,
 }
 
 impl Counter<'_> {
-    /// Counts an object, unless it has a cell in common with an earlier one. `species` is told whether it meets itself.
+    /// Counts an object, unless it has a cell in common with an earlier one, or is a part of a machine beyond some join.
+    /// `species` is told whether it meets itself.
     fn add(&mut self, parts: &[Shape], species: impl FnOnce(bool) -> Species) -> bool {
         let places = parts.iter().flat_map(Shape::live).map(|(place, _)| place);
         let mut cells: Vec<_> = places.filter_map(|place| Some((self.layout.board_cell(place)?, place))).collect();
         cells.sort_unstable_by_key(|&(cell, place)| (cell.y, cell.x, place));
         cells.dedup();
-        if cells.iter().any(|(cell, _)| self.claimed.contains(cell)) {
+        let is_part = |cell| self.machinery.get(cell).is_some_and(|&population| population >= cells.len());
+        if cells.iter().any(|(cell, _)| self.claimed.contains(cell) || is_part(cell)) {
             return false;
         }
         self.claimed.extend(cells.iter().map(|&(cell, _)| cell));
-        let is_in = |bounds: Bounds, cell: Coord| bounds.contains(Bounds::at(cell, 1, 1));
         let first =
-            cells.iter().find(|&&(cell, _)| is_in(self.layout.area, cell)).filter(|&&(cell, _)| is_in(self.tile, cell));
+            cells.iter().find(|&&(cell, _)| self.layout.area.has(cell)).filter(|&&(cell, _)| self.tile.has(cell));
         let Some((&(at, place), bounds)) = first.zip(hull(parts.iter().map(Shape::bounds))) else { return false };
         let bounds = self.layout.folding(place).map_or(bounds, |folding| folding.image(bounds));
         // At a corner that is joined to itself, a cell can be its own neighbour.
@@ -77,8 +82,14 @@ impl Counter<'_> {
 impl Followed {
     /// Counts the objects whose first counted cell is in `tile`, and the unsettled cells there.
     pub fn of(findings: Findings, layout: &Layout, tile: Bounds, catalogue: &mut Catalogue) -> Self {
-        let mut counter = Counter { layout, tile, claimed: FxHashSet::default(), totals: Totals::default() };
-        let mut followed = Self::default();
+        let mut machinery = FxHashMap::default();
+        for part in findings.machinery.iter().filter(|_| layout.has_joins()) {
+            let places = part.parts().iter().flat_map(Shape::live);
+            let cells: Vec<_> = places.filter_map(|(place, _)| layout.board_cell(place)).collect();
+            machinery.extend(cells.iter().map(|&cell| (cell, cells.len())));
+        }
+        let mut counter = Counter { layout, tile, claimed: FxHashSet::default(), machinery, totals: Totals::default() };
+        let mut followed = Self { has_machinery: !findings.machinery.is_empty(), ..Self::default() };
         for found in findings.found {
             let population = found.parts().iter().map(Shape::population).sum();
             let large = |apgcode: String, period, moves, grows| Species {
@@ -118,8 +129,7 @@ impl Followed {
         for cells in followed.taken.0.values_mut() {
             cells.sort_unstable();
             cells.dedup();
-            let is_unsettled =
-                |cell: &&Coord| tile.contains(Bounds::at(**cell, 1, 1)) && !counter.claimed.contains(cell);
+            let is_unsettled = |cell: &&Coord| tile.has(**cell) && !counter.claimed.contains(cell);
             followed.unsettled += cells.iter().filter(is_unsettled).count() as u64;
         }
         Self { totals: counter.totals, ..followed }

@@ -1,25 +1,17 @@
 //! Decides whether a board has settled: whether nothing will ever happen but what its census counts.
 
-use rustc_hash::FxHashSet;
-use teralife_core::{Cells, Coord, Generation, Progress};
+use teralife_core::{Cells, Generation, Progress};
 
-use super::{
-    Census, CensusTaker,
-    examination::Examination,
-    followed::Followed,
-    unfolded::{Layout, moved},
-};
+use super::{Census, CensusTaker, examination::Examination, followed::Followed};
 use crate::{
     Result,
     analysis::{
         growth::{self, Grower},
         lookahead::{Course, Outlook},
     },
-    plane::{Orbit, lcm},
+    plane::Orbit,
 };
 
-/// The most periods for which a ship is followed round a board.
-const LONGEST_LAP: u64 = 1 << 20;
 /// The most cells that are copied, to see what becomes of a board with growers.
 const MOST_COPIED: u64 = 1 << 32;
 
@@ -41,31 +33,13 @@ pub struct Appraisal {
     pub work: u64,
 }
 
-/// The number of its periods after which a ship is back in its place, and going the same way.
-fn lap(ship: &Orbit, layout: &Layout) -> Option<u64> {
-    let step = |&(place, way): &(Coord, Coord)| {
-        let folding = layout.folding(place.plus(way))?;
-        let [x, y] = folding.turn([way.x, way.y]);
-        Some((moved(place.plus(way), &folding), Coord::new(x, y)))
-    };
-    let first = step(&(ship.first.first_cell(), ship.displacement))?;
-    (1..=LONGEST_LAP)
-        .zip(std::iter::successors(step(&first), step))
-        .find(|&(_, later)| later == first)
-        .map(|(periods, _)| periods)
-}
-
-fn common_period(census: &Census) -> u64 {
-    census.objects.iter().filter(|entry| !entry.species.grows).map(|entry| entry.species.period.max(1)).fold(2, lcm)
-}
-
 impl Examination<'_> {
     /// The future of a board with joins, whose ships have met nothing on their way out of sight.
     fn future_across_joins(&self, followed: &Followed, census: &Census) -> Future {
         let topology = self.board.cells.spec().topology;
-        let course = |ship: &Orbit| Course {
-            bounds: ship.first.bounds().widened(ship.period * u64::from(self.stepper.range())),
-            velocity: [ship.displacement.x, ship.displacement.y].map(|cells| cells as f64 / ship.period as f64),
+        let course = |ship: &Orbit| {
+            let bounds = ship.first.bounds().widened(ship.period * u64::from(self.stepper.range()));
+            Course::new(bounds, ship.displacement, ship.period)
         };
         // One box stands for all that has the same velocity.
         let mut courses = Vec::from_iter(self.in_place.map(Course::still));
@@ -82,16 +56,7 @@ impl Examination<'_> {
         if topology.is_straight() && courses.iter().all(|a| courses.iter().all(|b| stay_apart(a, b))) {
             return Future::Settled;
         }
-        // Where no join turns a ship, its lap does not depend on its place.
-        let mut kinds = FxHashSet::default();
-        let laps = followed
-            .ships
-            .iter()
-            .filter(|ship| !topology.is_straight() || kinds.insert((ship.period, ship.displacement)))
-            .map(|ship| Some(lap(ship, &self.board.layout)? * ship.period * self.stepper.stride()));
-        laps.into_iter()
-            .try_fold(common_period(census), |all, lap| Some(lcm(all, lap?)))
-            .map_or(Future::Unknown, Future::SettledIfRepeats)
+        self.lap_of_all(&followed.ships, census).map_or(Future::Unknown, Future::SettledIfRepeats)
     }
 
     /// Whether nothing ever meets a grower or its exhaust.
@@ -103,7 +68,7 @@ impl Examination<'_> {
         progress: &Progress,
     ) -> Result<bool> {
         let Some(all) = self.board.read_all(MOST_COPIED)? else { return Ok(false) };
-        Ok(growth::keep_apart(growers, &all, common_period(census), &self.stepper, budget, progress)? == Some(true))
+        growth::keep_apart(growers, &all, census.common_period(), &self.stepper, budget, progress)
     }
 }
 
@@ -121,6 +86,9 @@ impl CensusTaker {
         let is_clean = examination.followed.as_ref().is_some_and(|followed| followed.unsettled == 0);
         let may_have_settled = is_clean && matches!(examination.outlook, Outlook::Final | Outlook::Grows);
         let census = (needs_census || may_have_settled).then(|| self.count(&examination, progress)).transpose()?;
+        let checked =
+            |census| if needs_census { examination.check_laps(census, generation, progress) } else { Ok(census) };
+        let census = census.map(checked).transpose()?;
         let clean = census.as_ref().filter(|census| census.unsettled == 0).zip(examination.followed.as_ref());
         let future = match (examination.outlook, clean) {
             (Outlook::Changes { generations }, _) => Future::Changes(generations),

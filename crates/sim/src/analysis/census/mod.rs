@@ -8,6 +8,7 @@ mod examination;
 mod followed;
 mod future;
 mod giants;
+mod laps;
 mod large;
 mod pick;
 mod scan;

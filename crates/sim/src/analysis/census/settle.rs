@@ -6,7 +6,7 @@
 use std::time::{Duration, Instant};
 
 use rustc_hash::FxHashMap;
-use teralife_core::{Bounds, Cells, Coord, Generation, LiveCells, Progress, SLICE, text::grouped};
+use teralife_core::{Bounds, Coord, Generation, LiveCells, Progress, SLICE, text::grouped};
 
 use super::{
     Census, CensusTaker, Entry, Place, Species,
@@ -109,16 +109,6 @@ fn explosion(board: &Simulation) -> Result<Census> {
         objects: vec![Entry { species, count: 1, places: vec![Place { at: top, bounds }] }],
         ..Census::default()
     })
-}
-
-/// The census of a board that repeats although its ships cannot be shown to miss all else. Any object may be a mere part.
-fn without_parts(census: Census, cells: &dyn Cells) -> Result<Census> {
-    if census.objects.iter().all(|entry| !entry.species.moves && !entry.species.grows) {
-        return Ok(census);
-    }
-    let alive = cells.count_all()?.population as u64;
-    let unsettled = if census.counts_holes { cells.spec().size().cells() - alive } else { alive };
-    Ok(Census { objects: Vec::new(), unsettled, ..census })
 }
 
 impl Settling {
@@ -243,7 +233,8 @@ impl Settling {
                 self.failures += 1;
             }
             (_, Some(census)) if repeats => {
-                let census = without_parts(census, cells)?;
+                let is_in_place = census.objects.iter().all(|entry| !entry.species.moves && !entry.species.grows);
+                let census = if is_in_place { census } else { census.without_parts(cells)? };
                 return Ok(Some((if census.unsettled == 0 { Ending::Settled } else { Ending::Repeats }, census)));
             }
             (_, Some(census)) if is_last => return Ok(Some((Ending::ReachedLimit, census))),

@@ -133,7 +133,7 @@ impl Layout {
 
     /// Gives the board's cell that appears at `place`, if the cell is in the counted rectangle.
     pub fn counted_cell(&self, place: Coord) -> Option<BoardCell> {
-        let cell = self.board_cell(place).filter(|&cell| self.area.contains(Bounds::at(cell, 1, 1)))?;
+        let cell = self.board_cell(place).filter(|&cell| self.area.has(cell))?;
         Some(BoardCell { row: cell.y, column: cell.x })
     }
 

@@ -6,7 +6,7 @@ use teralife_core::{Bounds, Coord, Progress};
 
 use crate::{
     Result,
-    plane::{Runner, Shape, ShapeStepper, hull, longest_side},
+    plane::{Runner, Shape, ShapeStepper, divisors, hull, longest_side},
 };
 
 /// An engine's period may divide up to this multiple of its population's period, as when it fires each way in turn.
@@ -91,7 +91,6 @@ pub fn find(
     });
     let is_quiet = |part: &&Shape| stepper.step(&stepper.step(part)) == **part;
     let quiet = Template::new(&start.iter().filter(is_quiet).cloned().collect::<Vec<_>>(), Shape::clone);
-    let divisors = |multiple: u64| (1..=multiple).filter(move |&period| multiple.is_multiple_of(period));
     let periods: BTreeSet<_> = (1..=MOST_MULTIPLE)
         .flat_map(|factor| divisors(factor * law))
         .filter(|period| period.is_multiple_of(stepper.stride()))

@@ -4,8 +4,6 @@ mod engine;
 mod explosion;
 pub mod law;
 
-use std::time::{Duration, Instant};
-
 use teralife_core::Progress;
 
 use crate::{
@@ -18,17 +16,15 @@ pub use explosion::{Sample, is_exploding};
 
 /// The most work that a run takes, in the unit of a stepped word.
 const MOST_WORK: u64 = 1 << 28;
-/// The time that HashLife gets for looking far ahead. What it cannot follow in that time is not taken to grow.
-const PATIENCE: Duration = Duration::from_secs(2);
+/// The work that HashLife gets for looking far ahead. What it cannot follow with that is not taken to grow.
+const LEAP_WORK: u64 = 1 << 29;
 /// Whether growers ever meet anything is judged after at least this many generations, and once light could have crossed
 /// the board `CROSSINGS` times.
 const LEAST_LEAP: u64 = 1 << 20;
 const CROSSINGS: u64 = 256;
-/// HashLife gets this much time besides for each unit of a budget of work.
-const TIME_A_WORD: Duration = Duration::from_nanos(10);
 /// A law of linear growth is tried after at least this many generations.
 const FAR: u64 = 1 << 22;
-/// Irregular growth is judged by this many populations, or by at least `FEWEST_SAMPLES` if time runs out.
+/// Irregular growth is judged by this many populations, or by at least `FEWEST_SAMPLES` if the work runs out.
 const SAMPLES: usize = 256;
 const FEWEST_SAMPLES: usize = 16;
 const SAMPLE_SPACING: u64 = 1024;
@@ -48,7 +44,7 @@ pub struct Grower {
 }
 
 /// Whether `all` the cells, far in the future, have gained as many as the `growers` among them do alone. Whatever else is
-/// there has a period that divides `period`. `None` means that HashLife cannot tell.
+/// there has a period that divides `period`. It is `false` if HashLife cannot tell.
 pub fn keep_apart(
     growers: &[Grower],
     all: &[Shape],
@@ -56,20 +52,20 @@ pub fn keep_apart(
     stepper: &ShapeStepper,
     budget: u64,
     progress: &Progress,
-) -> Result<Option<bool>> {
+) -> Result<bool> {
     let side = hull(all.iter().map(Shape::bounds)).map_or(0, longest_side);
     let laps = LEAST_LEAP.max(side.saturating_mul(CROSSINGS)).div_ceil(period).checked_next_power_of_two();
-    let Some(generations) = laps.and_then(|laps| laps.checked_mul(period)) else { return Ok(None) };
-    let deadline = Instant::now() + PATIENCE + TIME_A_WORD.mul_f64(budget as f64);
-    let gain = |parts: &[Shape]| -> Result<Option<i128>> {
+    let Some(generations) = laps.and_then(|laps| laps.checked_mul(period)) else { return Ok(false) };
+    let mut work_left = LEAP_WORK + 2 * budget;
+    let mut gain = |parts: &[Shape]| -> Result<Option<i128>> {
         let Some(mut runner) = Runner::new(parts, stepper)?.for_leaps() else { return Ok(None) };
         let before = i128::from(runner.population());
-        Ok(runner.leap(generations, deadline, progress)?.then(|| i128::from(runner.population()) - before))
+        let is_there = runner.leap(generations, work_left, progress)?;
+        work_left = work_left.saturating_sub(runner.work);
+        Ok(is_there.then(|| i128::from(runner.population()) - before))
     };
-    let Some(alone) = growers.iter().map(|grower| gain(&grower.parts)).sum::<Result<Option<i128>>>()? else {
-        return Ok(None);
-    };
-    Ok(gain(all)?.map(|together| together == alone))
+    let alone = growers.iter().map(|grower| gain(&grower.parts)).sum::<Result<Option<i128>>>()?;
+    Ok(alone.is_some() && gain(all)? == alone)
 }
 
 /// The populations of so many steps. They end sooner if the pattern dies, settles, explodes or takes too much work.
@@ -111,9 +107,8 @@ pub fn linear(
         let laps = FAR.div_ceil(generations).next_power_of_two();
         let last = populations[populations.len() - 1];
         let expected = last + laps * (last - populations[populations.len() - 1 - period]);
-        let deadline = Instant::now() + PATIENCE;
-        if !far.leap(laps * generations, deadline, progress)? || far.population() != expected {
-            *work += if Instant::now() >= deadline { 2 * MOST_WORK } else { MOST_WORK / 16 };
+        if !far.leap(laps * generations, LEAP_WORK, progress)? || far.population() != expected {
+            *work += far.work.clamp(LEAP_WORK / 32, LEAP_WORK);
             return Ok(None);
         }
     }
@@ -154,9 +149,8 @@ pub fn irregular(
     }
     let has_ended = first.len() <= LAW_STEPS && early.work <= MOST_WORK && !explodes;
     let Some(mut far) = runner.for_leaps().filter(|_| !has_ended) else { return Ok(None) };
-    let deadline = Instant::now() + PATIENCE;
     let mut samples = Vec::new();
-    while samples.len() < SAMPLES && far.leap(SAMPLE_SPACING, deadline, progress)? {
+    while samples.len() < SAMPLES && far.leap(SAMPLE_SPACING, LEAP_WORK, progress)? {
         samples.push(far.population());
     }
     *work += if samples.len() < SAMPLES { 4 * MOST_WORK } else { MOST_WORK / 8 };
@@ -169,9 +163,9 @@ pub fn irregular(
     let goes_on = mean(&samples[half..]) > 1.15 * mean(&samples[quarter..half]);
     let Some(code) = law::irregular_code(law::power_of_growth(&samples)).filter(|_| goes_on) else { return Ok(None) };
     // A fire that leaves a switch engine is not yet that engine.
-    let deadline = Instant::now() + PATIENCE;
+    let most_work = far.work + LEAP_WORK;
     let mut late = vec![far.population()];
-    while code == law::LINEAR && late.len() < LAW_STEPS && far.leap(stepper.stride(), deadline, progress)? {
+    while code == law::LINEAR && late.len() < LAW_STEPS && far.leap(stepper.stride(), most_work, progress)? {
         late.push(far.population());
         if late.len().is_power_of_two() && law::period_of_growth(&late, 1).is_some() {
             return Ok(None);

@@ -1,8 +1,6 @@
 //! Runs a pattern until its kind is known. Generations are compared with the start and with the last checkpoint, and at
 //! a checkpoint a census may be asked whether the pattern has settled.
 
-use std::time::{Duration, Instant};
-
 use teralife_core::{Coord, Progress};
 
 use super::{IDENTIFY_LIMIT, Identification, Kind, Reason, figures::measure};
@@ -10,7 +8,7 @@ use crate::{
     Result,
     analysis::growth::{Grower, Sample, is_exploding, law},
     census::{Appraisal, Census, CensusTaker, FULL_BUDGET, Future},
-    plane::{Appearance, Runner, Shape, ShapeStepper, lcm, longest_side},
+    plane::{Appearance, Runner, Shape, ShapeStepper, divisors, lcm, longest_side},
 };
 
 /// The least number of generations between checkpoints. In a long run they are a quarter of the run apart.
@@ -26,8 +24,8 @@ const FIRST_BUDGET: u64 = 1 << 23;
 /// A comparison of the cells is slow, so after the first few there is at most one in so many generations.
 const FIRST_COMPARISONS: u64 = 4096;
 const BETWEEN_COMPARISONS: u64 = 64;
-/// The time that HashLife gets to take an object through a period that is too long to be stepped.
-const PATIENCE: Duration = Duration::from_secs(5);
+/// The work that an object gets to go through one period.
+const PERIOD_WORK: u64 = 1 << 31;
 
 struct Search<'a> {
     stepper: ShapeStepper,
@@ -82,7 +80,7 @@ impl Search<'_> {
     /// How far the cells move in `period` generations, if they come again then.
     fn way_in(&self, cells: &Runner, period: u64) -> Result<Option<Coord>> {
         let mut later = cells.for_leaps().filter(|_| period > IDENTIFY_LIMIT).unwrap_or_else(|| cells.copy());
-        let is_there = later.leap(period, Instant::now() + PATIENCE, self.progress)?;
+        let is_there = later.leap(period, PERIOD_WORK, self.progress)?;
         Ok(cells.appearance(&self.stepper)?.way_to(later.appearance(&self.stepper)?).filter(|_| is_there))
     }
 
@@ -123,7 +121,7 @@ impl Search<'_> {
             }
             // A shorter period may have gone by without a comparison.
             let mut way = None;
-            for period in (1..=now - then).filter(|&period| (now - then).is_multiple_of(period)) {
+            for period in divisors(now - then) {
                 let is_level = self.populations[(then + period) as usize] == self.populations[then as usize];
                 way = if is_level { self.way_in(earlier, period)?.map(|way| (period, way)) } else { None };
                 if way.is_some() {

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use teralife_core::Bounds;
+use teralife_core::{Bounds, Coord};
 
 /// A box that glides with an object is rounded to whole cells, so two of them may be off by this many.
 const ROUNDING: f64 = 2.0;
@@ -15,6 +15,11 @@ pub struct Course {
 }
 
 impl Course {
+    /// The course of a box that moves by `way` in so many `steps`.
+    pub fn new(bounds: Bounds, way: Coord, steps: u64) -> Self {
+        Self { bounds, velocity: [way.x, way.y].map(|cells| cells as f64 / steps as f64) }
+    }
+
     pub fn still(bounds: Bounds) -> Self {
         Self { bounds, velocity: [0.0; 2] }
     }

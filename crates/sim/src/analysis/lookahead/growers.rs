@@ -85,7 +85,8 @@ impl Scene<'_> {
         let mut growers: Vec<_> =
             groups.iter().filter_map(|&group| Some(self.growers[self.groups.all[group].grower?].0.clone())).collect();
         if lawless.is_empty() {
-            return Ok(are_apart && (groups.len() == 1 || self.keep_apart(&growers)?));
+            let may_compare = self.growth_work <= setting.budget.max(LEAST_BUDGET);
+            return Ok(are_apart && (groups.len() == 1 || may_compare && self.keep_apart(&growers)?));
         }
         if !setting.is_plane || self.now < FIRST_IRREGULAR || self.growth_work > setting.budget.max(4 * LEAST_BUDGET) {
             return Ok(false);
@@ -116,9 +117,8 @@ impl Scene<'_> {
         let period = self.sleepers.iter().flatten().map(|sleeper| sleeper.track.period()).fold(1, lcm)
             * self.setting.stepper.stride();
         let super::Setting { stepper, budget, progress, .. } = *self.setting;
-        let are_apart = growth::keep_apart(growers, &all, period, stepper, budget / 4, progress)?;
         self.growth_work += LEAST_BUDGET / 2;
-        Ok(are_apart.unwrap_or(true))
+        growth::keep_apart(growers, &all, period, stepper, budget / 4, progress)
     }
 
     /// Examines together all that is not explained. A replicator's copies may be far apart, and may have wiped each other out.

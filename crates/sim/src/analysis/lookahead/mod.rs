@@ -98,6 +98,9 @@ pub enum Outlook {
 pub struct Findings {
     /// Where two have a cell in common, the earlier one is right.
     pub found: Vec<Found>,
+    /// What is periodic alone, but comes through a meeting unharmed, and so may be a part of a machine that was not followed
+    /// to its end. It is not among the `found`.
+    pub machinery: Vec<Found>,
     /// The clusters that were looked at, each with a number that it shares with those that it meets. Their cells that are
     /// not in anything found are unsettled.
     pub taken: Vec<(Shape, usize)>,

@@ -2,8 +2,6 @@
 //!
 //! Whatever falls asleep is followed back to the start. If its cells were on the board then, it has been found.
 
-use std::time::{Duration, Instant};
-
 use teralife_core::{Bounds, Coord};
 
 use super::{
@@ -15,7 +13,7 @@ use super::{
 };
 use crate::{
     Result,
-    plane::{Orbit, Runner, Shape, grown, hull, lcm, split},
+    plane::{Orbit, Runner, Shape, divisors, grown, hull, lcm, split},
 };
 
 /// A single cluster is tried for periods up to this. Longer ones are found by their groups.
@@ -29,8 +27,8 @@ const MOST_KEPT: u64 = 1 << 21;
 /// A group is held as one bitmap if all its phases have at most these words and cells.
 const MOST_WORDS: u64 = 1 << 26;
 const MOST_CELLS: u64 = 1 << 25;
-/// The time that a larger group gets to be taken back to the start.
-const PATIENCE: Duration = Duration::from_secs(10);
+/// The work that a larger group gets to find its period, and again to be taken back to the start.
+const LEAP_WORK: u64 = 1 << 31;
 
 /// A group that has the cells of its snapshot again.
 struct Repeat {
@@ -210,12 +208,11 @@ impl Scene<'_> {
 
     fn retire(&mut self, repeat: &Repeat, population: Option<u64>) {
         self.remove_group(repeat.group);
-        let velocity = [repeat.way.x, repeat.way.y].map(|cells| cells as f64 / repeat.steps as f64);
         let bounds = repeat
             .swept
             .union(repeat.swept.shifted(repeat.way))
             .shifted(repeat.way.times(-((self.now / repeat.steps) as i64)));
-        self.retired.push(Retired { course: Course { bounds, velocity }, population });
+        self.retired.push(Retired { course: Course::new(bounds, repeat.way, repeat.steps), population });
     }
 
     /// Whether a pattern's phases during so many `steps` are few and small enough to be stepped as one bitmap.
@@ -228,13 +225,11 @@ impl Scene<'_> {
     /// pattern as it is one period later.
     pub fn own_recurrence(&self, parts: &[Shape], steps: u64) -> Result<Option<(Recurrence, Runner)>> {
         let super::Setting { stepper, progress, .. } = *self.setting;
-        let deadline = Instant::now() + PATIENCE;
         let runner = Runner::new(parts, stepper)?;
         let mut runner = runner.for_leaps().unwrap_or(runner);
         let first = runner.appearance(stepper)?;
-        let small = (1..=steps.isqrt()).filter(|&divisor| steps.is_multiple_of(divisor));
-        for period in small.clone().chain(small.rev().map(|divisor| steps / divisor)) {
-            if !runner.leap(period * stepper.stride() - runner.generations, deadline, progress)? {
+        for period in divisors(steps) {
+            if !runner.leap(period * stepper.stride() - runner.generations, LEAP_WORK, progress)? {
                 break;
             }
             if let Some(way) = first.way_to(runner.appearance(stepper)?) {
@@ -255,7 +250,7 @@ impl Scene<'_> {
             return Ok(false);
         };
         let laps = self.now.div_ceil(period);
-        if !runner.leap((laps * period - self.now) * stepper.stride(), Instant::now() + PATIENCE, progress)? {
+        if !runner.leap((laps * period - self.now) * stepper.stride(), runner.work + LEAP_WORK, progress)? {
             return Ok(false);
         }
         let parts: Vec<_> =

@@ -95,7 +95,7 @@ impl Track {
     pub fn course_at(&self, time: u64) -> Course {
         let Cycle { displacement, bounds, .. } = *self.cycle;
         let bounds = bounds.shifted(self.shift.plus(glide(displacement, self.period(), time as i64 - self.start)));
-        Course { bounds, velocity: [displacement.x, displacement.y].map(|cells| cells as f64 / self.period() as f64) }
+        Course::new(bounds, displacement, self.period())
     }
 
     /// A box round the cells during so many `steps` from `time`.

@@ -132,7 +132,9 @@ impl Scene<'_> {
         let damage = self.damage(ending);
         let [touched, restored] = sum(&damage);
         let is_machine = |group: usize| damage.get(&group).is_some_and(|&[touched, restored]| 2 * restored > touched);
-        self.found.retain(|(_, origin)| !is_machine(self.groups.root(self.origins.all[*origin].group)));
+        let machinery =
+            self.found.extract_if(.., |(_, origin)| is_machine(self.groups.root(self.origins.all[*origin].group)));
+        let machinery = machinery.map(|(found, _)| found).collect();
         if self.origins.all.iter().any(|origin| origin.nature == Nature::Vast) {
             self.found
                 .retain(|(found, _)| !found.parts().iter().any(|part| self.origins.is_near_vast_fire(part.bounds())));
@@ -157,6 +159,7 @@ impl Scene<'_> {
             .filter(|(_, origin)| origin.woken_at.is_some() || origin.is_claimed);
         Ok(Findings {
             found: self.found.into_iter().map(|(found, _)| found).collect(),
+            machinery,
             taken: taken
                 .map(|(number, origin)| {
                     (origin.cells, grower_of.get(&number).copied().unwrap_or_else(|| self.groups.root(origin.group)))

@@ -14,7 +14,7 @@ mod trails;
 pub(super) use cluster::Cluster;
 pub use conditions::{Conditions, check_rule};
 pub(super) use links::{close_pairs, groups};
-pub(super) use orbit::{Orbit, gcd, lcm};
+pub(super) use orbit::{Orbit, divisors, gcd, lcm};
 pub(super) use runner::{Appearance, Runner, way_to_middle};
 pub use shape::Shape;
 pub(super) use shape::{grown, hull, longest_side};

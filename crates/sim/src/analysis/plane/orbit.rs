@@ -21,6 +21,13 @@ pub fn lcm(a: u64, b: u64) -> u64 {
     (a / gcd(a, b)).saturating_mul(b)
 }
 
+/// The numbers that divide `multiple`, in rising order.
+pub fn divisors(multiple: u64) -> impl Iterator<Item = u64> {
+    let small = (1..=multiple.isqrt()).filter(move |&divisor| multiple.is_multiple_of(divisor));
+    let large = small.clone().rev().map(move |divisor| multiple / divisor);
+    small.chain(large.filter(move |&divisor| divisor > multiple.isqrt()))
+}
+
 impl Orbit {
     /// Gives the orbit if the shape recurs, at any place, within `longest` steps.
     pub fn of(shape: &Shape, longest: u64, stepper: &ShapeStepper) -> Option<Self> {

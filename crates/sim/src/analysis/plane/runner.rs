@@ -1,7 +1,5 @@
 //! Runs a pattern of any size alone on the plane's engine: in tiles, or by leaps of HashLife.
 
-use std::time::{Duration, Instant};
-
 use teralife_core::{
     Blend, Bounds, Cells, Coord, Edges, Engine, Extent, Generation, PlaceHash, Progress, Rule, SLICE, Spec,
 };
@@ -12,6 +10,8 @@ use crate::{Error, Result};
 
 /// The boxes of a pattern's parts may together have at most this many cells.
 const MOST_CELLS: u64 = 1 << 32;
+/// What it costs HashLife to work out a node's future, in the unit of a stepped word.
+const WORK_A_FUTURE: u64 = 32;
 
 pub struct Runner {
     plane: Plane,
@@ -21,6 +21,7 @@ pub struct Runner {
     /// How far those shapes are moved on the plane.
     shift: Coord,
     is_odd_at_first: bool,
+    is_leaping: bool,
     pub generations: u64,
     /// What the generations so far have cost, in the unit of a stepped word.
     pub work: u64,
@@ -54,12 +55,13 @@ impl Runner {
             plane.write(part.corner.plus(shift), &rule.cells_for(&own_rule, &part.cells), Blend::Over)?;
         }
         plane.set_generation(Generation(stepper.conditions.is_odd.into()));
-        Ok(Self { plane, rule, shift, is_odd_at_first: stepper.conditions.is_odd, generations: 0, work: 0 })
+        let is_odd_at_first = stepper.conditions.is_odd;
+        Ok(Self { plane, rule, shift, is_odd_at_first, is_leaping: false, generations: 0, work: 0 })
     }
 
     /// A copy that goes by tiles, and has cost nothing yet.
     pub fn copy(&self) -> Self {
-        Self { plane: self.plane.copy_with(options(Stepper::Tiles)), work: 0, ..*self }
+        Self { plane: self.plane.copy_with(options(Stepper::Tiles)), is_leaping: false, work: 0, ..*self }
     }
 
     /// The cells, moved as [`way_to_middle`] says.
@@ -72,38 +74,48 @@ impl Runner {
         Generation(self.generations + u64::from(self.is_odd_at_first))
     }
 
+    /// Works for a slice of time towards generation `last`.
+    fn advance(&mut self, last: u64) -> teralife_core::Result<()> {
+        let found_before = self.plane.futures_found();
+        let done = self.plane.advance(last - self.generations, SLICE)?;
+        self.generations += done;
+        let cost = if self.is_leaping {
+            WORK_A_FUTURE * (self.plane.futures_found() - found_before)
+        } else {
+            done.saturating_mul(self.plane.stepped_cells() / 64 * self.plane.slowness() + 4 * self.plane.tiles() + 256)
+        };
+        self.work = self.work.saturating_add(cost);
+        Ok(())
+    }
+
     pub fn run(&mut self, generations: u64, progress: &Progress) -> Result<()> {
         let last = self.generations + generations;
         while self.generations < last {
             progress.check()?;
-            let done = self.plane.advance(last - self.generations, SLICE)?;
-            self.generations += done;
-            let cost = self.plane.stepped_cells() / 64 * self.plane.slowness() + 4 * self.plane.tiles() + 256;
-            self.work = self.work.saturating_add(done.saturating_mul(cost));
+            self.advance(last)?;
         }
         Ok(())
     }
 
-    /// A copy that goes by HashLife, unless the rule is a range rule or leaves trails.
+    /// A copy that goes by HashLife and has cost nothing yet, unless the rule is a range rule or leaves trails.
     pub fn for_leaps(&self) -> Option<Self> {
         let rule = self.plane.spec().rule;
         let can_leap = !rule.is_range_rule() && !rule.leaves_trails();
-        can_leap.then(|| Self { plane: self.plane.copy_with(options(Stepper::HashLife)), ..*self })
+        let plane = || self.plane.copy_with(options(Stepper::HashLife)).without_rehearsals();
+        can_leap.then(|| Self { plane: plane(), is_leaping: true, work: 0, ..*self })
     }
 
-    /// Runs so many generations, and says whether that was done before the deadline and within the memory.
-    pub fn leap(&mut self, generations: u64, deadline: Instant, progress: &Progress) -> Result<bool> {
+    /// Runs so many generations, and says whether that was done within the memory, and with at most `most_work` in all.
+    pub fn leap(&mut self, generations: u64, most_work: u64, progress: &Progress) -> Result<bool> {
         let last = self.generations.saturating_add(generations);
-        while self.generations < last {
+        while self.generations < last && self.work <= most_work {
             progress.check()?;
-            let time = deadline.saturating_duration_since(Instant::now());
-            match self.plane.advance(last - self.generations, time.min(SLICE)) {
-                Ok(done) if time > Duration::ZERO => self.generations += done,
-                Err(error) if !error.is_out_of_room() => return Err(error.into()),
-                _ => return Ok(false),
+            match self.advance(last) {
+                Err(error) if error.is_out_of_room() => return Ok(false),
+                outcome => outcome?,
             }
         }
-        Ok(true)
+        Ok(self.work <= most_work)
     }
 
     pub fn population(&self) -> u64 {

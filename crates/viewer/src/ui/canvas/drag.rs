@@ -26,7 +26,7 @@ pub enum Drag {
 }
 
 fn is_selected(scene: &Scene, cell: Coord) -> bool {
-    scene.status.tools.selection.is_some_and(|selection| selection.contains(Bounds::at(cell, 1, 1)))
+    scene.status.tools.selection.is_some_and(|selection| selection.has(cell))
 }
 
 impl Canvas {
