@@ -14,6 +14,17 @@ pub const REDUCE: &str = files!("common", "draw/reduce");
 pub const ACTIVITY: &str = files!("common", "draw/activity");
 pub const TRAILS: &str = files!("common", "draw/trails");
 
+/// A soup search's kernels, in the order of their dispatches. Each starts with its constants, and those that step end with the
+/// rule. All but the first run once after a round of passes.
+pub const SEARCH: [(&str, &str); 6] = [
+    ("step", files!("common", "search/state", "search/window", "search/step")),
+    ("review", files!("common", "search/state", "search/shapes", "search/ships", "search/review")),
+    ("envelope", files!("common", "search/state", "search/window", "search/envelope")),
+    ("count", files!("common", "search/state", "search/shapes", "search/count")),
+    ("release", files!("common", "search/state", "search/release")),
+    ("sow", files!("common", "search/state", "search/id", "search/sow")),
+];
+
 /// How cells are stored. Every kernel below starts with a constant `HALO`, and then this.
 pub const LAYOUT: &str = files!("common", "layout");
 

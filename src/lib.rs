@@ -13,7 +13,7 @@
 //! ```
 //!
 //! A [`Board`] steps, edits, saves, counts and identifies. A [`Setup`] describes one with all the command line's
-//! options, and [`CensusJob`] and [`SurveyJob`] do the long jobs. A [`Progress`] follows and cancels any of them.
+//! options, and [`CensusJob`], [`SearchJob`] and [`SurveyJob`] do the long jobs. A [`Progress`] follows and cancels any of them.
 //!
 //! With `default-features = false` the crate builds without winit and egui.
 
@@ -28,10 +28,12 @@ pub use census::{Census, CensusJob, Object};
 pub use error::{Error, Result};
 pub use identification::Identification;
 pub use rule::Rule;
+pub use search::{Find, Haul, SearchJob};
 pub use setup::Setup;
 pub use survey::{SurveyJob, SurveyRow};
 pub use teralife_core::{
-    Bounds, Edges, EngineKind, Progress, RuleError, Size, SizeError, Soup, Symmetry, batch::Outcome,
+    Bounds, CatagolueSymmetry, Edges, EngineKind, Progress, RuleError, Size, SizeError, Soup, Symmetry, SymmetryError,
+    batch::Outcome,
 };
 pub use teralife_sim::{identify::Kind, stability::Stable};
 
@@ -45,5 +47,6 @@ mod identification;
 mod job_files;
 mod notice;
 mod rule;
+mod search;
 mod setup;
 mod survey;

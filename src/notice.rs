@@ -3,7 +3,7 @@
 use std::fmt;
 
 use teralife_core::{
-    EngineKind, Generation, Size,
+    EngineKind, Generation, Rule, Size,
     text::{grouped, seed_clause},
 };
 use teralife_sim::{DeviceFailure, census::Ending};
@@ -24,6 +24,15 @@ pub enum Notice<'a> {
     },
     CountsHoles,
     KeepsFinishedCensus,
+    /// A search has found a rare kind, in the soup that the command opens.
+    Find {
+        code: &'a str,
+        name: Option<&'a str>,
+        command: &'a str,
+    },
+    MostSoupsDoNotSettle(Rule),
+    SearchIsNotForCard,
+    SearchLostCard(&'a teralife_sim::Error),
     SurveyStarts {
         rules: usize,
         size: Size,
@@ -45,6 +54,15 @@ impl fmt::Display for Notice<'_> {
             }
             Self::CountsHoles => f.write_str("the background is alive, so the holes in it are counted"),
             Self::KeepsFinishedCensus => f.write_str("the output keeps the finished census that it holds"),
+            Self::Find { code, name: None, command } => write!(f, "found {code}: {command}"),
+            Self::Find { code, name: Some(name), command } => write!(f, "found {code} ({name}): {command}"),
+            Self::MostSoupsDoNotSettle(rule) => {
+                write!(f, "most soups explode, grow for ever or go on changing under {rule}")
+            }
+            Self::SearchIsNotForCard => f.write_str(
+                "a GPU searches only small soups under rules of two states and range 1, so the CPU does this search",
+            ),
+            Self::SearchLostCard(error) => write!(f, "the search goes on with the CPU alone: {error}"),
             Self::SurveyStarts { rules, size, seed, engine } => {
                 write!(f, "{} rules on {size}{}, with the {engine} engine", grouped(rules as u64), seed_clause(seed))
             }

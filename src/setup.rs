@@ -6,7 +6,7 @@ use std::{
     time::Duration,
 };
 
-use teralife_core::{Rule, Suffix};
+use teralife_core::{CatagolueSymmetry, Rule, Suffix};
 use teralife_formats::{Pattern, is_code, library, rule_search::RuleSearch, safe_file};
 use teralife_gpu::engine::Compiling;
 use teralife_sim::{Config, Conflict, Devices, EngineFactory, InitialState, Overrides, Plan, Result};
@@ -78,7 +78,7 @@ impl Setup {
         Self { source: Source::Named(name.into()), ..Self::default() }
     }
 
-    /// Describes the 16x16 soup that Catagolue makes from this id.
+    /// Describes the soup that Catagolue makes from this id. It is 16x16 unless it is given one of Catagolue's symmetries.
     pub fn hashsoup(id: &str) -> Self {
         Self { source: Source::Hashsoup(id.into()), ..Self::default() }
     }
@@ -212,6 +212,15 @@ impl Setup {
         Ok(Some((rule?, suffix?)))
     }
 
+    /// The symmetry of a soup that is made from an id. Any other than Catagolue's has to be that of a seeded soup under it.
+    pub(crate) fn hashsoup_symmetry(&self) -> Result<CatagolueSymmetry> {
+        match self.overrides.symmetry {
+            Symmetry::Catagolue(symmetry) => Ok(symmetry),
+            other if other == Symmetry::None || self.overrides.density.is_some() => Ok(CatagolueSymmetry::default()),
+            _ => Err(Conflict::IdNeedsCatagoluesSymmetry.into()),
+        }
+    }
+
     /// Reads the pattern, unless it has been read, and then the rule, which may be the pattern's own table.
     pub(crate) fn read(&mut self) -> Result<()> {
         if self.pattern.is_none() {
@@ -224,7 +233,7 @@ impl Setup {
                     None => Pattern::from_bytes(code, code.as_str())?,
                 }),
                 Source::Named(name) => Some(library::find(name)?),
-                Source::Hashsoup(id) => Some(Pattern::hashsoup(id)?),
+                Source::Hashsoup(id) => Some(Pattern::hashsoup(id, self.hashsoup_symmetry()?)?),
             };
         }
         self.overrides.rule = self.parsed_rule()?;

@@ -6,6 +6,8 @@ struct Args {
     // The density times 2^32, as a 64-bit number with the low word first.
     threshold: vec2<u32>,
     symmetry: u32,
+    // The number of times that each cell is doubled to 2x2.
+    doublings: u32,
 }
 
 fn soup_word(index: u32, row: u32) -> u32 {
@@ -30,8 +32,9 @@ fn earlier(a: vec2<u32>, b: vec2<u32>) -> vec2<u32> {
 }
 
 // The cell whose state `cell` repeats under the soup's symmetry.
-fn original(cell: vec2<u32>) -> vec2<u32> {
-    let far = vec2(job.args.whole.width, job.args.whole.height) - 1u - cell;
+fn original(doubled: vec2<u32>) -> vec2<u32> {
+    let cell = doubled >> vec2(job.args.doublings);
+    let far = (vec2(job.args.whole.width, job.args.whole.height) >> vec2(job.args.doublings)) - 1u - cell;
     let near = min(cell, far);
     switch job.args.symmetry {
         case 1u: { return vec2(near.x, cell.y); }
@@ -39,14 +42,17 @@ fn original(cell: vec2<u32>) -> vec2<u32> {
         case 3u: { return near; }
         case 4u: { return earlier(cell, far); }
         case 5u: { return earlier(earlier(cell, far), earlier(vec2(far.y, cell.x), vec2(cell.y, far.x))); }
-        default: { return vec2(max(near.x, near.y), min(near.x, near.y)); }
+        case 6u: { return vec2(max(near.x, near.y), min(near.x, near.y)); }
+        case 7u: { return earlier(cell, cell.yx); }
+        case 8u: { return earlier(earlier(cell, far), earlier(cell.yx, far.yx)); }
+        default: { return cell; }
     }
 }
 
 fn source(column: u32, row: u32, plane: u32) -> u32 {
     if plane != 0u { return 0u; }
     let y = job.area.top - job.args.whole.top + row;
-    if job.args.symmetry == 0u {
+    if (job.args.symmetry | job.args.doublings) == 0u {
         return soup_word(column / 32u, y) >> (column % 32u) | (soup_word(column / 32u + 1u, y) << 1u) << (31u - column % 32u);
     }
     var plain = 0u;

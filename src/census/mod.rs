@@ -83,8 +83,17 @@ pub fn table(objects: &[Object]) -> String {
             format!("{}, {}{seed}", object.at[0], object.at[1]),
         ]
     };
-    let heading = ["count", "share", "name", "apgcode", "one is at"].map(String::from);
-    let rows: Vec<_> = [heading].into_iter().chain(objects.iter().map(row)).collect();
+    columns(["count", "share", "name", "apgcode", "one is at"], objects.iter().map(row))
+}
+
+/// A number of kinds, in words.
+pub fn kinds(count: usize) -> String {
+    if count == 1 { "1 kind".into() } else { format!("{} kinds", grouped(count as u64)) }
+}
+
+/// Lines up rows of two numbers and three texts.
+pub fn columns(heading: [&str; 5], rows: impl IntoIterator<Item = [String; 5]>) -> String {
+    let rows: Vec<_> = [heading.map(String::from)].into_iter().chain(rows).collect();
     let width = |column: usize| rows.iter().map(|row| row[column].len()).filter(|&width| width <= WIDEST_COLUMN).max();
     let [counts, shares, names, codes] = [0, 1, 2, 3].map(|column| width(column).unwrap_or(0));
     let line = |[count, share, name, code, at]: &[String; 5]| {
@@ -119,11 +128,7 @@ impl Census {
 /// The totals come last, where they are still in sight after a long table.
 impl fmt::Display for Census {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let kinds = if self.objects.len() == 1 {
-            "1 kind".into()
-        } else {
-            format!("{} kinds", grouped(self.objects.len() as u64))
-        };
+        let kinds = kinds(self.objects.len());
         let totals = fields([
             ("objects", Some(format!("{} of {kinds}", grouped(self.total)))),
             ("unsettled", Some(format!("{} cells", grouped(self.unsettled)))),

@@ -16,6 +16,7 @@ pub fn with_advice(error: &Error) -> String {
             Misfit::Edges(_) => "\n--edges dead or --edges wrap would replace them",
             Misfit::States { .. } | Misfit::RuleInDoubt(_) => "; give its rule with --rule",
         },
+        Error::SoupsDoNotSettle(_) => "; --keep-going does it all the same",
         Error::MetLimit { .. } => "; --max-size gives it more room",
         Error::Adapter(cause) => match cause {
             AdapterError::NoAdapter => ". `teralife run`, `bench`, `survey` and `console` work without one, on the CPU",
@@ -49,6 +50,7 @@ pub fn in_options(conflict: &Conflict) -> String {
         Conflict::OutputIsInput => "-o names one of the input files".into(),
         Conflict::SeedsNeedSoup => "--seeds needs a soup; --soup puts one under a pattern".into(),
         Conflict::ShardNeedsSeed => "--shard needs --seed, so that every part has the same soup".into(),
-        Conflict::NoSuchShard(..) => conflict.to_string(),
+        Conflict::ShardNeedsRoot => "--shard needs --root, so that every part has the same".into(),
+        _ => conflict.to_string(),
     }
 }

@@ -66,13 +66,13 @@ pub struct BoardArgs {
     /// Make the soup a patch in the middle of the board
     #[arg(long, value_name = "N|WxH", help_heading = "Board")]
     soup_size: Option<Size>,
-    /// Make the soup symmetric
-    #[arg(long, value_parser = choices::symmetry(), default_value = "none", help_heading = "Board")]
+    /// none, mirror-x, mirror-y, mirror-xy, rotate-180, rotate-90, diagonal, diagonals, full, or Catagolue's, such as D8_1
+    #[arg(long, value_parser = choices::symmetry, default_value = "none", help_heading = "Board")]
     symmetry: Symmetry,
     /// A built-in pattern, such as acorn, a name that a census gives, or an apgcode, such as xq4_153
     #[arg(long, value_name = "NAME|APGCODE", conflicts_with = "file", help_heading = "Board")]
     pub pattern: Option<String>,
-    /// The 16x16 soup that Catagolue makes from this id
+    /// The soup that Catagolue makes from this id, with --symmetry
     #[arg(long, value_name = "ID", conflicts_with_all = ["file", "pattern"], help_heading = "Board")]
     hashsoup: Option<String>,
     /// Drop the cells that do not fit the board, rather than refuse
@@ -80,6 +80,12 @@ pub struct BoardArgs {
     crop: bool,
     #[command(flatten)]
     pub reading: FileArgs,
+    #[command(flatten)]
+    pub stepping: EngineArgs,
+}
+
+#[derive(clap::Args, Clone)]
+pub struct EngineArgs {
     /// What steps the board
     #[arg(long, value_parser = choices::engine(), default_value = "auto", help_heading = "Engine")]
     pub engine: EngineKind,
@@ -91,14 +97,9 @@ pub struct BoardArgs {
     pub adapter: Option<String>,
 }
 
-impl BoardArgs {
-    fn source(&self) -> Source {
-        let named = || self.pattern.clone().map(Source::Named).or(self.hashsoup.clone().map(Source::Hashsoup));
-        self.file.clone().map(Source::File).or_else(named).unwrap_or_default()
-    }
-
+impl EngineArgs {
     /// Gives a setup that has only the engine's options and the printing of notices.
-    fn engine_setup(&self) -> Setup {
+    pub fn setup(&self) -> Setup {
         Setup {
             engine: self.engine,
             threads: self.threads.map(usize::from),
@@ -108,13 +109,20 @@ impl BoardArgs {
             ..Setup::default()
         }
     }
+}
+
+impl BoardArgs {
+    fn source(&self) -> Source {
+        let named = || self.pattern.clone().map(Source::Named).or(self.hashsoup.clone().map(Source::Hashsoup));
+        self.file.clone().map(Source::File).or_else(named).unwrap_or_default()
+    }
 
     pub fn factory(&self) -> EngineFactory {
-        self.engine_setup().factory()
+        self.stepping.setup().factory()
     }
 
     pub fn config(&self, factory: EngineFactory) -> Config {
-        self.engine_setup().config(factory)
+        self.stepping.setup().config(factory)
     }
 
     pub fn has_pattern(&self) -> bool {
@@ -148,7 +156,7 @@ impl BoardArgs {
                 crop,
             },
             rule: self.rule.clone(),
-            ..self.engine_setup()
+            ..self.stepping.setup()
         };
         setup.read().map(|()| setup)
     }

@@ -11,7 +11,7 @@ use super::{
     board_args::BoardArgs,
     output::{print, print_json},
     run::is_stdout,
-    shard::parse_shard,
+    shard::{parse_seeds, parse_shard},
     watch::{catch_interrupts, watch},
 };
 use crate::{CensusJob, census::Stepping};
@@ -59,13 +59,6 @@ pub struct Args {
     json: bool,
     #[command(flatten)]
     board: BoardArgs,
-}
-
-fn parse_seeds(text: &str) -> Result<RangeInclusive<u64>, &'static str> {
-    const EXPECTED: &str = "expected A..B with A at most B, such as 1..1000";
-    let (first, last) = text.split_once("..").ok_or(EXPECTED)?;
-    let seeds = parse_count(first)?..=parse_count(last.trim_start_matches('='))?;
-    if seeds.is_empty() { Err(EXPECTED) } else { Ok(seeds) }
 }
 
 pub fn main(args: Args) -> Outcome {

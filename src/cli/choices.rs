@@ -22,8 +22,12 @@ fn one_of<T: Copy + Send + Sync + 'static, const N: usize>(
     })
 }
 
-pub fn symmetry() -> impl TypedValueParser<Value = Symmetry> {
-    one_of(Symmetry::ALL.map(|symmetry| (symmetry, symmetry.name(), "")))
+pub fn symmetry(text: &str) -> Result<Symmetry, String> {
+    let plain = Symmetry::ALL.into_iter().find(|symmetry| symmetry.name().eq_ignore_ascii_case(text));
+    let names = Symmetry::ALL.map(Symmetry::name).join(", ");
+    let catagolues =
+        || text.parse().map(Symmetry::Catagolue).map_err(|cause| format!("it is not one of {names}, and {cause}"));
+    plain.map_or_else(catagolues, Ok)
 }
 
 pub fn edges() -> impl TypedValueParser<Value = Edges> {

@@ -18,6 +18,7 @@ mod populations;
 mod render;
 mod rule_list;
 mod run;
+mod search;
 mod shader;
 mod shard;
 mod survey;
@@ -39,6 +40,7 @@ Examples:
   teralife --size 65536 --rule 'Day & Night'     4.3 billion cells
   teralife run acorn.rle -g 5206 -o ash.rle      step a file with no window
   teralife census --size 4096 --settle           what a soup turns into
+  teralife search -o haul.txt                    look for rare objects
   teralife bench --size 16384                    time this machine
   teralife render --size 8192 -g 300 --zoom-out -o soup.gif";
 
@@ -63,6 +65,8 @@ enum Command {
     Run(run::Args),
     /// Count every object on a board
     Census(census::Args),
+    /// Run small soups by the million, and count what they leave
+    Search(search::Args),
     /// Say what one pattern is
     Identify(identify::Args),
     /// Time the engines
@@ -126,6 +130,7 @@ fn dispatch(cli: Cli) -> Outcome {
         None => view::main(cli.view, cli.verbose),
         Some(Command::Run(args)) => run::main(args),
         Some(Command::Census(args)) => census::main(args),
+        Some(Command::Search(args)) => search::main(args),
         Some(Command::Identify(args)) => identify::main(args),
         Some(Command::Bench(args)) => bench::main(args),
         Some(Command::Info(args)) => info::main(args),

@@ -19,6 +19,7 @@ use super::output::notice;
 use crate::job_files;
 
 const HEADER: &[&str] = &["generation", "population", "density"];
+const HEADER_WITH_SEED: &[&str] = &["seed", "generation", "population", "density"];
 
 pub struct PopulationLog {
     rows: RowFile,
@@ -27,6 +28,8 @@ pub struct PopulationLog {
     first_row: Generation,
     last_row: Option<Generation>,
     flushed: Instant,
+    /// The seed of the soup in hand, if the file is of many soups.
+    seed: Option<u64>,
 }
 
 /// A row's generation, and its other two fields.
@@ -83,7 +86,7 @@ impl PopulationLog {
         progress: &Progress,
     ) -> Result<Self> {
         let now = simulation.generation();
-        let is_other_kind = job_files::holds_census_or_survey(path);
+        let is_other_kind = job_files::holds_long_job(path) || job_files::first_line(path).starts_with("seed");
         let found = RowFile::lock(path, HEADER)?;
         let mut first_row = None;
         let mut last_row = None;
@@ -115,13 +118,30 @@ impl PopulationLog {
             last_row = None;
         }
         let rows = found.go_on_after(&kept)?;
-        let mut log = Self { rows, every, first_row: first_row.unwrap_or(now), last_row, flushed: Instant::now() };
+        let mut log =
+            Self { rows, every, first_row: first_row.unwrap_or(now), last_row, flushed: Instant::now(), seed: None };
         if let Some(generation) = last_row {
             let name = printable(&path.to_string_lossy());
             notice(format_args!("{name} goes on from its {} rows up to generation {generation}", grouped(kept.rows)));
             log.mark_checkpoint(simulation)?;
         }
         Ok(log)
+    }
+
+    /// Opens a log of many soups, afresh.
+    pub fn for_seeds(path: &Path, every: u64, force: bool) -> Result<Self> {
+        if !force && job_files::holds_long_job(path) {
+            return Err(job_files::other_job(path, "run"));
+        }
+        let rows = RowFile::lock(path, HEADER_WITH_SEED)?.go_on_after(&Default::default())?;
+        Ok(Self { rows, every, first_row: Generation(0), last_row: None, flushed: Instant::now(), seed: None })
+    }
+
+    /// Goes on to the soup of another seed, which starts at generation `first`.
+    pub fn start_soup(&mut self, seed: u64, first: Generation) {
+        self.seed = Some(seed);
+        self.first_row = first;
+        self.last_row = None;
     }
 
     /// Adds a row if one is due, and returns the generations until the next row.
@@ -138,10 +158,11 @@ impl PopulationLog {
     }
 
     /// Adds the present generation's row, unless the file has it already.
-    fn add(&mut self, simulation: &mut Simulation) -> Result<()> {
+    pub fn add(&mut self, simulation: &mut Simulation) -> Result<()> {
         let generation = simulation.generation();
         if self.last_row != Some(generation) {
-            self.rows.add(&row_of(simulation)?)?;
+            let row: Vec<_> = self.seed.map(|seed| seed.to_string()).into_iter().chain(row_of(simulation)?).collect();
+            self.rows.add(&row)?;
             self.last_row = Some(generation);
         }
         Ok(())
@@ -156,9 +177,7 @@ impl PopulationLog {
         Ok(self.rows.sync()?)
     }
 
-    /// Adds the last generation's row, due or not, and syncs the file.
-    pub fn finish(&mut self, simulation: &mut Simulation) -> Result<()> {
-        self.add(simulation)?;
+    pub fn sync(&mut self) -> Result<()> {
         Ok(self.rows.sync()?)
     }
 }

@@ -1,6 +1,7 @@
 //! `teralife run`.
 
 use std::{
+    ops::RangeInclusive,
     path::{Path, PathBuf},
     time::{Duration, Instant},
 };
@@ -8,11 +9,11 @@ use std::{
 use serde::Serialize;
 use teralife_core::{
     Generation, Progress,
-    text::{fields, parse_count, printable},
+    text::{fields, grouped, parse_count, printable},
 };
 use teralife_formats::{Encoding, Format, Pattern, safe_file};
 use teralife_sim::{
-    EngineFactory, Error, InitialState, Next, Result, Simulation,
+    Conflict, Edit, EngineFactory, Error, InitialState, Next, Result, Simulation,
     stability::{StabilityDetector, Stable},
 };
 
@@ -21,6 +22,7 @@ use super::{
     board_args::BoardArgs,
     output::{Summary, notice, print, print_json},
     populations::PopulationLog,
+    shard::parse_seeds,
     watch::{catch_interrupts, interrupted, watch, watch_patiently},
 };
 use crate::job_files;
@@ -30,7 +32,8 @@ Examples:
   teralife run --pattern r-pentomino -g 1103
   teralife run --size 65536 --seed 1 -g 100000 -o soup.tlife --checkpoint-every 10000
   teralife run soup.tlife --to 100000 -o soup.tlife
-  teralife run --size 64 --edges wrap --until-stable --csv population.csv";
+  teralife run --size 64 --edges wrap --until-stable --csv population.csv
+  teralife run --size 256 --edges wrap --seeds 1..100 -g 1000 --every 10 --csv curves.csv";
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
@@ -59,6 +62,9 @@ pub struct Args {
     /// Generations between rows of the CSV
     #[arg(long, value_name = "N", default_value = "1", requires = "csv", value_parser = parse_positive_count)]
     every: u64,
+    /// Run the soup of each seed from A to B inclusive; the CSV then has a seed column
+    #[arg(long, value_name = "A..B", value_parser = parse_seeds, conflicts_with_all = ["seed", "output"])]
+    seeds: Option<RangeInclusive<u64>>,
     /// Replace files even if something that they hold would be lost
     #[arg(long)]
     force: bool,
@@ -80,6 +86,14 @@ struct Report {
     stable_since: Option<u64>,
     period: Option<u64>,
     died: bool,
+    #[serde(skip)]
+    stable: Option<Stable>,
+}
+
+/// The result of `--seeds`.
+#[derive(Serialize)]
+struct Reports {
+    runs: Vec<Report>,
 }
 
 pub fn parse_positive_count(text: &str) -> Result<u64, &'static str> {
@@ -110,6 +124,15 @@ impl Args {
             return wrong("--checkpoint-every needs a file that can be read back, not a pipe or a device");
         }
         Ok(Some((path, encoding)))
+    }
+
+    /// Prints a result, on standard error if a file has standard output.
+    fn say(&self, text: &str) -> Result<()> {
+        if is_stdout(&self.output) || is_stdout(&self.csv) {
+            text.lines().for_each(notice);
+            return Ok(());
+        }
+        print(text.trim_end())
     }
 
     /// Refuses a save that cannot hold the board or would destroy a part of the input. Prints what other saves drop.
@@ -146,6 +169,78 @@ struct Run<'a> {
 }
 
 impl Run<'_> {
+    /// Steps the board, and keeps whatever it has come to. Gives its report, and the failure that stopped it early, if one did.
+    fn finish(&mut self, simulation: &mut Simulation) -> Outcome<(Report, Option<Failure>)> {
+        self.detector = self.args.until_stable.then(StabilityDetector::default);
+        self.stable = None;
+        let seed = simulation.timeline().origin().seed();
+        let stepped = watch("stepping", |progress| self.step(simulation, progress));
+        // Whatever stopped the run, its generations are worth keeping, unless a failed device has taken the cells.
+        let stepped = match stepped {
+            Err(error) if simulation.is_behind() => return Err(error.into()),
+            stepped => stepped,
+        };
+        let is_last = self.args.seeds.is_none();
+        let record =
+            |csv: &mut PopulationLog| csv.add(simulation).and_then(|()| if is_last { csv.sync() } else { Ok(()) });
+        let recorded = self.csv.as_mut().map_or(Ok(()), record);
+        watch_patiently("saving", |progress| self.save_or_rescue(simulation, progress))?;
+        let out_of_room = match stepped {
+            Err(error) if error.is_out_of_room() => Some(error),
+            Err(error) if !error.is_cancelled() => return Err(error.into()),
+            _ => None,
+        };
+        recorded?;
+        let summary = watch_patiently("counting", |progress| {
+            simulation.inspect(progress, |board| {
+                Summary::of(board.cells(), board.engine_info(), board.generation(), progress)
+            })
+        })?;
+        let touched_edge_at = out_of_room.as_ref().map(|_| summary.generation);
+        let interruption =
+            interrupted().then(|| Failure::Failed(format!("interrupted at generation {}", summary.generation)));
+        let summary = Summary { seed, touched_edge_at, seconds: self.stepping.as_secs_f64(), ..summary };
+        let stable = self.stable;
+        let (stable_since, period) = stable.map(|stable| (stable.since, stable.period)).unzip();
+        let report = Report { summary, stable_since, period, died: stable.is_some_and(|stable| stable.died), stable };
+        Ok((report, out_of_room.map(Failure::from).or(interruption)))
+    }
+
+    /// Runs the soup of each seed, on a board that has the first.
+    fn finish_seeds(&mut self, simulation: &mut Simulation, seeds: RangeInclusive<u64>) -> Outcome {
+        let initial = simulation.timeline().origin().clone();
+        let mut runs = Vec::new();
+        let mut stop = None;
+        for seed in seeds {
+            if initial.seed() != Some(seed) {
+                watch_patiently("loading", |progress| {
+                    simulation.edit(Edit::Restart(initial.reseeded(seed)), progress)
+                })?;
+            }
+            self.csv.iter_mut().for_each(|csv| csv.start_soup(seed, self.first));
+            let report;
+            (report, stop) = self.finish(simulation)?;
+            if self.args.json {
+                runs.push(report);
+            } else {
+                let Summary { generation, population, digest, .. } = report.summary;
+                let verdict = report.stable.map_or(String::new(), |stable| format!("; {stable}"));
+                let [generation, population] = [grouped(generation), grouped(population)];
+                self.args.say(&format!(
+                    "seed {seed}: generation {generation}, population {population}, digest {digest}{verdict}"
+                ))?;
+            }
+            if stop.is_some() {
+                break;
+            }
+        }
+        self.csv.as_mut().map_or(Ok(()), PopulationLog::sync)?;
+        if self.args.json {
+            print_json(&Reports { runs })?;
+        }
+        stop.map_or(Ok(()), Err)
+    }
+
     fn save(&self, simulation: &mut Simulation, progress: &Progress) -> Result<()> {
         let Some((path, encoding)) = self.destination else { return Ok(()) };
         simulation.with_contents(None, progress, |contents| contents.save(path, encoding, progress))
@@ -210,11 +305,16 @@ impl Run<'_> {
 pub fn main(args: Args) -> Outcome {
     let destination = args.destination()?;
     destination.iter().map(|(path, _)| *path).chain(args.csv.as_deref()).try_for_each(safe_file::check_writable)?;
-    let initial = args.board.initial(4096)?;
+    let seed = args.seeds.as_ref().map(|seeds| *seeds.start()).or(args.board.seed);
+    let mut setup = args.board.read()?;
+    setup.overrides.seed = seed;
+    let initial = setup.initial(4096)?;
+    if args.seeds.is_some() && initial.soup.is_none() {
+        return Err(Conflict::SeedsNeedSoup.into());
+    }
     destination.map_or(Ok(()), |(path, encoding)| args.check_save(path, encoding, &initial))?;
 
     let first = initial.generation;
-    let seed = initial.seed();
     let last = match (args.generations, args.to) {
         (Some(count), _) => {
             let too_far = || Failure::Failed(format!("{count} generations after {first} is past 2^64 - 1"));
@@ -229,60 +329,31 @@ pub fn main(args: Args) -> Outcome {
     catch_interrupts();
     let config = args.board.config(EngineFactory { dense: args.no_skip, ..args.board.factory() });
     let mut simulation = watch_patiently("loading", |progress| Simulation::load(config, initial, progress))?;
-    let csv = args.csv.as_deref().map(|path| {
-        watch("checking", |progress| {
+    let csv = args.csv.as_deref().map(|path| match args.seeds {
+        Some(_) => PopulationLog::for_seeds(path, args.every, args.force),
+        None => watch("checking", |progress| {
             PopulationLog::open(path, args.every, Generation(last), args.force, &mut simulation, progress)
-        })
+        }),
     });
     let mut run = Run {
         args: &args,
         destination,
         csv: csv.transpose()?,
-        detector: args.until_stable.then(StabilityDetector::default),
+        detector: None,
         stable: None,
         first,
         last: Generation(last),
         stepping: Duration::ZERO,
     };
-    let stepped = watch("stepping", |progress| run.step(&mut simulation, progress));
-    // Whatever stopped the run, its generations are worth keeping, unless a failed device has taken the cells.
-    if simulation.is_behind() {
-        return Ok(stepped?);
+    if let Some(seeds) = args.seeds.clone() {
+        return run.finish_seeds(&mut simulation, seeds);
     }
-    let recorded = run.csv.as_mut().map_or(Ok(()), |csv| csv.finish(&mut simulation));
-    watch_patiently("saving", |progress| run.save_or_rescue(&mut simulation, progress))?;
-    let out_of_room = match stepped {
-        Err(error) if error.is_out_of_room() => Some(error),
-        Err(error) if !error.is_cancelled() => return Err(error.into()),
-        _ => None,
-    };
-    recorded?;
-    let summary = watch_patiently("counting", |progress| {
-        simulation
-            .inspect(progress, |board| Summary::of(board.cells(), board.engine_info(), board.generation(), progress))
-    })?;
-    let touched_edge_at = out_of_room.as_ref().map(|_| summary.generation);
-    let summary = Summary { seed, touched_edge_at, seconds: run.stepping.as_secs_f64(), ..summary };
-    report(&args, summary, run.stable)?;
-    if let Some(error) = out_of_room {
-        return Err(error.into());
-    }
-    if interrupted() {
-        return Err(Failure::Failed(format!("interrupted at generation {}", simulation.generation())));
-    }
-    Ok(())
-}
-
-fn report(args: &Args, summary: Summary, stable: Option<Stable>) -> Result<()> {
+    let (report, stop) = run.finish(&mut simulation)?;
     if args.json {
-        let (stable_since, period) = stable.map(|stable| (stable.since, stable.period)).unzip();
-        return print_json(&Report { summary, stable_since, period, died: stable.is_some_and(|stable| stable.died) });
+        print_json(&report)?;
+    } else {
+        let verdict = args.until_stable.then(|| report.stable.map_or("not yet".into(), |stable| stable.to_string()));
+        args.say(&[report.summary.text(), fields([("stable", verdict)])].join("\n"))?;
     }
-    let verdict = args.until_stable.then(|| stable.map_or("not yet".into(), |stable| stable.to_string()));
-    let text = [summary.text(), fields([("stable", verdict)])].join("\n");
-    if is_stdout(&args.output) || is_stdout(&args.csv) {
-        text.lines().for_each(notice);
-        return Ok(());
-    }
-    print(text.trim_end())
+    stop.map_or(Ok(()), Err)
 }

@@ -10,12 +10,16 @@ use teralife_gpu::{
     device::Maker,
     engine::{KernelConfig, RuleKernel, range_kernel::RangeKernel, wgsl::KernelSpec},
 };
-use teralife_sim::Result;
+use teralife_sim::{
+    Result,
+    search::{Soups, card_kernels},
+};
 
 use super::{
-    Outcome, choices,
+    Failure, Outcome, choices,
     output::{print, print_json},
 };
+use crate::notice::Notice;
 
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  teralife shader --rule HighLife --for nvidia > step.wgsl")]
@@ -26,6 +30,9 @@ pub struct Args {
     /// The maker whose cards get this kernel untuned
     #[arg(long = "for", value_name = "MAKER", value_parser = choices::maker(), ignore_case = true, default_value = "any")]
     maker: Maker,
+    /// Print this kernel of a soup search: step, review, envelope, count, release or sow
+    #[arg(long, value_name = "KERNEL", conflicts_with = "json")]
+    search: Option<String>,
     /// Print the kernel and its figures, for a 65536x65536 board, as one JSON object
     #[arg(long)]
     json: bool,
@@ -90,6 +97,14 @@ pub fn main(args: Args) -> Outcome {
     let size = Size::new(65536, 65536)?;
     let config = KernelConfig::for_maker(args.maker).for_board(size);
 
+    if let Some(wanted) = args.search {
+        let kernels = card_kernels(&Soups::new(rule, Default::default(), "k_")?, config.logic)?;
+        let kernels = kernels.ok_or_else(|| Failure::Failed(Notice::SearchIsNotForCard.to_string()))?;
+        let kernel = kernels.into_iter().find(|(name, _)| *name == wanted);
+        let (_, wgsl) =
+            kernel.ok_or_else(|| Failure::WrongCall("--search takes one of the names that --help lists".into()))?;
+        return Ok(print(wgsl.trim_end())?);
+    }
     let spec = Spec::new(size, topology, rule);
     spec.check()?;
     let own = RuleKernel::new(KernelSpec { config, spec, notes_changes: true, is_partial: false });

@@ -1,4 +1,15 @@
-//! One of several equal parts of a long job.
+//! The parts of a long job: its seeds, and one of several equal shares.
+
+use std::ops::RangeInclusive;
+
+use teralife_core::text::parse_count;
+
+pub fn parse_seeds(text: &str) -> Result<RangeInclusive<u64>, &'static str> {
+    const EXPECTED: &str = "expected A..B with A at most B, such as 1..1000";
+    let (first, last) = text.split_once("..").ok_or(EXPECTED)?;
+    let seeds = parse_count(first)?..=parse_count(last.trim_start_matches('='))?;
+    if seeds.is_empty() { Err(EXPECTED) } else { Ok(seeds) }
+}
 
 /// Parses `I/N` into the part, counted from 1, and the number of parts.
 pub fn parse_shard(text: &str) -> Result<(usize, usize), &'static str> {

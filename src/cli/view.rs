@@ -27,7 +27,7 @@ pub fn main(Args { paused, board }: Args, verbosity: u8) -> Outcome {
         overrides: setup.overrides,
         pattern: setup.pattern.map(teralife_formats::Pattern::private).transpose()?,
         file: board.file,
-        adapter: board.adapter,
+        adapter: board.stepping.adapter,
         paused,
         earlier_crash: log.earlier_crash.clone(),
         notify: |text| super::output::notice(text),

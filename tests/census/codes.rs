@@ -88,14 +88,14 @@ fn dying_states_are_read_with_the_rule_or_without() {
 #[test]
 fn a_soup_is_the_hash_of_its_id() {
     // SHA-256 of "abc" starts ba78 16bf.
-    let cells = bitmap(&Pattern::hashsoup("abc").unwrap(), Rule::default());
+    let cells = bitmap(&Pattern::hashsoup("abc", Default::default()).unwrap(), Rule::default());
     assert_eq!([0, 1].map(|row| (cells.row(row, 0)[0] as u16).reverse_bits()), [0xba78, 0x16bf]);
 }
 
 #[test]
 fn a_code_an_id_and_their_addresses_are_patterns_and_other_text_is_left_alone() {
     let cells = |text: &str| cells_in(&from_code(text));
-    let soup = cells_in(&Pattern::hashsoup(SOUP).unwrap());
+    let soup = cells_in(&Pattern::hashsoup(SOUP, Default::default()).unwrap());
     assert_eq!(cells(&format!(" {SOUP}\n")), soup);
     assert_eq!(cells(&format!("https://catagolue.hatsya.com/hashsoup/C1/{SOUP}/b3s23")), soup);
 
@@ -116,7 +116,7 @@ fn a_bad_code_is_refused_with_the_cause() {
         ("xq4_1_1", "not those of a rule"),
         ("ov_s100", "start with xs, xp or xq"),
         ("yl144_1_16_afb5f3db909e60548f086e22ee3353ac", "start with xs, xp or xq"),
-        ("https://catagolue.hatsya.com/hashsoup/D8_1/k_abc/b3s23", "asymmetric"),
+        ("https://catagolue.hatsya.com/hashsoup/D9_1/k_abc/b3s23", "not one of Catagolue's symmetries"),
         (long.as_str(), "at most 100,000"),
     ];
     for (text, cause) in cases {

@@ -20,7 +20,8 @@ fn pattern(name: &str) -> Simulation {
     let overrides = Overrides { size: Size::new(2000, 2000).ok(), ..Overrides::default() };
     board(
         EngineKind::Cpu,
-        &initial(library::find(name).or_else(|_| Pattern::hashsoup(name)).unwrap(), &overrides).unwrap(),
+        &initial(library::find(name).or_else(|_| Pattern::hashsoup(name, Default::default())).unwrap(), &overrides)
+            .unwrap(),
     )
 }
 

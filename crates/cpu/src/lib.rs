@@ -4,6 +4,7 @@
 
 pub mod batch;
 mod dense;
+pub mod fields;
 mod hashlife;
 pub mod host;
 mod kernels;

@@ -6,5 +6,6 @@ pub mod device;
 pub mod engine;
 mod error;
 pub mod render;
+pub mod search;
 
 pub use error::AdapterError;

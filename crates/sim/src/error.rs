@@ -40,11 +40,13 @@ pub enum Error {
     WouldCutOff { cells: u64 },
     #[error("a {image} image is over the limits of {most_side} pixels a side and {most_pixels} in all")]
     ImageTooLarge { image: Size, most_side: u32, most_pixels: u64 },
+    #[error("most soups explode, grow for ever or go on changing under {0}, so a search of them would be very slow")]
+    SoupsDoNotSettle(Rule),
     #[error("there is no folder for settings; set TERALIFE_HOME")]
     NoSettingsFolder,
 }
 
-/// Choices for a census or a survey that make no sense together.
+/// Choices for a board or a long job that make no sense together.
 #[derive(Debug, thiserror::Error)]
 pub enum Conflict {
     #[error("the output is one of the input files")]
@@ -53,6 +55,14 @@ pub enum Conflict {
     SeedsNeedSoup,
     #[error("a shard needs a seed, so that every part has the same soup")]
     ShardNeedsSeed,
+    #[error("a soup that is made from an id needs one of Catagolue's symmetries, such as D4_+1")]
+    IdNeedsCatagoluesSymmetry,
+    #[error("a shard needs a root, so that every part has the same")]
+    ShardNeedsRoot,
+    #[error("a search's soups are on the infinite plane, so its rule can have no bounds")]
+    SearchNeedsPlane,
+    #[error("a search has at most {0} shards")]
+    TooManyShards(usize),
     #[error("shard {0} is not one of 1 to {1}")]
     NoSuchShard(usize, usize),
 }

@@ -110,7 +110,7 @@ fn repeating_command(args: &Args, first: &Row) -> Vec<String> {
     let choices = [
         ("--size", size, is_soup && is_one_size && board.size.is_none()),
         ("--seed", workload::SEED.to_string(), (is_soup || board.soup.is_some()) && board.seed.is_none()),
-        ("--engine", engine.clone(), !args.compare && is_one_size && board.engine == EngineKind::Auto),
+        ("--engine", engine.clone(), !args.compare && is_one_size && board.stepping.engine == EngineKind::Auto),
         ("-g", first.generations.to_string(), !args.compare && is_one_size && args.generations.is_none()),
     ];
     let chosen = choices.into_iter().filter(|choice| choice.2).flat_map(|(option, value, _)| [option.into(), value]);

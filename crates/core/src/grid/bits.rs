@@ -18,7 +18,7 @@ pub fn low(count: u32) -> u64 {
 
 /// The words that a range of bits touches, each with the mask of its bits in the range.
 #[inline]
-pub fn words(range: Range<u32>) -> impl Iterator<Item = (usize, u64)> {
+pub fn words(range: Range<u32>) -> impl DoubleEndedIterator<Item = (usize, u64)> {
     (range.start / 64..range.end.div_ceil(64))
         .map(move |index| (index as usize, low(range.end - index * 64) & !low(range.start.saturating_sub(index * 64))))
 }

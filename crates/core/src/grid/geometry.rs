@@ -134,6 +134,12 @@ impl Area {
         (part.cells() > 0).then_some(part)
     }
 
+    /// The area with a margin on every side, for which there must be room on the left and above.
+    #[inline]
+    pub fn widened(self, margin: u32) -> Self {
+        Self::new(self.left - margin, self.top - margin, self.width + 2 * margin, self.height + 2 * margin)
+    }
+
     /// The area moved right and down by the column and row of `origin`.
     pub fn offset(self, origin: Cell) -> Self {
         Self { left: self.left + origin.column, top: self.top + origin.row, ..self }

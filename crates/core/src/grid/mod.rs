@@ -2,6 +2,7 @@
 
 mod bitmap;
 pub mod bits;
+mod catagolue;
 mod edges;
 mod extent;
 mod geometry;
@@ -13,6 +14,7 @@ mod topology;
 mod transform;
 
 pub use bitmap::{Bitmap, Blend, Run};
+pub use catagolue::{CatagolueSymmetry, SymmetryError};
 pub use edges::Edges;
 pub use extent::Extent;
 pub use geometry::{Area, Bounds, Cell, Coord, Generation, Span};

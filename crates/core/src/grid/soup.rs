@@ -1,7 +1,7 @@
 //! Seeded random cells. `shaders/cells/soup.wgsl` makes the same cells on a GPU. A stored seed must give the same soup
 //! for ever, so neither file may change what it computes.
 
-use super::{Area, Bitmap, Cell};
+use super::{Area, Bitmap, CatagolueSymmetry, Cell};
 
 /// Random cells: a pure function of seed, density, column and row.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -15,23 +15,28 @@ pub struct Soup {
 }
 
 /// How a soup repeats itself.
-// The discriminants are shared with the shader.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 #[non_exhaustive]
 pub enum Symmetry {
     #[default]
-    None = 0,
-    LeftRight = 1,
-    TopBottom = 2,
-    BothMirrors = 3,
-    HalfTurn = 4,
-    QuarterTurn = 5,
-    Full = 6,
+    None,
+    LeftRight,
+    TopBottom,
+    BothMirrors,
+    HalfTurn,
+    QuarterTurn,
+    Full,
+    Diagonal,
+    BothDiagonals,
+    /// A soup of an id has this symmetry of Catagolue's. A seeded soup has the same mirrors and turns, about the same kind of
+    /// middle, for which it may be a cell smaller than was asked.
+    Catagolue(CatagolueSymmetry),
 }
 
 #[doc(hidden)]
 impl Symmetry {
-    pub const ALL: [Self; 7] = [
+    /// The symmetries that are not Catagolue's. Their order is shared with the shader.
+    pub const ALL: [Self; 9] = [
         Self::None,
         Self::LeftRight,
         Self::TopBottom,
@@ -39,17 +44,38 @@ impl Symmetry {
         Self::HalfTurn,
         Self::QuarterTurn,
         Self::Full,
+        Self::Diagonal,
+        Self::BothDiagonals,
     ];
+    const NAMES: [&str; 9] =
+        ["none", "mirror-x", "mirror-y", "mirror-xy", "rotate-180", "rotate-90", "full", "diagonal", "diagonals"];
 
-    pub fn name(self) -> &'static str {
-        ["none", "mirror-x", "mirror-y", "mirror-xy", "rotate-180", "rotate-90", "full"][self as usize]
+    /// The place in [`Self::ALL`] of the symmetry that has the same mirrors and turns.
+    pub fn number(self) -> usize {
+        let plain = if let Self::Catagolue(symmetry) = self { symmetry.plain() } else { self };
+        Self::ALL.iter().position(|&other| other == plain).unwrap_or(0)
+    }
+
+    /// The number of times that each cell is doubled to 2x2.
+    pub fn doublings(self) -> u32 {
+        if let Self::Catagolue(symmetry) = self { symmetry.doublings() } else { 0 }
+    }
+
+    pub fn name(self) -> String {
+        if let Self::Catagolue(symmetry) = self { symmetry.to_string() } else { Self::NAMES[self.number()].into() }
     }
 
     pub fn needs_square(self) -> bool {
-        matches!(self, Self::QuarterTurn | Self::Full)
+        matches!(Self::ALL[self.number()], Self::QuarterTurn | Self::Full | Self::Diagonal | Self::BothDiagonals)
     }
 
-    /// The cell whose state `cell` copies: the first, in reading order, of the images of `cell` under the symmetry.
+    /// The width and the height of the largest soup of this symmetry that fits within these.
+    pub fn fitted(self, sides: [u32; 2]) -> [u32; 2] {
+        let sides = if self.needs_square() { [sides[0].min(sides[1]); 2] } else { sides };
+        if let Self::Catagolue(symmetry) = self { symmetry.fitted(sides) } else { sides }
+    }
+
+    /// The cell whose state `cell` copies: one of the images of `cell` under the symmetry, and the same for all of them.
     fn original(self, cell: Cell, patch: Area) -> Cell {
         let x = cell.column;
         let y = cell.row;
@@ -66,6 +92,13 @@ impl Symmetry {
             Self::HalfTurn => half_turn,
             Self::QuarterTurn => half_turn.min(Cell::new(far_y, x)).min(Cell::new(y, far_x)),
             Self::Full => Cell::new(near_x.max(near_y), near_x.min(near_y)),
+            Self::Diagonal => cell.min(Cell::new(y, x)),
+            Self::BothDiagonals => half_turn.min(Cell::new(y, x)).min(Cell::new(far_y, far_x)),
+            Self::Catagolue(symmetry) => {
+                let halved = |place: u32| place >> symmetry.doublings();
+                let patch = Area::new(0, 0, halved(patch.width), halved(patch.height));
+                symmetry.plain().original(Cell::new(halved(x), halved(y)), patch)
+            }
         }
     }
 }
@@ -120,11 +153,12 @@ impl Soup {
         let mut cells = Bitmap::new(strip.width, strip.height, planes);
         let keys = self.keys();
         let threshold = self.threshold();
+        let is_plain = self.symmetry.number() == 0 && self.symmetry.doublings() == 0;
         let word = |index, row| u64::from(Self::word(keys, threshold, index, row));
         for row in 0..strip.height {
             let patch_row = strip.top - patch.top + row;
             for (index, bits) in (0..).zip(cells.row_mut(row, 0)) {
-                *bits = if self.symmetry == Symmetry::None {
+                *bits = if is_plain {
                     word(2 * index, patch_row) | word(2 * index + 1, patch_row) << 32
                 } else {
                     (64 * index..patch.width.min(64 * index + 64)).fold(0, |bits, column| {
@@ -164,8 +198,9 @@ mod tests {
     #[test]
     fn symmetric_soups_have_their_symmetry_and_no_other() {
         use Transform::*;
-        let turns: [&[Transform]; 4] = [&[FlipLeftRight], &[FlipTopBottom], &[Clockwise, Clockwise], &[Clockwise]];
-        let expected = [0b0000, 0b0001, 0b0010, 0b0111, 0b0100, 0b1100, 0b1111];
+        let turns: [&[Transform]; 5] =
+            [&[FlipLeftRight], &[FlipTopBottom], &[Clockwise, Clockwise], &[Clockwise], &[Clockwise, FlipLeftRight]];
+        let expected = [0b00000, 0b00001, 0b00010, 0b00111, 0b00100, 0b01100, 0b11111, 0b10000, 0b10100];
         for side in [70, 71] {
             let area = Area::new(0, 0, side, side);
             for (symmetry, expected) in Symmetry::ALL.into_iter().zip(expected) {

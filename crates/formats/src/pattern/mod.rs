@@ -36,7 +36,7 @@ use tree_sink::TreeSink;
 
 use crate::{Error, Result, rule_search::RuleSearch};
 
-pub use code::is_code;
+pub use code::{is_code, soup_hash};
 pub use format::{Encoding, Format};
 pub use header::Header;
 pub use notes::Notes;

@@ -3,8 +3,11 @@
 use std::{
     fs::{File, TryLockError},
     io,
-    path::Path,
+    path::{Path, PathBuf},
 };
+
+use super::paths::destination;
+use crate::{Error, Result};
 
 pub struct LockedFile(File);
 
@@ -29,6 +32,32 @@ impl Drop for LockedFile {
     /// another thread is starting has a copy.
     fn drop(&mut self) {
         let _ = self.0.unlock();
+    }
+}
+
+/// Keeps other jobs from an output that is replaced again and again, and so cannot hold a lock itself. The lock is on an
+/// empty file beside it, which does no harm if a kill leaves it there.
+pub struct Claim {
+    path: PathBuf,
+    _lock: LockedFile,
+}
+
+impl Claim {
+    pub fn on(output: &Path) -> Result<Self> {
+        let claim = destination(output).and_then(|output| {
+            let path = output.with_added_extension("lock");
+            Ok(Self { _lock: LockedFile::open(&path)?, path })
+        });
+        claim.map_err(|cause| Error::Io(cause).in_file("write", output))
+    }
+}
+
+impl Drop for Claim {
+    fn drop(&mut self) {
+        // A file with contents is somebody else's, which happens to have the name.
+        if self.path.metadata().is_ok_and(|file| file.len() == 0) {
+            let _ = std::fs::remove_file(&self.path);
+        }
     }
 }
 

@@ -14,6 +14,7 @@ use std::{
 
 use crate::{Error, Result};
 
+pub use lock::Claim;
 pub use paths::{folder_of, is_same, is_stream};
 pub use replace::{SafeFile, exit_leaving_no_parts};
 pub use resumable::{Bookmark, EarlierRow, ResumableRows, forget_job, is_unfinished};

@@ -50,7 +50,8 @@ impl GpuGrid {
     pub(super) fn put_soup(&self, area: Area, whole: Area, soup: Soup) -> Result<()> {
         let whole = uniforms::area(whole);
         let threshold = bytemuck::cast(soup.threshold());
-        let args = uniforms::SoupArgs { whole, keys: soup.keys(), threshold, symmetry: soup.symmetry as u32 };
+        let [symmetry, doublings] = [soup.symmetry.number() as u32, soup.symmetry.doublings()];
+        let args = uniforms::SoupArgs { whole, keys: soup.keys(), threshold, symmetry, doublings };
         self.parts(area).try_for_each(|part| self.put(Utility::Soup, part, args, None))
     }
 

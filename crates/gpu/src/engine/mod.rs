@@ -18,7 +18,7 @@ mod step;
 mod tests;
 mod tiles;
 mod uniforms;
-mod unroll;
+pub(crate) mod unroll;
 pub mod wgsl;
 
 use std::{any::Any, collections::VecDeque, ops::Range, time::Duration};

@@ -30,7 +30,7 @@ uniforms! {
         band: Band, top: u32, rows: u32, reach: u32, margin: u32, pitch: u32, layers: u32, tile_rows: u32, choice: u32,
         side: u32
     }
-    SoupArgs { whole: [u32; 4], keys: [u32; 2], threshold: [u32; 2], symmetry: u32 }
+    SoupArgs { whole: [u32; 4], keys: [u32; 2], threshold: [u32; 2], symmetry: u32, doublings: u32 }
     WriteArgs { stride: u32, over: u32 }
     CopyArgs { band: Band, corner: [i32; 2], across: [i32; 2], down: [i32; 2], states: u32, planes: u32 }
     ShadeArgs { blocks: [u32; 4], level: u32, measure: u32 }

@@ -85,7 +85,7 @@ fn layout(halo: u32) -> String {
     format!("const HALO = {halo}u;\n{}", shaders::LAYOUT)
 }
 
-fn constants(counts: &[(&str, u32)]) -> String {
+pub(crate) fn constants(counts: &[(&str, u32)]) -> String {
     counts.iter().map(|(name, value)| format!("const {name} = {value}u;\n")).collect()
 }
 
@@ -121,7 +121,7 @@ impl KernelSpec {
 
     /// The source of a kernel with one rule's circuit written into it.
     pub fn specialised(self, circuit: &Circuit) -> Result<String> {
-        self.wgsl(self.has_dead_side(), self.edge_word(), &rule_function(circuit), &[])
+        self.wgsl(self.has_dead_side(), self.edge_word(), &rule_function("rule", circuit), &[])
     }
 
     /// The source of a kernel that looks cells up in a rule table, which it is given as data.
@@ -198,7 +198,7 @@ impl KernelSpec {
     }
 }
 
-fn rule_function(circuit: &Circuit) -> String {
+pub(crate) fn rule_function(name: &str, circuit: &Circuit) -> String {
     let expression = |node| match node {
         Node::Zero => "Group()".into(),
         Node::Input { plane, line } => format!("{}[{plane}]", ["up", "own", "down"][line]),
@@ -220,6 +220,6 @@ fn rule_function(circuit: &Circuit) -> String {
     let functions = circuit.fused().functions();
     format!(
         "\n// The rule's circuit: {gates} gates, or {functions} functions of three inputs.\n\
-         fn rule(up: Row, own: Row, down: Row) -> Row {{\n{lines}    return Row({outputs});\n}}\n"
+         fn {name}(up: Row, own: Row, down: Row) -> Row {{\n{lines}    return Row({outputs});\n}}\n"
     )
 }

@@ -9,6 +9,7 @@ mod lookahead;
 pub mod motion;
 pub mod names;
 pub mod plane;
+pub mod search;
 pub mod stability;
 pub mod survey;
 

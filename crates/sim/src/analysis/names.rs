@@ -36,6 +36,18 @@ pub fn of_growth(apgcode: &str) -> Option<&'static str> {
     }
 }
 
+/// Gives a name for any code of a haul.
+pub fn of_find(code: &str, rule: Rule) -> Option<&'static str> {
+    let notes = [
+        ("methuselah_", "methuselah"),
+        ("messless_", "diehard"),
+        ("megasized_", "large ash"),
+        ("PATHOLOGICAL", "never settles"),
+    ];
+    let note = notes.into_iter().find(|(prefix, _)| code.starts_with(prefix)).map(|(_, name)| name);
+    note.or_else(|| of_growth(code)).or_else(|| of_object(code, rule))
+}
+
 /// How many kinds of object are known to be commoner than this one in Life's soups. It is `None` for a rare one.
 pub fn commonness_rank(apgcode: &str) -> Option<usize> {
     static RANKS: LazyLock<HashMap<&str, usize>> =

@@ -74,11 +74,14 @@ pub fn fresh_seed() -> u64 {
 pub fn soup_patch(extent: Extent, patch: Option<Size>, symmetry: Symmetry) -> Result<Bounds> {
     let board = extent.size;
     let patch = patch.unwrap_or(board);
+    let [width, height] = symmetry.fitted([patch.width(), patch.height()]);
     if patch.width() > board.width() || patch.height() > board.height() {
         return Err(Error::SoupTooLarge { patch, board });
     }
-    let sides = [patch.width(), patch.height()];
-    let [width, height] = if symmetry.needs_square() { [sides[0].min(sides[1]); 2] } else { sides };
+    if width == 0 || height == 0 {
+        let cause = format!("a {patch} soup is too small to have it");
+        return Err(Error::Unsuited { subject: format!("the symmetry {}", symmetry.name()), cause });
+    }
     Ok(extent.bounds_of(Area::new(board.width() / 2 - width / 2, board.height() / 2 - height / 2, width, height)))
 }
 

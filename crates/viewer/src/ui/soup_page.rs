@@ -1,7 +1,7 @@
 //! Random cells.
 
 use egui::{Button, ComboBox, Grid, Slider, Ui};
-use teralife_core::{Size, Soup, Symmetry, text::parse_count};
+use teralife_core::{CatagolueSymmetry, Size, Soup, Symmetry, text::parse_count};
 use teralife_sim::{InitialState, fresh_seed};
 
 use super::{
@@ -67,6 +67,7 @@ impl SoupPage {
             ComboBox::from_id_salt("symmetry").width(150.0).selected_text(self.symmetry.name()).show_ui(ui, |ui| {
                 Symmetry::ALL
                     .into_iter()
+                    .chain(CatagolueSymmetry::all().map(Symmetry::Catagolue))
                     .for_each(|symmetry| drop(ui.selectable_value(&mut self.symmetry, symmetry, symmetry.name())));
             });
         });

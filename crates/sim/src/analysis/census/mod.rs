@@ -25,6 +25,7 @@ use teralife_core::{Bounds, Cells, Coord, Generation, Progress};
 use super::names;
 use crate::Result;
 
+pub(super) use catalogue::Catalogue;
 pub use examination::CensusTaker;
 pub(super) use examination::FULL_BUDGET;
 pub(super) use future::{Appraisal, Future};

@@ -30,6 +30,7 @@ use crate::{
 pub use course::Course;
 pub use origins::DISTURBED_WITHIN;
 pub use squares::{Square, Squares};
+pub use track::{Recogniser, Track};
 
 /// A look ahead goes this many steps whatever it costs, which finds the common oscillators.
 const SHORTEST_RUN: u64 = 36;
