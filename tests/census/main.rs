@@ -11,4 +11,5 @@ mod growing;
 mod identify;
 mod long_periods;
 mod rules;
+mod search;
 mod settling;

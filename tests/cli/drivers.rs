@@ -24,6 +24,29 @@ fn swiftshader_steps_single_partial_and_whole_passes_of_every_family() {
 }
 
 #[test]
+fn swiftshader_gives_the_cpus_haul() {
+    let place = Place::new();
+    let search = "search --root k_driver --soups 1100 --symmetry D2_x --json";
+    let on_driver = place.run_with(&[two_drivers()], &format!("{search} --adapter swiftshader")).json();
+    assert!(on_driver["engine"] == "gpu" && on_driver["objects"] == place.run(search).json()["objects"]);
+}
+
+/// Only a debug build can be told to lose its device.
+#[cfg(debug_assertions)]
+#[test]
+fn a_search_that_loses_its_device_or_its_work_goes_on_with_the_cpu() {
+    let place = Place::new();
+    let search = "search --root k_driver --soups 40 --json";
+    for fault in ["TERALIFE_LOSE_DEVICE", "TERALIFE_DROP_WORK"] {
+        for submission in ["5", "40"] {
+            let ran = place.run_with(&[(fault, submission)], &format!("{search} --engine gpu"));
+            assert!(ran.err.contains("goes on with the CPU"), "{}", ran.err);
+            assert_eq!(ran.json()["objects"], place.run(search).json()["objects"]);
+        }
+    }
+}
+
+#[test]
 fn a_run_compiles_only_the_kernel_that_it_needs() {
     let log = Place::new().run("run --size 512 -g 1 --engine gpu -v").ok().err;
     assert_eq!(log.matches("compiled a kernel").count(), 1, "{log}");

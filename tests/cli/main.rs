@@ -13,5 +13,6 @@ mod outputs;
 mod place;
 mod render;
 mod rows;
+mod search;
 mod survey;
 mod tables;

@@ -23,6 +23,7 @@ pub enum Page {
     Rules,
     Gallery,
     Census,
+    Search,
     Patterns,
     Soup,
     Board,

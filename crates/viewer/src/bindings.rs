@@ -120,6 +120,7 @@ pub static MENUS: LazyLock<[Menu; 7]> = LazyLock::new(|| {
         ], vec![
             bind("Identify",             [key(Key::D), key(Key::F6)], Identify),
             bind("Census",               [key(Key::C)],        Toggle(Page::Census)),
+            bind("Search soups",         [shift(Key::B)],      Toggle(Page::Search)),
             bind("Count the objects",    [shift(Key::C)],      Command::TakeCensus),
             bind("Next of its kind",     [key(Key::K)],        NextOfKind),
         ]] },

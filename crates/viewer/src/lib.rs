@@ -20,6 +20,7 @@ mod painter;
 mod perform;
 mod ring;
 mod screen;
+mod searching;
 mod session;
 mod settings;
 mod shelf;

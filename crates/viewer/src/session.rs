@@ -222,6 +222,7 @@ impl Session {
                     self.panels.canvas.fit(bounds);
                     self.settings.follow_window = false;
                 }
+                Event::Effect(Effect::Found(bounds)) => self.panels.canvas.fly_to_and_mark(bounds),
                 Event::Effect(Effect::Visit(coord)) => self.panels.canvas.visit(coord),
                 Event::Effect(Effect::Pan(across, down)) => self.request(context, Action::Pan(across, down)),
                 Event::Effect(Effect::FollowPattern) => {

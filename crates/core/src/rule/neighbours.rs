@@ -55,12 +55,7 @@ impl Rule {
     pub fn neighbours(&self) -> Vec<Self> {
         let found = match (self.0, self.counts()) {
             (Family::Table(rule), Some((_, counts))) => with_digit_flipped(&rule, counts),
-            (Family::Table(rule), None) if rule.neighbourhood == Neighbourhood::Moore => {
-                // Arrangements of about three neighbours come first: they are the commonest, and change a rule most.
-                let mut arrangements: Vec<usize> = (1..512).collect();
-                arrangements.sort_by_key(|cells| (cells & Neighbourhood::Moore.mask()).count_ones().abs_diff(3));
-                arrangements.into_iter().map(|cells| with_letter_flipped(&rule, cells)).collect()
-            }
+            (Family::Table(_), None) => self.neighbours_by_letter(),
             (Family::Range(rule), _) => {
                 let moves = [1, -1, 3, -3, 8, -8].into_iter().flat_map(|by| (0..8).map(move |moved| (moved, by)));
                 let neighbour =
@@ -76,6 +71,27 @@ impl Rule {
             }
             _ => Vec::new(),
         };
+        self.others_among(found)
+    }
+
+    /// The rules that differ from this one in one of Hensel's letters. Only rules on the Moore neighbourhood have any.
+    pub fn neighbours_by_letter(&self) -> Vec<Self> {
+        match self.0 {
+            Family::Table(rule) if rule.neighbourhood == Neighbourhood::Moore => {
+                // Arrangements of about three neighbours come first: they are the commonest, and change a rule most.
+                let mut arrangements: Vec<usize> = (1..512).collect();
+                arrangements.sort_by_key(|cells| (cells & Neighbourhood::Moore.mask()).count_ones().abs_diff(3));
+                self.others_among(arrangements.into_iter().map(|cells| with_letter_flipped(&rule, cells)))
+            }
+            Family::Marked(rule) => {
+                let plain = Self(Family::Table(rule.plain)).neighbours_by_letter();
+                plain.iter().filter_map(|plain| plain.with_marks(Some(rule.marks))).collect()
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    fn others_among(&self, found: impl IntoIterator<Item = Self>) -> Vec<Self> {
         let mut distinct = Vec::new();
         for rule in found {
             if rule != *self && !distinct.contains(&rule) {

@@ -6,7 +6,7 @@ use teralife_core::{Bounds, Coord, Generation, Rule, Size, Soup, Suffix, Topolog
 use teralife_formats::{Encoding, Notes};
 
 use super::{
-    BoardCensus, Identified, PasteMode,
+    BoardCensus, Identified, PasteMode, SoupFind,
     rules::{is_rule_file, rule_file_in},
 };
 
@@ -121,6 +121,8 @@ pub enum Command {
     Open(PathBuf),
     OpenBuiltIn(&'static str),
     OpenText(String),
+    /// Opens the soup of a search's find, and runs it until the object is there.
+    OpenFind(SoupFind),
     Save(PathBuf, Encoding),
     SetNotes(Notes),
 
@@ -152,7 +154,7 @@ impl Command {
         match self {
             Self::Open(path) => !is_rule_file(path),
             Self::OpenText(text) => rule_file_in(text).is_none(),
-            other => matches!(other, Self::New(..) | Self::OpenBuiltIn(_) | Self::Quit),
+            other => matches!(other, Self::New(..) | Self::OpenBuiltIn(_) | Self::OpenFind(_) | Self::Quit),
         }
     }
 
@@ -168,7 +170,7 @@ impl Command {
             FindActivity(_) => "Searching",
             Identify(_) | CopyApgcode(_) | Follow => "Identifying",
             TakeCensus => "Counting",
-            SettleAndCount => "Settling",
+            SettleAndCount | OpenFind(_) => "Settling",
             Clear | ClearInside | ClearOutside => "Clearing",
             Randomise(..) | FillSelection(_) | AddCells { .. } => "Filling",
             Transform(_) => "Turning",
@@ -186,6 +188,8 @@ pub enum Effect {
     Clipboard(String),
     /// Fit the view to this part of a new board.
     Show(Bounds),
+    /// Fly to this object, and put a ring round it.
+    Found(Bounds),
     /// Centre the view here.
     Visit(Coord),
     /// Move the view by so many eighths of itself.

@@ -175,6 +175,7 @@ impl Editor {
                 // The pattern came from no file, so a save cannot lose anything of a file's.
                 self.document.source = None;
             }
+            OpenFind(find) => self.open_find(&find, progress)?,
             Save(path, encoding) => self.save(path, encoding, progress)?,
             SetNotes(notes) => self.set_notes(notes),
             SaveAgain | Screenshot(_) | Record(_) | StopRecording | RestoreDraft | DiscardDraft | LeaveFailedDevice

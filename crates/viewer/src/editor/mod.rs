@@ -33,7 +33,7 @@ pub use command::{Command, Effect, Until};
 pub use document::Document;
 pub use floating::Floating;
 pub use moving::Lifted;
-pub use objects::{BoardCensus, Identified};
+pub use objects::{BoardCensus, Identified, SoupFind};
 pub use pace::{Pace, SPEEDS, Trip};
 pub use paste_mode::PasteMode;
 pub use pen::MAX_BRUSH;

@@ -8,6 +8,7 @@ use teralife_sim::{
     census::{Census, CensusTaker, Ending, SETTLE_LIMIT, Settling, object_near},
     identify::{IDENTIFY_LIMIT, Identification, identify_parts, identify_within},
     plane::{Conditions, Shape},
+    search::{Soups, is_note},
 };
 
 use super::{Editor, Effect};
@@ -34,6 +35,14 @@ pub struct BoardCensus {
     pub is_of_selection: bool,
     /// A description from which the board's soup can be made again, if the board is an unedited soup.
     pub source: Option<String>,
+}
+
+/// A kind of object that a search has found, and a soup that holds one.
+#[derive(Clone, Debug, PartialEq)]
+pub struct SoupFind {
+    pub soups: Arc<Soups>,
+    pub soup: u64,
+    pub apgcode: String,
 }
 
 /// A run of "Settle, then count".
@@ -132,6 +141,26 @@ impl Editor {
     pub(super) fn settle_and_count(&mut self, progress: &Progress) -> Result<()> {
         let mut run = self.begin_settling()?;
         while !self.go_on_settling(&mut run, SLICE, progress)? {}
+        Ok(())
+    }
+
+    /// Opens a find's soup, settled. A soup that is remarkable as a whole is left running from its start.
+    pub(super) fn open_find(
+        &mut self,
+        SoupFind { soups, soup, apgcode }: &SoupFind,
+        progress: &Progress,
+    ) -> Result<()> {
+        let mut simulation = Simulation::load(self.simulation.config().clone(), soups.initial(*soup)?, progress)?;
+        let is_object = apgcode.contains('_') && !is_note(apgcode);
+        let settled =
+            is_object.then(|| CensusTaker::new(None)?.settle(&mut simulation, SETTLE_LIMIT, progress)).transpose()?;
+        self.take_up(simulation);
+        self.document.source = None;
+        let objects = settled.iter().flat_map(|settled| &settled.census.objects);
+        match objects.filter(|entry| entry.species.apgcode == *apgcode).find_map(|entry| entry.places.first()) {
+            Some(place) => self.effects.push(Effect::Found(place.bounds)),
+            None => self.pace.start(),
+        }
         Ok(())
     }
 

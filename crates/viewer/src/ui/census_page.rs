@@ -1,26 +1,23 @@
 //! The page that lists every kind of object on the board, and flies the camera to each.
 
-use std::{collections::HashMap, sync::Arc, time::Duration};
+use std::sync::Arc;
 
-use egui::{Button, Label, RichText, ScrollArea, Sense, Ui, UiBuilder};
-use teralife_core::{Bitmap, Coord, text::grouped};
+use egui::{Button, ScrollArea, Ui};
+use teralife_core::{Coord, text::grouped};
 use teralife_formats::rle_of;
-use teralife_sim::{apgcode::phases, census::Entry};
+use teralife_sim::census::Entry;
 
 use super::{
     Scene,
     canvas::Canvas,
     census_order::Listing,
-    images,
+    object_rows::{ObjectRow, ObjectRows, ROW_HEIGHT},
     widgets::{counted, hint},
 };
 use crate::{
     action::Action,
     editor::{BoardCensus, Command},
 };
-
-const ROW_HEIGHT: f32 = 52.0;
-const PHASE: Duration = Duration::from_millis(160);
 
 #[derive(Default)]
 pub struct CensusPage {
@@ -30,8 +27,7 @@ pub struct CensusPage {
     rows: Vec<usize>,
     /// The index of the chosen entry, and the index of its marked place.
     chosen: Option<(usize, usize)>,
-    /// Each entry's phases, made when the entry comes into view. An object too large for an apgcode has none.
-    phases: HashMap<usize, Vec<Bitmap>>,
+    pictures: ObjectRows,
 }
 
 /// Says how many objects of a kind there are, and what share of all.
@@ -52,7 +48,8 @@ fn provenance(census: &BoardCensus, at: Coord) -> String {
 impl CensusPage {
     pub fn take_up(&mut self, census: Option<Arc<BoardCensus>>) {
         let rows = census.as_ref().map_or_else(Vec::new, |census| self.listing.rows(&census.census.objects));
-        *self = Self { census, listing: self.listing, rows, ..Self::default() };
+        let pictures = ObjectRows::under(census.as_ref().map(|census| census.rule).unwrap_or_default());
+        *self = Self { census, listing: self.listing, rows, chosen: None, pictures };
     }
 
     fn choose(&mut self, entry: usize, place: usize, canvas: &mut Canvas) {
@@ -67,54 +64,18 @@ impl CensusPage {
         self.chosen.inspect(|&(entry, place)| self.choose(entry, place + 1, canvas)).is_some()
     }
 
-    fn phases_of(&mut self, census: &BoardCensus, entry: usize) -> &[Bitmap] {
-        let code = &census.census.objects[entry].species.apgcode;
-        self.phases.entry(entry).or_insert_with(|| phases(code, census.rule).unwrap_or_default())
-    }
-
-    fn picture(&mut self, ui: &mut Ui, scene: &Scene, census: &BoardCensus, entry: usize) {
-        let palette = scene.settings.style.palette;
-        let phases = self.phases_of(census, entry);
-        let phase = (ui.input(|input| input.time) / PHASE.as_secs_f64()) as usize % phases.len().max(1);
-        if phases.len() > 1 {
-            ui.ctx().request_repaint_after(PHASE);
-        }
-        let key = (census.census.objects[entry].species.apgcode.clone(), census.rule, phase, palette);
-        let texture = phases.get(phase).map(|cells| {
-            let image = || images::of(cells, 128, &palette, &census.rule);
-            images::cached(ui.ctx(), &format!("species {entry}"), key, image)
-        });
-        images::thumbnail(ui, ROW_HEIGHT, texture.as_ref(), &palette);
-    }
-
-    /// Shows an entry's row, and returns whether the row was clicked.
-    fn row(&mut self, ui: &mut Ui, scene: &Scene, census: &BoardCensus, entry: usize) -> bool {
+    /// Shows a row of the list, and returns whether it was clicked.
+    fn row(&mut self, ui: &mut Ui, scene: &Scene, census: &BoardCensus, number: usize) -> bool {
+        let entry = self.rows[number];
         let Entry { species, count, .. } = &census.census.objects[entry];
-        let background = ui.painter().add(egui::Shape::Noop);
-        let contents = ui.scope_builder(UiBuilder::new(), |ui| {
-            ui.set_width(ui.available_width());
-            ui.horizontal(|ui| {
-                self.picture(ui, scene, census, entry);
-                ui.vertical(|ui| {
-                    ui.spacing_mut().item_spacing.y = 1.0;
-                    ui.add(Label::new(RichText::new(species.title()).strong()).truncate());
-                    ui.add(Label::new(how_many(*count, census.census.total())).truncate());
-                    let code = species.name.map_or("", |_| &species.apgcode);
-                    ui.add(Label::new(RichText::new(code).monospace()).truncate());
-                });
-            });
-        });
-        let rect = contents.response.rect;
-        let row = ui.interact(rect, ui.scope_id().with(entry), Sense::CLICK);
-        row.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Button, true, format!("Find {}", species.title())));
-        let is_chosen = self.chosen.is_some_and(|(chosen, _)| chosen == entry);
-        if is_chosen || row.hovered() {
-            let fill = ui.visuals().selection.bg_fill.gamma_multiply(if is_chosen { 0.6 } else { 0.25 });
-            ui.painter().set(background, egui::Shape::rect_filled(rect, 4.0, fill));
-        }
-        row.on_hover_text(RichText::new(&species.apgcode).monospace())
-            .on_hover_cursor(egui::CursorIcon::PointingHand)
-            .clicked()
+        let row = ObjectRow {
+            number,
+            apgcode: &species.apgcode,
+            name: species.name,
+            how_many: how_many(*count, census.census.total()),
+            is_chosen: self.chosen.is_some_and(|(chosen, _)| chosen == entry),
+        };
+        self.pictures.show(ui, scene.settings.style.palette, row)
     }
 
     fn chosen_object(&mut self, ui: &mut Ui, scene: &mut Scene, census: &BoardCensus) {
@@ -124,7 +85,7 @@ impl CensusPage {
         ui.label(format!("{} of {}, at {}, {}", place + 1, grouped(*count), at.x, at.y));
         ui.horizontal(|ui| {
             scene.button(ui, Button::new("Next"), Action::NextOfKind);
-            let cells = self.phases_of(census, entry).first();
+            let cells = self.pictures.phases_of(&species.apgcode).first();
             let notes = [species.title().to_owned(), provenance(census, at)];
             if ui.add_enabled(cells.is_some(), Button::new("Copy RLE")).clicked() {
                 scene.ask(Action::CopyText(cells.map(|cells| rle_of(cells, census.rule, &notes)).unwrap_or_default()));
@@ -176,7 +137,7 @@ impl CensusPage {
             |ui, rows| {
                 for row in rows {
                     let entry = self.rows[row];
-                    if self.row(ui, scene, &census, entry) {
+                    if self.row(ui, scene, &census, row) {
                         let next = self.chosen.filter(|&(chosen, _)| chosen == entry).map_or(0, |(_, place)| place + 1);
                         self.choose(entry, next, canvas);
                     }

@@ -1,6 +1,6 @@
 //! The gallery of rules.
 
-use std::time::Duration;
+use std::{mem::discriminant, time::Duration};
 
 use egui::{Button, ComboBox, Image, Label, RichText, Sense, Ui, Vec2};
 use teralife_core::{Rule, Soup};
@@ -15,7 +15,7 @@ use super::{
 use crate::{
     Result,
     editor::Command,
-    gallery::{Gallery, Preview, Query},
+    gallery::{Candidates, Gallery, Preview, Query, Wanted},
 };
 
 const MOST_RANGE: u32 = 20;
@@ -26,10 +26,10 @@ const STEP: Duration = Duration::from_millis(50);
 #[derive(Default)]
 pub struct GalleryPage {
     gallery: Option<Gallery>,
-    random: Option<u64>,
-    outcome: Option<Outcome>,
-    /// The rules that Previous goes back to, each with the seed of the random rules that were on show then.
-    trail: Vec<(Rule, Option<u64>)>,
+    candidates: Candidates,
+    wanted: Wanted,
+    /// The rules that Previous goes back to, each with the candidates that were on show then.
+    trail: Vec<(Rule, Candidates)>,
     stepped_at: f64,
 }
 
@@ -46,7 +46,7 @@ fn preview(ui: &mut Ui, scene: &Scene, index: usize, preview: &Preview, side: f3
     let picture = ui
         .add(picture)
         .on_hover_cursor(egui::CursorIcon::PointingHand)
-        .on_hover_text(format!("{rule}: {}", preview.outcome));
+        .on_hover_text(format!("{rule}: {}", preview.remark));
     if picture.hovered() {
         ui.painter().rect_stroke(picture.rect, 0.0, ui.visuals().selection.stroke, egui::StrokeKind::Inside);
     }
@@ -59,26 +59,33 @@ impl GalleryPage {
         ui.horizontal(|ui| {
             let previous = ui.add_enabled(!self.trail.is_empty(), Button::new("Previous"));
             if previous.on_hover_text("Back to the rule before").clicked()
-                && let Some((rule, random)) = self.trail.pop()
+                && let Some((rule, candidates)) = self.trail.pop()
             {
-                self.random = random;
+                self.candidates = candidates;
                 scene.ask(Command::SetRule(rule, None));
             }
-            let neighbours = ui.add(Button::new("Neighbours").selected(self.random.is_none()));
-            if neighbours.on_hover_text("The rules one digit or letter away").clicked() {
-                self.random = None;
-            }
-            let random = ui.add(Button::new("Random").selected(self.random.is_some()));
-            if random.on_hover_text("Click again for others").clicked() {
-                self.random = Some(fresh_seed());
+            let choices = [
+                (Candidates::Neighbours, "Neighbours", "The rules one small step away"),
+                (Candidates::Letters, "Letters", "The rules that differ by one of Hensel's letters"),
+                (Candidates::Random(fresh_seed()), "Random", "Click again for others"),
+            ];
+            for (candidates, label, tip) in choices {
+                let is_chosen = discriminant(&candidates) == discriminant(&self.candidates);
+                if ui.add(Button::new(label).selected(is_chosen)).on_hover_text(tip).clicked() {
+                    self.candidates = candidates;
+                }
             }
         });
-        let name = |outcome: Option<Outcome>| outcome.map_or("any".into(), |outcome| outcome.to_string());
+        let name = |wanted| match wanted {
+            Wanted::Any => "any".into(),
+            Wanted::Outcome(outcome) => outcome.to_string(),
+            Wanted::Spaceships => "settles, with spaceships".into(),
+        };
         ui.horizontal(|ui| {
             let label = ui.label("Outcome");
-            let choices = ComboBox::from_id_salt("outcome").selected_text(name(self.outcome)).show_ui(ui, |ui| {
-                for outcome in [None].into_iter().chain(Outcome::ALL.map(Some)) {
-                    ui.selectable_value(&mut self.outcome, outcome, name(outcome));
+            let choices = ComboBox::from_id_salt("outcome").selected_text(name(self.wanted)).show_ui(ui, |ui| {
+                for wanted in [Wanted::Any, Wanted::Spaceships].into_iter().chain(Outcome::ALL.map(Wanted::Outcome)) {
+                    ui.selectable_value(&mut self.wanted, wanted, name(wanted));
                 }
             });
             choices.response.labelled_by(label.id);
@@ -94,9 +101,17 @@ impl GalleryPage {
             self.stepped_at = now;
             gallery.step()?;
         }
-        if gallery.previews.is_empty() {
+        if gallery.is_searching() {
+            hint(ui, "Searching each rule's soups…");
+        } else if query.wanted == Wanted::Spaceships && query.centre.is_range_rule() {
+            hint(ui, "Only rules of range 1 are searched for spaceships.");
+        } else if gallery.previews.is_empty() && query.candidates == Candidates::Letters && query.wanted == Wanted::Any
+        {
+            hint(ui, "Only rules on the Moore neighbourhood have letters.");
+        } else if gallery.previews.is_empty() {
             hint(ui, "None of these rules has that outcome.");
-        } else {
+        }
+        if gallery.is_searching() || !gallery.previews.is_empty() {
             ui.ctx().request_repaint_after(STEP);
         }
         ui.spacing_mut().item_spacing = Vec2::new(8.0, 3.0);
@@ -105,7 +120,10 @@ impl GalleryPage {
             ui.columns(across, |columns| {
                 for (column, (ui, shown)) in columns.iter_mut().zip(previews).enumerate() {
                     if preview(ui, scene, across * row + column, shown, ui.available_width()) {
-                        self.trail.push((scene.status.board.spec.rule, self.random.take()));
+                        self.trail.push((scene.status.board.spec.rule, self.candidates));
+                        if matches!(self.candidates, Candidates::Random(_)) {
+                            self.candidates = Candidates::Neighbours;
+                        }
                         scene.ask(Command::SetRule(shown.simulation.spec().rule, None));
                     }
                 }
@@ -119,12 +137,12 @@ impl GalleryPage {
         let rule = scene.status.board.spec.rule;
         let has_neighbours = rule.ages() || rule.marks().is_some();
         let centre = if has_neighbours && rule.range() <= MOST_RANGE { rule } else { Rule::default() };
-        if self.random.is_none() && centre != rule {
+        if !matches!(self.candidates, Candidates::Random(_)) && centre != rule {
             hint(ui, "Tables and ranges over 20 have no neighbours to show, so these are Life's.");
         }
         // An empty board is asked for as a soup of density 0, in which every rule looks alike.
         let density = if soup.density > 0.0 { soup.density } else { 0.5 };
-        let query = Query { centre, random: self.random, outcome: self.outcome, soup: Soup::new(density, 1) };
+        let query = Query { centre, candidates: self.candidates, wanted: self.wanted, soup: Soup::new(density, 1) };
         let shown = self.previews(ui, scene, query);
         complain(ui, shown);
     }

@@ -16,6 +16,7 @@ mod look;
 mod menus;
 mod minimap;
 mod notes_page;
+mod object_rows;
 mod options_page;
 mod overlays;
 mod paste_bar;
@@ -23,6 +24,7 @@ mod patterns_page;
 mod plot;
 mod rule_box;
 mod rules_page;
+mod search_page;
 mod soup_page;
 mod states;
 mod status_bar;
@@ -92,6 +94,7 @@ pub struct Panels {
     board: board_page::BoardPage,
     gallery: gallery_page::GalleryPage,
     notes: notes_page::NotesPage,
+    search: search_page::SearchPage,
     /// Whether the page has just been opened, and its text box has yet to take the keyboard.
     is_page_new: bool,
 }
@@ -116,6 +119,7 @@ impl Page {
             Self::Rules => "Rules",
             Self::Gallery => "Rule gallery",
             Self::Census => "Census",
+            Self::Search => "Soup search",
             Self::Patterns => "Patterns",
             Self::Soup => "Soups",
             Self::Board => "Board size and edges",
@@ -143,6 +147,7 @@ impl Panels {
             board: board_page::BoardPage::new(&start.spec),
             gallery: Default::default(),
             notes: Default::default(),
+            search: Default::default(),
             is_page_new: false,
         }
     }
@@ -229,6 +234,7 @@ impl Panels {
         let takes_keyboard = std::mem::take(&mut self.is_page_new);
         match page {
             Page::Census => self.census.show(ui, scene, &mut self.canvas),
+            Page::Search => self.search.show(ui, scene),
             Page::Rules => scrolled(ui, page, |ui| rules_page::show(ui, scene, &mut self.soup)),
             Page::Gallery => scrolled(ui, page, |ui| self.gallery.show(ui, scene, &self.soup)),
             Page::Patterns => self.patterns.show(ui, scene, takes_keyboard),

@@ -74,6 +74,7 @@ pub fn show(ui: &mut Ui, scene: &mut Scene, panels: &Panels) {
                 ("Soups", Page::Soup),
                 ("Patterns", Page::Patterns),
                 ("Census", Page::Census),
+                ("Search", Page::Search),
                 ("Gallery", Page::Gallery),
                 ("Options", Page::Options),
             ] {

@@ -6,7 +6,7 @@ use std::{
 };
 
 use egui::{Key, accesskit::Role};
-use egui_kittest::kittest::Queryable;
+use egui_kittest::kittest::{NodeT, Queryable};
 use teralife_core::{Edges, Generation};
 use teralife_gpu::render::Theme;
 use teralife_viewer::{
@@ -102,6 +102,29 @@ fn the_gallery_adopts_a_neighbour_goes_back_and_filters_by_outcome() {
     viewer.0.get_by_role_and_label(Role::ComboBox, "Outcome").click();
     assert!(viewer.settle().click("freezes").shows("Adopt B/S23") && !viewer.shows("Adopt B23/S23"));
     assert_eq!(tiles(viewer.click("Random")), 18);
+}
+
+#[test]
+fn the_gallery_finds_rules_a_letter_away_whose_soups_give_spaceships() {
+    let mut viewer = Viewer::new();
+    assert!(viewer.click("Gallery").click("Letters").shows("Adopt B3-"));
+    viewer.0.get_by_role_and_label(Role::ComboBox, "Outcome").click();
+    viewer.settle().click("settles, with spaceships").until(|viewer| viewer.shows("Adopt "));
+    let rule = viewer.click("Adopt ").status().board.spec.rule;
+    assert!(rule.counts().is_none() && teralife_core::Rule::default().neighbours_by_letter().contains(&rule));
+}
+
+#[test]
+fn a_click_on_a_searchs_find_opens_its_soup_and_marks_the_object() {
+    let mut viewer = Viewer::new();
+    viewer.click("Search").until(|viewer| viewer.shows("first in soup"));
+    viewer.click("Pause").until(|viewer| viewer.shows("Go on"));
+    let rows = viewer.0.query_all_by_label_contains("Find ").map(|row| row.accesskit_node().label().unwrap());
+    let is_note = |row: &String| ["diehard", "methuselah", "large ash"].iter().any(|note| row.ends_with(note));
+    let row = rows.into_iter().find(|row| !is_note(row)).unwrap();
+    viewer.click(&row).until(|viewer| viewer.0.state().panels.canvas.mark.is_some());
+    assert!(viewer.status().board.spec.is_plane() && viewer.status().board.generation.0 > 0);
+    viewer.click("Go on").until(|viewer| viewer.shows("Pause"));
 }
 
 #[test]

@@ -3,6 +3,7 @@
 mod engine;
 mod explosion;
 pub mod law;
+mod trend;
 
 use teralife_core::Progress;
 
@@ -13,6 +14,7 @@ use crate::{
 
 pub use engine::Engine;
 pub use explosion::{Sample, is_exploding};
+pub use trend::{Trend, trend};
 
 /// The most work that a run takes, in the unit of a stepped word.
 const MOST_WORK: u64 = 1 << 28;
@@ -68,8 +70,15 @@ pub fn keep_apart(
     Ok(alone.is_some() && gain(all)? == alone)
 }
 
-/// The populations of so many steps. They end sooner if the pattern dies, settles, explodes or takes too much work.
-fn populations(runner: &mut Runner, steps: u64, stepper: &ShapeStepper, progress: &Progress) -> Result<Vec<u64>> {
+/// The populations of so many steps. They end sooner if the pattern dies, settles, explodes or takes too much work, or if they
+/// `are_enough`.
+fn populations(
+    runner: &mut Runner,
+    steps: u64,
+    stepper: &ShapeStepper,
+    progress: &Progress,
+    mut are_enough: impl FnMut(&[u64]) -> bool,
+) -> Result<Vec<u64>> {
     let mut populations = vec![runner.population()];
     let first = runner.cells().count_all()?;
     for step in 1..=steps {
@@ -80,12 +89,20 @@ fn populations(runner: &mut Runner, steps: u64, stepper: &ShapeStepper, progress
         if runner.work > MOST_WORK
             || populations[step as usize] == 0
             || has_settled()
+            || are_enough(&populations)
             || step.is_multiple_of(64) && is_exploding(first, Sample::halfway_and_last(&populations), runner.cells())?
         {
             break;
         }
     }
     Ok(populations)
+}
+
+/// Whether evenly spaced populations still rise in their second half, by which a long fire has burnt out.
+fn goes_on_growing(populations: &[u64]) -> bool {
+    let mean = |samples: &[u64]| samples.iter().map(|&sample| sample as f64).sum::<f64>() / samples.len() as f64;
+    let [quarter, half] = [4, 2].map(|parts| populations.len() / parts);
+    mean(&populations[half..]) > 1.15 * mean(&populations[quarter..half])
 }
 
 /// Runs a pattern for at most so many steps, and describes it if it is already growing along a straight line.
@@ -98,7 +115,7 @@ pub fn linear(
 ) -> Result<Option<Grower>> {
     let stepper = &stepper.with_walls(None);
     let mut runner = Runner::new(&parts, stepper)?;
-    let populations = populations(&mut runner, steps, stepper, progress)?;
+    let populations = populations(&mut runner, steps, stepper, progress, |_| false)?;
     *work += runner.work;
     let Some(period) = law::period_of_growth(&populations, 1) else { return Ok(None) };
     let generations = period as u64 * stepper.stride();
@@ -140,7 +157,7 @@ pub fn irregular(
         in_full_flow: Vec::new(),
     };
     let mut early = runner.copy();
-    let first = populations(&mut early, LAW_STEPS as u64, stepper, progress)?;
+    let first = populations(&mut early, LAW_STEPS as u64, stepper, progress, |_| false)?;
     *work += early.work;
     let explodes = is_exploding(runner.cells().count_all()?, Sample::halfway_and_last(&first), early.cells())?;
     // A spacefiller is as dense as an explosion, but follows a curve.
@@ -157,11 +174,8 @@ pub fn irregular(
     if samples.len() < FEWEST_SAMPLES {
         return Ok(None);
     }
-    // A long fire has burnt out by the second half.
-    let mean = |samples: &[u64]| samples.iter().map(|&sample| sample as f64).sum::<f64>() / samples.len() as f64;
-    let [quarter, half] = [4, 2].map(|parts| samples.len() / parts);
-    let goes_on = mean(&samples[half..]) > 1.15 * mean(&samples[quarter..half]);
-    let Some(code) = law::irregular_code(law::power_of_growth(&samples)).filter(|_| goes_on) else { return Ok(None) };
+    let code = law::irregular_code(law::power_of_growth(&samples));
+    let Some(code) = code.filter(|_| goes_on_growing(&samples)) else { return Ok(None) };
     // A fire that leaves a switch engine is not yet that engine.
     let most_work = far.work + LEAP_WORK;
     let mut late = vec![far.population()];

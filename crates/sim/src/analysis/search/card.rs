@@ -30,6 +30,8 @@ const CHECK_TIME: Duration = Duration::from_millis(250);
 /// A card's runs grow until one takes about this long, or has this many soups. It idles a little at the end of each.
 const RUN_TIME: Duration = Duration::from_secs(2);
 const LONGEST_RUN: u64 = 1 << 21;
+/// After the first, they have at least this many soups for each slot.
+const SHORTEST_RUN: u64 = 8;
 /// The leftovers in one task, and the tasks that may wait before the card's own thread helps with them.
 const LEFTOVERS_A_TASK: usize = 1024;
 const MOST_WAITING: usize = 64;
@@ -183,7 +185,7 @@ impl Card<'_> {
         Ok(rate)
     }
 
-    fn search(&mut self, must_be_used: bool) -> Result<()> {
+    fn search(&mut self, must_be_used: bool, most_waiting: usize) -> Result<()> {
         let Shared { queue, numbers, known, common, messages, .. } = self.shared;
         let rate_of_core = self.check()?;
         let least = u64::from(self.runner.slots());
@@ -202,8 +204,8 @@ impl Card<'_> {
                 tracing::info!(rate, rate_of_core, "the card is slower than a core, and is no longer used");
                 break;
             }
-            size = ((rate * RUN_TIME.as_secs_f64()) as u64).clamp(2 * least, 4 * size.min(LONGEST_RUN));
-            while let Some(leftovers) = queue.take_backlog(MOST_WAITING) {
+            size = ((rate * RUN_TIME.as_secs_f64()) as u64).clamp(SHORTEST_RUN * least, 4 * size.min(LONGEST_RUN));
+            while let Some(leftovers) = queue.take_backlog(most_waiting) {
                 self.shared.count_leftovers(leftovers, &mut self.searcher)?;
             }
         }
@@ -216,6 +218,9 @@ pub fn search<'a>(shared: &'a Shared<'a>) -> Result<()> {
     if shared.factory.resolved() != EngineKind::Gpu {
         return Ok(());
     }
-    let runner = SoupRunner::new(&shared.factory.devices.get()?, recipe(shared.soups)?)?;
-    Card { shared, runner, searcher: shared.searcher()? }.search(shared.factory.kind == EngineKind::Gpu)
+    let gpu = shared.factory.devices.get()?;
+    let runner = SoupRunner::new(&gpu, recipe(shared.soups)?)?;
+    // A software adapter would only take the cores from the leftovers.
+    let most_waiting = if gpu.is_software() { 0 } else { MOST_WAITING };
+    Card { shared, runner, searcher: shared.searcher()? }.search(shared.factory.kind == EngineKind::Gpu, most_waiting)
 }

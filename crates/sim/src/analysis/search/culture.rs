@@ -12,8 +12,6 @@ const BETWEEN_LOOKS: u64 = 64;
 const FIRST_LEARNING: u64 = 4096;
 /// A snapshot serves for a quarter of the run so far, and for at least this many generations.
 const SHORTEST_WAIT: u64 = 128;
-/// The generations after which a soup is left to the census.
-const LIMIT: u64 = 1 << 16;
 
 /// The cells at one generation, with which later ones are compared.
 struct Snapshot {
@@ -47,7 +45,7 @@ pub enum State {
         period: u64,
         area: Option<Area>,
     },
-    /// The soup has outgrown its field or its time.
+    /// The soup has outgrown its field.
     TooMuch,
 }
 
@@ -96,7 +94,7 @@ impl Culture {
             shipyard.take_out(field, &mut self.escaped, self.last_seen, now, may_learn);
             self.last_seen = field.reach();
             self.safe_area.take_if(|_| self.escaped.len() > ships);
-            if !field.has_room() || self.age >= LIMIT {
+            if !field.has_room() {
                 return State::TooMuch;
             }
         }

@@ -24,7 +24,7 @@ use super::{
 use crate::{EngineFactory, Error, Result};
 
 /// A core's first task has this many soups, and the later ones as many as take about this long.
-const FIRST_TASK: u64 = 8;
+const FIRST_TASK: u64 = 32;
 const TASK_TIME: Duration = Duration::from_millis(50);
 /// The longest time between two pieces of news.
 const TICK: Duration = Duration::from_millis(50);

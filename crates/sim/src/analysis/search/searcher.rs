@@ -22,6 +22,8 @@ use crate::{Result, census::CensusTaker, plane::Shape};
 
 /// The soups that are stepped together. More would fill the vectors a little better, and no longer fit the first cache.
 const FIELDS: usize = 8;
+/// The generations after which a soup is left to the census.
+const LIMIT: u64 = 1 << 16;
 /// The passes between two looks at the progress and the clock.
 const BETWEEN_CHECKS: u64 = 256;
 /// The bytes of learnt shapes, and the number of learnt ships, at which a thread forgets them all.
@@ -81,8 +83,9 @@ impl<'a> Searcher<'a> {
         Some(End { soup: culture.soup, age: culture.age, population: self.counter.end_soup(culture.soup) })
     }
 
-    /// Runs soups in the fields, and gives those that have to go the slow way.
-    fn grow(&mut self, numbers: &mut impl Iterator<Item = u64>, haul: &mut Haul) -> Result<Vec<u64>> {
+    /// Runs soups in the fields for up to `limit` generations, and gives those that have to go the slow way. If there are no
+    /// fields, it takes none of the numbers.
+    pub fn grow(&mut self, numbers: &mut impl Iterator<Item = u64>, limit: u64, haul: &mut Haul) -> Result<Vec<u64>> {
         let troubles = self.troubles;
         let start = Instant::now();
         let stride = self.counter.stepper().stride();
@@ -108,8 +111,8 @@ impl<'a> Searcher<'a> {
             for number in (0..cultures.len()).rev() {
                 let field = &mut self.fields[number];
                 let end = match cultures[number].tend(field, &mut self.shipyard, stride) {
-                    State::Growing => continue,
-                    State::TooMuch => None,
+                    State::Growing if cultures[number].age < limit => continue,
+                    State::Growing | State::TooMuch => None,
                     State::Settled { period, area } => {
                         let block = area.map(|area| Shape {
                             corner: Coord::default(),
@@ -149,7 +152,7 @@ impl<'a> Searcher<'a> {
 
     /// Adds to `haul` what the soups of these numbers leave, and all else that the counter has.
     pub fn search(&mut self, mut numbers: impl Iterator<Item = u64>, haul: &mut Haul) -> Result<()> {
-        for soup in self.grow(&mut numbers, haul)? {
+        for soup in self.grow(&mut numbers, LIMIT, haul)? {
             self.settle_slowly(soup, haul)?;
         }
         for soup in numbers {

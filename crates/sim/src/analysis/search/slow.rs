@@ -1,6 +1,6 @@
-//! The soups that a field cannot prove anything of, which are settled as `teralife census --settle` would.
+//! The soups that a field cannot prove anything of, which are run on the plane and given to the census.
 
-use teralife_core::{Coord, EngineKind, Progress};
+use teralife_core::{Bounds, Coord, EngineKind, Progress};
 
 use super::{
     Soups,
@@ -8,16 +8,29 @@ use super::{
 };
 use crate::{
     EngineFactory, Result, Simulation,
-    census::{CensusTaker, Ending, SETTLE_LIMIT},
+    analysis::growth::{Trend, trend},
+    census::{Appraisal, CensusTaker, FULL_BUDGET, Future},
     plane::{Runner, Shape, ShapeStepper},
 };
 
+/// The most times that the census is asked whether a soup has settled, and the work that it gets each time.
+const MOST_LOOKS: u32 = 3;
+const BUDGET: u64 = FULL_BUDGET / 4;
+/// The most generations that ships are waited for, which will meet something.
+const LONGEST_WAIT: u64 = 1 << 20;
 /// A population that repeats for this many generations, with a period of at most half as many, is taken to do so for ever.
 const EVIDENCE: usize = 8000;
 
+fn runner_of(soups: &Soups, soup: u64, stepper: &ShapeStepper) -> Result<Runner> {
+    let initial = soups.initial(soup)?;
+    // On a triangular grid it matters where the soup lies.
+    let corner = initial.pattern.and_then(|pattern| pattern.bounds).map(Bounds::corner).unwrap_or_default();
+    Runner::new([&Shape { corner, ..Shape::new(Coord::default(), soups.cells(soup)) }], stepper)
+}
+
 /// The generation from which a soup's population is periodic. The soup has settled by generation `age`.
 fn lifespan(soups: &Soups, soup: u64, age: u64, stepper: &ShapeStepper, progress: &Progress) -> Result<u64> {
-    let mut runner = Runner::new([&Shape::new(Coord::default(), soups.cells(soup))], stepper)?;
+    let mut runner = runner_of(soups, soup, stepper)?;
     let mut populations = vec![runner.population()];
     while populations.len() < age as usize + EVIDENCE && runner.population() > 0 {
         runner.run(1, progress)?;
@@ -55,7 +68,9 @@ impl End {
     }
 }
 
-/// Settles a soup from its start, and adds what it leaves to `haul`. Says whether it has settled.
+/// Runs a soup from its start, and adds what it leaves to `haul`. Says whether it has settled.
+///
+/// A soup that has not is recorded under one code, since what lies about in it depends on when it was stopped.
 pub fn settle(
     soups: &Soups,
     soup: u64,
@@ -67,21 +82,34 @@ pub fn settle(
 ) -> Result<bool> {
     let factory = EngineFactory { threads: Some(1), ..EngineFactory::of(engine) };
     let mut board = Simulation::load(factory, soups.initial(soup)?, progress)?;
-    let settled = match taker.settle(&mut board, SETTLE_LIMIT, progress) {
-        Err(error) if error.is_out_of_room() => None,
-        settled => Some(settled?),
-    };
-    let has_settled = settled.as_ref().is_some_and(|settled| settled.ending == Ending::Settled);
-    let mut objects = settled.map_or(Vec::new(), |settled| settled.census.objects);
-    let grows = objects.iter().any(|entry| entry.species.grows);
-    // What lies about in a soup that goes on changing depends on when it was stopped, and may not last.
-    objects.retain(|entry| has_settled || entry.species.grows);
-    if has_settled && !grows {
-        let population = objects.iter().map(|entry| entry.count * entry.species.population).sum();
-        End { soup, age: board.generation().0, population }.note(soups, stepper, haul, progress)?;
-    } else if !grows {
-        haul.add_of_soup(soup, UNSETTLED.into(), 1);
+    // The runner scouts ahead of the board, for a generation at which the census is worth asking.
+    let mut runner = runner_of(soups, soup, stepper)?;
+    let mut code = UNSETTLED.to_owned();
+    for _ in 0..MOST_LOOKS {
+        match trend(&mut runner, stepper, progress)? {
+            Trend::Lawless(lawless) => {
+                code = lawless.into();
+                break;
+            }
+            Trend::Linear(linear) => code = linear,
+            Trend::Unknown => {}
+        }
+        board.run(runner.generations - board.generation().0, progress)?;
+        match taker.appraise(board.cells(), board.generation(), BUDGET, false, progress)? {
+            Appraisal { future: Future::Settled, census: Some(census), growers, .. } => {
+                if growers.is_empty() {
+                    let population = census.objects.iter().map(|entry| entry.count * entry.species.population).sum();
+                    End { soup, age: runner.generations, population }.note(soups, stepper, haul, progress)?;
+                }
+                census.objects.into_iter().for_each(|entry| haul.add_of_soup(soup, entry.species.apgcode, entry.count));
+                return Ok(true);
+            }
+            Appraisal { future: Future::Changes(wait @ ..LONGEST_WAIT), .. } => {
+                runner.run(wait.next_multiple_of(2), progress)?
+            }
+            _ => {}
+        }
     }
-    objects.into_iter().for_each(|entry| haul.add_of_soup(soup, entry.species.apgcode, entry.count));
-    Ok(has_settled)
+    haul.add_of_soup(soup, code, 1);
+    Ok(false)
 }

@@ -1,6 +1,6 @@
 //! Which soups a search is of.
 
-use teralife_core::{Bitmap, Bounds, CatagolueSymmetry, Coord, Rule, Size, Suffix};
+use teralife_core::{Bitmap, Bounds, CatagolueSymmetry, Coord, Rule, Size};
 use teralife_formats::{Pattern, soup_hash};
 
 use crate::{
@@ -17,7 +17,7 @@ pub fn fresh_root() -> String {
 }
 
 /// The soups of one root, symmetry and rule. Soup `n` has the root followed by `n` as its id.
-#[derive(Clone)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Soups {
     pub rule: Rule,
     pub symmetry: CatagolueSymmetry,
@@ -66,7 +66,7 @@ impl Soups {
 
     /// The soup on the plane, as `--hashsoup` opens it.
     pub fn initial(&self, soup: u64) -> Result<InitialState> {
-        let overrides = Overrides { rule: Some((self.rule, None::<Suffix>)), ..Overrides::default() };
+        let overrides = Overrides { rule: Some((self.rule, None)), ..Overrides::default() };
         Ok(Plan::new(Some(Pattern::hashsoup(&self.id(soup), self.symmetry)?), &overrides, Size::new(1, 1)?)?.initial)
     }
 }
