@@ -31,6 +31,7 @@ pub enum Notice<'a> {
         command: &'a str,
     },
     MostSoupsDoNotSettle(Rule),
+    MergeHasGaps,
     SearchIsNotForCard,
     SearchLostCard(&'a teralife_sim::Error),
     SurveyStarts {
@@ -58,6 +59,9 @@ impl fmt::Display for Notice<'_> {
             Self::Find { code, name: Some(name), command } => write!(f, "found {code} ({name}): {command}"),
             Self::MostSoupsDoNotSettle(rule) => {
                 write!(f, "most soups explode, grow for ever or go on changing under {rule}")
+            }
+            Self::MergeHasGaps => {
+                f.write_str("these hauls leave gaps among the soups: a shard is missing, or shorter than another")
             }
             Self::SearchIsNotForCard => f.write_str(
                 "a GPU searches only small soups under rules of two states and range 1, so the CPU does this search",

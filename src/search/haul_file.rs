@@ -8,12 +8,12 @@ use teralife_core::{CatagolueSymmetry, Rule, text::printable};
 use teralife_formats::{Error as FileError, safe_file};
 use teralife_sim::{
     Result,
-    search::{Find, Haul, Soups, is_note},
+    search::{Find, Haul, MOST_SAMPLES, Soups, is_note},
 };
 
 use super::numbers::SoupNumbers;
 
-/// The most bytes of a haul. Catagolue's whole census of Life is under a tenth of this.
+/// The most bytes of a haul.
 const LARGEST: u64 = 256 << 20;
 const TABLE: &str = "@CENSUS TABLE";
 const SAMPLES: &str = "@SAMPLE_SOUPIDS";
@@ -151,6 +151,7 @@ struct Reader {
     section: Section,
     header: std::collections::BTreeMap<String, String>,
     haul: Haul,
+    last_code: String,
 }
 
 fn whole_number(word: &str) -> Result<u64, String> {
@@ -165,6 +166,7 @@ impl Reader {
         let mut words = line.split_whitespace();
         let code = words.next().filter(|code| code.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_'));
         let code = code.ok_or("expected an apgcode")?;
+        code.clone_into(&mut self.last_code);
         let count = if has_count { whole_number(words.next().unwrap_or_default())? } else { 0 };
         match (self.haul.finds.contains_key(code), has_count) {
             (true, true) => return Err(format!("{code} is counted twice")),
@@ -220,7 +222,16 @@ impl Reader {
         if self.section != Section::Samples || finds.clone().any(|find| find.soups.is_empty()) {
             return Err("it is cut short: some of its objects have no sample soups".into());
         }
-        if !is_ended && finds.len() > 0 {
+        // A last line with no end is whole if it has a sample for each object, and no soup's number could go on from its last.
+        let is_whole = |find: &Find| {
+            let could_go_on = |soup: &u64| {
+                (0..10)
+                    .any(|digit| soup.checked_mul(10).is_some_and(|tens| file.numbers.has(tens.saturating_add(digit))))
+            };
+            find.soups.len() as u64 == find.count.min(MOST_SAMPLES as u64)
+                && !find.soups.last().is_some_and(could_go_on)
+        };
+        if !is_ended && file.haul.finds.get(&self.last_code).is_some_and(|find| !is_whole(find)) {
             return Err("its last line has no end, so it may be cut short; if the line is whole, add the end".into());
         }
         if file.total() != total {

@@ -16,7 +16,7 @@ use teralife_formats::{
 };
 use teralife_sim::{
     Conflict, Error, Result, names,
-    search::{Ending, News, Numbers, Search, Soups, fresh_root, is_note},
+    search::{Ending, News, Numbers, Search, Soups, fresh_root},
 };
 
 use super::{
@@ -30,7 +30,7 @@ use crate::{Setup, job_files, notice::Notice, setup::check_shard};
 pub const MOST_SHARDS: usize = 1 << 20;
 /// The time between two saves of the haul.
 const BETWEEN_SAVES: Duration = Duration::from_secs(15);
-/// Under any rule but Life, a still life or a blinker is rare if it is in none of this many first soups.
+/// Which objects are common is known for Life's asymmetric soups. Elsewhere a still life or an oscillator of period 2 is rare if it is in none of this many first soups.
 const FIRST_SOUPS: u64 = 1000;
 
 /// All that `teralife search` does: runs Catagolue's soups of a root and counts what they leave, keeps that in a haul, goes
@@ -188,6 +188,9 @@ impl SearchJob {
             return Err(job_files::other_job(path, "merge"));
         }
         self.output.iter().try_for_each(|path| sum.write(path))?;
+        if sum.numbers != SoupNumbers::first(sum.numbers.count()) {
+            self.setup.tell(Notice::MergeHasGaps);
+        }
         let rule = RuleSearch::in_folders(&self.setup.overrides.rule_folders).parse(&sum.subject.rule).ok();
         Ok(Haul::of(&sum, rule, None, start.elapsed()))
     }
@@ -239,11 +242,7 @@ impl SearchJob {
             let is_plain = code.starts_with("xs") || code.starts_with("xp2_");
             let is_rare = match soups.rule == Default::default() && soups.symmetry == Default::default() {
                 true => names::commonness_rank(code).is_none(),
-                false => {
-                    !is_plain
-                        || is_note(code)
-                        || soup >= search.numbers.at(FIRST_SOUPS.min(search.done - 1)) && search.done > FIRST_SOUPS
-                }
+                false => !is_plain || soup >= search.numbers.at(FIRST_SOUPS),
             };
             if is_rare {
                 let name = names::of_find(code, soups.rule);

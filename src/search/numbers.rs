@@ -57,12 +57,13 @@ impl SoupNumbers {
         Ok(())
     }
 
-    /// Whether each run of `other` is a part of one of these.
+    /// Whether all the numbers of `other` are among these.
     pub fn includes(&self, other: &Self) -> bool {
-        let includes = |own: Numbers, run: Numbers| {
-            has(own, run.first) && has(own, last(run)) && (run.count == 1 || run.stride.is_multiple_of(own.stride))
+        let shared = |own: Numbers, run: Numbers| {
+            let between = (1..=run.stride).map(|times| times * own.stride).find(|gap| gap.is_multiple_of(run.stride));
+            Some((last(own).min(last(run)) - first_shared(own, run)?) / between? + 1)
         };
-        other.0.iter().all(|&run| self.0.iter().any(|&own| includes(own, run)))
+        other.0.iter().all(|&run| self.0.iter().filter_map(|&own| shared(own, run)).sum::<u64>() == run.count)
     }
 }
 
@@ -109,6 +110,8 @@ mod tests {
             let shared = (0..30).find(|&number| has(own, number) && has(other, number));
             let mut sum = SoupNumbers::of(own);
             assert_eq!(sum.add(&SoupNumbers::of(other)).err(), shared, "{own:?} and {other:?}");
+            let has_all = (0..other.count).all(|place| has(own, other.at(place)));
+            assert_eq!(SoupNumbers::of(own).includes(&SoupNumbers::of(other)), has_all, "{own:?} and {other:?}");
             assert_eq!(sum.to_string().parse(), Ok(sum));
         }
     }

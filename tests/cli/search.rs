@@ -111,12 +111,14 @@ fn shards_merge_into_the_whole_and_nothing_is_counted_twice() {
     for part in 1..=3 {
         place.run(&format!("{SEARCH} --soups 301 --shard {part}/3 -o {part}.txt")).ok();
     }
-    place.run("search --merge 3.txt 1.txt -o sum.txt").ok();
+    assert!(place.run("search --merge 3.txt 1.txt -o sum.txt").ok().err.contains("a shard is missing"));
     place.run("search --merge sum.txt 1.txt").fails(1, "1.txt: its soup 0 is in an earlier haul too");
     place.run("search --merge 2.txt -o sum.txt").fails(1, "another job than this merge");
     place.run("search --merge sum.txt 2.txt -o sum.txt").fails(2, "one of the input files");
     place.run("search --merge 1.txt 2.txt 3.txt -o sum.txt").ok();
     assert_eq!(place.read("sum.txt"), place.run(&format!("{SEARCH} --soups 301 -o -")).ok().out);
+    place.run(&format!("{SEARCH} --soups 400 --shard 1/3 -o 1.txt")).ok();
+    assert_eq!(place.json("search --merge 1.txt 2.txt 3.txt -o sum.txt")["soups"], 334);
     place.run(&format!("{SEARCH} --soups 301 --shard 2/3 --symmetry C2_4 -o other.txt")).ok();
     place.run("search --merge 1.txt other.txt").fails(1, "it has the symmetry C2_4, and 1.txt has the symmetry C1");
     place.run("search --shard 1/3").fails(2, "--shard needs --root");
@@ -125,13 +127,15 @@ fn shards_merge_into_the_whole_and_nothing_is_counted_twice() {
 #[test]
 fn a_haul_is_read_as_editors_save_it_and_refused_wherever_it_is_cut() {
     let place = Place::new();
-    let haul = place.run(&format!("{SEARCH} --soups 12 -o -")).ok().out;
+    let haul = place.run(&format!("{SEARCH} --soups 30 -o -")).ok().out;
     place.write("saved.txt", format!("\u{feff}testing\n{}\n\n", haul.replace(' ', "\t ").replace('\n', " \r\n")));
     assert_eq!(place.run("search --merge saved.txt -o -").ok().out, haul);
-    for length in (0..haul.len()).step_by(haul.len() / 30).chain([haul.len() - 1]) {
+    for length in (0..haul.len()).step_by(haul.len() / 30).chain([haul.len() - 2]) {
         place.write("cut.txt", &haul[..length]);
         place.run("search --merge cut.txt").fails(1, "cut.txt");
     }
+    place.write("unended.txt", haul.trim_end());
+    assert_eq!(place.run("search --merge unended.txt -o -").ok().out, haul);
     place.write("two.txt", haul.repeat(2));
     place.run("search --merge two.txt").fails(1, "another haul starts here");
 }
@@ -152,6 +156,7 @@ fn stored_hauls_open_whole() {
 fn a_rule_that_explodes_ends_a_long_search_and_not_a_short_one() {
     let place = Place::new();
     place.run("search --rule Seeds").fails(1, "most soups explode");
+    place.run("search --rule B234/S0123 --symmetry iii1x256").fails(1, "most soups explode");
     let short = place.run("search --rule Seeds --soups 8 --root k_ --json");
     assert!(short.err.contains("most soups explode"));
     assert_eq!(short.json()["objects"][0]["apgcode"], "zz_EXPLOSIVE");

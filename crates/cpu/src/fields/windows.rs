@@ -46,8 +46,6 @@ pub struct FieldStepper {
     lanes: Vec<Line>,
     spare_lanes: Vec<Line>,
     differences: Vec<u64>,
-    /// The rows of windows that have been stepped.
-    pub rows_stepped: u64,
 }
 
 #[inline(always)]
@@ -66,7 +64,6 @@ impl FieldStepper {
             lanes: Vec::new(),
             spare_lanes: Vec::new(),
             differences: Vec::new(),
-            rows_stepped: 0,
         })
     }
 
@@ -113,7 +110,6 @@ impl FieldStepper {
             std::mem::swap(&mut from, &mut to);
         }
         self.scatter(fields, planes);
-        self.rows_stepped += (height * LANES) as u64;
     }
 
     /// Turns the fields' changes into windows, and gives their rows with their halos.

@@ -8,7 +8,7 @@ use teralife_sim::{
     census::{Census, CensusTaker, Ending, SETTLE_LIMIT, Settling, object_near},
     identify::{IDENTIFY_LIMIT, Identification, identify_parts, identify_within},
     plane::{Conditions, Shape},
-    search::{Soups, is_note},
+    search::Soups,
 };
 
 use super::{Editor, Effect};
@@ -151,7 +151,7 @@ impl Editor {
         progress: &Progress,
     ) -> Result<()> {
         let mut simulation = Simulation::load(self.simulation.config().clone(), soups.initial(*soup)?, progress)?;
-        let is_object = apgcode.contains('_') && !is_note(apgcode);
+        let is_object = ["x", "yl", "ov_"].iter().any(|prefix| apgcode.starts_with(prefix));
         let settled =
             is_object.then(|| CensusTaker::new(None)?.settle(&mut simulation, SETTLE_LIMIT, progress)).transpose()?;
         self.take_up(simulation);

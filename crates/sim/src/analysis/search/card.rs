@@ -14,9 +14,9 @@ use super::{
     Find, Haul, Numbers, Soups,
     haul::{DIEHARD, LARGE_ASH, METHUSELAH},
     known::Known,
-    schedule::{Message, Shared},
     searcher::{ASH_MARGIN, Searcher},
     slow::End,
+    threads::{Message, Shared},
 };
 use crate::{
     Result,
@@ -32,9 +32,9 @@ const RUN_TIME: Duration = Duration::from_secs(2);
 const LONGEST_RUN: u64 = 1 << 21;
 /// After the first, they have at least this many soups for each slot.
 const SHORTEST_RUN: u64 = 8;
-/// The leftovers in one task, and the tasks that may wait before the card's own thread helps with them.
-const LEFTOVERS_A_TASK: usize = 1024;
-const MOST_WAITING: usize = 64;
+/// A run is lost to a kill until its leftovers are counted, so it has no more soups than the cores can do that for in this time.
+const LEFTOVER_TIME: Duration = Duration::from_secs(10);
+const LEFTOVERS_A_TASK: usize = 256;
 
 /// What a card has done.
 #[derive(Clone, Copy, Debug, Default)]
@@ -46,10 +46,19 @@ pub struct CardWork {
     pub cpu_time: Duration,
 }
 
+/// The time that the CPU has spent on what a card has left of so many soups.
+#[derive(Clone, Copy, Default)]
+pub struct LeftoverCost {
+    pub soups: f64,
+    pub time: Duration,
+}
+
 /// Some of what a card has left of a run.
 pub struct Leftovers {
     /// The place of the run's first soup.
     pub run: u64,
+    /// The number of the run's soups that these stand for.
+    pub share: f64,
     soups: Vec<(u64, Leftover)>,
     known: Arc<[Known]>,
 }
@@ -147,6 +156,7 @@ impl Card<'_> {
             known.codes.iter().for_each(|code| haul.add_find(code.clone(), Find { count, soups: Vec::new() }));
         }
         let known: Arc<[Known]> = known.into();
+        let soups_a_leftover = soups as f64 / harvest.leftovers.len() as f64;
         let mut left = harvest
             .leftovers
             .into_iter()
@@ -154,6 +164,7 @@ impl Card<'_> {
         let tasks = std::iter::repeat_with(|| left.by_ref().take(LEFTOVERS_A_TASK).collect::<Vec<_>>());
         let tasks = tasks.take_while(|soups| !soups.is_empty()).map(|soups| Leftovers {
             run: places.start,
+            share: soups.len() as f64 * soups_a_leftover,
             soups,
             known: known.clone(),
         });
@@ -185,18 +196,29 @@ impl Card<'_> {
         Ok(rate)
     }
 
-    fn search(&mut self, must_be_used: bool, most_waiting: usize) -> Result<()> {
+    /// The most soups whose leftovers can be counted in good time. Until that is known, they are taken to cost as much as the soups.
+    fn affordable_soups(&self, rate_of_core: f64) -> u64 {
+        let LeftoverCost { soups, time } = *self.shared.leftover_cost.lock();
+        let rate = if soups > 0.0 { soups / time.as_secs_f64() } else { rate_of_core };
+        ((rate * self.shared.cores.max(1) as f64 * LEFTOVER_TIME.as_secs_f64()) as u64).max(1)
+    }
+
+    fn search(&mut self, must_be_used: bool, is_software: bool) -> Result<()> {
         let Shared { queue, numbers, known, common, messages, .. } = self.shared;
         let rate_of_core = self.check()?;
         let least = u64::from(self.runner.slots());
+        let longest = LONGEST_RUN.min((1 << 31) / numbers.stride);
         let mut size = 2 * least;
-        while let Some(places) = queue.take_for_card(least, size.min(LONGEST_RUN).min((1 << 31) / numbers.stride)) {
+        while let Some(places) = queue.take_for_card(least, size.min(longest).min(self.affordable_soups(rate_of_core)))
+        {
             let start = Instant::now();
             let shapes = known.for_run(|code| common.lock().contains(code));
             let (haul, leftovers, work) =
                 self.run(places.clone(), shapes).inspect_err(|_| queue.give_back(places.clone()))?;
             let time = start.elapsed();
             let _ = messages.send(Message::Part { places, haul, open_tasks: leftovers.len(), work });
+            // The card goes on once the run before has been taken up. A software adapter would only take the cores from this one.
+            let most_waiting = if is_software { 0 } else { leftovers.len() };
             queue.add_leftovers(leftovers);
             let rate = work.soups as f64 / time.as_secs_f64();
             tracing::debug!(soups = work.soups, rate, rate_of_core, "a run on the card has ended");
@@ -206,7 +228,7 @@ impl Card<'_> {
             }
             size = ((rate * RUN_TIME.as_secs_f64()) as u64).clamp(SHORTEST_RUN * least, 4 * size.min(LONGEST_RUN));
             while let Some(leftovers) = queue.take_backlog(most_waiting) {
-                self.shared.count_leftovers(leftovers, &mut self.searcher)?;
+                self.shared.count_leftovers(leftovers, &mut self.searcher);
             }
         }
         Ok(())
@@ -220,7 +242,6 @@ pub fn search<'a>(shared: &'a Shared<'a>) -> Result<()> {
     }
     let gpu = shared.factory.devices.get()?;
     let runner = SoupRunner::new(&gpu, recipe(shared.soups)?)?;
-    // A software adapter would only take the cores from the leftovers.
-    let most_waiting = if gpu.is_software() { 0 } else { MOST_WAITING };
-    Card { shared, runner, searcher: shared.searcher()? }.search(shared.factory.kind == EngineKind::Gpu, most_waiting)
+    Card { shared, runner, searcher: shared.searcher()? }
+        .search(shared.factory.kind == EngineKind::Gpu, gpu.is_software())
 }

@@ -50,13 +50,14 @@ pub enum State {
 }
 
 impl Culture {
-    /// Puts a soup's cells in the middle of an empty field, if they fit.
-    pub fn sow(soup: u64, cells: &Bitmap, field: &mut Field) -> Option<Self> {
-        let margins = [cells.width(), cells.height()].map(|side| Field::ROOM.width.checked_sub(side));
-        let corner = Cell::new(Field::ROOM.left + margins[0]? / 2, Field::ROOM.top + margins[1]? / 2);
+    /// Puts a soup's cells in the middle of an empty field, which they must fit.
+    pub fn sow(soup: u64, cells: &Bitmap, field: &mut Field) -> Self {
+        let room = Field::ROOM;
+        let corner =
+            Cell::new(room.left + (room.width - cells.width()) / 2, room.top + (room.height - cells.height()) / 2);
         field.toggle(corner, cells);
         field.wake(cells.area().offset(corner));
-        Some(Self {
+        Self {
             soup,
             age: 0,
             escaped: Vec::new(),
@@ -64,7 +65,7 @@ impl Culture {
             last_seen: None,
             snapshot: None,
             next_snapshot: SHORTEST_WAIT,
-        })
+        }
     }
 
     /// Looks at the field after a pass. A step of the shipyard's is `stride` generations.
@@ -75,7 +76,7 @@ impl Culture {
             field.tighten();
             return State::Settled { period: PASS.into(), area: field.reach() };
         };
-        let now = if stride == 1 { self.age } else { self.age / stride };
+        let now = self.age / stride;
         let ships = self.escaped.len();
         if ships > 0 && self.safe_area.is_none_or(|safe| safe.union(changing) != safe) {
             self.safe_area = shipyard.safe_area(field, &self.escaped, now);

@@ -14,6 +14,7 @@ mod searcher;
 mod ships;
 mod slow;
 mod soups;
+mod threads;
 mod trial;
 
 pub use card::{CardWork, card_kernels};

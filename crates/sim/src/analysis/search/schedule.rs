@@ -2,30 +2,25 @@
 
 use std::{
     collections::BTreeMap,
-    ops::Range,
     sync::{
         atomic::Ordering::Relaxed,
-        mpsc::{self, Receiver, RecvTimeoutError, Sender},
+        mpsc::{self, Receiver, RecvTimeoutError},
     },
-    time::{Duration, Instant},
+    time::Duration,
 };
 
 use parking_lot::Mutex;
-use rustc_hash::FxHashSet;
 use teralife_core::{EngineKind, Error as CoreError, Progress};
 
 use super::{
-    CardWork, Haul, MOST_SAMPLES, Numbers, Soups,
-    card::{self, Leftovers},
+    CardWork, Haul, MOST_SAMPLES, Numbers, Soups, card,
     known::KnownShapes,
-    queue::{Queue, Task},
-    searcher::{Searcher, Troubles},
+    queue::Queue,
+    searcher::Troubles,
+    threads::{Message, Shared},
 };
 use crate::{EngineFactory, Error, Result};
 
-/// A core's first task has this many soups, and the later ones as many as take about this long.
-const FIRST_TASK: u64 = 32;
-const TASK_TIME: Duration = Duration::from_millis(50);
 /// The longest time between two pieces of news.
 const TICK: Duration = Duration::from_millis(50);
 /// `auto` does not open a card for fewer soups.
@@ -66,95 +61,10 @@ pub enum News {
     CardFailed(Error),
 }
 
-pub(super) enum Message {
-    /// What the soups at some places have left, but for so many tasks of a card's leftovers.
-    Part {
-        places: Range<u64>,
-        haul: Haul,
-        open_tasks: usize,
-        work: CardWork,
-    },
-    /// One of those tasks, for the part that starts at `run`.
-    Leftovers {
-        run: u64,
-        haul: Haul,
-        work: CardWork,
-    },
-    CardFailed(Error),
-    Failed(Error),
-    ThreadEnded,
-}
-
-/// What the threads of a search share.
-pub(super) struct Shared<'a> {
-    pub soups: &'a Soups,
-    pub numbers: Numbers,
-    pub factory: &'a EngineFactory,
-    pub queue: Queue,
-    pub known: KnownShapes,
-    /// The codes that have all their samples.
-    pub common: Mutex<FxHashSet<String>>,
-    pub messages: Sender<Message>,
-    troubles: Troubles,
-    /// This stops the threads.
-    stop: Progress,
-}
-
 struct Part {
     end: u64,
     haul: Haul,
     open_tasks: usize,
-}
-
-impl Shared<'_> {
-    pub fn searcher(&self) -> Result<Searcher<'_>> {
-        Searcher::new(self.soups, self.factory.kind, &self.troubles, &self.stop)
-    }
-
-    pub fn count_leftovers(&self, leftovers: Leftovers, searcher: &mut Searcher) -> Result<()> {
-        let run = leftovers.run;
-        let (haul, work) = leftovers.count(searcher)?;
-        self.known.learn_from(searcher);
-        let _ = self.messages.send(Message::Leftovers { run, haul, work });
-        Ok(())
-    }
-
-    fn work_on_cpu(&self) -> Result<()> {
-        let mut searcher = self.searcher()?;
-        let mut size = FIRST_TASK;
-        while let Some(task) = self.queue.take(size) {
-            let places = match task {
-                Task::Soups(places) => places,
-                Task::Leftovers(leftovers) => {
-                    self.count_leftovers(leftovers, &mut searcher)?;
-                    continue;
-                }
-            };
-            let start = Instant::now();
-            let mut haul = Haul::default();
-            searcher.counter.met = None;
-            searcher.search(places.clone().map(|place| self.numbers.at(place)), &mut haul)?;
-            size = if start.elapsed() < TASK_TIME { 2 * size } else { (size / 2).max(1) }.min(1 << 16);
-            let _ = self.messages.send(Message::Part { places, haul, open_tasks: 0, work: CardWork::default() });
-        }
-        Ok(())
-    }
-
-    /// Does a thread's work, and says when it has ended, even by a panic.
-    fn on_thread(&self, work: impl FnOnce()) {
-        if self.factory.in_background {
-            teralife_cpu::priority::yield_to_window();
-        }
-        let outcome = std::panic::catch_unwind(std::panic::AssertUnwindSafe(work));
-        if outcome.is_err() {
-            self.stop.cancel();
-        }
-        let _ = self.messages.send(Message::ThreadEnded);
-        outcome.unwrap_or_else(|panic| {
-            self.queue.go_without_card();
-            std::panic::resume_unwind(panic)
-        });
-    }
 }
 
 impl Search {
@@ -264,12 +174,15 @@ impl Search {
             known: KnownShapes::default(),
             common: Mutex::new(common.collect()),
             messages: sender,
+            cores,
+            leftover_cost: Mutex::default(),
             troubles: Troubles::default(),
             stop: Progress::new(),
         };
         let tell_of = |outcome: Result<()>, message: fn(Error) -> Message| {
             outcome.err().into_iter().for_each(|error| _ = shared.messages.send(message(error)));
         };
+        let is_long = self.numbers.count - self.done > FEW_SOUPS;
         let on_card = || {
             tell_of(card::search(shared), Message::CardFailed);
             shared.queue.go_without_card();
@@ -277,8 +190,13 @@ impl Search {
         std::thread::scope(|scope| {
             let threads = cores + usize::from(has_card);
             let started = (0..threads).try_for_each(|number| {
-                let work =
-                    move || if number == cores { on_card() } else { tell_of(shared.work_on_cpu(), Message::Failed) };
+                let work = move || {
+                    if number == cores {
+                        on_card()
+                    } else {
+                        tell_of(shared.work_on_cpu(number == 0 && is_long), Message::Failed)
+                    }
+                };
                 std::thread::Builder::new().spawn_scoped(scope, move || shared.on_thread(work)).map(drop)
             });
             let started = started.map_err(|cause| CoreError::Threads { count: threads, cause: cause.to_string() });

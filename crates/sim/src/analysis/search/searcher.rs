@@ -20,10 +20,10 @@ use super::{
 };
 use crate::{Result, census::CensusTaker, plane::Shape};
 
-/// The soups that are stepped together. More would fill the vectors a little better, and no longer fit the first cache.
+/// The soups that are stepped together. Fewer leave gaps in the vectors, and more gain nothing.
 const FIELDS: usize = 8;
 /// The generations after which a soup is left to the census.
-const LIMIT: u64 = 1 << 16;
+pub const LIMIT: u64 = 1 << 16;
 /// The passes between two looks at the progress and the clock.
 const BETWEEN_CHECKS: u64 = 256;
 /// The bytes of learnt shapes, and the number of learnt ships, at which a thread forgets them all.
@@ -58,8 +58,9 @@ impl<'a> Searcher<'a> {
     /// With the reference engine or HashLife, every soup goes the slow way on that engine.
     pub fn new(soups: &'a Soups, engine: EngineKind, troubles: &'a Troubles, progress: &Progress) -> Result<Self> {
         let uses_fields = !matches!(engine, EngineKind::Reference | EngineKind::HashLife);
+        let fits = soups.sides[0] <= Field::ROOM.width && soups.sides[1] <= Field::ROOM.height;
         let counter = AshCounter::new(soups.rule)?;
-        let stepper = FieldStepper::new(soups.rule, Simd::best()).filter(|_| uses_fields);
+        let stepper = FieldStepper::new(soups.rule, Simd::best()).filter(|_| uses_fields && fits);
         Ok(Self {
             soups,
             engine: if uses_fields { EngineKind::Cpu } else { engine },
@@ -97,10 +98,7 @@ impl<'a> Searcher<'a> {
             while cultures.len() < self.fields.len()
                 && let Some(soup) = numbers.next()
             {
-                match Culture::sow(soup, &self.soups.cells(soup), &mut self.fields[cultures.len()]) {
-                    Some(culture) => cultures.push(culture),
-                    None => left.push(soup),
-                }
+                cultures.push(Culture::sow(soup, &self.soups.cells(soup), &mut self.fields[cultures.len()]));
             }
             let Some(stepper) = self.stepper.as_mut().filter(|_| !cultures.is_empty()) else { break };
             if pass.is_multiple_of(BETWEEN_CHECKS) {
@@ -143,11 +141,10 @@ impl<'a> Searcher<'a> {
     fn settle_slowly(&mut self, soup: u64, haul: &mut Haul) -> Result<bool> {
         let start = Instant::now();
         let taker = self.taker.take().map_or_else(|| CensusTaker::new(Some(1)), Ok)?;
-        let has_settled =
-            slow::settle(self.soups, soup, self.engine, self.counter.stepper(), &taker, haul, &self.progress)?;
-        tracing::debug!(soup, has_settled, time = ?start.elapsed(), "a soup has gone the slow way");
+        let is_ash = slow::settle(self.soups, soup, self.engine, self.counter.stepper(), &taker, haul, &self.progress)?;
+        tracing::debug!(soup, is_ash, time = ?start.elapsed(), "a soup has gone the slow way");
         self.taker = Some(taker);
-        Ok(has_settled)
+        Ok(is_ash)
     }
 
     /// Adds to `haul` what the soups of these numbers leave, and all else that the counter has.
@@ -156,9 +153,9 @@ impl<'a> Searcher<'a> {
             self.settle_slowly(soup, haul)?;
         }
         for soup in numbers {
-            let has_settled = self.settle_slowly(soup, haul)?;
+            let is_ash = self.settle_slowly(soup, haul)?;
             self.troubles.tried.fetch_add(1, Relaxed);
-            self.troubles.troubled.fetch_add((!has_settled).into(), Relaxed);
+            self.troubles.troubled.fetch_add((!is_ash).into(), Relaxed);
         }
         self.counter.empty_into(haul);
         if self.counter.bytes() > MOST_LEARNT || self.shipyard.learnt.len() > MOST_SHIPS {

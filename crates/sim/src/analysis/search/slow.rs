@@ -68,7 +68,7 @@ impl End {
     }
 }
 
-/// Runs a soup from its start, and adds what it leaves to `haul`. Says whether it has settled.
+/// Runs a soup from its start, and adds what it leaves to `haul`. Says whether it has settled with nothing that grows.
 ///
 /// A soup that has not is recorded under one code, since what lies about in it depends on when it was stopped.
 pub fn settle(
@@ -102,7 +102,7 @@ pub fn settle(
                     End { soup, age: runner.generations, population }.note(soups, stepper, haul, progress)?;
                 }
                 census.objects.into_iter().for_each(|entry| haul.add_of_soup(soup, entry.species.apgcode, entry.count));
-                return Ok(true);
+                return Ok(growers.is_empty());
             }
             Appraisal { future: Future::Changes(wait @ ..LONGEST_WAIT), .. } => {
                 runner.run(wait.next_multiple_of(2), progress)?
