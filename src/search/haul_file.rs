@@ -51,8 +51,8 @@ fn catagolues_name(rule: Rule) -> String {
 
 impl Subject {
     pub fn of(soups: &Soups) -> Self {
-        // Line ends are left out of the hash, as a checkout may change them.
-        let hash = |table: &str| format!("{:x}", table.lines().fold(Md5::new(), Md5::chain_update).finalize());
+        // A checkout may change the kind of line ends.
+        let hash = |table: &str| format!("{:x}", Md5::digest(table.lines().collect::<Vec<_>>().join("\n")));
         let table = soups.rule.file_text().map(hash);
         Self { root: soups.root.clone(), rule: catagolues_name(soups.rule), table, symmetry: soups.symmetry }
     }

@@ -141,6 +141,26 @@ fn threads_that_share_a_range_rules_tiles_give_the_cells_of_one() {
 }
 
 #[test]
+fn threads_that_share_a_leap_give_the_cells_of_tiles() {
+    for (text, generations) in [("Life", 3000), ("Star Wars", 300), ("B017/S01", 301), ("WireWorld", 500), ("Ed-rep", 201)]
+    {
+        let rule = teralife_formats::rule_search::RuleSearch::default().parse(text).unwrap();
+        let digest_with = |options| {
+            let mut engine = plane(rule, options);
+            engine.fill(Bounds::centred(300, 300), Soup::new(0.4, 1)).and_then(|()| engine.step(generations)).unwrap();
+            (digest(&*engine), engine.info().method)
+        };
+        let (expected, _) = digest_with(with(Some(Stepper::Tiles)));
+        // With little memory the tree is collected often, and the threads' unused numbers are met again.
+        for (threads, memory) in [(2, None), (5, Some(8_000_000))] {
+            let cpu = CpuOptions { threads: Some(threads), ..CpuOptions::default() };
+            let (found, method) = digest_with(PlaneOptions { cpu, stepper: Some(Stepper::HashLife), memory });
+            assert!(found == expected && method.ends_with(&format!("{threads} threads")), "{text} by {method}");
+        }
+    }
+}
+
+#[test]
 fn a_b0_rule_stores_what_differs_from_the_true_background() {
     let mut random = Rng::with_seed(4);
     let tables = [(); 6].map(|()| random::notation(&mut random, Family::WithB0));

@@ -1,6 +1,9 @@
 //! Frees the nodes that nothing needs, and moves the rest together.
 
-use super::{EMPTY, Node, NodeId, Nodes, Quadtree, nodes::LEAF};
+use super::{
+    EMPTY, Future, NodeId, Nodes, Quadtree,
+    nodes::{LEAF, Node},
+};
 
 /// What a collection keeps besides the nodes that it is told to keep.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -63,17 +66,17 @@ impl Nodes {
         for root in roots {
             reach(root, &mut waiting);
             while let Some(id) = waiting.pop() {
-                let Node { children, future, .. } = self.nodes[id as usize];
+                let Node { children, future } = self.nodes[id as usize];
                 children.into_iter().for_each(|child| reach(child, &mut waiting));
-                reach(if keeps_futures { future } else { EMPTY }, &mut waiting);
+                reach(if keeps_futures { future.id } else { EMPTY }, &mut waiting);
             }
         }
         [nodes, leaves]
     }
 
     fn collect(&mut self, roots: &mut [NodeId], keeping: Keeping) {
-        let is_kept = |&id: &NodeId| keeping == Keeping::WhatWasReused && self.nodes[id as usize].is_reused == 1;
-        let reused = (0..self.next_id()).filter(is_kept);
+        let is_kept = |&id: &NodeId| keeping == Keeping::WhatWasReused && self.nodes[id as usize].future.is_reused == 1;
+        let reused = (0..self.nodes.len() as NodeId).filter(is_kept);
         let keeps_futures = keeping != Keeping::Nothing;
         let [mut nodes, mut leaves] = self.survivors(roots.iter().copied().chain(reused), keeps_futures);
         nodes.count_up();
@@ -81,9 +84,13 @@ impl Nodes {
         let moved = |id: NodeId| if id & LEAF == 0 { nodes.new_index(id) } else { leaves.new_index(id & !LEAF) | LEAF };
         roots.iter_mut().for_each(|root| *root = moved(*root));
 
-        let moved_node = |Node { children: [a, b, c, d], future, future_code, .. }| {
-            let (future, future_code) = if keeps_futures { (moved(future), future_code) } else { (EMPTY, 0) };
-            Node { children: [moved(a), moved(b), moved(c), moved(d)], future, future_code, is_reused: 0 }
+        let moved_node = |Node { children: [a, b, c, d], future }| Node {
+            children: [moved(a), moved(b), moved(c), moved(d)],
+            future: if keeps_futures {
+                Future { id: moved(future.id), is_reused: 0, ..future }
+            } else {
+                Future::default()
+            },
         };
         self.nodes.retain(|index| nodes.has(index as u32), moved_node);
         let length = self.kind.length();

@@ -12,6 +12,7 @@ mod measure;
 mod nodes;
 mod pages;
 mod read;
+mod shared;
 #[cfg(test)]
 mod tests;
 
@@ -21,7 +22,8 @@ use crate::{Bounds, Coord, Span, bits};
 
 pub use block::{Block, BlockPlace, Leaves};
 pub use collect::Keeping;
-pub use nodes::{EMPTY, Node, NodeId, Nodes};
+pub use nodes::{EMPTY, Future, NodeId, Nodes};
+pub use shared::{Futures, SharedNodes};
 
 /// The level of a [`Block`]. Only HashLife looks at anything smaller.
 pub const BLOCK_LEVEL: u32 = 4;

@@ -2,7 +2,7 @@
 
 use super::{
     Block, Leaves,
-    index::{Index, TOGETHER, mix},
+    index::{Index, mix},
     pages::Pages,
 };
 use crate::bits;
@@ -19,12 +19,18 @@ pub(super) const LEAF: NodeId = 1 << 31;
 pub struct Node {
     /// The quarters, in reading order.
     pub children: [NodeId; 4],
-    /// What HashLife has found the node's middle to become.
-    pub future: NodeId,
-    /// HashLife's code for how far ahead the `future` is, or 0 if none is known.
-    pub future_code: u16,
-    /// 1 if the `future` has been asked for again since the last collection, and so is worth keeping. It is no `bool`,
-    /// since a node has to be plain bytes with no padding.
+    pub future: Future,
+}
+
+/// What HashLife has found a node's middle to become.
+#[derive(Clone, Copy, Default, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C)]
+pub struct Future {
+    pub id: NodeId,
+    /// HashLife's code for how far ahead this is, or 0 if nothing is known.
+    pub code: u16,
+    /// 1 if it has been asked for again since the last collection, and so is worth keeping. It is no `bool`, since a node
+    /// has to be plain bytes with no padding.
     pub is_reused: u16,
 }
 
@@ -32,18 +38,23 @@ pub struct Nodes {
     pub(super) kind: Leaves,
     pub(super) nodes: Pages<Node>,
     pub(super) leaves: Pages<[u64; 4]>,
-    node_index: Index,
-    leaf_index: Index,
+    pub(super) node_index: Index,
+    pub(super) leaf_index: Index,
 }
 
 #[inline(always)]
-fn hash_of_children([a, b, c, d]: [NodeId; 4]) -> u64 {
+pub(super) fn hash_of_children([a, b, c, d]: [NodeId; 4]) -> u64 {
     mix(u64::from(a) | u64::from(b) << 32, u64::from(c) | u64::from(d) << 32)
 }
 
 #[inline(always)]
-fn hash_of_leaf(leaf: &[[u64; 4]]) -> u64 {
+pub(super) fn hash_of_leaf(leaf: &[[u64; 4]]) -> u64 {
     leaf.iter().fold(0, |hash, &[a, b, c, d]| mix(mix(a, b) ^ hash, mix(c, d).rotate_left(29)))
+}
+
+#[inline(always)]
+pub(super) fn is_empty(leaf: &[[u64; 4]]) -> bool {
+    leaf.iter().all(|&words| words == [0; 4])
 }
 
 impl Nodes {
@@ -75,55 +86,36 @@ impl Nodes {
         self.nodes[id as usize].children
     }
 
-    #[inline(always)]
-    pub fn node_mut(&mut self, id: NodeId) -> &mut Node {
-        &mut self.nodes[id as usize]
-    }
-
-    /// The id that the next new node gets. Ids rise with time, and a collection keeps their order.
-    #[inline(always)]
-    pub fn next_id(&self) -> NodeId {
-        self.nodes.len() as NodeId
-    }
-
     /// The node that has these children.
-    #[inline(always)]
+    #[inline]
     pub fn join(&mut self, children: [NodeId; 4]) -> NodeId {
-        self.join_hashed(children, hash_of_children(children))
-    }
-
-    #[inline(always)]
-    fn join_hashed(&mut self, children: [NodeId; 4], hash: u64) -> NodeId {
         if children == [EMPTY; 4] {
             return EMPTY;
         }
-        self.node_index.find(hash, |id| self.children(id) == children).unwrap_or_else(|slot| {
-            let id = self.next_id();
-            self.nodes.push(Node { children, ..Node::default() });
-            self.node_index.fill(slot, hash, id);
-            if self.node_index.is_crowded_by(self.nodes.len()) {
-                self.index_nodes();
-            }
-            id
-        })
+        let hash = hash_of_children(children);
+        let index = self.node_index.slots();
+        let slot = match index.find(hash, |id| self.nodes[id as usize].children == children) {
+            Ok(id) => return id,
+            Err(slot) => slot,
+        };
+        let id = self.nodes.len() as NodeId;
+        self.nodes.push(Node { children, ..Node::default() });
+        index.fill(slot, hash, id);
+        if self.nodes.len() > self.node_index.room() {
+            self.index_nodes();
+        }
+        id
     }
 
-    /// Joins up to `N` sets of children. No branch depends on memory until all has been fetched, so the waits overlap.
-    #[inline(never)]
-    pub fn join_all<const N: usize>(&mut self, sets: &[[NodeId; 4]], ids: &mut [NodeId]) {
-        let ids = &mut ids[..sets.len()];
-        let hashes = &mut [0; N][..sets.len()];
-        hashes.iter_mut().zip(sets).for_each(|(hash, &set)| *hash = hash_of_children(set));
-        self.node_index.guess_all(hashes, ids);
-        let nodes = self.nodes.all();
-        let mut wrong = [0u8; TOGETHER];
-        let mut count = 0;
-        for (index, (&id, &set)) in ids.iter().zip(sets).enumerate() {
-            wrong[count % TOGETHER] = index as u8;
-            count += usize::from(nodes[id as usize].children != set);
+    /// Makes sure that so many nodes, and so many leaves, can be added with nothing moving.
+    pub(super) fn make_room_for(&mut self, nodes: usize, leaves: usize) {
+        self.nodes.reserve(nodes);
+        self.leaves.reserve(leaves * self.kind.length());
+        if self.nodes.len() + nodes > self.node_index.room() {
+            self.index_nodes();
         }
-        for index in wrong[..count].iter().map(|&index| usize::from(index)) {
-            ids[index] = self.join_hashed(sets[index], hashes[index]);
+        if self.leaf_count() + leaves > self.leaf_index.room() {
+            self.index_leaves();
         }
     }
 
@@ -145,68 +137,46 @@ impl Nodes {
 
     #[cold]
     pub(super) fn index_nodes(&mut self) {
-        self.node_index.rebuild(self.nodes.len(), |id| hash_of_children(self.nodes[id as usize].children));
+        let hash_of = |id: NodeId| {
+            Some(self.nodes[id as usize].children).filter(|&children| children != [EMPTY; 4]).map(hash_of_children)
+        };
+        self.node_index.rebuild(self.nodes.len(), hash_of);
     }
 
     #[cold]
     pub(super) fn index_leaves(&mut self) {
         let length = self.kind.length();
-        let hash_of =
-            |number: u32| hash_of_leaf(self.leaves.part(number as usize * length..(number as usize + 1) * length));
+        let hash_of = |number: u32| {
+            Some(self.leaves.run(number as usize, length)).filter(|leaf| !is_empty(leaf)).map(hash_of_leaf)
+        };
         self.leaf_index.rebuild(self.leaves.len() / length, hash_of);
     }
 
     /// A leaf's memory, laid out as [`Leaves`] says.
     #[inline(always)]
     pub fn leaf(&self, id: NodeId) -> &[[u64; 4]] {
-        let length = self.kind.length();
-        let first = (id & !LEAF) as usize * length;
-        self.leaves.part(first..first + length)
-    }
-
-    /// The memory of a leaf of one plane.
-    #[inline(always)]
-    pub fn single_leaf(&self, id: NodeId) -> [u64; 4] {
-        self.leaves[(id & !LEAF) as usize]
-    }
-
-    /// Like [`Self::add_leaf`] for up to 32 leaves of one plane, so that their waits for memory overlap.
-    #[inline(always)]
-    pub fn add_single_leaves(&mut self, leaves: &[[u64; 4]], ids: &mut [NodeId]) {
-        let hashes = &mut [0; 32][..leaves.len()];
-        hashes.iter_mut().zip(leaves).for_each(|(hash, leaf)| *hash = hash_of_leaf(&[*leaf]));
-        self.leaf_index.guess_all(hashes, ids);
-        let mut wrong = 0u32;
-        for (index, (&id, leaf)) in ids.iter().zip(leaves).enumerate() {
-            let held = self.single_leaf(id);
-            wrong |= u32::from((0..4).fold(0, |any, word| any | held[word] ^ leaf[word]) != 0) << index;
-        }
-        for (index, (id, leaf)) in ids.iter_mut().zip(leaves).enumerate() {
-            *id = if wrong >> index & 1 == 1 {
-                self.add_leaf(&[*leaf])
-            } else {
-                *id | if *id == EMPTY { 0 } else { LEAF }
-            };
-        }
+        self.leaves.run((id & !LEAF) as usize, self.kind.length())
     }
 
     /// The leaf that has this memory.
-    #[inline(always)]
+    #[inline]
     pub fn add_leaf(&mut self, leaf: &[[u64; 4]]) -> NodeId {
-        if leaf.iter().all(|&words| words == [0; 4]) {
+        if is_empty(leaf) {
             return EMPTY;
         }
         let hash = hash_of_leaf(leaf);
-        let found = self.leaf_index.find(hash, |number| self.leaf(number).iter().eq(leaf));
-        LEAF | found.unwrap_or_else(|slot| {
-            let number = self.leaf_count();
-            leaf.iter().for_each(|&words| self.leaves.push(words));
-            self.leaf_index.fill(slot, hash, number as u32);
-            if self.leaf_index.is_crowded_by(number + 1) {
-                self.index_leaves();
-            }
-            number as u32
-        })
+        let new_number = self.leaf_count() as u32;
+        let index = self.leaf_index.slots();
+        let slot = match index.find(hash, |number| self.leaves.run(number as usize, leaf.len()) == leaf) {
+            Ok(number) => return LEAF | number,
+            Err(slot) => slot,
+        };
+        leaf.iter().for_each(|&words| self.leaves.push(words));
+        index.fill(slot, hash, new_number);
+        if self.leaf_count() > self.leaf_index.room() {
+            self.index_leaves();
+        }
+        LEAF | new_number
     }
 
     /// The node of the level above that has `id` in its middle.

@@ -4,11 +4,12 @@
 use std::{
     alloc::{Layout, handle_alloc_error},
     marker::PhantomData,
-    ops::{Index, IndexMut, Range},
+    ops::{Index, IndexMut},
 };
 
 use bytemuck::Pod;
 use memmap2::MmapMut;
+use zerocopy::{FromBytes, IntoBytes, KnownLayout};
 
 const SMALL_PAGE: usize = 1 << 12;
 const HUGE_PAGE: usize = 1 << 21;
@@ -45,14 +46,35 @@ impl<T: Pod> Pages<T> {
         self.length * size_of::<T>()
     }
 
+    /// The items of run number `number`, where every run has `length` of them.
     #[inline(always)]
-    pub fn part(&self, items: Range<usize>) -> &[T] {
-        bytemuck::cast_slice(&self.bytes[items.start * size_of::<T>()..items.end * size_of::<T>()])
+    pub fn run(&self, number: usize, length: usize) -> &[T] {
+        let size = length * size_of::<T>();
+        bytemuck::cast_slice(&self.bytes[number * size..(number + 1) * size])
+    }
+
+    /// The number of items that there is room for.
+    pub fn capacity(&self) -> usize {
+        self.bytes.len() / size_of::<T>()
+    }
+
+    /// All the room as atomic integers, which threads can write at once. The length is not changed by that.
+    #[inline(always)]
+    pub fn shared<Atomic: FromBytes + IntoBytes + KnownLayout>(&mut self) -> &[Atomic] {
+        let (items, _) = <[Atomic]>::mut_from_prefix(&mut self.bytes).expect("pages are aligned");
+        items
+    }
+
+    pub fn set_len(&mut self, length: usize) {
+        assert!(length <= self.capacity());
+        self.length = length;
     }
 
     #[inline(always)]
-    pub fn all(&self) -> &[T] {
-        self.part(0..self.length)
+    pub fn reserve(&mut self, more: usize) {
+        while (self.length + more) * size_of::<T>() > self.bytes.len() {
+            self.grow();
+        }
     }
 
     #[inline(always)]
@@ -62,9 +84,7 @@ impl<T: Pod> Pages<T> {
 
     #[inline(always)]
     pub fn push(&mut self, item: T) {
-        if (self.length + 1) * size_of::<T>() > self.bytes.len() {
-            self.grow();
-        }
+        self.reserve(1);
         let last = self.length;
         self.length += 1;
         self[last] = item;

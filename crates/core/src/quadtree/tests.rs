@@ -100,3 +100,31 @@ fn a_vast_rectangle_is_filled_cut_and_counted_exactly_in_few_nodes() {
     assert_eq!(tree.count_all().population, u128::from(side).pow(2));
     assert!(tree.nodes.count() < 5000);
 }
+
+#[test]
+fn threads_that_add_the_same_nodes_get_the_same_ids_and_keep_them() {
+    let mut nodes = Nodes::new(Leaves::Sliced { planes: 1 });
+    let add_all = |shared: &mut SharedNodes| {
+        let add = |word| {
+            let leaf = shared.add_leaf(&[[word, 0, 0, 1]])?;
+            let mut id = [EMPTY];
+            shared.join_all::<1>(&[[leaf, EMPTY, EMPTY, leaf]], &mut id).map(|()| id[0])
+        };
+        (0..50_000).map(add).collect::<Option<Vec<_>>>()
+    };
+    let race = |shared: SharedNodes| {
+        std::thread::scope(|scope| {
+            let threads = [(); 4].map(|()| scope.spawn(|| add_all(&mut shared.clone())));
+            threads.into_iter().map(|thread| thread.join().unwrap()).collect::<Vec<_>>()
+        })
+    };
+    let lists =
+        std::iter::repeat_with(|| nodes.share(4, race)).find(|lists| lists.iter().all(Option::is_some)).unwrap();
+    assert!(lists.iter().all(|list| *list == lists[0]));
+    nodes.index_nodes();
+    nodes.index_leaves();
+    for (word, &id) in (0..).zip(lists[0].as_ref().unwrap()) {
+        let leaf = nodes.add_leaf(&[[word, 0, 0, 1]]);
+        assert_eq!(nodes.join([leaf, EMPTY, EMPTY, leaf]), id);
+    }
+}

@@ -2,7 +2,7 @@
 
 use teralife_core::{
     Rule,
-    quadtree::{Leaves, NodeId, Nodes},
+    quadtree::{Leaves, NodeId, SharedNodes},
     rule::Family,
 };
 
@@ -39,28 +39,29 @@ pub struct Step<'a> {
 
 /// The states of four leaves of bytes, row by row.
 #[inline(always)]
-fn states_of(nodes: &Nodes, leaves: [NodeId; 4]) -> [u8; 256] {
+fn states_of(nodes: &SharedNodes, leaves: [NodeId; 4]) -> [u8; 256] {
     let mut rows = [[0; 2]; 16];
     for (quarter, leaf) in leaves.into_iter().enumerate() {
-        let half = rows[quarter / 2 * 8..].iter_mut().zip(&nodes.leaf(leaf).as_flattened()[..8]);
+        let words = [nodes.leaf_part(leaf, 0), nodes.leaf_part(leaf, 1)];
+        let half = rows[quarter / 2 * 8..].iter_mut().zip(words.as_flattened());
         half.for_each(|(row, &states)| row[quarter % 2] = states);
     }
     bytemuck::cast(rows)
 }
 
 #[inline(always)]
-fn add_middle_states(nodes: &mut Nodes, states: &[u8; 256]) -> NodeId {
+fn add_middle_states(nodes: &mut SharedNodes, states: &[u8; 256]) -> Option<NodeId> {
     let mut rows = [0u64; 8];
     (4..).zip(&mut rows).for_each(|(row, word)| *word = bytemuck::pod_read_unaligned(&states[16 * row + 4..][..8]));
     nodes.add_leaf(rows.as_chunks().0)
 }
 
 /// The leaf in the middle of four.
-pub fn middle(nodes: &mut Nodes, leaves: [NodeId; 4]) -> NodeId {
+pub fn middle(nodes: &mut SharedNodes, leaves: [NodeId; 4]) -> Option<NodeId> {
     let Leaves::Sliced { planes } = nodes.kind() else { return add_middle_states(nodes, &states_of(nodes, leaves)) };
     let mut middle = [[0; 4]; 8];
     for (plane, words) in middle[..planes as usize].iter_mut().enumerate() {
-        let [nw, ne, sw, se] = leaves.map(|leaf| nodes.leaf(leaf)[plane]);
+        let [nw, ne, sw, se] = leaves.map(|leaf| nodes.leaf_part(leaf, plane));
         let low_bytes = 0x00ff_00ff_00ff_00ff;
         let joined = |west: u64, east: u64| west >> 8 & low_bytes | (east & low_bytes) << 8;
         *words = [joined(nw[2], ne[2]), joined(nw[3], ne[3]), joined(sw[0], se[0]), joined(sw[1], se[1])];
@@ -72,13 +73,12 @@ fn line_mut(chunk: &mut [u64], line: usize) -> &mut Line {
     bytemuck::from_bytes_mut(bytemuck::cast_slice_mut(&mut chunk[line * PITCH + MARGIN..][..4]))
 }
 
-/// Steps a batch of windows under Life, if the processor has a way that is faster than a kernel.
+/// Steps a batch of windows under Life, on a processor that has AVX2. That is faster than a kernel.
 #[cfg(target_arch = "x86_64")]
 #[inline(always)]
-fn step_life(nodes: &mut Nodes, step: Step, windows: &[[NodeId; 4]], middles: &mut [NodeId]) -> bool {
-    if !step.kernels.is_life || !step.kernels.simd.has_avx2() {
-        return false;
-    }
+fn step_life(nodes: &mut SharedNodes, step: Step, windows: &[[NodeId; 4]], middles: &mut [NodeId]) -> Option<()> {
+    assert!(step.kernels.simd.has_avx2());
+    let mut outcome = None;
     step.kernels.simd.with_three_input_logic(
         #[inline(always)]
         || {
@@ -88,19 +88,25 @@ fn step_life(nodes: &mut Nodes, step: Step, windows: &[[NodeId; 4]], middles: &m
                 // SAFETY: the processor has AVX2.
                 *leaf = bytemuck::cast(unsafe { strips::x86::step_life(bytemuck::cast(quarters), step.generations) });
             }
-            nodes.add_single_leaves(&leaves[..windows.len()], middles);
+            outcome = nodes.add_single_leaves(&leaves[..windows.len()], middles);
         },
     );
-    true
+    outcome
 }
 
 impl BaseCase {
     /// Steps each window of four leaves, and gives the leaf in its middle.
     #[inline(never)]
-    pub fn step_all(&mut self, nodes: &mut Nodes, step: Step, windows: &[[NodeId; 4]], middles: &mut [NodeId]) {
+    pub fn step_all(
+        &mut self,
+        nodes: &mut SharedNodes,
+        step: Step,
+        windows: &[[NodeId; 4]],
+        middles: &mut [NodeId],
+    ) -> Option<()> {
         #[cfg(target_arch = "x86_64")]
-        if step_life(nodes, step, windows, middles) {
-            return;
+        if step.kernels.is_life && step.kernels.simd.has_avx2() {
+            return step_life(nodes, step, windows, middles);
         }
         for (middle, &leaves) in middles.iter_mut().zip(windows) {
             *middle = match (nodes.kind(), Rule::family(&step.kernels.rules[0])) {
@@ -114,11 +120,12 @@ impl BaseCase {
                     add_middle_states(nodes, &states)
                 }
                 _ => self.step_sliced(nodes, step, leaves),
-            };
+            }?;
         }
+        Some(())
     }
 
-    fn step_sliced(&mut self, nodes: &mut Nodes, step: Step, [a, b, c, d]: [NodeId; 4]) -> NodeId {
+    fn step_sliced(&mut self, nodes: &mut SharedNodes, step: Step, [a, b, c, d]: [NodeId; 4]) -> Option<NodeId> {
         let simd = step.kernels.simd;
         let planes = nodes.kind().planes() as usize;
         let mut middle = [[0; 4]; 8];
@@ -128,9 +135,9 @@ impl BaseCase {
         simd.vectorised(
             #[inline(always)]
             || {
-                let [a, b, c, d] = [nodes.leaf(a), nodes.leaf(b), nodes.leaf(c), nodes.leaf(d)];
                 for plane in 0..planes {
-                    let lines = strips::of_leaves(simd, [a[plane], b[plane], c[plane], d[plane]]);
+                    let part = |leaf| nodes.leaf_part(leaf, plane);
+                    let lines = strips::of_leaves(simd, [part(a), part(b), part(c), part(d)]);
                     for (line, rows) in (1..).zip(lines) {
                         *line_mut(from, line * planes + plane) = rows;
                     }

@@ -19,6 +19,8 @@ use crate::hashlife::Leap;
 const WATCHED_LEAP: f64 = 0.1;
 /// Rehearsals go on for this many seconds, and up to the second number while a doubling adds less than half to them.
 const REHEARSING: [f64; 2] = [0.2, 10.0];
+/// Leaps are shared among the cores while each takes this many seconds.
+const WORTH_SHARING: f64 = 5e-4;
 
 pub struct Leaps {
     /// The highest power of two for the next leap. Longer leaps share more, so it rises after each.
@@ -30,11 +32,19 @@ pub struct Leaps {
     /// The cells that the last rehearsal ended with, unless it was too fast for tiles to be worth a thought.
     landed: Option<Occupancy>,
     may_rehearse: bool,
+    is_worth_sharing: bool,
 }
 
 impl Leaps {
     pub fn starting_at(power: u32) -> Self {
-        Self { most_power: power, unfinished: None, rehearsed: None, landed: None, may_rehearse: true }
+        Self {
+            most_power: power,
+            unfinished: None,
+            rehearsed: None,
+            landed: None,
+            may_rehearse: true,
+            is_worth_sharing: false,
+        }
     }
 
     pub fn rehearsed_cells(&self) -> Option<Occupancy> {
@@ -88,11 +98,16 @@ impl Plane {
         let resumed = self.leaps.unfinished.take().filter(|&(power, _)| power <= highest);
         let (power, before) = resumed.unwrap_or((self.leaps.most_power.min(highest), 0.0));
         let leap = self.leap_of(power, deadline);
+        if self.leaps.is_worth_sharing && self.pool.is_none() {
+            self.pool = self.options.cpu.pool()?;
+        }
+        let pool = self.pool.as_deref().filter(|_| self.leaps.is_worth_sharing);
         let tree = &mut self.cells.get_mut().tree;
-        let landing = has_lost_futures.and_then(|_| self.hashlife.leap(tree, &self.kernels, leap));
+        let landing = has_lost_futures.and_then(|_| self.hashlife.leap(tree, &self.kernels, leap, pool));
 
         let leaps = &mut self.leaps;
         let seconds = before + start.elapsed().as_secs_f64();
+        leaps.is_worth_sharing = seconds > WORTH_SHARING;
         let earlier = leaps.rehearsed.map_or(0.0, |(_, seconds)| seconds);
         let in_all = earlier + seconds;
         let timing =
@@ -129,7 +144,7 @@ impl Plane {
         };
         let leap = self.leap_of(power, Instant::now() + Duration::from_secs_f64(seconds / 4.0));
         let tree = &mut self.cells.get_mut().tree;
-        let Some((root, level)) = self.hashlife.leap(tree, &self.kernels, leap) else { return 0 };
+        let Some((root, level)) = self.hashlife.leap(tree, &self.kernels, leap, None) else { return 0 };
         tree.set_root(root, level);
         1 << power
     }

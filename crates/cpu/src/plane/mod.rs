@@ -25,7 +25,12 @@ use teralife_core::{
 };
 use upkeep::Upkeep;
 
-use crate::{CpuOptions, hashlife::HashLife, kernels::PhaseKernels, tiles::TiledTree};
+use crate::{
+    CpuOptions,
+    hashlife::{self, HashLife},
+    kernels::PhaseKernels,
+    tiles::TiledTree,
+};
 
 pub use race::Stepper;
 
@@ -72,7 +77,7 @@ pub struct Plane {
     kernels: PhaseKernels,
     /// The time spent stepping under this rule.
     worked: Duration,
-    /// The threads that share the tiles, once there has been enough to share.
+    /// The threads that share the tiles or a leap, once there has been enough to share.
     pool: Option<Arc<rayon::ThreadPool>>,
     hashlife: HashLife,
     leaps: Leaps,
@@ -214,7 +219,8 @@ impl Engine for Plane {
     fn info(&self) -> EngineInfo {
         let cells = self.cells.borrow();
         let is_hashlife = self.stepper() == Stepper::HashLife;
-        let threads = self.pool.as_ref().filter(|_| !is_hashlife).map_or(1, |pool| pool.current_num_threads());
+        let threads = self.pool.as_ref().map_or(1, |pool| pool.current_num_threads());
+        let threads = if is_hashlife { threads.min(hashlife::MOST_THREADS) } else { threads };
         EngineInfo {
             kind: if is_hashlife { EngineKind::HashLife } else { EngineKind::Cpu },
             method: self.options.cpu.method(threads),
