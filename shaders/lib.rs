@@ -7,7 +7,8 @@ macro_rules! files {
 
 // These are whole shaders.
 pub const SERIAL: &str = files!("serial");
-pub const BATCH: &str = files!("common", "step/counting", "batch");
+pub const BATCH_SURVEY: &str = files!("common", "step/counting", "batch/rows", "batch/survey");
+pub const BATCH_STEP: &str = files!("common", "step/counting", "batch/rows", "batch/step");
 pub const DRAW_GRID: &str = files!("draw/grid");
 pub const EXPOSURE: &str = files!("draw/exposure");
 pub const REDUCE: &str = files!("common", "draw/reduce");

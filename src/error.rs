@@ -3,7 +3,7 @@
 use std::{io, path::PathBuf};
 
 use teralife_core::{
-    Error as CoreError, RuleError, Size, SizeError,
+    ChoiceError, Error as CoreError, RuleError, Size, SizeError,
     text::{bytes, printable},
 };
 use teralife_formats::Error as FileError;
@@ -23,6 +23,9 @@ pub enum Error {
     /// A size is malformed or over the limits.
     #[error(transparent)]
     Size(#[from] SizeError),
+    /// A word names no edges, engine or symmetry.
+    #[error(transparent)]
+    Choice(#[from] ChoiceError),
     /// There is no adapter, or none that can do the work.
     #[error("{0}")]
     Adapter(String),
@@ -39,6 +42,9 @@ pub enum Error {
         /// The name of the memory that is too small.
         place: String,
     },
+    /// What was asked for, which the text names, is larger than the memory that is there.
+    #[error("there is no memory for {0}")]
+    NoMemory(String),
     /// The device was lost or ran out of memory.
     #[error("the graphics device failed: {0}")]
     Device(String),

@@ -13,7 +13,7 @@
 //! ```
 //!
 //! A [`Board`] steps, edits, saves, counts and identifies. A [`Setup`] describes one with all the command line's
-//! options, and [`CensusJob`], [`SearchJob`] and [`SurveyJob`] do the long jobs. A [`Progress`] follows and cancels any of them.
+//! options, and [`BatchJob`], [`CensusJob`], [`SearchJob`] and [`SurveyJob`] do the long jobs. A [`Progress`] follows and cancels any of them.
 //!
 //! With `default-features = false` the crate builds without winit and egui.
 
@@ -23,7 +23,8 @@
 #[doc = include_str!("../README.md")]
 struct Readme;
 
-pub use board::{Board, Image};
+pub use batch::BatchJob;
+pub use board::{Board, Clipping, Image, LiveCell, View};
 pub use census::{Census, CensusJob, Object};
 pub use error::{Error, Result};
 pub use identification::Identification;
@@ -32,11 +33,16 @@ pub use search::{Find, Haul, SearchJob};
 pub use setup::Setup;
 pub use survey::{SurveyJob, SurveyRow};
 pub use teralife_core::{
-    Bounds, CatagolueSymmetry, Edges, EngineKind, Progress, RuleError, Size, SizeError, Soup, Symmetry, SymmetryError,
-    batch::Outcome,
+    Blend, Bounds, CatagolueSymmetry, ChoiceError, Edges, EngineKind, Progress, RuleError, Size, SizeError, Soup,
+    Symmetry, SymmetryError, Transform, batch::Outcome,
 };
-pub use teralife_sim::{identify::Kind, stability::Stable};
+pub use teralife_sim::{
+    census::SETTLE_LIMIT,
+    identify::{IDENTIFY_LIMIT, Kind},
+    stability::Stable,
+};
 
+mod batch;
 mod board;
 mod census;
 /// The program, which this package's two binaries share. It is no part of the library's stable interface.

@@ -1,6 +1,6 @@
 //! A rule, as the library's users see it.
 
-use std::{fmt, str::FromStr};
+use std::{fmt, path::PathBuf, str::FromStr};
 
 use teralife_core::rule::Counts;
 use teralife_formats::rule_search::RuleSearch;
@@ -20,6 +20,11 @@ use crate::RuleError;
 pub struct Rule(pub(crate) teralife_core::rule::Rule);
 
 impl Rule {
+    /// Like parsing, but a `.rule` file is first looked for in `folders`.
+    pub fn find(text: &str, folders: &[PathBuf]) -> Result<Self, RuleError> {
+        RuleSearch::in_folders(folders).parse(text).map(Self)
+    }
+
     /// The number of cell states, from 2 to 256.
     pub fn states(&self) -> u16 {
         self.0.states()
@@ -40,7 +45,7 @@ impl FromStr for Rule {
     type Err = RuleError;
 
     fn from_str(text: &str) -> Result<Self, RuleError> {
-        RuleSearch::default().parse(text).map(Self)
+        Self::find(text, &[])
     }
 }
 

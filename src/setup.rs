@@ -20,8 +20,9 @@ pub const SOUP_SIDE: u64 = 4096;
 pub enum Source {
     #[default]
     Soup,
+    Empty,
     File(PathBuf),
-    Text(String),
+    Bytes(Vec<u8>),
     Named(String),
     Hashsoup(String),
 }
@@ -63,6 +64,11 @@ impl Setup {
         Self::default()
     }
 
+    /// Describes a board of dead cells, which is otherwise as a soup's.
+    pub fn empty() -> Self {
+        Self { source: Source::Empty, ..Self::default() }
+    }
+
     /// Describes the pattern in a file of any format. Unless the file or this setup gives a size, the board grows.
     pub fn file(path: impl AsRef<Path>) -> Self {
         Self { source: Source::File(path.as_ref().into()), ..Self::default() }
@@ -70,7 +76,12 @@ impl Setup {
 
     /// Describes the pattern in a text of any format.
     pub fn text(text: &str) -> Self {
-        Self { source: Source::Text(text.into()), ..Self::default() }
+        Self::bytes(text)
+    }
+
+    /// Describes the pattern in the bytes of a file, such as [`Board::to_bytes`] gives.
+    pub fn bytes(bytes: impl Into<Vec<u8>>) -> Self {
+        Self { source: Source::Bytes(bytes.into()), ..Self::default() }
     }
 
     /// Describes a built-in pattern, such as `glider`, or an apgcode, such as `xq4_153`.
@@ -193,7 +204,7 @@ impl Setup {
         // Naming an adapter asks for the GPU engine.
         let kind =
             if self.engine == EngineKind::Auto && self.adapter.is_some() { EngineKind::Gpu } else { self.engine };
-        let devices = Devices::named(self.adapter.clone());
+        let devices = Devices::shared(self.adapter.clone());
         let compiling = self.compiling_patience.map_or(Compiling::Blocking, Compiling::InBackground);
         EngineFactory { threads: self.threads, devices, compiling, ..EngineFactory::of(kind) }
     }
@@ -225,9 +236,9 @@ impl Setup {
     pub(crate) fn read(&mut self) -> Result<()> {
         if self.pattern.is_none() {
             self.pattern = match &self.source {
-                Source::Soup => None,
+                Source::Soup | Source::Empty => None,
                 Source::File(path) => Some(Pattern::open(path, &self.progress)?),
-                Source::Text(text) => Some(Pattern::from_bytes("the text", text.as_str())?),
+                Source::Bytes(bytes) => Some(Pattern::from_bytes("the text", &bytes[..])?),
                 Source::Named(code) if is_code(code) => Some(match self.parsed_rule()? {
                     Some((rule, _)) => Pattern::from_text_under(code, code, rule)?,
                     None => Pattern::from_bytes(code, code.as_str())?,
@@ -244,6 +255,7 @@ impl Setup {
     pub(crate) fn plan(&mut self, default_size: Size) -> Result<Plan> {
         self.read()?;
         let mut plan = Plan::new(self.pattern.take(), &self.overrides, default_size)?;
+        plan.initial.soup.take_if(|_| matches!(self.source, Source::Empty) && self.overrides.density.is_none());
         let spec = plan.initial.spec;
         if self.factory().kind == EngineKind::HashLife && (!spec.is_plane() || spec.rule.is_range_rule()) {
             plan.notices.push(teralife_sim::Notice::NoHashLife);

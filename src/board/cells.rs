@@ -1,10 +1,22 @@
 //! Reading and writing a [`Board`]'s cells.
 
 use teralife_core::{Bitmap, Blend};
+use teralife_cpu::memory::usable_memory;
 use teralife_sim::{Edit, InitialState};
 
 use super::Board;
 use crate::{Bounds, Error, Result, Soup};
+
+/// A cell that is not dead.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct LiveCell {
+    /// The cell's x.
+    pub x: i64,
+    /// The cell's y, which points down.
+    pub y: i64,
+    /// The cell's state, from 1.
+    pub state: u8,
+}
 
 impl Board {
     /// Replaces every cell with the soup's. On the plane, the soup has the size that the board was made with, or
@@ -69,6 +81,29 @@ impl Board {
         Ok(packed.into_words())
     }
 
+    /// Lists the cells that are not dead, in reading order, however far apart they are.
+    ///
+    /// # Errors
+    /// If there is no memory for the list.
+    pub fn live_cells(&self) -> Result<Vec<LiveCell>> {
+        let count = self.exact_population()?;
+        let mut cells = Vec::new();
+        // Whoever asks for the list is likely to make as much again of it.
+        let bytes = count.saturating_mul(2 * size_of::<LiveCell>() as u128);
+        if bytes > 1 << 24 && bytes > usable_memory().into() {
+            return Err(Error::NoMemory(format!("a list of {count} cells")));
+        }
+        cells.reserve_exact(count as usize);
+        self.simulation.lock().with_contents(None, &self.progress, |contents| {
+            cells.clear();
+            contents.for_runs(&self.progress, |start, length, state| {
+                cells.extend((start.x..).take(length as usize).map(|x| LiveCell { x, y: start.y, state }));
+                Ok(())
+            })
+        })?;
+        Ok(cells)
+    }
+
     /// Reads the part of a rectangle that can hold cells, a strip at a time.
     fn visit_strips(&self, bounds: Bounds, mut visit: impl FnMut(Bounds, &Bitmap)) -> Result<()> {
         let mut simulation = self.simulation.lock();
@@ -117,7 +152,21 @@ impl Board {
         self.put(bounds, &cells)
     }
 
-    fn check_writable(&self, bounds: Bounds) -> Result<()> {
+    /// Kills the cells of a rectangle, which on the plane may be of any size.
+    ///
+    /// # Errors
+    /// If the rectangle leaves a board that cannot grow round it.
+    pub fn clear(&mut self, bounds: Bounds) -> Result<()> {
+        if bounds.cells() == 0 {
+            return Ok(());
+        }
+        self.check_writable(bounds)?;
+        // Room is made for an edit, and none is needed where no cell lives.
+        let live = self.simulation.get_mut().count(bounds)?.bounds;
+        live.map_or(Ok(()), |live| self.edit(Edit::Fill(live, Soup::EMPTY)))
+    }
+
+    pub(super) fn check_writable(&self, bounds: Bounds) -> Result<()> {
         let spec = self.spec();
         if spec.reach().contains(bounds) {
             return Ok(());
@@ -133,7 +182,7 @@ impl Board {
 }
 
 fn no_memory_for(bounds: Bounds) -> Error {
-    Error::Refused(format!("there is no memory for the cells of {bounds}"))
+    Error::NoMemory(format!("the cells of {bounds}"))
 }
 
 fn dead_states(bounds: Bounds) -> Result<Vec<u8>> {

@@ -1,6 +1,7 @@
 //! [`Board`], the library's main type: a thin wrapper of `Simulation` that exposes only types promised to last.
 
 mod cells;
+mod clipping;
 mod image;
 mod objects;
 mod running;
@@ -20,7 +21,14 @@ use crate::{
     setup::{SOUP_SIDE, Source},
 };
 
-pub use self::image::Image;
+pub use self::{
+    cells::LiveCell,
+    clipping::Clipping,
+    image::{Image, View},
+};
+
+/// `Auto` keeps a bounded board of up to so many cells on the CPU, where a step is done before a card could answer.
+const SMALL_BOARD: u64 = 1 << 18;
 
 /// A grid of cells under a rule, held by an engine.
 ///
@@ -73,7 +81,8 @@ impl Board {
 
     pub(crate) fn of(mut setup: Setup) -> Result<Self> {
         setup.read()?;
-        if setup.pattern.is_some() && setup.factory().resolved() == EngineKind::Gpu {
+        let is_file = matches!(setup.source, Source::File(_));
+        if is_file && setup.factory().resolved() == EngineKind::Gpu {
             // A board that is rebuilt reads its pattern again, and by then the file may have changed.
             setup.pattern = setup.pattern.map(Pattern::private).transpose()?;
         }
@@ -82,13 +91,28 @@ impl Board {
 
     fn load(Plan { initial, notices }: Plan, setup: Setup) -> Result<Self> {
         let path = if let Source::File(path) = &setup.source { Some(path::absolute(path)?) } else { None };
+        let mut factory = setup.factory();
+        if factory.kind == EngineKind::Auto && !initial.spec.grows() && initial.spec.size().cells() <= SMALL_BOARD {
+            factory.kind = EngineKind::Cpu;
+        }
         Ok(Self {
             source: path.zip(initial.pattern.clone()).into(),
-            simulation: Simulation::load(setup.config(setup.factory()), initial, &setup.progress)?.into(),
+            simulation: Simulation::load(setup.config(factory), initial, &setup.progress)?.into(),
             notices: notices.iter().map(ToString::to_string).collect(),
             progress: setup.progress,
             threads: setup.threads,
             out_of_room_at: None,
+        })
+    }
+
+    /// Another board with the same cells, rule, edges, generation and choice of engine.
+    pub fn try_clone(&self) -> Result<Self> {
+        Ok(Self {
+            simulation: self.simulation.lock().copy(&self.progress)?.into(),
+            source: self.source.lock().clone().into(),
+            notices: self.notices.clone(),
+            progress: Progress::new(),
+            ..*self
         })
     }
 
@@ -145,6 +169,18 @@ impl Board {
             *source = Arc::new(Pattern::open(path, &Progress::new())?);
         }
         Ok(())
+    }
+
+    /// The bytes that a file of this `format` would have. A format is named as by an extension, such as `rle` or `tlife`.
+    ///
+    /// # Errors
+    /// If the format is unknown or cannot hold the states.
+    pub fn to_bytes(&self, format: &str) -> Result<Vec<u8>> {
+        let encoding = Encoding::named(format)?;
+        Ok(self.simulation.lock().with_contents(None, &self.progress, |contents| {
+            let mut bytes = Vec::new();
+            contents.write(&mut bytes, encoding, &self.progress).map(|()| bytes)
+        })?)
     }
 
     /// Changes the rule. Going from History or Super to a rule with no trails keeps the cells that are alive.
@@ -227,6 +263,27 @@ impl Board {
     pub fn size(&self) -> Size {
         let bounds = self.simulation.lock().reported_bounds();
         bounds.map_or(self.spec().size(), |bounds| Size::nearest(bounds.width, bounds.height))
+    }
+
+    /// The rectangle that the board covers. Along an axis that grows it is that of the [cells' box](Self::bounding_box), and
+    /// may be empty.
+    pub fn bounds(&self) -> Result<Bounds> {
+        Ok(self.simulation.lock().reported_bounds()?)
+    }
+
+    /// What lies beyond the sides. A tube and a shifted torus count as [`Edges::Wrap`].
+    pub fn edges(&self) -> Edges {
+        self.spec().edges()
+    }
+
+    /// The limit to the box of a growing board's cells, if it has one.
+    pub fn max_size(&self) -> Option<Size> {
+        self.spec().limit
+    }
+
+    /// Whether every cell of a rectangle is on the board, or where it can grow to.
+    pub fn reaches(&self, bounds: Bounds) -> bool {
+        self.spec().reach().contains(bounds)
     }
 
     /// The rule that the board runs.

@@ -2,10 +2,10 @@
 
 use std::ops::ControlFlow;
 
-use teralife_sim::stability;
+use teralife_sim::{Next, stability};
 
 use super::Board;
-use crate::{Result, Stable};
+use crate::{Error, Result, Stable};
 
 impl Board {
     pub(super) fn note_ending<T>(&mut self, outcome: teralife_sim::Result<T>) -> Result<T> {
@@ -52,6 +52,26 @@ impl Board {
             }
         }
         Ok(ControlFlow::Continue(()))
+    }
+
+    /// Steps so many generations, and gives the population at the start, at intervals of `every` generations and at the end.
+    ///
+    /// # Errors
+    /// As [`Self::step`], and if there is no memory for the list.
+    pub fn populations(&mut self, generations: u64, every: u64) -> Result<Vec<u128>> {
+        let count = generations.div_ceil(every.max(1)).saturating_add(1);
+        let mut populations = Vec::new();
+        let reserved = usize::try_from(count).is_ok_and(|count| populations.try_reserve_exact(count).is_ok());
+        if !reserved {
+            return Err(Error::NoMemory(format!("{count} populations")));
+        }
+        let simulation = self.simulation.get_mut();
+        let last = simulation.generation().0.checked_add(generations).ok_or(teralife_sim::Error::LastGeneration)?;
+        let outcome = simulation.run_with_pauses(teralife_core::Generation(last), &self.progress, |simulation| {
+            populations.push(simulation.count_all()?.population);
+            Ok(Next::After(every))
+        });
+        self.note_ending(outcome).map(|()| populations)
     }
 
     /// Steps until the whole board dies or repeats, or gives up after `limit` generations.

@@ -67,7 +67,7 @@ pub struct BoardArgs {
     #[arg(long, value_name = "N|WxH", help_heading = "Board")]
     soup_size: Option<Size>,
     /// none, mirror-x, mirror-y, mirror-xy, rotate-180, rotate-90, diagonal, diagonals, full, or Catagolue's, such as D8_1
-    #[arg(long, value_parser = choices::symmetry, default_value = "none", help_heading = "Board")]
+    #[arg(long, default_value = "none", help_heading = "Board")]
     symmetry: Symmetry,
     /// A built-in pattern, such as acorn, a name that a census gives, or an apgcode, such as xq4_153
     #[arg(long, value_name = "NAME|APGCODE", conflicts_with = "file", help_heading = "Board")]

@@ -1,7 +1,7 @@
 //! The words by which options choose among the other crates' enums, which know nothing of clap.
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
-use teralife_core::{Edges, EngineKind, Symmetry};
+use teralife_core::{Edges, EngineKind};
 use teralife_gpu::{
     device::Maker,
     render::{Colouring, Theme},
@@ -20,14 +20,6 @@ fn one_of<T: Copy + Send + Sync + 'static, const N: usize>(
             .map(|&(value, ..)| value)
             .ok_or("unknown choice")
     })
-}
-
-pub fn symmetry(text: &str) -> Result<Symmetry, String> {
-    let plain = Symmetry::ALL.into_iter().find(|symmetry| symmetry.name().eq_ignore_ascii_case(text));
-    let names = Symmetry::ALL.map(Symmetry::name).join(", ");
-    let catagolues =
-        || text.parse().map(Symmetry::Catagolue).map_err(|cause| format!("it is not one of {names}, and {cause}"));
-    plain.map_or_else(catagolues, Ok)
 }
 
 pub fn edges() -> impl TypedValueParser<Value = Edges> {

@@ -142,7 +142,8 @@ fn threads_that_share_a_range_rules_tiles_give_the_cells_of_one() {
 
 #[test]
 fn threads_that_share_a_leap_give_the_cells_of_tiles() {
-    for (text, generations) in [("Life", 3000), ("Star Wars", 300), ("B017/S01", 301), ("WireWorld", 500), ("Ed-rep", 201)]
+    for (text, generations) in
+        [("Life", 3000), ("Star Wars", 300), ("B017/S01", 301), ("WireWorld", 500), ("Ed-rep", 201)]
     {
         let rule = teralife_formats::rule_search::RuleSearch::default().parse(text).unwrap();
         let digest_with = |options| {

@@ -1,17 +1,24 @@
-//! Steps many boards at once on the CPU, a board in each SIMD lane. `shaders/batch.wgsl` does so on a GPU.
+//! Steps many boards at once on the CPU, a board in each SIMD lane. `shaders/batch/` does so on a GPU.
 
-use std::array::from_fn;
+use std::{
+    array::from_fn,
+    sync::atomic::{AtomicU64, Ordering::Relaxed},
+};
 
 use rayon::prelude::*;
 use teralife_core::{
-    Result,
-    batch::{Batch, LONGEST_PERIOD, Verdict},
+    Bitmap, Result,
+    batch::{Batch, Boards, LONGEST_PERIOD, Verdict},
     bits,
     rule::Counts,
 };
 use wide::u64x4 as Word;
 
-const LANES: usize = 4;
+use crate::threads::map_on;
+
+pub const LANES: usize = 4;
+/// The words that are stepped between two reports of progress.
+const WORDS_A_REPORT: u64 = 1 << 16;
 
 fn choose(condition: Word, set: Word, clear: Word) -> Word {
     clear ^ (condition & (set ^ clear))
@@ -22,29 +29,43 @@ fn add([a, b, c]: [Word; 3]) -> (Word, Word) {
     (a ^ b ^ c, choose(a ^ b, c, a))
 }
 
-struct Boards<'a> {
-    batch: &'a Batch<'a>,
+/// Steps as many boards as there are lanes.
+struct Stepper {
+    width: u32,
+    height: u32,
     wraps: bool,
     /// For each count of neighbours: whether it gives birth, and whether it gives survival.
     outcomes: [[Word; 2]; 9],
 }
 
-impl Boards<'_> {
+impl Stepper {
+    /// The `rules` are repeated if there are fewer than lanes.
+    fn new([width, height]: [u32; 2], wraps: bool, rules: &[Counts]) -> Self {
+        let lanes = |bit: &dyn Fn(Counts) -> u16| {
+            Word::new(from_fn(|lane| 0u64.wrapping_sub((bit(rules[lane % rules.len()]) & 1).into())))
+        };
+        let outcomes = from_fn(|count| [lanes(&|rule| rule.birth >> count), lanes(&|rule| rule.survival >> count)]);
+        Self { width, height, wraps, outcomes }
+    }
+
+    fn stride(&self) -> usize {
+        self.width.div_ceil(64) as usize
+    }
+
     /// A word's western neighbours, its cells and its eastern neighbours.
     #[inline]
     fn three(&self, cells: &[Word], column: usize, row: i64) -> [Word; 3] {
-        let soup = self.batch.soup;
         let wraps = self.wraps;
         let zero = Word::splat(0);
-        let height = i64::from(soup.height());
-        let last = soup.stride() - 1;
-        let last_bit = (soup.width() - 1) % 64;
+        let height = i64::from(self.height);
+        let last = self.stride() - 1;
+        let last_bit = (self.width - 1) % 64;
         let row = match row {
             _ if (0..height).contains(&row) => row,
             _ if wraps => row.rem_euclid(height),
             _ => return [zero; 3],
         };
-        let words = &cells[row as usize * soup.stride()..][..=last];
+        let words = &cells[row as usize * self.stride()..][..=last];
         let [left_end, right_end] =
             if wraps { [words[last] >> last_bit, (words[0] & Word::splat(1)) << last_bit] } else { [zero; 2] };
         let before = if column == 0 { left_end } else { words[column - 1] >> 63 };
@@ -53,12 +74,11 @@ impl Boards<'_> {
     }
 
     fn step(&self, cells: &[Word], next: &mut [Word]) {
-        let soup = self.batch.soup;
-        for column in 0..soup.stride() {
-            let mask = Word::splat(bits::low(soup.width() - 64 * column as u32));
+        for column in 0..self.stride() {
+            let mask = Word::splat(bits::low(self.width - 64 * column as u32));
             let mut above = add(self.three(cells, column, -1));
             let mut own = self.three(cells, column, 0);
-            for (row, next) in (0..).zip(next[column..].iter_mut().step_by(soup.stride())) {
+            for (row, next) in (0..).zip(next[column..].iter_mut().step_by(self.stride())) {
                 let entering = self.three(cells, column, row + 1);
                 let below = add(entering);
                 let (one, carry) = add([above.0, below.0, own[0] ^ own[2]]);
@@ -81,18 +101,11 @@ fn count(words: impl Iterator<Item = Word>) -> [u64; LANES] {
 }
 
 fn judge_lanes(batch: &Batch, rules: &[Counts]) -> Result<Vec<Verdict>> {
-    let lanes = |bit: &dyn Fn(Counts) -> u16| {
-        Word::new(from_fn(|lane| 0u64.wrapping_sub((bit(rules[lane % rules.len()]) & 1).into())))
-    };
-    let boards = Boards {
-        batch,
-        wraps: batch.wraps(),
-        outcomes: from_fn(|count| [lanes(&|rule| rule.birth >> count), lanes(&|rule| rule.survival >> count)]),
-    };
+    let stepper = Stepper::new([batch.soup.width(), batch.soup.height()], batch.wraps(), rules);
     let mut cells: Vec<_> = batch.soup.words().iter().map(|&word| Word::splat(word)).collect();
     let mut spare = cells.clone();
     let mut step = |cells: &mut Vec<Word>| {
-        boards.step(cells, &mut spare);
+        stepper.step(cells, &mut spare);
         std::mem::swap(cells, &mut spare);
     };
     (0..batch.generations).try_for_each(|_| batch.progress.check().map(|()| step(&mut cells)))?;
@@ -117,4 +130,45 @@ fn judge_lanes(batch: &Batch, rules: &[Counts]) -> Result<Vec<Verdict>> {
 /// Gives a verdict for each rule of the batch, using the threads of the current rayon pool.
 pub fn judge(batch: &Batch) -> Result<Vec<Verdict>> {
     Ok(batch.rules.par_chunks(LANES).map(|rules| judge_lanes(batch, rules)).collect::<Result<Vec<_>>>()?.concat())
+}
+
+/// Steps the boards in each of the bitmaps, on the threads of `pool` if there is one.
+pub fn step(boards: &Boards, bitmaps: &mut [Bitmap], pool: Option<&rayon::ThreadPool>) -> Result<()> {
+    let sides = [boards.size.width(), boards.size.height()];
+    let words = Bitmap::bytes_for(sides[0], sides[1], 1) as usize / 8;
+    let mut all_boards = 0;
+    let groups = bitmaps.iter_mut().flat_map(|bitmap| bitmap.words_mut().chunks_mut(LANES * words)).map(|group| {
+        let first = all_boards;
+        all_boards += group.len() / words;
+        (first..all_boards, group)
+    });
+    let groups: Vec<_> = groups.collect();
+    let all_steps = groups.len() as f64 * boards.generations as f64;
+    let steps_done = AtomicU64::new(0);
+    let at_once = (WORDS_A_REPORT / words as u64).max(1);
+    let step_group = |(numbers, group): (std::ops::Range<usize>, &mut [u64])| {
+        let stepper = Stepper::new(
+            sides,
+            boards.wraps,
+            if boards.rules.len() == 1 { boards.rules } else { &boards.rules[numbers] },
+        );
+        let in_lanes = |word| Word::new(from_fn(|lane| group.get(lane * words + word).copied().unwrap_or(0)));
+        let mut cells: Vec<_> = (0..words).map(in_lanes).collect();
+        let mut spare = cells.clone();
+        let mut left = boards.generations;
+        while left > 0 {
+            let steps = left.min(at_once);
+            (boards.report)(steps_done.fetch_add(steps, Relaxed) as f64 / all_steps)?;
+            for _ in 0..steps {
+                stepper.step(&cells, &mut spare);
+                std::mem::swap(&mut cells, &mut spare);
+            }
+            left -= steps;
+        }
+        for (lane, board) in group.chunks_mut(words).enumerate() {
+            board.iter_mut().zip(&cells).for_each(|(word, lanes)| *word = lanes.as_array_ref()[lane]);
+        }
+        Ok(())
+    };
+    map_on(pool, groups.into_iter(), step_group).into_iter().collect()
 }

@@ -2,16 +2,19 @@
 
 use std::{
     cell::{RefCell, RefMut},
+    sync::Arc,
     time::Duration,
 };
 
-use rayon::prelude::*;
 use teralife_core::{
     Area, Bitmap, Blend, Blocks, Cell, EngineInfo, EngineKind, Error, Measure, Progress, Result, Soup, Spec, Stats,
     Transform, dense::Grid,
 };
 
-use crate::{memory::check_host_memory, tallies::Tallies};
+use crate::{memory::check_host_memory, tallies::Tallies, threads::map_on};
+
+/// The cells that repay waking threads to shade them or to fill them with soup.
+const WORTH_SHARING: u64 = 1 << 20;
 
 pub struct Buffers {
     pub current: Bitmap,
@@ -38,6 +41,11 @@ pub trait GridStepper: Send + 'static {
     fn for_another_board(&self) -> Self;
 
     fn method(&self) -> String;
+
+    /// The stepper's threads, if it has several.
+    fn pool(&mut self) -> Option<Arc<rayon::ThreadPool>> {
+        None
+    }
 
     fn advance(&mut self, spec: &Spec, buffers: &mut Buffers, limit: u64, budget: Duration) -> u64;
 
@@ -139,11 +147,13 @@ impl<S: GridStepper> Grid for HostGrid<S> {
         let scaled = |blocks: u32, most: u32| (u64::from(blocks) << level).min(most.into()) as u32;
         let columns = scaled(area.left, whole.width)..scaled(area.right(), whole.width);
         let rows = scaled(area.top, whole.height)..scaled(area.bottom(), whole.height);
-        let board = self.board(Area::spanning(columns, rows));
+        let shown = Area::spanning(columns, rows);
+        let mut board = self.board(shown);
+        let pool = (shown.cells() > WORTH_SHARING).then(|| board.stepper.pool()).flatten();
         let cells = &board.buffers.current;
         let mut shades = vec![0u8; area.cells() as usize];
-        let lines = shades.par_chunks_mut(area.width as usize).zip(area.rows()).with_min_len(16);
-        lines.for_each(|(line, row)| match measure {
+        let lines = shades.chunks_mut(area.width as usize).zip(area.rows());
+        map_on(pool.as_deref(), lines, |(line, row)| match measure {
             Measure::Density => cells.shade_row(level, area.left, row, line),
             Measure::Signature => cells.signature_row(level, area.left, row, line),
         });
@@ -195,10 +205,10 @@ impl<S: GridStepper> Grid for HostGrid<S> {
 
     fn fill_part(&mut self, part: Area, whole: Area, soup: Soup) -> Result<()> {
         let planes = self.spec.rule.planes();
+        let pool = (part.cells() > WORTH_SHARING).then(|| self.board.get_mut().stepper.pool()).flatten();
         for batch in part.batches() {
-            let strips: Vec<_> = batch.strips().collect();
-            let made: Vec<_> = strips.par_iter().map(|&strip| soup.cells(whole, strip, planes)).collect();
-            for (strip, cells) in strips.iter().zip(&made) {
+            let made = map_on(pool.as_deref(), batch.strips(), |strip| soup.cells(whole, strip, planes));
+            for (strip, cells) in batch.strips().zip(&made) {
                 self.write(strip.corner(), cells, Blend::Replace)?;
             }
         }

@@ -15,6 +15,7 @@ pub mod reference;
 mod stepper;
 mod switching;
 mod tallies;
+pub mod threads;
 mod tiles;
 
 pub use dense::BlockStepper;

@@ -5,15 +5,15 @@ use std::{
     time::{Duration, Instant},
 };
 
-use teralife_core::{Area, Bitmap, EngineKind, Error, Result, Rule, Spec};
+use teralife_core::{Area, Bitmap, EngineKind, Result, Rule, Spec};
 
 use crate::{
     dense::Dense,
     host::{Buffers, GridStepper},
     kernels::{Kernel, Simd},
     memory::check_host_memory,
-    priority::yield_to_window,
     switching::Ledger,
+    threads::Threads,
     tiles::{TileShape, TiledBitmap},
 };
 
@@ -61,18 +61,6 @@ impl Default for CpuOptions {
 }
 
 impl CpuOptions {
-    /// Starts the threads, if there is to be more than one.
-    pub(crate) fn pool(&self) -> Result<Option<Arc<rayon::ThreadPool>>> {
-        let cores = || crate::memory::room_for_threads(std::thread::available_parallelism().map_or(1, usize::from));
-        let threads = self.threads.unwrap_or_else(cores);
-        let mut builder = rayon::ThreadPoolBuilder::new().num_threads(threads);
-        if self.in_background {
-            builder = builder.start_handler(|_| yield_to_window());
-        }
-        let pool = (threads > 1).then(|| builder.build()).transpose();
-        Ok(pool.map_err(|cause| Error::Threads { count: threads, cause: cause.to_string() })?.map(Arc::new))
-    }
-
     /// How an engine with these options and so many threads steps, as text for people.
     pub(crate) fn method(&self, threads: usize) -> String {
         format!("{}, {threads} thread{}", self.simd, if threads == 1 { "" } else { "s" })
@@ -91,8 +79,9 @@ struct Run<'a> {
 
 pub struct Cpu {
     options: CpuOptions,
-    /// The threads that share a large pass while the caller waits, if there is to be more than one.
-    pool: Option<Arc<rayon::ThreadPool>>,
+    /// The threads that share a large pass while the caller waits.
+    threads: Threads,
+    thread_count: usize,
     rule: Rule,
     kernel: Kernel,
     /// The time spent stepping under this rule.
@@ -105,9 +94,13 @@ pub struct Cpu {
 
 impl Cpu {
     pub fn new(options: CpuOptions) -> Result<Self> {
+        let mut threads = Threads::new(&options);
+        // A number that the user has chosen may be too many, and only now can that be an error.
+        threads.pool_if(options.threads.is_some())?;
         Ok(Self {
             options,
-            pool: options.pool()?,
+            thread_count: threads.count(),
+            threads,
             rule: Rule::default(),
             kernel: Kernel::new(options.simd, &Rule::default()),
             worked: Duration::ZERO,
@@ -117,12 +110,8 @@ impl Cpu {
         })
     }
 
-    fn threads(&self) -> usize {
-        self.pool.as_ref().map_or(1, |pool| pool.current_num_threads())
-    }
-
     fn new_dense(&self, spec: &Spec) -> Dense {
-        Dense::new(spec, &self.kernel, self.threads(), self.options.skipping != Skipping::Nothing)
+        Dense::new(spec, &self.kernel, self.thread_count, self.options.skipping != Skipping::Nothing)
     }
 
     /// Hands the board to tiles, if the rule allows and there is memory for them.
@@ -167,10 +156,12 @@ impl Cpu {
     /// share, and gives the pool in which to go on.
     fn run(&mut self, run: &mut Run, is_shared: bool) -> Option<Arc<rayon::ThreadPool>> {
         while run.left > 0 {
-            if !is_shared && self.pool.is_some() {
+            if !is_shared && self.thread_count > 1 {
                 let work_a_cell = run.left.min(256) * u64::from(self.kernel.slowness()) + 8;
-                if self.awake_cells().saturating_mul(work_a_cell) > WORTH_WAKING {
-                    return self.pool.clone();
+                if self.awake_cells().saturating_mul(work_a_cell) > WORTH_WAKING
+                    && let Some(pool) = self.pool()
+                {
+                    return Some(pool);
                 }
             }
             run.left -= u64::from(self.pass(run, is_shared));
@@ -220,14 +211,32 @@ impl GridStepper for Cpu {
     const KIND: EngineKind = EngineKind::Cpu;
 
     fn for_another_board(&self) -> Self {
-        let Self { options, rule, worked, .. } = *self;
-        let pool = self.pool.clone();
+        let Self { options, thread_count, rule, worked, .. } = *self;
+        let threads = self.threads.clone();
         let kernel = self.kernel.clone();
-        Self { options, pool, rule, kernel, worked, dense: Dense::default(), tiles: None, ledger: Ledger::default() }
+        Self {
+            options,
+            threads,
+            thread_count,
+            rule,
+            kernel,
+            worked,
+            dense: Dense::default(),
+            tiles: None,
+            ledger: Ledger::default(),
+        }
+    }
+
+    fn pool(&mut self) -> Option<Arc<rayon::ThreadPool>> {
+        self.threads.pool_if(self.thread_count > 1).unwrap_or_else(|error| {
+            tracing::warn!(%error, "one thread steps the board");
+            self.thread_count = 1;
+            None
+        })
     }
 
     fn method(&self) -> String {
-        self.options.method(self.threads())
+        self.options.method(self.thread_count)
     }
 
     fn advance(&mut self, spec: &Spec, buffers: &mut Buffers, limit: u64, budget: Duration) -> u64 {

@@ -6,6 +6,10 @@ use teralife_core::{installing, text::printable};
 pub enum AdapterError {
     #[error("no graphics adapter was found. {}", installing::DRIVER)]
     NoAdapter,
+    #[error(
+        "a forked process cannot use a GPU once its parent has looked for one; start it afresh, as the \"spawn\" method does"
+    )]
+    Forked,
     #[error("no adapter is named '{}'. There is: {known}", printable(.wanted))]
     UnknownAdapter { wanted: String, known: String },
     #[error("{adapter} could not be opened: {cause}")]

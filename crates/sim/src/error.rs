@@ -14,6 +14,8 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
+    #[error("board {board} has state {state}, which {rule} lacks")]
+    NoSuchState { board: usize, rule: Rule, state: u8 },
     #[error(transparent)]
     Core(#[from] CoreError),
     /// This never holds `FileError::Core`, so that a cancellation or a failed device has only one form.

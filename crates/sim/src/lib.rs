@@ -2,6 +2,7 @@
 //! Identify, census, survey and pictures are built on it. The library, the command line and the viewer use this crate.
 
 mod analysis;
+pub mod batch;
 mod engines;
 mod error;
 mod pictures;

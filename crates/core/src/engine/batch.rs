@@ -1,11 +1,11 @@
-//! Steps one small board under many Life-like rules at once, with the rule as data.
+//! Steps many small boards at once, each under its own Life-like rule, with the rule as data.
 //!
 //! An ordinary engine would spend far longer compiling each rule, or leave most of each vector empty.
 
 use std::fmt;
 
 use super::Spec;
-use crate::{Bitmap, Progress, Topology, rule::Counts};
+use crate::{Bitmap, Progress, Result, Size, Topology, rule::Counts};
 
 /// The most generations that are stepped past the judged generation in search of a period.
 pub const LONGEST_PERIOD: u32 = 60;
@@ -54,6 +54,18 @@ impl Verdict {
     }
 }
 
+/// Boards that are just stepped. Their cells come in tall bitmaps, each of some whole boards one above another.
+pub struct Boards<'a> {
+    pub size: Size,
+    pub wraps: bool,
+    /// A rule for each board, or one for all.
+    pub rules: &'a [Counts],
+    pub generations: u64,
+    /// Is told the share of the work that is done, and can stop it with an error.
+    pub report: &'a (dyn Fn(f64) -> Result<()> + Sync),
+}
+
+/// One soup that is judged under each of the rules.
 pub struct Batch<'a> {
     pub soup: &'a Bitmap,
     pub topology: Topology,

@@ -58,6 +58,11 @@ impl Bitmap {
         cells
     }
 
+    /// The reverse of [`Self::from_states`].
+    pub fn unpack(&self, states: &mut [u8]) {
+        (0..).zip(states.chunks_mut(self.width as usize)).for_each(|(row, states)| self.states_row(0, row, states));
+    }
+
     pub fn bytes_for(width: u32, height: u32, planes: u32) -> u64 {
         u64::from(width.div_ceil(64)) * 8 * u64::from(height) * u64::from(planes)
     }

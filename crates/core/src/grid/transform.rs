@@ -2,6 +2,7 @@
 
 use super::{Area, Bitmap, Bounds, Cell, Coord, bits};
 
+/// A flip or a quarter turn.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub enum Transform {
     FlipLeftRight,
@@ -10,6 +11,7 @@ pub enum Transform {
     Anticlockwise,
 }
 
+#[doc(hidden)]
 impl Transform {
     /// The width and height of a rectangle after the transform.
     pub fn extent<T>(self, width: T, height: T) -> (T, T) {

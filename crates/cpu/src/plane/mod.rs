@@ -10,7 +10,6 @@ mod upkeep;
 
 use std::{
     cell::{Ref, RefCell},
-    sync::Arc,
     time::{Duration, Instant},
 };
 
@@ -29,6 +28,7 @@ use crate::{
     CpuOptions,
     hashlife::{self, HashLife},
     kernels::PhaseKernels,
+    threads::Threads,
     tiles::TiledTree,
 };
 
@@ -77,8 +77,8 @@ pub struct Plane {
     kernels: PhaseKernels,
     /// The time spent stepping under this rule.
     worked: Duration,
-    /// The threads that share the tiles or a leap, once there has been enough to share.
-    pool: Option<Arc<rayon::ThreadPool>>,
+    /// The threads that share the tiles or a leap.
+    threads: Threads,
     hashlife: HashLife,
     leaps: Leaps,
     upkeep: Option<Upkeep>,
@@ -108,7 +108,7 @@ impl Plane {
             cells: Held { tree, tiles: None, is_behind: false, time_writing: Duration::ZERO }.into(),
             kernels,
             worked: Duration::ZERO,
-            pool: None,
+            threads: Threads::new(&options.cpu),
             hashlife: HashLife::default(),
             leaps: Leaps::starting_at(race.first_power()),
             upkeep: None,
@@ -219,7 +219,7 @@ impl Engine for Plane {
     fn info(&self) -> EngineInfo {
         let cells = self.cells.borrow();
         let is_hashlife = self.stepper() == Stepper::HashLife;
-        let threads = self.pool.as_ref().map_or(1, |pool| pool.current_num_threads());
+        let threads = self.threads.used();
         let threads = if is_hashlife { threads.min(hashlife::MOST_THREADS) } else { threads };
         EngineInfo {
             kind: if is_hashlife { EngineKind::HashLife } else { EngineKind::Cpu },
@@ -236,7 +236,8 @@ impl Engine for Plane {
             let old = self.spec.rule;
             let convert = |block: Block| block.with_states(|state| old.state_for(&spec.rule, state));
             let tree = self.present().converted(Leaves::for_rule(&spec.rule), convert);
-            *self = Self { is_odd: self.is_odd, pool: self.pool.take(), ..Self::holding(tree, spec, self.options) };
+            *self =
+                Self { is_odd: self.is_odd, threads: self.threads.clone(), ..Self::holding(tree, spec, self.options) };
         }
         self.spec = spec;
         self.safe_generations = 0;

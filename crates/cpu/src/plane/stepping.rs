@@ -113,9 +113,7 @@ impl Plane {
         let work = |tiles: &TiledTree| tiles.stepped_cells() * u64::from(kernels.of_phase(0).slowness());
         let is_worth_sharing = |tiles: &TiledTree| work(tiles).saturating_mul(limit.min(256)) > WORTH_WAKING;
         let is_shared = is_worth_sharing(tiles);
-        if is_shared && self.pool.is_none() {
-            self.pool = self.options.cpu.pool()?;
-        }
+        let pool = self.threads.pool_if(is_shared)?;
         let most_bytes = tiles.bytes() / 8 * 9 + (1 << 20);
         let mut run = |is_on_pool| {
             let mut done = 0;
@@ -136,7 +134,7 @@ impl Plane {
             }
             done
         };
-        Ok(match self.pool.as_ref().filter(|_| is_shared) {
+        Ok(match pool {
             Some(pool) => pool.install(|| run(true)),
             None => run(false),
         })
@@ -150,11 +148,9 @@ impl Plane {
             return Err(Error::TooVast);
         }
         let is_shared = self.ranges.stepped_cells > RANGE_CELLS_WORTH_SHARING;
-        if is_shared && self.pool.is_none() {
-            self.pool = self.options.cpu.pool()?;
-        }
+        let pool = self.threads.pool_if(is_shared)?;
         let mut step = |is_on_pool| self.ranges.step(tree, &self.spec, &self.kernels, phase, is_on_pool, deadline);
-        let is_done = match self.pool.as_ref().filter(|_| is_shared) {
+        let is_done = match pool {
             Some(pool) => pool.install(|| step(true))?,
             None => step(false)?,
         };

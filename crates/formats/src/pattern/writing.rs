@@ -134,11 +134,7 @@ impl Contents<'_> {
     }
 
     /// Calls `visit` with each run of cells that are not dead, in reading order: its start, its length and its state.
-    pub(super) fn for_runs(
-        &self,
-        progress: &Progress,
-        mut visit: impl FnMut(Coord, u64, u8) -> Result<()>,
-    ) -> Result<()> {
+    pub fn for_runs(&self, progress: &Progress, mut visit: impl FnMut(Coord, u64, u8) -> Result<()>) -> Result<()> {
         let Some(bounds) = self.live.bounds else { return Ok(()) };
         if let Some(tree) = self.tree {
             return tree.for_runs(|at, length, state| {

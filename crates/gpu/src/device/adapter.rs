@@ -1,6 +1,11 @@
 //! Finds adapters and picks one.
 
+use std::sync::{LazyLock, OnceLock};
+
 use crate::AdapterError;
+
+/// The id of the process that has loaded the drivers.
+static LOADED_BY: OnceLock<u32> = OnceLock::new();
 
 /// Who made an adapter, which decides the kernel that suits it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,7 +39,17 @@ pub fn instance() -> wgpu::Instance {
 }
 
 pub fn instance_from(descriptor: wgpu::InstanceDescriptor) -> wgpu::Instance {
+    LOADED_BY.get_or_init(std::process::id);
     wgpu::Instance::new(for_work(descriptor))
+}
+
+/// Refuses a process that was forked after the drivers were loaded. It lacks their threads, and would hang or crash in them.
+pub fn check_not_forked() -> Result<(), AdapterError> {
+    if LOADED_BY.get().is_some_and(|&process| process != std::process::id()) {
+        Err(AdapterError::Forked)
+    } else {
+        Ok(())
+    }
 }
 
 /// Sets backends and flags, but no memory threshold: one would refuse staging buffers too, which loses the device.
@@ -73,8 +88,11 @@ pub fn adapters(instance: &wgpu::Instance) -> Vec<wgpu::Adapter> {
 
 /// Whether any adapter that can run the kernels is hardware.
 pub fn has_card() -> bool {
-    let is_card = |adapter: &wgpu::Adapter| info_of(adapter).device_type != wgpu::DeviceType::Cpu;
-    candidates(adapters(&instance()), None).is_ok_and(|adapters| adapters.iter().any(is_card))
+    static HAS_CARD: LazyLock<bool> = LazyLock::new(|| {
+        let is_card = |adapter: &wgpu::Adapter| info_of(adapter).device_type != wgpu::DeviceType::Cpu;
+        candidates(adapters(&instance()), None).is_ok_and(|adapters| adapters.iter().any(is_card))
+    });
+    check_not_forked().is_ok() && *HAS_CARD
 }
 
 /// The adapters that can run the kernels and whose titles contain `name`, in any case. Finding none is an error.

@@ -28,7 +28,9 @@ use teralife_core::{Error, Result};
 
 use crate::AdapterError;
 
-pub use adapter::{Maker, adapters, candidates, first_working, has_card, info_of, instance, instance_from, title_of};
+pub use adapter::{
+    Maker, adapters, candidates, check_not_forked, first_working, has_card, info_of, instance, instance_from, title_of,
+};
 pub use background::{Background, is_working_in_background};
 pub use fault::{panic_is_expected, quietly};
 pub use memory::DeviceBytes;

@@ -1,9 +1,9 @@
 //! The device in use, which is replaced once it has failed or proved unfit.
 
-use std::sync::Arc;
+use std::{collections::BTreeMap, sync::Arc};
 
 use parking_lot::Mutex;
-use teralife_gpu::device::{Gpu, OnDevice};
+use teralife_gpu::device::{Gpu, OnDevice, check_not_forked};
 
 use crate::Result;
 
@@ -30,7 +30,14 @@ impl Devices {
         Self::new(None, move |unfit| Ok(Gpu::open_except(name.as_deref(), unfit)?))
     }
 
+    /// Like [`Self::named`], but the whole process shares the device. Opening one is slow, and a driver allows few.
+    pub fn shared(name: Option<String>) -> Self {
+        static BY_NAME: Mutex<BTreeMap<Option<String>, Devices>> = Mutex::new(BTreeMap::new());
+        BY_NAME.lock().entry(name.clone()).or_insert_with(|| Self::named(name)).clone()
+    }
+
     pub fn get(&self) -> Result<Gpu> {
+        check_not_forked()?;
         let unfit = self.unfit.lock();
         match self.present.peek(|gpu| gpu.clone()) {
             Some(gpu) if gpu.health().is_ok() => return Ok(gpu),
@@ -53,6 +60,6 @@ impl Devices {
     }
 
     pub fn is_open(&self) -> bool {
-        self.present.peek(|_| ()).is_some()
+        check_not_forked().is_ok() && self.present.peek(|_| ()).is_some()
     }
 }

@@ -106,6 +106,13 @@ fn gif_frame(mut image: RgbaImage, last: &mut RgbaImage) -> gif::Frame<'static> 
     gif::Frame::from_rgba_speed(image.width() as u16, image.height() as u16, &mut image, 10)
 }
 
+/// How long a GIF shows the frame of this number, from 1. Delays are hundredths of a second, so rounding is carried over.
+/// Viewers slow down delays under 2.
+pub(super) fn gif_delay(frame: u64, frames_a_second: f64) -> u16 {
+    let [start, end] = [frame - 1, frame].map(|frames| (frames as f64 * 100.0 / frames_a_second).round());
+    ((end - start) as u16).max(2)
+}
+
 /// A film that is being written. The file appears, whole, when the film is finished.
 pub struct Film {
     encoder: Encoder,
@@ -140,10 +147,7 @@ impl Film {
         let written = match &mut self.encoder {
             Encoder::Gif(encoder, last) => {
                 let mut frame = gif_frame(image, last);
-                // GIF delays are hundredths of a second, so rounding is carried over. Viewers slow down delays under 2.
-                let [start, end] =
-                    [self.frames - 1, self.frames].map(|frames| (frames as f64 * 100.0 / self.frames_a_second).round());
-                frame.delay = ((end - start) as u16).max(2);
+                frame.delay = gif_delay(self.frames, self.frames_a_second);
                 encoder.write_frame(&frame).map_err(io::Error::other)
             }
             Encoder::Mp4(ffmpeg) => {

@@ -170,11 +170,11 @@ impl Tools {
     }
 }
 
+pub fn write_png(image: &RgbaImage, stream: &mut dyn io::Write) -> io::Result<()> {
+    let encoder = image::codecs::png::PngEncoder::new(stream);
+    encoder.write_image(image, image.width(), image.height(), image::ExtendedColorType::Rgba8).map_err(io::Error::other)
+}
+
 pub fn save_png(image: &RgbaImage, path: &Path) -> Result<()> {
-    Ok(safe_file::write(path, |stream| {
-        let encoder = image::codecs::png::PngEncoder::new(stream);
-        Ok(encoder
-            .write_image(image, image.width(), image.height(), image::ExtendedColorType::Rgba8)
-            .map_err(io::Error::other)?)
-    })?)
+    Ok(safe_file::write(path, |stream| Ok(write_png(image, stream)?))?)
 }

@@ -5,7 +5,7 @@ use std::time::Duration;
 use teralife_core::{
     Bitmap, Blend, Bounds, Cells, Engine, Generation, LiveCells, Progress, Quadtree, SLICE, Soup, quadtree::Leaves,
 };
-use teralife_formats::Contents;
+use teralife_formats::{Contents, Pattern};
 
 use super::{Config, Held, InitialState, Patch, Simulation, Task};
 use crate::{Result, engines::plane_engine::copy_cells};
@@ -36,6 +36,12 @@ impl Simulation {
         let mut simulation = Self::new(config, initial)?;
         simulation.catch_up(progress)?;
         Ok(simulation)
+    }
+
+    /// Another simulation with the same board and cells, and no past.
+    pub fn copy(&mut self, progress: &Progress) -> Result<Self> {
+        let snapshot = self.with_contents(None, progress, |contents| Pattern::spooled(contents, progress))?;
+        Self::load(self.config.clone(), InitialState::of_snapshot(self.spec(), self.generation(), snapshot), progress)
     }
 
     pub fn finish(&mut self, task: Task, progress: &Progress) -> Result<()> {

@@ -1,7 +1,5 @@
-// Steps many small boards, each under its own Life-like rule: the twin of crates/cpu/src/batch.rs. Each invocation
+// Judges one small soup under each of many Life-like rules: the twin of crates/cpu/src/batch.rs. Each invocation
 // steps one board. Boards are interleaved word by word, so that neighbouring invocations load together.
-
-alias Word = u32;
 
 struct Batch {
     width: u32,
@@ -31,42 +29,26 @@ struct Trial {
 @group(0) @binding(3) var<storage, read_write> boards: array<Trial>;
 
 var<private> board: u32;
-
-fn stride() -> u32 { return (job.width + 31u) / 32u; }
+// The copy that is being stepped.
+var<private> present: u32;
 
 fn at(copy: u32, column: u32, row: u32) -> u32 {
     return ((copy * job.height + row) * stride() + column) * job.boards + board;
 }
 
-// A word's western neighbours, its cells and its eastern neighbours.
-fn three(copy: u32, column: u32, row: u32) -> vec3<u32> {
-    let wraps = job.wrap != 0u;
-    let y = select(select(row, 0u, row == job.height), job.height - 1u, row == ~0u);
-    let is_first = column == 0u;
-    let is_last = column + 1u == stride();
-    let last_bit = (job.width - 1u) % 32u;
-    let own = cells[at(copy, column, y)];
-    let before = cells[at(copy, select(column - 1u, stride() - 1u, is_first), y)] >> select(31u, last_bit, is_first);
-    let after = (cells[at(copy, select(column + 1u, 0u, is_last), y)] & 1u) << select(31u, last_bit, is_last);
-    let words = vec3(own << 1u | select(before, 0u, is_first && !wraps), own, own >> 1u | select(after, 0u, is_last && !wraps));
-    return select(vec3(0u), words, wraps || row < job.height);
-}
-
-fn sum(words: vec3<u32>) -> array<Word, 2> {
-    return array<Word, 2>(words.x ^ words.y ^ words.z, choose(words.x ^ words.y, words.z, words.x));
-}
+fn word_at(column: u32, row: u32) -> u32 { return cells[at(present, column, row)]; }
 
 // Steps the board once. From the judged generation on, returns how many of the new cells differ from the judged ones.
 fn step_board(generation: u32, counts: vec2<u32>) -> u32 {
+    present = generation % 2u;
     var differences = 0u;
     for (var column = 0u; column < stride(); column++) {
-        let mask = ~0u >> select(0u, 31u - (job.width - 1u) % 32u, column + 1u == stride());
-        var above = three(generation % 2u, column, ~0u);
-        var own = three(generation % 2u, column, 0u);
+        var above = three(column, ~0u);
+        var own = three(column, 0u);
         for (var row = 0u; row < job.height; row++) {
-            let below = three(generation % 2u, column, row + 1u);
-            let next = by_counts(counts, own.y, sum(above), sum(below), array<Word, 2>(own.x ^ own.z, own.x & own.z)) & mask;
-            cells[at(1u - generation % 2u, column, row)] = next;
+            let below = three(column, row + 1u);
+            let next = next_word(counts, column, above, own, below);
+            cells[at(1u - present, column, row)] = next;
             if generation >= job.judged { differences += countOneBits(next ^ cells[at(2u, column, row)]); }
             above = own;
             own = below;

@@ -1,0 +1,107 @@
+"""The calls that need no `Board`."""
+
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from . import _arguments as checked
+from . import _native
+from ._arguments import Path, Size
+from ._options import Edges, Engine, Options
+from ._results import Haul, SurveyRow, reported
+from ._waiting import QUICK, Progress, waited
+from .errors import InvalidValueError
+
+
+def step(
+    batch: ArrayLike,
+    generations: int = 1,
+    rule: str | Iterable[str] = "B3/S23",
+    edges: Edges = "wrap",
+    *,
+    engine: Engine = "auto",
+    threads: int | None = None,
+    adapter: str | None = None,
+    rule_path: Path | Sequence[Path] = (),
+    progress: Progress = False,
+) -> NDArray[np.uint8]:
+    """Steps a batch of boards, [board, row, column], and gives a new array of the same shape.
+
+    There is one `rule` for all the boards, or one for each. A single board, [row, column], is taken too, and so are
+    more axes before those two.
+    """
+    before = checked.states("batch", batch)
+    if before.ndim < 2 or 0 in before.shape[-2:]:
+        raise InvalidValueError(f"batch has to be [board, row, column], and its shape is {before.shape}")
+    generations = checked.integer("generations", generations)
+    options = Options(edges=edges, engine=engine, threads=threads, adapter=adapter, rule_path=rule_path)
+    rules = checked.texts("rule", rule)
+    if not isinstance(rule, str) and len(rules) != (boards := before[..., 0, 0].size):
+        raise InvalidValueError(f"there are {boards} boards and {len(rules)} rules; give one string, or one for each")
+    after = np.empty_like(before)
+    arguments = (options, (before.shape[-1], before.shape[-2]), rules, generations, before, after)
+    if (generations + 1) * max(before.size, 1024) <= QUICK and engine in ("auto", "cpu") and not (progress or adapter):
+        _native.step(None, *arguments)
+    else:
+        waited(progress, _native.step, *arguments)
+    return after
+
+
+def search(
+    soups: int,
+    root: str | None = None,
+    symmetry: str = "C1",
+    rule: str = "B3/S23",
+    *,
+    output: Path | None = None,
+    engine: Engine = "auto",
+    threads: int | None = None,
+    adapter: str | None = None,
+    rule_path: Path | Sequence[Path] = (),
+    progress: Progress = False,
+) -> Haul:
+    """Runs so many of Catagolue's soups to their end, and counts what they leave.
+
+    Soup i has the id `root` followed by i, which `Board.hashsoup` takes. By default the root is a fresh one. With an
+    `output`, the haul is kept in that file, and a search that was interrupted goes on from it.
+    """
+    options = Options(
+        rule=rule, symmetry=symmetry, engine=engine, threads=threads, adapter=adapter, rule_path=rule_path
+    )
+    root = None if root is None else checked.text("root", root)
+    output = None if output is None else checked.path("output", output)
+    report = waited(progress, _native.search, options, checked.integer("soups", soups), root, output)
+    return reported(Haul, report, options.rule_path)
+
+
+def survey(
+    rules: str | Iterable[str] = "all",
+    size: Size = 64,
+    generations: int = 100,
+    *,
+    density: float = 0.5,
+    seed: int = 1,
+    edges: Edges = "wrap",
+    engine: Engine = "auto",
+    threads: int | None = None,
+    adapter: str | None = None,
+    rule_path: Path | Sequence[Path] = (),
+    progress: Progress = False,
+) -> list[SurveyRow]:
+    """Runs one soup under each of the `rules`, and says what it has become. "all" is the 262,144 Life-like rules."""
+    options = Options(
+        size=size,
+        density=density,
+        seed=seed,
+        edges=edges,
+        engine=engine,
+        threads=threads,
+        adapter=adapter,
+        rule_path=rule_path,
+    )
+    generations = checked.integer("generations", generations, most=2**31)
+    rules = checked.texts("rules", rules)
+    if rules == ["all"]:
+        rules = waited(False, _native.life_like_rules)
+    return [SurveyRow(*row) for row in waited(progress, _native.survey, options, rules, generations)]
