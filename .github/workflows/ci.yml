@@ -41,9 +41,36 @@ jobs:
           name: ${{ matrix.os }}
           path: teralife-*.tar.gz
 
+  wheels:
+    if: github.ref_type == 'tag'
+    strategy:
+      matrix:
+        include:
+          - { os: ubuntu-latest, target: x86_64, args: --sdist }
+          - { os: macos-latest, target: universal2-apple-darwin }
+          - { os: windows-latest, target: x64 }
+    runs-on: ${{ matrix.os }}
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.11"
+      - uses: PyO3/maturin-action@v1
+        with:
+          rust-toolchain: "1.95"
+          target: ${{ matrix.target }}
+          manylinux: "2_28"
+          args: --release --out dist ${{ matrix.args }}
+      - shell: bash
+        run: pip install dist/*.whl && python -c "import teralife; assert teralife.Board.named('glider').identify().period == 4"
+      - uses: actions/upload-artifact@v4
+        with:
+          name: wheel-${{ matrix.os }}
+          path: dist/*
+
   release:
     if: github.ref_type == 'tag'
-    needs: test
+    needs: [test, wheels]
     runs-on: ubuntu-latest
     permissions:
       contents: write
@@ -51,6 +78,6 @@ jobs:
       - uses: actions/download-artifact@v4
         with:
           merge-multiple: true
-      - run: gh release create "$GITHUB_REF_NAME" teralife-*.tar.gz --repo "$GITHUB_REPOSITORY" --generate-notes
+      - run: gh release create "$GITHUB_REF_NAME" teralife-*.tar.gz teralife-*.whl --repo "$GITHUB_REPOSITORY" --generate-notes
         env:
           GH_TOKEN: ${{ github.token }}

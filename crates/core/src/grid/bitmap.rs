@@ -47,12 +47,16 @@ impl Bitmap {
     pub fn from_states(width: u32, planes: u32, states: &[u8]) -> Self {
         let mut cells = Self::new(width, (states.len() / width as usize) as u32, planes);
         for (row, states) in (0..).zip(states.chunks(width as usize)) {
-            for (index, states) in states.chunks(64).enumerate() {
-                let mut padded = [0; 64];
-                padded[..states.len()].copy_from_slice(states);
-                (0..planes).for_each(|plane| {
-                    cells.row_mut(row, plane)[index] = bits::gather_from_bytes(&padded, plane as usize)
-                });
+            let (whole, rest) = states.as_chunks();
+            for plane in 0..planes {
+                let words = cells.row_mut(row, plane);
+                let gathered = |states: &[u8; 64]| bits::gather_from_bytes(states, plane as usize);
+                words.iter_mut().zip(whole).for_each(|(word, states)| *word = gathered(states));
+                if let Some(last) = words.get_mut(whole.len()) {
+                    let mut padded = [0; 64];
+                    padded[..rest.len()].copy_from_slice(rest);
+                    *last = gathered(&padded);
+                }
             }
         }
         cells

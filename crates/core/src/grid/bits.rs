@@ -28,8 +28,16 @@ const LOWEST_OF_EACH_BYTE: u64 = u64::MAX / 255;
 /// Spreads eight bits over eight bytes: bit `n` becomes the lowest bit of byte `n`.
 #[inline]
 pub fn spread_to_bytes(bits: u8) -> u64 {
-    let one_in_each = (u64::from(bits) * LOWEST_OF_EACH_BYTE) & 0x8040_2010_0804_0201;
-    (one_in_each + 0x7f * LOWEST_OF_EACH_BYTE) >> 7 & LOWEST_OF_EACH_BYTE
+    static SPREAD: [u64; 256] = {
+        let mut spread = [0; 256];
+        let mut bits = 1;
+        while bits < 256 {
+            spread[bits] = spread[bits / 2] << 8 | bits as u64 & 1;
+            bits += 1;
+        }
+        spread
+    };
+    SPREAD[usize::from(bits)]
 }
 
 /// A word whose bit `n` is bit number `bit` of byte `n`.

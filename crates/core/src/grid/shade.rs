@@ -123,7 +123,11 @@ impl Bitmap {
                 let bytes = bits::window(self.row(row, plane), column).to_le_bytes();
                 eights.iter_mut().zip(bytes).for_each(|(eight, byte)| *eight |= bits::spread_to_bytes(byte) << plane);
             }
-            states.copy_from_slice(&bytemuck::bytes_of(&eights)[..states.len()]);
+            // A copy of a fixed length needs no call.
+            match states.as_mut_array::<64>() {
+                Some(whole) => *whole = bytemuck::cast(eights),
+                None => states.copy_from_slice(&bytemuck::bytes_of(&eights)[..states.len()]),
+            }
         }
     }
 }

@@ -22,6 +22,18 @@ impl Table {
         Self(std::array::from_fn(|word| (0..64).fold(0, |bits, bit| bits | u64::from(gives(word * 64 + bit)) << bit)))
     }
 
+    /// The neighbourhoods in which the cell of this bit of the index is alive.
+    pub fn of_cell(bit: u32) -> Self {
+        let in_word = |word: usize| {
+            if bit < 6 {
+                !(u64::MAX / ((1 << (1 << bit)) + 1))
+            } else {
+                0u64.wrapping_sub(word as u64 >> (bit - 6) & 1)
+            }
+        };
+        Self(std::array::from_fn(in_word))
+    }
+
     pub fn get(&self, cells: usize) -> bool {
         self.0[cells / 64] >> (cells % 64) & 1 == 1
     }

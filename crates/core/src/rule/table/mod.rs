@@ -74,8 +74,21 @@ impl Counts {
 
 impl TableRule {
     pub fn totalistic(counts: Counts, neighbourhood: Neighbourhood, states: u16) -> Self {
-        let table =
-            Table::from_fn(|cells| counts.gives(cells & CENTRE != 0, (cells & neighbourhood.mask()).count_ones()));
+        // For each count, the neighbourhoods that have so many live cells among the neighbours taken so far.
+        let mut with_count = [Table::default(); 10];
+        with_count[0] = !Table::default();
+        for is_alive in (0..9).filter(|bit| neighbourhood.mask() >> bit & 1 == 1).map(Table::of_cell) {
+            for count in (1..with_count.len()).rev() {
+                with_count[count] = with_count[count] & !is_alive | with_count[count - 1] & is_alive;
+            }
+            with_count[0] = with_count[0] & !is_alive;
+        }
+        let giving = |is_alive| {
+            let chosen = (0..).zip(with_count).filter(|&(count, _)| counts.gives(is_alive, count));
+            chosen.fold(Table::default(), |all, (_, table)| all | table)
+        };
+        let centre = Table::of_cell(CENTRE.ilog2());
+        let table = giving(false) & !centre | giving(true) & centre;
         Self { table, neighbourhood, states, spelled_as_map: false }
     }
 

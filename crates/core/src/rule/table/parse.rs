@@ -1,6 +1,6 @@
 //! Parses a table rule, in every notation that Golly and the forums use.
 
-use super::{CENTRE, Neighbourhood, Table, TableRule, hensel, map};
+use super::{CENTRE, Counts, Neighbourhood, Table, TableRule, hensel, map};
 use crate::rule::scanner::{RuleError, Scanner};
 
 /// A digit of a birth or survival list, with its Hensel letters and their positions.
@@ -12,11 +12,12 @@ struct Condition {
 }
 
 impl Condition {
+    /// Whether a condition that has letters holds for a neighbourhood.
     fn holds(&self, neighbourhood: Neighbourhood, cells: usize) -> bool {
         let neighbours = cells & neighbourhood.mask();
         let listed =
             || self.letters.iter().any(|&(_, letter)| hensel::letter(neighbourhood, neighbours) == Some(letter));
-        neighbours.count_ones() == self.count && (self.letters.is_empty() || listed() != self.negated)
+        neighbours.count_ones() == self.count && listed() != self.negated
     }
 
     /// Checks the count and letters against the neighbourhood, which is known only once the whole rule has been read.
@@ -32,6 +33,13 @@ impl Condition {
         let known = if known.is_empty() { "none" } else { &known };
         Err(scanner.error_at(position, format!("the count {} has no letter {letter:?} (it has {known})", self.count)))
     }
+}
+
+/// A bit for each count that has no letters.
+fn plain_counts(list: &[Condition]) -> u16 {
+    list.iter()
+        .filter(|condition| condition.letters.is_empty())
+        .fold(0, |counts, condition| counts | 1 << condition.count)
 }
 
 impl Scanner<'_> {
@@ -119,10 +127,14 @@ impl Scanner<'_> {
         if let Some(b0) = birth.iter().find(|condition| condition.count == 0 && states > 2) {
             return Err(self.error_at(b0.position, B0_IN_GENERATIONS));
         }
-        let table = Table::from_fn(|cells| {
-            let list = if cells & CENTRE == 0 { &birth } else { &survival };
-            list.iter().any(|condition| condition.holds(neighbourhood, cells))
-        });
+        let counts = Counts { birth: plain_counts(&birth), survival: plain_counts(&survival) };
+        let mut table = TableRule::totalistic(counts, neighbourhood, states).table;
+        for (list, centre) in [(&birth, 0), (&survival, CENTRE)] {
+            for condition in list.iter().filter(|condition| !condition.letters.is_empty()) {
+                table =
+                    table | Table::from_fn(|cells| cells & CENTRE == centre && condition.holds(neighbourhood, cells));
+            }
+        }
         Ok(TableRule { table, neighbourhood, states, spelled_as_map: false })
     }
 
