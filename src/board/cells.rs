@@ -88,11 +88,7 @@ impl Board {
     pub fn live_cells(&self) -> Result<Vec<LiveCell>> {
         let count = self.exact_population()?;
         let mut cells = Vec::new();
-        // Whoever asks for the list is likely to make as much again of it.
-        let bytes = count.saturating_mul(2 * size_of::<LiveCell>() as u128);
-        if bytes > 1 << 24 && bytes > usable_memory().into() {
-            return Err(Error::NoMemory(format!("a list of {count} cells")));
-        }
+        check_memory(count.saturating_mul(size_of::<LiveCell>() as u128), || format!("a list of {count} cells"))?;
         cells.reserve_exact(count as usize);
         self.simulation.lock().with_contents(None, &self.progress, |contents| {
             cells.clear();
@@ -146,8 +142,8 @@ impl Board {
         let mut cells = empty_bitmap(bounds, rule.planes())?;
         cells.words_mut().copy_from_slice(words);
         cells.trim();
-        if !rule.states().is_power_of_two() && cells.fitted_to(rule.states()) != cells {
-            return Err(Error::Refused(format!("{rule} has no state above {}", rule.states() - 1)));
+        if !rule.states().is_power_of_two() {
+            cells = fitted_to(rule, &cells)?;
         }
         self.put(bounds, &cells)
     }
@@ -179,6 +175,20 @@ impl Board {
         self.out_of_room_at = None;
         Ok(self.simulation.get_mut().write(bounds.corner(), cells, Blend::Replace)?)
     }
+}
+
+/// Refuses to make something of so many bytes. Whoever asks for it is likely to make as much again of it.
+pub(super) fn check_memory(bytes: u128, name: impl FnOnce() -> String) -> Result<()> {
+    if bytes > 1 << 24 && bytes > u128::from(usable_memory() / 2) { Err(Error::NoMemory(name())) } else { Ok(()) }
+}
+
+/// Refuses cells that have a state which the rule lacks, and gives them with the rule's planes.
+pub(super) fn fitted_to(rule: teralife_core::Rule, cells: &Bitmap) -> Result<Bitmap> {
+    let fitted = cells.fitted_to(rule.states());
+    if fitted.stats() != cells.stats() {
+        return Err(Error::Refused(format!("{rule} has no state above {}", rule.states() - 1)));
+    }
+    Ok(fitted)
 }
 
 fn no_memory_for(bounds: Bounds) -> Error {

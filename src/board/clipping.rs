@@ -3,7 +3,10 @@
 use teralife_core::{Bitmap, Coord};
 use teralife_sim::{Edit, Patch};
 
-use super::Board;
+use super::{
+    Board,
+    cells::{check_memory, fitted_to},
+};
 use crate::{Blend, Bounds, Error, Result, Size, Transform};
 
 /// A rectangle of cells that is on no board. It takes memory only where it has cells.
@@ -51,16 +54,28 @@ impl Clipping {
 
 impl Board {
     /// Copies the cells of the board's [bounds](Self::bounds).
+    ///
+    /// # Errors
+    /// If there is no memory for them.
     pub fn clipping(&self) -> Result<Clipping> {
-        Ok(self.simulation.lock().inspect(&self.progress, |board| {
-            let whole = board.cells().reported_bounds()?;
-            let mut parts = Vec::new();
-            for part in board.cells().occupied()?.into_iter().filter_map(|part| part.intersect(whole)) {
-                self.progress.report_strip(part, whole)?;
-                parts.push((part.corner().minus(whole.corner()), board.cells().read(part)?));
-            }
-            Ok(Clipping { bounds: Bounds { x: 0, y: 0, ..whole }, parts })
-        })?)
+        let mut simulation = self.simulation.lock();
+        let whole = simulation.reported_bounds()?;
+        let mut places = Vec::new();
+        for part in simulation.inspect(&self.progress, |board| Ok(board.cells().occupied()?))? {
+            self.progress.check()?;
+            places.extend(simulation.count(part)?.bounds);
+        }
+        let planes = simulation.spec().rule.planes();
+        let bytes = |place: &Bounds| u128::from(Bitmap::bytes_for(place.width as u32, place.height as u32, planes));
+        check_memory(places.iter().map(bytes).sum(), || format!("a copy of {whole}"))?;
+        let part = |place: Bounds| {
+            self.progress.report_strip(place, whole)?;
+            Ok((place.corner().minus(whole.corner()), simulation.read(place)?))
+        };
+        Ok(Clipping {
+            bounds: Bounds { x: 0, y: 0, ..whole },
+            parts: places.into_iter().map(part).collect::<Result<_>>()?,
+        })
     }
 
     /// Puts a clipping down with its top-left corner at (`x`, `y`).
@@ -76,11 +91,7 @@ impl Board {
         let rule = self.spec().rule;
         let patch = |(corner, cells): &(Coord, Bitmap)| {
             self.progress.check()?;
-            let fitted = cells.fitted_to(rule.states());
-            if fitted.stats() != cells.stats() {
-                return Err(Error::Refused(format!("{rule} has no state above {}", rule.states() - 1)));
-            }
-            Ok(Patch::new(corner.plus(bounds.corner()), &fitted)?)
+            Ok(Patch::new(corner.plus(bounds.corner()), &fitted_to(rule, cells)?)?)
         };
         let patches = clipping.parts.iter().map(patch).collect::<Result<_>>()?;
         let live = self.max_size().map(|_| self.bounding_box()).transpose()?.flatten();

@@ -176,11 +176,7 @@ impl Board {
     /// # Errors
     /// If the format is unknown or cannot hold the states.
     pub fn to_bytes(&self, format: &str) -> Result<Vec<u8>> {
-        let encoding = Encoding::named(format)?;
-        Ok(self.simulation.lock().with_contents(None, &self.progress, |contents| {
-            let mut bytes = Vec::new();
-            contents.write(&mut bytes, encoding, &self.progress).map(|()| bytes)
-        })?)
+        Ok(self.simulation.lock().to_bytes(Encoding::named(format)?, &self.progress)?)
     }
 
     /// Changes the rule. Going from History or Super to a rule with no trails keeps the cells that are alive.

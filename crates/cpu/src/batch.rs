@@ -8,7 +8,7 @@ use std::{
 use rayon::prelude::*;
 use teralife_core::{
     Bitmap, Result,
-    batch::{Batch, Boards, LONGEST_PERIOD, Verdict},
+    batch::{Boards, LONGEST_PERIOD, Trials, Verdict},
     bits,
     rule::Counts,
 };
@@ -100,7 +100,7 @@ fn count(words: impl Iterator<Item = Word>) -> [u64; LANES] {
     words.fold([0; LANES], |sums, word| from_fn(|lane| sums[lane] + u64::from(word.to_array()[lane].count_ones())))
 }
 
-fn judge_lanes(batch: &Batch, rules: &[Counts]) -> Result<Vec<Verdict>> {
+fn judge_lanes(batch: &Trials, rules: &[Counts]) -> Result<Vec<Verdict>> {
     let stepper = Stepper::new([batch.soup.width(), batch.soup.height()], batch.wraps(), rules);
     let mut cells: Vec<_> = batch.soup.words().iter().map(|&word| Word::splat(word)).collect();
     let mut spare = cells.clone();
@@ -128,7 +128,7 @@ fn judge_lanes(batch: &Batch, rules: &[Counts]) -> Result<Vec<Verdict>> {
 }
 
 /// Gives a verdict for each rule of the batch, using the threads of the current rayon pool.
-pub fn judge(batch: &Batch) -> Result<Vec<Verdict>> {
+pub fn judge(batch: &Trials) -> Result<Vec<Verdict>> {
     Ok(batch.rules.par_chunks(LANES).map(|rules| judge_lanes(batch, rules)).collect::<Result<Vec<_>>>()?.concat())
 }
 

@@ -81,7 +81,6 @@ pub struct Cpu {
     options: CpuOptions,
     /// The threads that share a large pass while the caller waits.
     threads: Threads,
-    thread_count: usize,
     rule: Rule,
     kernel: Kernel,
     /// The time spent stepping under this rule.
@@ -96,10 +95,11 @@ impl Cpu {
     pub fn new(options: CpuOptions) -> Result<Self> {
         let mut threads = Threads::new(&options);
         // A number that the user has chosen may be too many, and only now can that be an error.
-        threads.pool_if(options.threads.is_some())?;
+        if options.threads.is_some() {
+            threads.start()?;
+        }
         Ok(Self {
             options,
-            thread_count: threads.count(),
             threads,
             rule: Rule::default(),
             kernel: Kernel::new(options.simd, &Rule::default()),
@@ -111,7 +111,7 @@ impl Cpu {
     }
 
     fn new_dense(&self, spec: &Spec) -> Dense {
-        Dense::new(spec, &self.kernel, self.thread_count, self.options.skipping != Skipping::Nothing)
+        Dense::new(spec, &self.kernel, self.threads.count(), self.options.skipping != Skipping::Nothing)
     }
 
     /// Hands the board to tiles, if the rule allows and there is memory for them.
@@ -156,7 +156,7 @@ impl Cpu {
     /// share, and gives the pool in which to go on.
     fn run(&mut self, run: &mut Run, is_shared: bool) -> Option<Arc<rayon::ThreadPool>> {
         while run.left > 0 {
-            if !is_shared && self.thread_count > 1 {
+            if !is_shared && self.threads.count() > 1 {
                 let work_a_cell = run.left.min(256) * u64::from(self.kernel.slowness()) + 8;
                 if self.awake_cells().saturating_mul(work_a_cell) > WORTH_WAKING
                     && let Some(pool) = self.pool()
@@ -211,32 +211,18 @@ impl GridStepper for Cpu {
     const KIND: EngineKind = EngineKind::Cpu;
 
     fn for_another_board(&self) -> Self {
-        let Self { options, thread_count, rule, worked, .. } = *self;
+        let Self { options, rule, worked, .. } = *self;
         let threads = self.threads.clone();
         let kernel = self.kernel.clone();
-        Self {
-            options,
-            threads,
-            thread_count,
-            rule,
-            kernel,
-            worked,
-            dense: Dense::default(),
-            tiles: None,
-            ledger: Ledger::default(),
-        }
+        Self { options, threads, rule, kernel, worked, dense: Dense::default(), tiles: None, ledger: Ledger::default() }
     }
 
     fn pool(&mut self) -> Option<Arc<rayon::ThreadPool>> {
-        self.threads.pool_if(self.thread_count > 1).unwrap_or_else(|error| {
-            tracing::warn!(%error, "one thread steps the board");
-            self.thread_count = 1;
-            None
-        })
+        self.threads.pool_if(true)
     }
 
     fn method(&self) -> String {
-        self.options.method(self.thread_count)
+        self.options.method(self.threads.count())
     }
 
     fn advance(&mut self, spec: &Spec, buffers: &mut Buffers, limit: u64, budget: Duration) -> u64 {

@@ -1,6 +1,6 @@
 //! The threads that share an engine's work. They are started when there first is enough of it.
 
-use std::sync::Arc;
+use std::{cell::OnceCell, sync::Arc};
 
 use rayon::{ThreadPool, ThreadPoolBuilder, prelude::*};
 use teralife_core::{Error, Result};
@@ -11,7 +11,7 @@ use crate::{CpuOptions, memory::room_for_threads, priority::yield_to_window};
 #[derive(Clone)]
 pub struct Threads {
     /// The number of threads, once it has been chosen.
-    count: Option<usize>,
+    count: OnceCell<usize>,
     in_background: bool,
     /// The pool, and the id of the process that started it.
     pool: Option<(Arc<ThreadPool>, u32)>,
@@ -19,12 +19,16 @@ pub struct Threads {
 
 impl Threads {
     pub fn new(options: &CpuOptions) -> Self {
-        Self { count: options.threads, in_background: options.in_background, pool: None }
+        Self {
+            count: options.threads.map_or_else(OnceCell::new, OnceCell::from),
+            in_background: options.in_background,
+            pool: None,
+        }
     }
 
     /// How many threads there are or will be.
-    pub fn count(&mut self) -> usize {
-        *self.count.get_or_insert_with(|| room_for_threads(std::thread::available_parallelism().map_or(1, usize::from)))
+    pub fn count(&self) -> usize {
+        *self.count.get_or_init(|| room_for_threads(std::thread::available_parallelism().map_or(1, usize::from)))
     }
 
     /// How many threads have had a part in the work.
@@ -32,9 +36,18 @@ impl Threads {
         self.pool.as_ref().map_or(1, |(pool, _)| pool.current_num_threads())
     }
 
-    /// The pool, if the work `is_worth_sharing` and there is to be more than one thread.
-    pub fn pool_if(&mut self, is_worth_sharing: bool) -> Result<Option<Arc<ThreadPool>>> {
-        if !is_worth_sharing || self.count() == 1 {
+    /// The pool, if the work `is_worth_sharing`. If its threads cannot be started, the caller's does all from then on.
+    pub fn pool_if(&mut self, is_worth_sharing: bool) -> Option<Arc<ThreadPool>> {
+        is_worth_sharing.then(|| self.start())?.unwrap_or_else(|error| {
+            tracing::warn!(%error, "one thread does the work");
+            self.count = 1.into();
+            None
+        })
+    }
+
+    /// The pool, if there is to be more than one thread.
+    pub fn start(&mut self) -> Result<Option<Arc<ThreadPool>>> {
+        if self.count() == 1 {
             return Ok(None);
         }
         // A forked process has none of its parent's threads, and cannot even stop them.

@@ -2,7 +2,7 @@
 
 use teralife_core::{
     Bitmap, Result,
-    batch::{Batch, Boards, LONGEST_PERIOD, Verdict},
+    batch::{Boards, LONGEST_PERIOD, Trials, Verdict},
 };
 
 use crate::device::{Gpu, Work};
@@ -26,7 +26,7 @@ struct Trial {
     padding: u32,
 }
 
-pub fn judge(batch: &Batch, gpu: &Gpu) -> Result<Vec<Verdict>> {
+pub fn judge(batch: &Trials, gpu: &Gpu) -> Result<Vec<Verdict>> {
     let pipeline = &gpu.lasting_pipeline("survey", teralife_shaders::BATCH_SURVEY);
     let soup = batch.soup;
     let count = batch.rules.len() as u32;

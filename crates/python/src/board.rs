@@ -1,6 +1,6 @@
 //! A board's calls. Each takes a progress first, or `None` if it is too short to need one.
 
-use std::{path::PathBuf, time::Instant};
+use std::{borrow::Cow, path::PathBuf, time::Instant};
 
 use numpy::{PyArray1, PyReadonlyArray2, PyUntypedArrayMethods};
 use pyo3::prelude::*;
@@ -226,9 +226,11 @@ impl Board {
     ) -> PyResult<()> {
         let (flips_x, flips_y, quarter_turns) = orientation;
         let flips = [flips_x.then_some(Transform::FlipLeftRight), flips_y.then_some(Transform::FlipTopBottom)];
-        let transforms = flips.into_iter().flatten().chain(std::iter::repeat_n(Transform::Clockwise, quarter_turns));
+        let turn = if quarter_turns == 3 { Transform::Anticlockwise } else { Transform::Clockwise };
+        let transforms =
+            flips.into_iter().flatten().chain(std::iter::repeat_n(turn, quarter_turns.min(4 - quarter_turns)));
         self.0.change(py, progress, |board| {
-            let turned = transforms.fold(clipping.0.clone(), |cells, way| cells.transformed(way));
+            let turned = transforms.fold(Cow::Borrowed(&clipping.0), |cells, way| Cow::Owned(cells.transformed(way)));
             board.paste(&turned, corner.0, corner.1, if replace { Blend::Replace } else { Blend::Over })
         })
     }

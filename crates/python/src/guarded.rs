@@ -13,6 +13,8 @@ use crate::calls::{Progress, call, exception};
 
 /// A board counts as small only if its last change took less than this, since some rules are very slow.
 const QUICK_CHANGE: Duration = Duration::from_millis(2);
+/// A generation is never put at fewer cells than this, since a range rule also steps a wide margin.
+const LEAST_CELLS: u64 = 1 << 14;
 
 pub struct GuardedBoard {
     /// The board is missing only while this is dropped.
@@ -41,7 +43,7 @@ impl GuardedBoard {
         let is_quick = matches!(engine, EngineKind::Cpu | EngineKind::HashLife) && started.elapsed() < QUICK_CHANGE;
         let margin = if board.edges() == Edges::Grow { 64 } else { 0 };
         let cells = |size: teralife::Size| u64::from(size.width() + margin) * u64::from(size.height() + margin);
-        self.cells.store(if is_quick { cells(board.size()) } else { u64::MAX }, Relaxed);
+        self.cells.store(if is_quick { cells(board.size()).max(LEAST_CELLS) } else { u64::MAX }, Relaxed);
     }
 
     /// About the cell updates that so many generations take, or `None` while another call has the board.

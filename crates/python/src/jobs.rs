@@ -27,11 +27,6 @@ fn rules_of(texts: &[String], folders: &[PathBuf], progress: &teralife::Progress
 }
 
 #[pyfunction]
-pub fn life_like_rules(py: Python, progress: Option<&Progress>) -> PyResult<Vec<String>> {
-    call(py, progress, |_| Ok(Rule::all_life_like().map(|rule| rule.to_string()).collect()))
-}
-
-#[pyfunction]
 pub fn step(
     progress: Option<&Progress>,
     options: Options,
@@ -73,11 +68,14 @@ pub fn survey(
     py: Python,
     progress: Option<&Progress>,
     options: Options,
-    rules: Vec<String>,
+    rules: Option<Vec<String>>,
     generations: u32,
 ) -> PyResult<Vec<SurveyRow>> {
     call(py, progress, |progress| {
-        let rules = rules_of(&rules, &options.rule_path, progress)?;
+        let rules = match rules {
+            Some(texts) => rules_of(&texts, &options.rule_path, progress)?,
+            None => Rule::all_life_like().collect(),
+        };
         let rows = SurveyJob::new(options.applied_to(Setup::soup(), progress)?, rules, generations).run()?;
         let plain = |row: teralife::SurveyRow| {
             (row.rule.to_string(), row.population, row.density, row.activity, row.period, row.outcome.to_string())

@@ -13,7 +13,7 @@ mod native {
     use crate::{
         board::{Board, Clipping},
         calls::Progress,
-        jobs::{life_like_rules, search, step, survey, write_file},
+        jobs::{search, step, survey, write_file},
     };
 
     #[pymodule_export]

@@ -13,6 +13,9 @@ from ._results import Haul, SurveyRow, reported
 from ._waiting import QUICK, Progress, waited
 from .errors import InvalidValueError
 
+# A board costs at least as much as one of this many cells, since a range rule also steps a wide margin.
+_LEAST_CELLS = 1 << 14
+
 
 def step(
     batch: ArrayLike,
@@ -37,11 +40,13 @@ def step(
     generations = checked.integer("generations", generations)
     options = Options(edges=edges, engine=engine, threads=threads, adapter=adapter, rule_path=rule_path)
     rules = checked.texts("rule", rule)
-    if not isinstance(rule, str) and len(rules) != (boards := before[..., 0, 0].size):
+    boards = before[..., 0, 0].size
+    if not isinstance(rule, str) and len(rules) != boards:
         raise InvalidValueError(f"there are {boards} boards and {len(rules)} rules; give one string, or one for each")
     after = np.empty_like(before)
     arguments = (options, (before.shape[-1], before.shape[-2]), rules, generations, before, after)
-    if (generations + 1) * max(before.size, 1024) <= QUICK and engine in ("auto", "cpu") and not (progress or adapter):
+    is_quick = (generations + 1) * max(before.size, boards * _LEAST_CELLS) <= QUICK
+    if is_quick and engine in ("auto", "cpu") and not (progress or adapter):
         _native.step(None, *arguments)
     else:
         waited(progress, _native.step, *arguments)
@@ -101,7 +106,6 @@ def survey(
         rule_path=rule_path,
     )
     generations = checked.integer("generations", generations, most=2**31)
-    rules = checked.texts("rules", rules)
-    if rules == ["all"]:
-        rules = waited(False, _native.life_like_rules)
-    return [SurveyRow(*row) for row in waited(progress, _native.survey, options, rules, generations)]
+    texts = checked.texts("rules", rules)
+    rows = waited(progress, _native.survey, options, None if texts == ["all"] else texts, generations)
+    return [SurveyRow(*row) for row in rows]

@@ -13,7 +13,6 @@ __all__ = [
     "Board",
     "Clipping",
     "Progress",
-    "life_like_rules",
     "search",
     "step",
     "survey",
@@ -95,7 +94,6 @@ class Board:
         self, progress: Progress | None, timing: tuple[int, int, float], region: _Rectangle | None, side: int
     ) -> bytes: ...
 
-def life_like_rules(progress: Progress | None) -> list[str]: ...
 def step(
     progress: Progress | None,
     options: Options,
@@ -109,6 +107,6 @@ def search(
     progress: Progress | None, options: Options, soups: int, root: str | None, output: str | None
 ) -> _Report: ...
 def survey(
-    progress: Progress | None, options: Options, rules: Sequence[str], generations: int
+    progress: Progress | None, options: Options, rules: Sequence[str] | None, generations: int
 ) -> list[tuple[str, int, float, float, int | None, _Outcome]]: ...
 def write_file(path: str, data: bytes) -> None: ...

@@ -21,6 +21,8 @@ QUICK = 1 << 20
 _LOOK = 0.05
 # The seconds that a cancelled call is waited for. One that takes longer ends by itself, and keeps its board until then.
 _GRACE = 0.1
+# The same as the interpreter ends. A call may never end, as when it reads a pipe that nothing writes.
+_LAST_GRACE = 5
 
 _running: dict[Future[Any], _native.Progress] = {}
 
@@ -31,7 +33,7 @@ def _stop_all() -> None:
     calls = _running.copy()
     for progress in calls.values():
         progress.cancel()
-    wait(calls)
+    wait(calls, _LAST_GRACE)
 
 
 if sys.platform != "win32":

@@ -63,6 +63,7 @@ CASES = [
     ("teralife.step(ZEROS, rule=['Life', 'B9'])", ValueError, "B9"),
     ("teralife.step(ZEROS, rule=None)", TypeError, "rule"),
     ("teralife.step(ZEROS + [[[0]], [[2]]])", ValueError, "board 1 has state 2"),
+    ("teralife.step(ZEROS + [[[0]], [[2]]], 10**15, 'B2/S|B3/S23')", ValueError, "board 1 has state 2"),
     ("teralife.step(ZEROS, edges='grow')", ValueError, "cannot grow"),
     ("teralife.search(10, symmetry='C7')", ValueError, "C7"),
     ("teralife.survey(['Life', 'Lief'])", ValueError, "Lief"),

@@ -147,5 +147,15 @@ def test_a_board_whose_devices_keep_failing_goes_to_the_cpu(run_script):
     assert run_script(program, TERALIFE_LOSE_DEVICE="20,60") == "cpu"
 
 
+def test_copies_hold_no_files(run_script):
+    program = """
+        import resource
+        resource.setrlimit(resource.RLIMIT_NOFILE, (20, 20))
+        board = Board.soup(3000, engine="cpu")
+        print(len({copy.population for copy in [board.copy() for _ in range(30)]}))
+    """
+    assert run_script(program) == "1"
+
+
 def test_auto_steps_a_small_board_on_the_cpu():
     assert Board(512).engine == "cpu"

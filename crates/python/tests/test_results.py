@@ -89,6 +89,14 @@ def test_one_cell_shows_from_any_distance(board):
     assert len(rows) == 2 and rows[1] - rows[0] > 200 and columns[1] - columns[0] > 200
 
 
+@pytest.mark.parametrize(("edges", "engine"), [("wrap", "cpu"), ("wrap", "gpu"), ("grow", "cpu")])
+@pytest.mark.parametrize("power", [14, 25, 40, 60])
+def test_a_small_board_is_a_dot_in_a_vast_region(edges, engine, power):
+    region = (-(2**power) - 2 ** (power - 6), -(2**power) - 2 ** (power - 6), 2 ** (power + 1), 2 ** (power + 1))
+    picture = Board.soup(64, edges=edges, engine=engine).picture(region, 32)
+    assert np.argwhere(lit(Image.open(io.BytesIO(picture.png)))).tolist() == [[16, 16]]
+
+
 def test_an_animation_keeps_a_ship_in_view_and_leaves_the_board_alone():
     glider = Board.named("glider")
     run = glider.animate(40, every=4, pixels=15)

@@ -27,6 +27,8 @@ const PACKING: u64 = 8;
 /// The cell updates that repay starting threads, and those for which `auto` turns to a card.
 const WORTH_THREADS: u64 = 1 << 23;
 const WORTH_A_CARD: u64 = 1 << 28;
+/// A card is slower than a core on small boards unless it can step this many cells together.
+const FILLS_A_CARD: usize = 1 << 20;
 
 pub struct Batch<'a> {
     pub config: Config,
@@ -48,14 +50,15 @@ impl Batch<'_> {
         let updates = (from.len() as u64).saturating_mul(self.generations);
         let is_small = batch::capacity(&self.spec, false).is_some();
         let options = CpuOptions { threads: self.config.factory.threads, ..CpuOptions::default() };
-        let pool =
-            Threads::new(&options).pool_if(updates.saturating_add(PACKING * from.len() as u64) > WORTH_THREADS)?;
+        let pool = Threads::new(&options).pool_if(updates.saturating_add(PACKING * from.len() as u64) > WORTH_THREADS);
         let pool = pool.as_deref();
+        let boards = (0..).zip(from.chunks(self.cells()));
+        map_on(pool, boards, |(board, states)| self.check_states(board, states)).into_iter().collect::<Result<()>>()?;
         let life_like = |rule: &Rule| rule.moore_counts().filter(|_| rule.states() == 2);
         let counts: Option<Vec<_>> = map_on(pool, self.rules.iter(), life_like).into_iter().collect();
         let factory = &mut self.config.factory;
-        // A card is slower than a core on one small board at a time.
-        if factory.kind == EngineKind::Auto && (updates < WORTH_A_CARD || is_small && counts.is_none()) {
+        let fills_card = if is_small { counts.is_some() && from.len() >= FILLS_A_CARD } else { true };
+        if factory.kind == EngineKind::Auto && !(fills_card && updates >= WORTH_A_CARD) {
             factory.kind = EngineKind::Cpu;
         }
         factory.kind = factory.resolved();
@@ -65,16 +68,10 @@ impl Batch<'_> {
         }
     }
 
-    /// The cells of a run of boards as one tall bitmap. The first has number `first`.
-    fn pack(&self, first: usize, states: &[u8]) -> Result<Bitmap> {
-        for (board, states) in (first..).zip(states.chunks(self.cells())) {
-            let rule = self.rule_of(board);
-            let highest = states.iter().fold(0, |highest, &state| state.max(highest));
-            if u16::from(highest) >= rule.states() {
-                return Err(Error::NoSuchState { board, rule, state: highest });
-            }
-        }
-        Ok(Bitmap::from_states(self.spec.size().width(), self.rule_of(first).planes(), states))
+    fn check_states(&self, board: usize, states: &[u8]) -> Result<()> {
+        let rule = self.rule_of(board);
+        let state = states.iter().fold(0, |highest, &state| state.max(highest));
+        if u16::from(state) < rule.states() { Ok(()) } else { Err(Error::NoSuchState { board, rule, state }) }
     }
 
     fn rule_of(&self, board: usize) -> Rule {
@@ -90,9 +87,7 @@ impl Batch<'_> {
         let all_boards = from.len() / self.cells();
         for (start, (from, to)) in (0..).step_by(at_once).zip(from.chunks(at_once).zip(to.chunks_mut(at_once))) {
             let first = start / self.cells();
-            let tasks = (first..).step_by(boards_a_task).zip(from.chunks(task));
-            let packed = map_on(pool, tasks, |(first, states)| self.pack(first, states));
-            let mut packed = packed.into_iter().collect::<Result<Vec<_>>>()?;
+            let mut packed = map_on(pool, from.chunks(task), |states| Bitmap::from_states(size.width(), 1, states));
             let numbers = first..first + from.len() / self.cells();
             let boards = Boards {
                 size,
@@ -152,7 +147,8 @@ impl Batch<'_> {
                     self.progress.report(board as u64, share as u64)?;
                 }
                 simulation.edit(Edit::Restart(start_of(board)), progress)?;
-                simulation.write(self.spec.extent.origin, &self.pack(board, from)?, Blend::Replace)?;
+                let cells = Bitmap::from_states(self.spec.size().width(), self.rule_of(board).planes(), from);
+                simulation.write(self.spec.extent.origin, &cells, Blend::Replace)?;
                 simulation.finish(Task::Run(self.generations), progress)?;
                 simulation.read(self.spec.bounds())?.unpack(to);
             }

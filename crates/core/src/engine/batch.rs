@@ -12,7 +12,7 @@ pub const LONGEST_PERIOD: u32 = 60;
 /// The largest board, in 32-cell words, that can be stepped in a batch.
 const MOST_WORDS: u64 = 1 << 13;
 
-/// What is measured of one rule's board at the judged generation, which is [`Batch::generations`].
+/// What is measured of one rule's board at the judged generation, which is [`Trials::generations`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Verdict {
     pub population: u64,
@@ -66,7 +66,7 @@ pub struct Boards<'a> {
 }
 
 /// One soup that is judged under each of the rules.
-pub struct Batch<'a> {
+pub struct Trials<'a> {
     pub soup: &'a Bitmap,
     pub topology: Topology,
     pub generations: u32,
@@ -83,7 +83,7 @@ pub fn capacity(spec: &Spec, on_card: bool) -> Option<usize> {
     (words <= MOST_WORDS && is_plain).then(|| (words_in_all / words).min(1 << 16) as usize)
 }
 
-impl Batch<'_> {
+impl Trials<'_> {
     pub fn wraps(&self) -> bool {
         self.topology == Topology::TORUS
     }

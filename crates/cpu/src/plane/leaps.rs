@@ -98,7 +98,7 @@ impl Plane {
         let resumed = self.leaps.unfinished.take().filter(|&(power, _)| power <= highest);
         let (power, before) = resumed.unwrap_or((self.leaps.most_power.min(highest), 0.0));
         let leap = self.leap_of(power, deadline);
-        let pool = self.threads.pool_if(self.leaps.is_worth_sharing)?;
+        let pool = self.threads.pool_if(self.leaps.is_worth_sharing);
         let tree = &mut self.cells.get_mut().tree;
         let landing = has_lost_futures.and_then(|_| self.hashlife.leap(tree, &self.kernels, leap, pool.as_deref()));
 

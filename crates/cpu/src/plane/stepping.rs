@@ -113,7 +113,7 @@ impl Plane {
         let work = |tiles: &TiledTree| tiles.stepped_cells() * u64::from(kernels.of_phase(0).slowness());
         let is_worth_sharing = |tiles: &TiledTree| work(tiles).saturating_mul(limit.min(256)) > WORTH_WAKING;
         let is_shared = is_worth_sharing(tiles);
-        let pool = self.threads.pool_if(is_shared)?;
+        let pool = self.threads.pool_if(is_shared);
         let most_bytes = tiles.bytes() / 8 * 9 + (1 << 20);
         let mut run = |is_on_pool| {
             let mut done = 0;
@@ -148,7 +148,7 @@ impl Plane {
             return Err(Error::TooVast);
         }
         let is_shared = self.ranges.stepped_cells > RANGE_CELLS_WORTH_SHARING;
-        let pool = self.threads.pool_if(is_shared)?;
+        let pool = self.threads.pool_if(is_shared);
         let mut step = |is_on_pool| self.ranges.step(tree, &self.spec, &self.kernels, phase, is_on_pool, deadline);
         let is_done = match pool {
             Some(pool) => pool.install(|| step(true))?,

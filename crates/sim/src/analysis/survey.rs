@@ -4,7 +4,7 @@
 
 use teralife_core::{
     Bitmap, Blend, EngineKind, Progress, Quadtree, Rule, Spec, Topology,
-    batch::{self, Batch},
+    batch::{self, Trials},
     rule::Counts,
 };
 use teralife_formats::Pattern;
@@ -73,7 +73,7 @@ impl Survey {
     fn judge_together(&mut self, rules: &[Counts], progress: &Progress) -> Result<Vec<Verdict>> {
         let Some(soup) = &self.soup else { return Ok(Vec::new()) };
         let topology = self.start.spec().topology;
-        let batch = Batch { soup, topology, generations: self.generations, rules, progress };
+        let batch = Trials { soup, topology, generations: self.generations, rules, progress };
         self.start.inspect(progress, |start| {
             if start.engine_info().kind == EngineKind::Gpu && !rules.is_empty() {
                 Ok(teralife_gpu::batch::judge(&batch, &start.device()?)?)

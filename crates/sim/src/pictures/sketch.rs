@@ -4,7 +4,7 @@ use std::io;
 
 use image::{Rgba, RgbaImage};
 use teralife_core::{
-    Blocks, Bounds, Cells, Progress,
+    Blocks, Bounds, Cells, Coord, Progress,
     quadtree::{BLOCK_LEVEL, Square},
 };
 use teralife_gpu::render::{Colour, Theme, blend};
@@ -16,6 +16,8 @@ use crate::{Next, Result, Simulation};
 const LARGEST_CELL: u64 = 16;
 /// Cells of at least so many pixels a side have a gap between them.
 const GAPS_FROM: u32 = 5;
+/// The highest level at which a GPU's count of a block's cells is sure to fit its word.
+const TOP_DENSE_LEVEL: u32 = 12;
 
 pub struct Sketch {
     width: u32,
@@ -34,7 +36,7 @@ impl Sketch {
     /// Draws a region that is not empty, in at most `side` pixels each way.
     pub fn of(board: &dyn Cells, region: Bounds, side: u32) -> Result<Self> {
         let longest = region.width.max(region.height);
-        let level = longest.div_ceil(side.into()).next_power_of_two().ilog2().min(Blocks::TOP_LEVEL);
+        let level = longest.div_ceil(side.into()).next_power_of_two().ilog2();
         let zoom = (u64::from(side) / longest).clamp(1, LARGEST_CELL) as u32;
         let [across, down] = [region.width, region.height].map(|cells| cells.div_ceil(1 << level) as u32);
         let width = across * zoom;
@@ -42,29 +44,20 @@ impl Sketch {
         let mut sketch =
             Self { width, height, pixels: vec![0; width as usize * height as usize], palette: palette(board, level) };
         let Some(shown) = region.intersect(board.frame()) else { return Ok(sketch) };
-        let frame =
-            if board.tree_nodes().is_some() { Square::round_out(shown, level.max(BLOCK_LEVEL)) } else { board.frame() };
-        let blocks = Blocks::covering(shown, frame, level);
+        let is_tree = board.tree_nodes().is_some();
+        // Larger blocks than these are merged, so that a pixel shows the densest of them.
+        let frame_level = board.frame().width.max(board.frame().height).ilog2().saturating_sub(1);
+        let block_level = level.min(frame_level).min(if is_tree { Blocks::TOP_LEVEL } else { TOP_DENSE_LEVEL });
+        let frame = if is_tree { Square::round_out(shown, block_level.max(BLOCK_LEVEL)) } else { board.frame() };
+        let blocks = Blocks::covering(shown, frame, block_level);
         let shades = board.shade(frame.corner(), blocks)?;
-        let place_of = |offset: i64, block: u32, count: u32| {
-            ((offset >> level) + i64::from(block)).clamp(0, i64::from(count) - 1) as u32
-        };
-        let first = blocks.bounds(frame.corner());
+        let first = blocks.bounds(frame.corner()).corner();
         for (row, shades) in (0..).zip(shades.chunks(blocks.area.width as usize)) {
             for (column, &shade) in (0..).zip(shades).filter(|&(_, &shade)| shade > 0) {
-                let block = Bounds {
-                    x: first.x + (i64::from(column) << level),
-                    y: first.y + (i64::from(row) << level),
-                    width: 1 << level,
-                    height: 1 << level,
-                };
-                if block.intersect(region).is_some() {
-                    sketch.paint(
-                        place_of(first.x - region.x, column, across),
-                        place_of(first.y - region.y, row, down),
-                        zoom,
-                        shade,
-                    );
+                let corner = first.plus(Coord::new(column << block_level, row << block_level));
+                if let Some(part) = Bounds::at(corner, 1 << block_level, 1 << block_level).intersect(region) {
+                    let offset = part.middle().minus(region.corner());
+                    sketch.paint((offset.x >> level) as u32, (offset.y >> level) as u32, zoom, shade);
                 }
             }
         }
@@ -75,7 +68,7 @@ impl Sketch {
         let side = zoom - u32::from(zoom >= GAPS_FROM);
         for line in row * zoom..row * zoom + side {
             let start = line as usize * self.width as usize + (column * zoom) as usize;
-            self.pixels[start..][..side as usize].fill(shade);
+            self.pixels[start..][..side as usize].iter_mut().for_each(|pixel| *pixel = shade.max(*pixel));
         }
     }
 

@@ -5,7 +5,7 @@ use std::time::Duration;
 use teralife_core::{
     Bitmap, Blend, Bounds, Cells, Engine, Generation, LiveCells, Progress, Quadtree, SLICE, Soup, quadtree::Leaves,
 };
-use teralife_formats::{Contents, Pattern};
+use teralife_formats::{Contents, Encoding, Format, Pattern};
 
 use super::{Config, Held, InitialState, Patch, Simulation, Task};
 use crate::{Result, engines::plane_engine::copy_cells};
@@ -40,7 +40,8 @@ impl Simulation {
 
     /// Another simulation with the same board and cells, and no past.
     pub fn copy(&mut self, progress: &Progress) -> Result<Self> {
-        let snapshot = self.with_contents(None, progress, |contents| Pattern::spooled(contents, progress))?;
+        // The copy keeps what it has started from. In a temporary file, many copies would use up the descriptors.
+        let snapshot = Pattern::from_bytes("a copy", self.to_bytes(Encoding::of(Format::Snapshot), progress)?)?;
         Self::load(self.config.clone(), InitialState::of_snapshot(self.spec(), self.generation(), snapshot), progress)
     }
 
@@ -126,6 +127,14 @@ impl Simulation {
         mut write: impl FnMut(&Contents) -> teralife_formats::Result<T>,
     ) -> Result<T> {
         self.inspect(progress, |simulation| simulation.lend_contents(clipping, &mut write))
+    }
+
+    /// The bytes of the board's file.
+    pub fn to_bytes(&mut self, encoding: Encoding, progress: &Progress) -> Result<Vec<u8>> {
+        self.with_contents(None, progress, |contents| {
+            let mut bytes = Vec::new();
+            contents.write(&mut bytes, encoding, progress).map(|()| bytes)
+        })
     }
 
     pub fn count(&mut self, bounds: Bounds) -> Result<LiveCells> {

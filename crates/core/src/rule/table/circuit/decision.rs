@@ -32,7 +32,7 @@ pub fn candidates(table: Table) -> Vec<Circuit> {
 /// Extends `tables` to all of `nodes`: each wire's truth table at the previous cell, the cell itself and the next.
 pub fn extend_tables(nodes: &[Node], tables: &mut Vec<[Table; 3]>) {
     static CELLS: std::sync::LazyLock<[Table; 9]> =
-        std::sync::LazyLock::new(|| std::array::from_fn(|cell| Table::from_fn(|cells| cells >> (8 - cell) & 1 == 1)));
+        std::sync::LazyLock::new(|| std::array::from_fn(|cell| Table::of_cell(8 - cell as u32)));
     for node in &nodes[tables.len()..] {
         tables.push(std::array::from_fn(|at| match *node {
             Node::Zero => Table::default(),
