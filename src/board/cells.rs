@@ -167,7 +167,11 @@ impl Board {
         if spec.reach().contains(bounds) {
             return Ok(());
         }
-        let board = if spec.grows() { "the board".into() } else { format!("a {} board", spec.size()) };
+        let board = if spec.grows() {
+            "the board".into()
+        } else {
+            format!("a {} board, whose top-left cell is at {}, {}", spec.size(), spec.bounds().x, spec.bounds().y)
+        };
         Err(Error::Refused(format!("{bounds} is outside {board}")))
     }
 

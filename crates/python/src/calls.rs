@@ -56,7 +56,7 @@ fn class_of(error: &Error) -> &'static str {
 fn message_of(error: &Error) -> String {
     let advice = [
         ("; force_save does", "; force=True does"),
-        ("; force_rule does", "; force=True does"),
+        ("; force_rule does", "; set_rule with force=True does"),
         ("; EngineKind::Cpu can", "; engine=\"cpu\" can"),
     ];
     advice.into_iter().fold(error.to_string(), |message, (rust, python)| message.replace(rust, python))

@@ -4,18 +4,19 @@ import numbers
 import operator
 import os
 from collections.abc import Iterable, Sequence
-from typing import SupportsIndex
+from typing import Any, SupportsIndex
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from .errors import InvalidTypeError, InvalidValueError
+from .errors import InvalidTypeError, InvalidValueError, OutOfMemoryError
 
 Size = SupportsIndex | Sequence[SupportsIndex]
 Path = str | os.PathLike[str]
 
 MOST_COUNT = 2**64 - 1
 MOST_COORDINATE = 2**61
+_CELLS_AT_ONCE = 1 << 21
 
 
 def _wrong_type(name: str, wanted: str, value: object) -> InvalidTypeError:
@@ -87,23 +88,48 @@ def rectangle(name: str, value: Sequence[SupportsIndex]) -> tuple[int, int, int,
     return coordinate("x", x), coordinate("y", y), integer("width", width), integer("height", height)
 
 
+def new_states(shape: tuple[int, ...]) -> NDArray[np.uint8]:
+    try:
+        return np.empty(shape, np.uint8)
+    except (MemoryError, ValueError):
+        raise OutOfMemoryError(f"there is no memory for an array of shape {shape}") from None
+
+
+def _convert(name: str, given: NDArray[Any], converted: NDArray[np.uint8]) -> None:
+    """Goes a part at a time, since NumPy does not look for Ctrl+C as it works."""
+    if given.size > _CELLS_AT_ONCE:
+        length = _CELLS_AT_ONCE * len(given) // given.size
+        for start in range(0, len(given), max(length, 1)):
+            part = slice(start, start + length) if length else start
+            _convert(name, given[part], converted[part])
+        return
+    for state in (int(given.min(initial=0)), int(given.max(initial=0))):
+        if not 0 <= state <= 255:
+            raise InvalidValueError(f"{name} has the state {state}, and states are from 0 to 255")
+    converted[...] = given
+
+
 def states(name: str, cells: ArrayLike) -> NDArray[np.uint8]:
     """The cells as bytes in C order. An array that is so already is not copied."""
+    if type(cells) is int and 0 <= cells <= 255:
+        return np.array(cells, np.uint8)
     try:
         array = np.asarray(cells)
     except ValueError as cause:
         raise InvalidValueError(f"{name} is not a rectangular array: {cause}") from None
     if array.dtype.kind not in "biu":
-        raise InvalidTypeError(f"{name} has to hold bools or integers, and not {array.dtype}; convert it with astype")
-    if array.dtype.kind == "b":
-        # The bytes of a view as bools may be any, and NumPy takes all but 0 for true.
-        as_bytes = array.view(np.uint8)
-        array = as_bytes if as_bytes.max(initial=0) <= 1 else as_bytes != 0
-    elif array.dtype != np.uint8:
-        for state in (int(array.min(initial=0)), int(array.max(initial=0))):
-            if not 0 <= state <= 255:
-                raise InvalidValueError(f"{name} has the state {state}, and states are from 0 to 255")
-    return np.asarray(array, np.uint8, order="C")
+        found = f"{array.dtype}; convert it with astype" if array.dtype.kind == "f" else type(cells).__name__
+        raise InvalidTypeError(f"{name} has to be an array of bools or integers, and not {found}")
+    if array.dtype == np.uint8 and array.flags.c_contiguous:
+        return array
+    if array.dtype == bool and array.flags.c_contiguous:
+        # A view as bools may have any bytes, and NumPy takes all but 0 for true.
+        flat = array.reshape(-1).view(np.uint8)
+        if all(flat[start : start + _CELLS_AT_ONCE].max() <= 1 for start in range(0, flat.size, _CELLS_AT_ONCE)):
+            return flat.reshape(array.shape)
+    converted = new_states(array.shape)
+    _convert(name, array, converted)
+    return converted
 
 
 def rows(name: str, cells: ArrayLike) -> NDArray[np.uint8]:

@@ -14,7 +14,7 @@ from ._options import Edges, Engine, Options
 from ._pictures import Animation, Picture
 from ._results import Bounds, Census, Identification, Stable, reported
 from ._waiting import QUICK, Arguments, Progress, Result, waited
-from .errors import InvalidTypeError, InvalidValueError, OutOfMemoryError, OutsideBoardError
+from .errors import DeviceError, InvalidTypeError, InvalidValueError, OutsideBoardError
 
 # The generations that stand for a call which may take long on any board.
 _LONG = checked.MOST_COUNT
@@ -63,13 +63,20 @@ class Board:
 
     def __init__(
         self,
-        size: Size,
+        size: Size | None = None,
         rule: str = "B3/S23",
         edges: Edges | None = None,
         engine: Engine = "auto",
         **options: Unpack[BoardOptions],
     ) -> None:
-        """Makes a board of dead cells. Its `size` is a side or (width, height), and by default its edges wrap."""
+        """Makes a board of dead cells: the infinite plane, or of a `size`, which is a side or (width, height).
+
+        By default the edges of a board with a size wrap.
+        """
+        if size is None and edges not in (None, "grow"):
+            raise InvalidValueError(f"a board whose edges are {edges!r} needs a size")
+        if size is None and ":" not in checked.text("rule", rule):
+            size, edges = 1, "grow"
         self._options = _chosen(options, size=size, rule=rule, edges=edges, engine=engine).wrapped_by_default()
         self._held = self._made(_native.Board.empty, self._options)._held
 
@@ -103,7 +110,11 @@ class Board:
         progress: Progress = False,
         **options: Unpack[BoardOptions],
     ) -> "Board":
-        """Makes random cells, the same for a `seed` as the command line's. By default the seed is fresh and the edges wrap."""
+        """Makes random cells, the same for a `seed` as the command line's. By default the seed is fresh and the edges wrap.
+
+        `symmetry` is "mirror-x", "mirror-y", "mirror-xy", "rotate-180", "rotate-90", "diagonal", "diagonals", "full",
+        or one of Catagolue's, such as "D8_1".
+        """
         chosen = _chosen(
             options, size=size, density=density, seed=seed, rule=rule, edges=edges, engine=engine, symmetry=symmetry
         )
@@ -138,7 +149,8 @@ class Board:
     ) -> "Board":
         """Opens a pattern file of any format.
 
-        Unless the file or `size` gives bounds, it is on the infinite plane. An argument wins over what the file says.
+        An argument wins over what the file says. With no bounds from either, it is on the infinite plane. `size` gives
+        it a bounded board, by default with dead edges; other `edges` with no size leave 512 cells round the pattern.
         With `crop`, cells that do not fit are dropped and are no error.
         """
         chosen = _chosen(options, PatternOptions, rule=rule, edges=edges, engine=engine)
@@ -219,6 +231,12 @@ class Board:
     def bounds(self) -> Bounds:
         """The rectangle that `to_array` gives: a bounded board whole, and on the plane the cells' box."""
         return Bounds(*self._call(1, False, self._held.bounds))
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        """The rows and the columns of the array that `to_array` gives."""
+        _, _, width, height = self.bounds
+        return height, width
 
     @property
     def digest(self) -> str:
@@ -339,10 +357,7 @@ class Board:
         given = checked.states("cells", cells)
         if given.ndim == 0 and given == 0:
             return self._call(1, False, self._held.clear, region)
-        try:
-            states = np.empty((region.height, region.width), np.uint8)
-        except (MemoryError, ValueError):
-            raise OutOfMemoryError(f"there is no memory for the cells of {region}") from None
+        states = checked.new_states((region.height, region.width))
         try:
             states[axes] = given
         except ValueError:
@@ -367,7 +382,7 @@ class Board:
         corner = checked.coordinate("x", x), checked.coordinate("y", y)
         if flip not in (None, "x", "y"):
             raise InvalidValueError(f'flip has to be "x", "y" or None, and not {flip!r}')
-        quarters = checked.integer("turns", turns, -checked.MOST_COUNT) % 4
+        quarters = checked.integer("the number of quarter turns", turns, -4, 4) % 4
         if isinstance(pattern, Board):
             clipping = pattern._call(1, False, pattern._held.clipping)
         else:
@@ -391,7 +406,12 @@ class Board:
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         self._options = Options(**{name: value for name, value in state.items() if name != "snapshot"})
-        self._held = waited(False, _native.Board.from_text, self._options, state["snapshot"])
+        try:
+            self._held = waited(False, _native.Board.from_text, self._options, state["snapshot"])
+        except DeviceError as cause:
+            # No cell depends on the engine, and multiprocessing waits for ever for a task that it cannot unpickle.
+            warnings.warn(f"the CPU takes the board: {cause}", stacklevel=2)
+            self.__setstate__({**state, "engine": "cpu", "adapter": None})
 
     def save(self, path: Path, *, force: bool = False, progress: Progress = False) -> None:
         """Writes the board in the format of the extension: .rle, .mc, .tlife, .cells, .lif or .png, and any with .gz.

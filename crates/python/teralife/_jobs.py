@@ -43,7 +43,7 @@ def step(
     boards = before[..., 0, 0].size
     if not isinstance(rule, str) and len(rules) != boards:
         raise InvalidValueError(f"there are {boards} boards and {len(rules)} rules; give one string, or one for each")
-    after = np.empty_like(before)
+    after = checked.new_states(before.shape)
     arguments = (options, (before.shape[-1], before.shape[-2]), rules, generations, before, after)
     is_quick = (generations + 1) * max(before.size, boards * _LEAST_CELLS) <= QUICK
     if is_quick and engine in ("auto", "cpu") and not (progress or adapter):

@@ -10,7 +10,7 @@ from . import _arguments as checked
 from . import _native
 from ._arguments import Path
 from ._options import Options
-from .errors import Error
+from .errors import Error, InvalidValueError
 
 # The most kinds that a table shows at each of its ends, and the most pixels along a side of an object.
 _ROWS_AT_EACH_END = 20
@@ -21,8 +21,11 @@ def _image_tag(kind: str, data: bytes, description: str) -> str:
     return f'<img src="data:image/{kind};base64,{base64.b64encode(data).decode()}" alt="{html.escape(description)}">'
 
 
-def save(data: bytes, path: Path) -> None:
-    _native.write_file(checked.path("path", path), data)
+def save(data: bytes, path: Path, *extensions: str) -> None:
+    name = checked.path("path", path)
+    if not name.lower().endswith(extensions):
+        raise InvalidValueError(f"the name of this file has to end in {extensions[0]}, and {name!r} does not")
+    _native.write_file(name, data)
 
 
 @dataclass(frozen=True)
@@ -33,7 +36,7 @@ class Picture:
 
     def save(self, path: Path) -> None:
         """Writes the picture as a PNG."""
-        save(self.png, path)
+        save(self.png, path, ".png")
 
     def _repr_png_(self) -> bytes:
         return self.png
@@ -47,7 +50,7 @@ class Animation:
 
     def save(self, path: Path) -> None:
         """Writes the animation as a GIF."""
-        save(self.gif, path)
+        save(self.gif, path, ".gif")
 
     def _repr_html_(self) -> str:
         return _image_tag("gif", self.gif, "An animation of a run")

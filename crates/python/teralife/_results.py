@@ -66,7 +66,7 @@ class _Table(_Report, ABC):
 
     def save_html(self, path: Path) -> None:
         """Writes the table that a notebook shows, with its objects drawn, as a page."""
-        save(f'<!DOCTYPE html><meta charset="utf-8">{self._repr_html_()}'.encode(), path)
+        save(f'<!DOCTYPE html><meta charset="utf-8">{self._repr_html_()}'.encode(), path, ".html", ".htm")
 
 
 @dataclass(frozen=True)
@@ -87,8 +87,8 @@ class Census(_Table):
     seconds: float
 
     def _repr_html_(self) -> str:
-        caption = f"{self.total:,} objects at generation {self.generation:,}"
-        caption += f", and {self.unsettled:,} cells that have not settled" if self.unsettled else ""
+        caption = f"Objects at generation {self.generation:,}: {self.total:,}"
+        caption += f". Cells that have not settled: {self.unsettled:,}" if self.unsettled else ""
         kinds = [(kind.apgcode, kind.name, kind.count) for kind in self.objects]
         return objects_table(kinds, self.rule, self._rule_path, caption)
 
@@ -109,7 +109,7 @@ class Haul(_Table):
 
     def _repr_html_(self) -> str:
         kinds = [(kind.apgcode, kind.name, kind.count) for kind in self.objects]
-        return objects_table(kinds, self.rule, self._rule_path, f"{self.total:,} objects in {self.soups:,} soups")
+        return objects_table(kinds, self.rule, self._rule_path, f"Soups: {self.soups:,}. Objects: {self.total:,}")
 
 
 @dataclass(frozen=True)

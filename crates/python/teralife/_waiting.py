@@ -6,10 +6,11 @@ import sys
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future, wait
+from contextvars import ContextVar, copy_context
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from . import _native
-from .errors import InvalidTypeError
+from .errors import InvalidTypeError, InvalidValueError
 
 Progress = bool | Callable[[float], object]
 Arguments = ParamSpec("Arguments")
@@ -25,6 +26,8 @@ _GRACE = 0.1
 _LAST_GRACE = 5
 
 _running: dict[Future[Any], _native.Progress] = {}
+# The native board whose call this thread is waiting for, while the thread is in that call's progress function.
+_reporting: ContextVar[object] = ContextVar("reporting", default=None)
 
 
 @atexit.register
@@ -54,6 +57,11 @@ def waited(
     if progress and progress is not True and not callable(progress):
         raise InvalidTypeError("progress has to be True, False or a function")
     report = _show if progress is True else progress or None
+    board = getattr(call, "__self__", None)
+    if isinstance(board, _native.Board) and board is _reporting.get():
+        raise InvalidValueError(
+            "a progress function cannot use the board that is at work; step it in parts to watch it"
+        )
     watched = _native.Progress()
     outcome: Future[Result] = Future()
 
@@ -74,7 +82,9 @@ def waited(
             work()
         while not wait([outcome], _LOOK).done:
             if report:
-                report(watched.fraction())
+                context = copy_context()
+                context.run(_reporting.set, board)
+                context.run(report, watched.fraction())
         result = outcome.result()
         if report:
             report(1.0)

@@ -32,6 +32,12 @@ def test_any_integers_in_any_order_or_stride_are_taken(dtype):
         assert np.array_equal(teralife.step(view), stepped(view, 1))
 
 
+def test_a_large_array_is_converted_whole():
+    for cells in (random_cells(1700, 1500).T, random_cells(2, 3_000_001).astype(int)):
+        board = Board.from_array(cells, engine="cpu")
+        assert np.array_equal(board, cells) and board.shape == cells.shape
+
+
 def test_a_bool_is_alive_whatever_its_byte():
     assert Board.from_array(np.array([[0, 2, 255]], np.uint8).view(bool)).to_array().tolist() == [[0, 1, 1]]
 
@@ -94,10 +100,10 @@ def test_slices_are_in_gollys_coordinates():
 
 
 def test_cells_of_the_plane_can_be_any_distance_apart():
-    board = Board(1, edges="grow")
+    board = Board()
     board[2**60, -5] = board[-7, 2**50] = 1
     assert board.live_cells().tolist() == [[2**50, -7, 1], [-5, 2**60, 1]]
-    turned = Board(1, edges="grow")
+    turned = Board()
     turned.paste(board, turns=1)
     assert turned.live_cells().tolist() == [[0, 0, 1], [2**60 + 7, 2**50 + 5, 1]]
 

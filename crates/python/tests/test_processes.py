@@ -49,6 +49,12 @@ def test_progress_is_reported_on_the_callers_thread_and_can_stop_the_call():
     assert 0 < shares[-1][0] < 1 and shares[-1][1] is threading.current_thread() and 0 < board.generation < 10**12
 
 
+def test_a_progress_function_that_uses_its_board_is_told_so():
+    board = Board.soup(512, seed=1, rule="Seeds")
+    with pytest.raises(ValueError, match="progress function"):
+        board.step(10**12, progress=lambda _: board.population)
+
+
 def test_a_bar_ends_full(capsys):
     Board(8).step(progress=True)
     assert capsys.readouterr().err.endswith("100%\n")
@@ -91,6 +97,8 @@ def test_a_forked_process_is_refused_what_it_cannot_have_and_ends_well(run_scrip
     program = """
         on_gpu, busy = Board.soup(64, engine="gpu"), Board.soup(512, rule="Seeds")
         on_gpu.step()
+        import pickle
+        pickled = pickle.dumps(on_gpu)
         is_running = threading.Event()
         watch = lambda share: share and is_running.set()
         threading.Thread(target=lambda: busy.step(10**15, progress=watch), daemon=True).start()
@@ -101,12 +109,13 @@ def test_a_forked_process_is_refused_what_it_cannot_have_and_ends_well(run_scrip
                     call()
                 except teralife.Error as error:
                     print(type(error).__name__)
+            print(pickle.loads(pickled).engine)
             del on_gpu, busy, call
             sys.exit()
         assert os.wait()[1] == 0
         on_gpu.step()
     """
-    assert run_script(program).split() == ["ForkError", "ForkError", "DeviceError"]
+    assert run_script(program).split() == ["ForkError", "ForkError", "DeviceError", "cpu"]
 
 
 def test_the_interpreter_ends_well_under_a_running_call_and_a_board_can_still_be_saved(run_script):

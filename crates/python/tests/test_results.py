@@ -112,7 +112,7 @@ def test_a_table_draws_its_objects_and_a_gun_is_listed_without():
     assert table.count("<img") == 7 and "<td>beehive</td>" in table
     assert "yl" in Board.named("gosper").census(settle=True)._repr_html_()
     assert "more kinds" in teralife.search(10_000, "k_sample")._repr_html_()
-    assert "0 objects" in Board(8).census()._repr_html_()
+    assert "generation 0: 0" in Board(8).census()._repr_html_()
 
 
 def test_pictures_need_no_adapter(run_script):
