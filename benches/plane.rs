@@ -1,5 +1,5 @@
 //! The plane beside bgolly, as whole commands on one core: HashLife on patterns that repeat, QuickLife on chaotic ones,
-//! and `auto` beside the best fixed choice.
+//! and `auto` beside the best fixed choice and beside two cores.
 //!
 //! `GOLLY` names a folder that has Golly 5.1's `Patterns` and `Rules`, and its `bgolly`. An argument picks patterns by
 //! a part of their names. Peak memory needs GNU time.
@@ -40,11 +40,11 @@ const METHUSELAHS: [(&str, u64); 2] =
 const SOUPS: [(&str, u32, u64); 4] =
     [("B3/S23", 512, 1 << 16), ("B3/S23", 4096, 1 << 13), ("B2/S", 64, 1 << 12), ("B34/S34", 64, 1 << 13)];
 
-/// A command's seconds and its peak memory in kilobytes.
+/// A command's seconds and its peak memory in kilobytes. Its first word lists the cores that it may use.
 fn measure(words: &[OsString]) -> [f64; 2] {
     let peak = tempfile::NamedTempFile::new().unwrap();
     let mut command = Command::new("/usr/bin/time");
-    command.args(["-f", "%M", "-o"]).arg(peak.path()).args(["taskset", "-c", "0"]).args(words);
+    command.args(["-f", "%M", "-o"]).arg(peak.path()).args(["taskset", "-c"]).args(words);
     let seconds = seconds(|| assert!(command.output().expect("GNU time is needed").status.success(), "{words:?}"));
     [seconds, std::fs::read_to_string(peak.path()).unwrap().trim().parse().unwrap()]
 }
@@ -66,17 +66,18 @@ struct Case {
 /// Prints a case's figures, and gives how many times as fast as bgolly it was.
 fn judge(golly: &Path, Case { file, generation, algorithm }: &Case) -> f64 {
     let last = generation.to_string();
-    let ours = |engine: &str| {
-        let words = [TERALIFE, "run", "--engine", engine, "--to", &last, "--rule-path"];
+    let ours = |engine: &str, cores: &str| {
+        let words = [cores, TERALIFE, "run", "--engine", engine, "--to", &last, "--rule-path"];
         words.map(OsString::from).into_iter().chain([golly.join("Rules").into(), file.into()]).collect()
     };
     // HashLife is at its best in one step. QuickLife is asked for the same, which saves it some counting.
-    let mut theirs = vec![golly.join("bgolly").into(), "-s".into(), golly.join("Rules/").into()];
+    let mut theirs = vec!["0".into(), golly.join("bgolly").into(), "-s".into(), golly.join("Rules/").into()];
     theirs.extend(["-q", "-q", "-a", algorithm, "-m", &last, "-i", &last].map(OsString::from));
     theirs.push(file.into());
     let is_chaotic = *algorithm == "QuickLife";
     let rival = if is_chaotic { "cpu" } else { "hashlife" };
-    let [[time, memory], [fixed_time, _], [their_time, their_memory]] = compare([ours("auto"), ours(rival), theirs]);
+    let [[time, memory], [fixed_time, _], [two_cores_time, _], [their_time, their_memory]] =
+        compare([ours("auto", "0"), ours(rival, "0"), ours("auto", "0,1"), theirs]);
     let name = file.file_name().unwrap().display();
     let [megabytes, their_megabytes] = [memory, their_memory].map(|kilobytes| kilobytes / 1e3);
     println!(
@@ -84,6 +85,7 @@ fn judge(golly: &Path, Case { file, generation, algorithm }: &Case) -> f64 {
     );
     at_least(&format!("  against bgolly's {algorithm}"), their_time / time, if is_chaotic { 3.0 } else { 0.9 });
     at_most(&format!("  time against --engine {rival}"), time / fixed_time, 1.5);
+    println!("  two cores against one: {:.2}", time / two_cores_time);
     if !is_chaotic {
         at_most("  peak memory against bgolly's", memory / their_memory, 1.0);
     }

@@ -3,10 +3,14 @@
 It needs a release build of the package, cargo and SciPy. cellpylib and python-lifelib are timed if they are installed.
 """
 
+import contextlib
 import importlib
 import importlib.util
+import os
+import signal
 import statistics
 import subprocess
+import threading
 import time
 import timeit
 from collections.abc import Callable
@@ -48,7 +52,7 @@ def by_cellpylib(cells: Cells, generations: int) -> Cells:
 def by_lifelib(cells: Cells, generations: int) -> Cells:
     """It has only the plane, so the cells that leave the array are dropped."""
     pattern = importlib.import_module("lifelib").load_rules("b3s23").lifetree(n_layers=1).pattern()
-    pattern[np.argwhere(cells)[:, ::-1].copy()] = 1
+    pattern[np.argwhere(cells)[:, ::-1].copy()] = np.ones(int(cells.sum()), np.uint64)
     places = pattern[generations].coords()
     places = places[((places >= 0) & (places < len(cells))).all(axis=1)]
     stepped = np.zeros_like(cells)
@@ -109,9 +113,31 @@ def time_small_calls() -> None:
         print(f"{name} on a small board: {microseconds:.1f} microseconds (under 20)")
 
 
+def time_interruptions() -> None:
+    board = teralife.Board.soup(8192, rule="Seeds")
+    calls: list[Callable[[], object]] = [
+        lambda: board.step(10**9),
+        lambda: board.census(settle=True),
+        lambda: teralife.Board.soup(2048, rule="Seeds", edges="grow", engine="hashlife").step(10**9),
+        lambda: teralife.Board.soup(2048, rule="Bosco", engine="gpu").step(10**9),
+        lambda: teralife.Board.from_array(np.broadcast_to(1, (50_000, 50_000))),
+        lambda: teralife.step(np.ones((100, 64, 64), bool), 10**9),
+        lambda: teralife.search(10**9),
+    ]
+    delays = []
+    for call in calls:
+        threading.Timer(0.5, os.kill, (os.getpid(), signal.SIGINT)).start()
+        start = time.perf_counter()
+        with contextlib.suppress(KeyboardInterrupt):
+            call()
+        delays.append(time.perf_counter() - start - 0.5)
+    print(f"The longest wait after Ctrl+C: {max(delays):.3f} s (at most 0.2)")
+
+
 def main() -> None:
     time_small_calls()
     batch = np.random.default_rng(1).integers(2, size=(10_000, 64, 64), dtype=np.uint8)
+    print(f"NumPy's copy of the batch: {statistics.median(seconds(batch.copy) for _ in range(9)):.4f} s")
     for generations in (1, 10, 100):
         compare(
             f"10,000 boards of 64x64, {generations} generations, NumPy (20x)",
@@ -138,6 +164,7 @@ def main() -> None:
             1000,
             turns=1,
         )
+    time_interruptions()
 
 
 if __name__ == "__main__":
