@@ -27,7 +27,7 @@ const PACKING: u64 = 8;
 /// The cell updates that repay starting threads, and those for which `auto` turns to a card.
 const WORTH_THREADS: u64 = 1 << 23;
 const WORTH_A_CARD: u64 = 1 << 28;
-/// A card is slower than a core on small boards unless it can step this many cells together.
+/// `auto` turns to a card only if that can step this many cells together.
 const FILLS_A_CARD: usize = 1 << 20;
 
 pub struct Batch<'a> {
@@ -48,7 +48,6 @@ impl Batch<'_> {
     /// Steps the boards whose states are in `from`, row by row and one after another, and puts the results in `to`.
     pub fn step(mut self, from: &[u8], to: &mut [u8]) -> Result<()> {
         let updates = (from.len() as u64).saturating_mul(self.generations);
-        let is_small = batch::capacity(&self.spec, false).is_some();
         let options = CpuOptions { threads: self.config.factory.threads, ..CpuOptions::default() };
         let pool = Threads::new(&options).pool_if(updates.saturating_add(PACKING * from.len() as u64) > WORTH_THREADS);
         let pool = pool.as_deref();
@@ -56,13 +55,14 @@ impl Batch<'_> {
         map_on(pool, boards, |(board, states)| self.check_states(board, states)).into_iter().collect::<Result<()>>()?;
         let life_like = |rule: &Rule| rule.moore_counts().filter(|_| rule.states() == 2);
         let counts: Option<Vec<_>> = map_on(pool, self.rules.iter(), life_like).into_iter().collect();
+        let counts = counts.filter(|_| batch::capacity(&self.spec, false).is_some());
+        let fills_card = if counts.is_some() { from.len() } else { self.cells() } >= FILLS_A_CARD;
         let factory = &mut self.config.factory;
-        let fills_card = if is_small { counts.is_some() && from.len() >= FILLS_A_CARD } else { true };
         if factory.kind == EngineKind::Auto && !(fills_card && updates >= WORTH_A_CARD) {
             factory.kind = EngineKind::Cpu;
         }
         factory.kind = factory.resolved();
-        match counts.filter(|_| is_small && factory.kind != EngineKind::Reference) {
+        match counts.filter(|_| factory.kind != EngineKind::Reference) {
             Some(counts) => self.step_together(&counts, pool, from, to),
             None => self.step_in_turn(pool, from, to),
         }
