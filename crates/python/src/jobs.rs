@@ -1,10 +1,11 @@
 //! The calls that need no board.
 
-use std::{collections::HashMap, io, path::PathBuf};
+use std::{collections::HashMap, path::PathBuf};
 
 use numpy::{PyReadonlyArrayDyn, PyReadwriteArrayDyn};
 use pyo3::prelude::*;
 use teralife::{BatchJob, Result, Rule, SearchJob, Setup, SurveyJob};
+use teralife_formats::safe_file;
 
 use crate::{
     calls::{Progress, Report, call, report},
@@ -84,11 +85,8 @@ pub fn survey(
     })
 }
 
-/// Writes a picture, so that a failure is the same exception as for a board.
+/// Writes a picture as a board is saved: a failure leaves the old file, and raises the same exception.
 #[pyfunction]
 pub fn write_file(py: Python, path: PathBuf, data: &[u8]) -> PyResult<()> {
-    call(py, None, |_| {
-        let named = |cause: io::Error| io::Error::new(cause.kind(), format!("cannot write {path:?}: {cause}"));
-        Ok(std::fs::write(&path, data).map_err(named)?)
-    })
+    call(py, None, |_| Ok(safe_file::write(&path, |stream| Ok(stream.write_all(data)?))?))
 }

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, cast
 
 from . import _arguments as checked
 from ._arguments import Path, Size
@@ -34,7 +34,7 @@ class Options:
         for name in ("rule", "edges", "symmetry", "adapter"):
             if (word := getattr(self, name)) is not None:
                 setattr(self, name, checked.text(name, word))
-        checked.text("engine", self.engine)
+        self.engine = cast(Engine, checked.text("engine", self.engine))
         self.crop = bool(self.crop)
         if self.rule_path != ():
             self.rule_path = checked.paths("rule_path", self.rule_path)

@@ -64,6 +64,7 @@ CASES = [
     ("board.picture(pixels=10**6)", ValueError, "pixels"),
     ("board.animate(10**6, every=1)", ValueError, "frames"),
     ("teralife.step([1, 0])", ValueError, "shape"),
+    (r"Board(8, engine='\udc80')", ValueError, "engine"),
     ("teralife.step(ZEROS, rule=['Life'])", ValueError, "2 boards and 1 rules"),
     ("teralife.step(ZEROS, rule=['Life', 'B9'])", ValueError, "B9"),
     ("teralife.step(ZEROS, rule=None)", TypeError, "rule"),
@@ -82,3 +83,18 @@ def test_a_wrong_call_names_its_cause_and_changes_nothing(code, built_in, cause)
         exec(code, globals(), {"board": board})  # noqa: S102 (the cases are statements)
     assert isinstance(raised.value, teralife.Error)
     assert (board.generation, board.population) == (0, 64)
+
+
+def test_a_picture_that_cannot_be_written_leaves_the_old_file(tmp_path):
+    resource = pytest.importorskip("resource", reason="only Unix can limit the size of a file")
+    path = tmp_path / "soup.png"
+    path.write_bytes(b"the old picture")
+    picture = Board.soup(64, seed=1).picture()
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (100, limits[1]))
+    try:
+        with pytest.raises(OSError, match="soup.png"):
+            picture.save(path)
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert path.read_bytes() == b"the old picture"
