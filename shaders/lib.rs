@@ -8,12 +8,15 @@ macro_rules! files {
 // These are whole shaders.
 pub const SERIAL: &str = files!("serial");
 pub const BATCH_SURVEY: &str = files!("common", "step/counting", "batch/rows", "batch/survey");
-pub const BATCH_STEP: &str = files!("common", "step/counting", "batch/rows", "batch/step");
 pub const DRAW_GRID: &str = files!("draw/grid");
 pub const EXPOSURE: &str = files!("draw/exposure");
 pub const REDUCE: &str = files!("common", "draw/reduce");
 pub const ACTIVITY: &str = files!("common", "draw/activity");
 pub const TRAILS: &str = files!("common", "draw/trails");
+
+/// Steps a batch of boards. It starts with the constants `PLANES` and `ROWS`.
+pub const BATCH_STEP: &str =
+    files!("common", "step/counting", "step/ageing", "step/rule_data", "batch/rows", "batch/step");
 
 /// A soup search's kernels, in the order of their dispatches. Each starts with its constants, and those that step end with the
 /// rule. All but the first run once after a round of passes.
@@ -39,6 +42,7 @@ pub const SHADE: &str = files!("cells/job", "cells/shade");
 pub const SCATTER: &str = files!("cells/scatter");
 pub const SEAMS: &str = files!("step/seams");
 pub const JOINS: &str = files!("step/joins");
+pub const GUTTERS: &str = files!("step/gutters");
 pub const LIST: &str = files!("step/tiles", "step/list");
 pub const RANGE_STRIPS: &str = files!("range/slab", "range/strips");
 pub const RANGE_UNPACK: &str = files!("range/slab", "range/unpack");
@@ -52,7 +56,7 @@ pub const STEP_LOADED: &str =
 pub const STEP_RESIDENT: &str = files!("step/halo", "step/resident");
 
 // A rule with no circuit is given as data. `LOOKUP_RULE` is followed by one of the two searches.
-pub const GENERAL_RULE: &str = files!("step/counting", "step/ageing", "step/general");
+pub const GENERAL_RULE: &str = files!("step/counting", "step/ageing", "step/rule_data", "step/general");
 pub const LOOKUP_RULE: &str = files!("step/lookup");
 pub const TREE_SEARCH: &str = files!("step/tree");
 pub const MASK_SEARCH: &str = files!("step/masks");

@@ -22,8 +22,12 @@ fn sum(words: vec3<u32>) -> array<Word, 2> {
     return array<Word, 2>(words.x ^ words.y ^ words.z, choose(words.x ^ words.y, words.z, words.x));
 }
 
+// The bits of a word in this column whose cells are on the board.
+fn on_board(column: u32) -> u32 {
+    return ~0u >> select(0u, 31u - (job.width - 1u) % 32u, column + 1u == stride());
+}
+
 // The next cells of a word in this column, from what `three` gives for its row and the rows beside it.
 fn next_word(counts: vec2<u32>, column: u32, above: vec3<u32>, own: vec3<u32>, below: vec3<u32>) -> u32 {
-    let mask = ~0u >> select(0u, 31u - (job.width - 1u) % 32u, column + 1u == stride());
-    return by_counts(counts, own.y, sum(above), sum(below), array<Word, 2>(own.x ^ own.z, own.x & own.z)) & mask;
+    return by_counts(counts, own.y, sum(above), sum(below), array<Word, 2>(own.x ^ own.z, own.x & own.z)) & on_board(column);
 }

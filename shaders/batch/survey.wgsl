@@ -1,5 +1,5 @@
-// Judges one small soup under each of many Life-like rules: the twin of crates/cpu/src/batch.rs. Each invocation
-// steps one board. Boards are interleaved word by word, so that neighbouring invocations load together.
+// Judges one small soup under each of many Life-like rules: the twin of crates/cpu/src/batch/trials.rs. Each
+// invocation steps one board. Boards are interleaved word by word, so that neighbouring invocations load together.
 
 struct Batch {
     width: u32,

@@ -1,18 +1,20 @@
 //! Many boards at once on the GPU.
 
 use teralife_core::{
-    Bitmap, Result,
+    Bitmap, Result, Rule,
     batch::{Boards, LONGEST_PERIOD, Trials, Verdict},
 };
 
-use crate::device::{Gpu, Work};
+use crate::{
+    device::Gpu,
+    engine::{uniforms::RuleData, unroll::unroll, wgsl::constants},
+};
 
 /// The most words that an invocation steps in one dispatch. Mesa's software driver ends loops after 65,535 turns.
 const WORDS_A_DISPATCH: u32 = 1 << 13;
 /// The words that a submission steps in all its generations, on a card and on a software adapter, and its most generations.
 const WORDS_A_SUBMISSION: [u64; 2] = [1 << 26, 1 << 21];
 const MOST_DISPATCHES: u64 = 256;
-/// `ROWS` in `shaders/batch/step.wgsl`.
 const ROWS_AN_INVOCATION: u32 = 8;
 
 /// One rule and its results, laid out as `Trial` is in `shaders/batch/survey.wgsl`.
@@ -70,38 +72,43 @@ pub fn judge(batch: &Trials, gpu: &Gpu) -> Result<Vec<Verdict>> {
     Ok(boards.iter().map(verdict).collect())
 }
 
-/// Steps the boards in each of the bitmaps. After an error they are as they were.
-pub fn step(boards: &Boards, bitmaps: &mut [Bitmap], gpu: &Gpu) -> Result<()> {
-    let pipeline = &gpu.lasting_pipeline("batch", teralife_shaders::BATCH_STEP);
+fn step_wgsl(planes: u32) -> Result<String> {
+    let counts = [("PLANES", planes), ("ROWS", ROWS_AN_INVOCATION)];
+    Ok(constants(&counts) + &unroll(teralife_shaders::BATCH_STEP, &counts)?)
+}
+
+/// Steps the boards in `cells`.
+pub fn step(boards: &Boards, cells: &mut Bitmap, gpu: &Gpu) -> Result<()> {
+    let pipeline = &gpu.lasting_pipeline("batch", &step_wgsl(cells.planes())?);
     let [width, height] = [boards.size.width(), boards.size.height()];
-    let count = bitmaps.iter().map(|bitmap| bitmap.height() / height).sum::<u32>();
-    let words = bitmaps.iter().map(Bitmap::words).collect::<Vec<_>>().concat();
-    let rules: Vec<[u32; 2]> = boards.rules.iter().map(|rule| [rule.birth.into(), rule.survival.into()]).collect();
+    let count = cells.height() / height;
     let job = gpu.uniform(&[width, height, 2 * width.div_ceil(64), boards.wraps.into(), count]);
-    let rules = gpu.storage_of("batch rules", &rules);
-    let cells = [gpu.storage_of("batch cells", &words), gpu.storage("batch cells", size_of_val(&*words) as u64)];
+    let rules_of = |phase: usize| {
+        let data = |rule: &&Rule| rule.phases()[phase].table().map(RuleData::new);
+        gpu.storage_of("batch rules", &boards.rules.iter().filter_map(data).collect::<Vec<_>>())
+    };
+    let even_rules = rules_of(0);
+    let odd_rules = if boards.rules.iter().any(|rule| rule.alternates()) { rules_of(1) } else { even_rules.clone() };
+    let rules = [even_rules, odd_rules];
+    let words = cells.words();
+    let buffers = [gpu.storage_of("batch cells", words), gpu.storage("batch cells", size_of_val(words) as u64)];
     let invocations = u64::from(count) * u64::from(width.div_ceil(32) * height.div_ceil(ROWS_AN_INVOCATION));
-    let passes =
-        [0, 1].map(|from| gpu.dispatch(pipeline, &[&job, &rules, &cells[from], &cells[1 - from]], invocations));
+    let passes = [0, 1]
+        .map(|from| gpu.dispatch(pipeline, &[&job, &rules[from], &buffers[from], &buffers[1 - from]], invocations));
     let at_once = (WORDS_A_SUBMISSION[usize::from(gpu.is_software())] / words.len() as u64).clamp(1, MOST_DISPATCHES);
     for first in (0..boards.generations).step_by(at_once as usize) {
-        (boards.report)(first as f64 / boards.generations as f64)?;
+        let generations = at_once.min(boards.generations - first);
         gpu.wait()?;
-        gpu.run((first..boards.generations).take(at_once as usize).map(|generation| &passes[generation as usize % 2]));
+        (boards.report)(generations)?;
+        gpu.run((first..first + generations).map(|generation| &passes[generation as usize % 2]));
     }
-    let read = vec![cells[boards.generations as usize % 2].slice(..)];
-    let finished = gpu.finish(gpu.start(&Work { read, ..Work::default() })?)?;
-    let mut bytes = finished.bytes();
-    for own in bitmaps.iter_mut().map(|bitmap| bytemuck::cast_slice_mut::<_, u8>(bitmap.words_mut())) {
-        let (first, rest) = bytes.split_at(own.len());
-        own.copy_from_slice(first);
-        bytes = rest;
-    }
-    Ok(())
+    gpu.read(&buffers[boards.generations as usize % 2], cells.words_mut())
 }
 
 #[test]
 fn the_batch_shaders_translate_to_hlsl_and_msl() {
     crate::device::testing::translates(teralife_shaders::BATCH_SURVEY);
-    crate::device::testing::translates(teralife_shaders::BATCH_STEP);
+    for planes in [1, 3] {
+        crate::device::testing::translates(&step_wgsl(planes).unwrap());
+    }
 }

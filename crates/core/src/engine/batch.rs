@@ -1,11 +1,11 @@
-//! Steps many small boards at once, each under its own Life-like rule, with the rule as data.
+//! Steps many small boards at once, each under its own rule, with the rule as data.
 //!
 //! An ordinary engine would spend far longer compiling each rule, or leave most of each vector empty.
 
 use std::fmt;
 
 use super::Spec;
-use crate::{Bitmap, Progress, Result, Size, Topology, rule::Counts};
+use crate::{Bitmap, Progress, Result, Rule, Size, Topology, rule::Counts};
 
 /// The most generations that are stepped past the judged generation in search of a period.
 pub const LONGEST_PERIOD: u32 = 60;
@@ -54,18 +54,18 @@ impl Verdict {
     }
 }
 
-/// Boards that are just stepped. Their cells come in tall bitmaps, each of some whole boards one above another.
+/// Boards that are just stepped. Their cells come in one tall bitmap, a board above another.
 pub struct Boards<'a> {
     pub size: Size,
     pub wraps: bool,
-    /// A rule for each board, or one for all.
-    pub rules: &'a [Counts],
+    /// A rule for each board, or one for all. Each [phase](Rule::phases) of a rule has a [table](Rule::table).
+    pub rules: &'a [&'a Rule],
     pub generations: u64,
-    /// Is told the share of the work that is done, and can stop it with an error.
-    pub report: &'a (dyn Fn(f64) -> Result<()> + Sync),
+    /// Is told how many more generations are done, and can stop the work with an error.
+    pub report: &'a dyn Fn(u64) -> Result<()>,
 }
 
-/// One soup that is judged under each of the rules.
+/// One soup that is judged under each of the Life-like rules.
 pub struct Trials<'a> {
     pub soup: &'a Bitmap,
     pub topology: Topology,

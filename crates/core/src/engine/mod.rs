@@ -4,6 +4,7 @@
 
 pub mod batch;
 pub mod dense;
+pub mod mosaic;
 mod spec;
 
 use std::{any::Any, fmt, time::Duration};

@@ -32,11 +32,11 @@ pub use symmetry::Symmetry;
 pub use table::{Counts, Neighbourhood};
 
 /// A cellular automaton's rule, parsed from any of the usual notations and printed in Golly's.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Rule(Family);
 
 /// The kind of a rule, with its data. Outside this folder, only code that chooses a kernel tells families apart.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Family {
     Table(TableRule),
     /// A Wolfram rule's table and its number.

@@ -134,6 +134,17 @@ impl Simd {
         }
     }
 
+    /// A byte of 0 or 1 for each bit of the word. It is quick within [`Self::vectorised`].
+    #[inline(always)]
+    pub(crate) fn spread(self, word: u64) -> [u8; 64] {
+        match self.0 {
+            Set::Baseline => bytemuck::cast(word.to_le_bytes().map(teralife_core::bits::spread_to_bytes)),
+            // SAFETY: `available` detected AVX2, which AVX-512 includes.
+            #[cfg(target_arch = "x86_64")]
+            _ => bytemuck::cast(unsafe { [x86::spread(word as u32), x86::spread((word >> 32) as u32)] }),
+        }
+    }
+
     /// Runs `work` with AVX2 enabled if this set includes it, so that the compiler can vectorise the loops of `work`.
     #[inline(always)]
     pub(crate) fn vectorised(self, work: impl FnOnce()) {
@@ -146,11 +157,11 @@ impl Simd {
     }
 
     /// Like [`Self::vectorised`], and lets the compiler fuse logic into AVX-512's functions of three inputs.
-    #[cfg(target_arch = "x86_64")]
     #[inline(always)]
     pub(crate) fn with_three_input_logic(self, work: impl FnOnce()) {
         match self.0 {
             // SAFETY: `available` detected the features that `within_avx512` enables.
+            #[cfg(target_arch = "x86_64")]
             Set::Avx512Vbmi2 => unsafe { x86::within_avx512(work) },
             _ => self.vectorised(work),
         }
@@ -227,6 +238,16 @@ mod x86 {
     #[target_feature(enable = "avx2")]
     pub fn signs([low, high]: [__m256i; 2]) -> u64 {
         u64::from(_mm256_movemask_epi8(low) as u32) | u64::from(_mm256_movemask_epi8(high) as u32) << 32
+    }
+
+    #[inline]
+    #[target_feature(enable = "avx2")]
+    pub fn spread(bits: u32) -> __m256i {
+        const EIGHT: i64 = 0x0101_0101_0101_0101;
+        let copies =
+            _mm256_shuffle_epi8(_mm256_set1_epi32(bits as i32), _mm256_set_epi64x(3 * EIGHT, 2 * EIGHT, EIGHT, 0));
+        let own_bits = _mm256_and_si256(copies, _mm256_set1_epi64x(0x8040_2010_0804_0201u64 as i64));
+        _mm256_min_epu8(own_bits, _mm256_set1_epi8(1))
     }
 
     #[target_feature(enable = "avx2")]

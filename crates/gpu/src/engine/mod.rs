@@ -6,6 +6,7 @@ mod bands;
 mod cells;
 mod config;
 mod ghosts;
+mod gutters;
 mod kernels;
 mod passes;
 mod quiet;
@@ -17,7 +18,7 @@ mod step;
 #[cfg(test)]
 mod tests;
 mod tiles;
-mod uniforms;
+pub(crate) mod uniforms;
 pub(crate) mod unroll;
 pub mod wgsl;
 
@@ -28,6 +29,7 @@ use teralife_core::{
     Area, Bitmap, Blend, Blocks, Bounds, Cell, Cells, EngineInfo, EngineKind, Error, Progress, Result, Soup, Spec,
     Stats, Topology, Transform,
     dense::{DenseEngine, Grid},
+    mosaic::Mosaic,
     rule::{Family, tree::Lookup},
 };
 use tiles::Tiling;
@@ -56,6 +58,8 @@ pub struct GpuOptions {
     pub tiles_in_band: Option<u32>,
     /// Gives every slice as many passes as the fastest card would, so that a count of lanes does not depend on timing.
     pub longest_slices: bool,
+    /// The small boards that the grid holds, if it is a mosaic. See [`Self::for_mosaic`].
+    pub mosaic: Option<Mosaic>,
 }
 
 impl GpuOptions {
@@ -70,7 +74,13 @@ impl GpuOptions {
             may_be_resident,
             tiles_in_band: None,
             longest_slices: false,
+            mosaic: None,
         }
+    }
+
+    /// A mosaic's gutters last for one generation, and filling them would wake every tile.
+    pub fn for_mosaic(config: KernelConfig, mosaic: Mosaic, planes: u32) -> Self {
+        Self { skip_quiet: false, may_be_resident: false, mosaic: Some(mosaic), ..Self::new(config.single(planes)) }
     }
 
     /// The kernel configuration and the tiling for a board.
@@ -112,6 +122,7 @@ pub struct GpuGrid {
     kernels: kernels::StepPipelines,
     /// The stepper of a range rule with no circuit, which is used in place of the step kernels in `kernels`.
     range: Option<range::RangeStepper>,
+    gutters: Option<gutters::Gutters>,
     /// Whether quiet tiles are skipped. `range` has no tiles, and skips strips of rows by itself.
     skips: bool,
     /// A word of flags for each tile, as `shaders/step/tiles.wgsl` defines them.
@@ -163,6 +174,7 @@ impl GpuGrid {
             current: 0,
             kernels: kernels::StepPipelines::new(gpu, step, compiling),
             range,
+            gutters: options.mosaic.map(|mosaic| gutters::Gutters::new(gpu, &mosaic, &plan)),
             skips,
             flags: gpu.storage_of("tile flags", &vec![empty; tiling.count() as usize]),
             stale_ghosts: false,

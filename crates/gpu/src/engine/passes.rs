@@ -66,7 +66,7 @@ impl GpuGrid {
 
     /// The dispatches of one pass over the slice's rows, reading buffer `from` of each band.
     fn pass(&self, kernel: &StepPipeline, slice: &Slice, from: usize, is_listed: bool) -> Vec<Dispatch> {
-        let mut dispatches = Vec::new();
+        let mut dispatches = Vec::from_iter(self.fill_gutters(slice, from));
         // Stepping rewrites the flags, so every band's list comes first.
         if is_listed && slice.rows.start == 0 {
             dispatches.extend(self.bands.iter().map(|band| self.list(band, kernel, slice.length, from)));

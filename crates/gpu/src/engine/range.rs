@@ -148,7 +148,8 @@ impl RangeStepper {
     pub fn pass(&self, engine: &GpuGrid, slice: &Slice, from: usize) -> Vec<Dispatch> {
         let rows = slice.rows.start * engine.tiling.height..slice.rows.end * engine.tiling.height;
         let stepped = Area::spanning(engine.spec.area().columns(), rows);
-        let mut dispatches = Vec::from_iter((slice.rows.start == 0).then(|| self.choose_strips(engine, from)));
+        let mut dispatches = Vec::from_iter(engine.fill_gutters(slice, from));
+        dispatches.extend((slice.rows.start == 0).then(|| self.choose_strips(engine, from)));
         for (band, part) in engine.in_bands(stepped) {
             for slab in part.strips_of(self.slab.rows) {
                 dispatches.extend(self.step_slab(engine, band, slab, from));

@@ -100,6 +100,7 @@ fn rust_and_wgsl_lay_their_structs_out_alike() {
         (&Utility::List.wgsl(1), "Listing", uniforms::Listing::OFFSETS),
         (&Utility::Joins.wgsl(1), "Joins", uniforms::Joins::OFFSETS),
         (&Utility::Joins.wgsl(1), "Crossing", uniforms::Crossing::OFFSETS),
+        (&Utility::Gutters.wgsl(1), "Gutters", uniforms::Gutters::OFFSETS),
         (&Utility::RangeFinish.wgsl(1), "Slab", uniforms::Slab::OFFSETS),
         (&Utility::Soup.wgsl(1), "Args", uniforms::SoupArgs::OFFSETS),
         (&Utility::Write.wgsl(1), "Args", uniforms::WriteArgs::OFFSETS),

@@ -26,6 +26,7 @@ uniforms! {
     RuleData { table: [u32; 16], counts: [u32; 2], counting: u32, states: u32 }
     Crossing { across: [i32; 2], down: [i32; 2], offset: [i32; 2], is_joined: u32, padding: u32 }
     Joins { own: Band, source: Band, crossings: [Crossing; 4] }
+    Gutters { band: Band, board: [u32; 2], slot: [u32; 2], gutter: u32 }
     Slab {
         band: Band, top: u32, rows: u32, reach: u32, margin: u32, pitch: u32, layers: u32, tile_rows: u32, choice: u32,
         side: u32

@@ -23,6 +23,7 @@ pub enum Utility {
     Scatter,
     Seams,
     Joins,
+    Gutters,
     List,
     RangeStrips,
     RangeUnpack,
@@ -30,7 +31,7 @@ pub enum Utility {
 }
 
 impl Utility {
-    pub const ALL: [Self; 13] = [
+    pub const ALL: [Self; 14] = [
         Self::Soup,
         Self::Write,
         Self::Copy,
@@ -40,6 +41,7 @@ impl Utility {
         Self::Scatter,
         Self::Seams,
         Self::Joins,
+        Self::Gutters,
         Self::List,
         Self::RangeStrips,
         Self::RangeUnpack,
@@ -58,6 +60,7 @@ impl Utility {
                 Self::Scatter => shaders::SCATTER,
                 Self::Seams => shaders::SEAMS,
                 Self::Joins => shaders::JOINS,
+                Self::Gutters => shaders::GUTTERS,
                 Self::List => shaders::LIST,
                 Self::RangeStrips => shaders::RANGE_STRIPS,
                 Self::RangeUnpack => shaders::RANGE_UNPACK,

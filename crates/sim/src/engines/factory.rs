@@ -2,7 +2,9 @@
 
 use std::{sync::Arc, time::Duration};
 
-use teralife_core::{Engine, EngineKind, Error as CoreError, Spec, dense::DenseEngine};
+use teralife_core::{
+    Engine, EngineKind, Error as CoreError, Rule, Size, Spec, Topology, dense::DenseEngine, mosaic::Mosaic,
+};
 use teralife_cpu::{Cpu, CpuOptions, PlaneOptions, Skipping, Stepper, host::HostGrid, reference::Reference};
 use teralife_gpu::{
     AdapterError,
@@ -134,6 +136,15 @@ impl EngineFactory {
                 config => return Ok((gpu, config?)),
             }
         }
+    }
+
+    /// Builds an engine on the GPU whose empty board is the `mosaic`.
+    pub(crate) fn mosaic_on_gpu(&self, mosaic: Mosaic, rule: Rule) -> Result<Box<dyn Engine>> {
+        let (gpu, config) = self.trusted_device()?;
+        let [width, height] = mosaic.sides().map(u64::from);
+        let spec = Spec::new(Size::new(width, height)?, Topology::PLANE, rule);
+        let options = GpuOptions::for_mosaic(config, mosaic, rule.planes());
+        Ok(Box::new(DenseEngine::new(spec, |spec| GpuGrid::new(&gpu, spec, options))?))
     }
 
     fn on_gpu(&self, spec: Spec) -> Result<Box<dyn Engine>> {

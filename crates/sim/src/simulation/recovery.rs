@@ -33,10 +33,12 @@ impl fmt::Display for DeviceFailure {
     }
 }
 
-fn report(config: &Config, failure: DeviceFailure) {
-    tracing::warn!("{failure}");
-    if let Some(report) = &config.report_failure {
-        report(&failure);
+impl DeviceFailure {
+    pub(crate) fn report(self, config: &Config) {
+        tracing::warn!("{self}");
+        if let Some(report) = &config.report_failure {
+            report(&self);
+        }
     }
 }
 
@@ -56,14 +58,8 @@ pub fn replacement(
             config.factory.build(initial.spec)?
         }
     };
-    report(
-        config,
-        DeviceFailure {
-            cause,
-            rebuilt_from: Some(initial.generation),
-            falls_back_to_cpu: on_device(&*engine).is_none(),
-        },
-    );
+    DeviceFailure { cause, rebuilt_from: Some(initial.generation), falls_back_to_cpu: on_device(&*engine).is_none() }
+        .report(config);
     Ok(engine)
 }
 
@@ -88,7 +84,7 @@ impl Simulation {
 
     fn recover(&mut self, cause: String) -> Result<()> {
         if self.engine.info().kind != EngineKind::Gpu {
-            report(&self.config, DeviceFailure { cause, rebuilt_from: None, falls_back_to_cpu: false });
+            DeviceFailure { cause, rebuilt_from: None, falls_back_to_cpu: false }.report(&self.config);
             return Ok(());
         }
         // The new board needs the old board's memory.

@@ -8,7 +8,7 @@ use std::fmt;
 
 use super::table::TableRule;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Marks {
     History,
     Super,
@@ -41,7 +41,7 @@ impl Marks {
     }
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct MarkedRule {
     pub plain: TableRule,
     pub marks: Marks,

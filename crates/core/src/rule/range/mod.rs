@@ -7,6 +7,7 @@ mod sums;
 
 use std::{
     collections::HashMap,
+    hash::{Hash, Hasher},
     ops::RangeInclusive,
     sync::{LazyLock, OnceLock},
 };
@@ -40,6 +41,12 @@ impl PartialEq for RangeRule {
 }
 
 impl Eq for RangeRule {}
+
+impl Hash for RangeRule {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        std::ptr::hash(self, hasher);
+    }
+}
 
 impl RangeRule {
     /// The one lasting copy of this rule. Keeping such copies lets `Rule` be `Copy`.

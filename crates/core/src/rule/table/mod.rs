@@ -14,7 +14,7 @@ pub(super) use parse::scan;
 
 use crate::Isometry;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct TableRule {
     pub table: Table,
     pub neighbourhood: Neighbourhood,
@@ -24,7 +24,7 @@ pub struct TableRule {
 }
 
 /// The cells that count as neighbours.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Neighbourhood {
     Moore,
     /// Moore without north-east and south-west: hexagons on a sheared grid.

@@ -13,7 +13,10 @@ mod to_tree;
 mod transitions;
 mod von_neumann;
 
-use std::sync::OnceLock;
+use std::{
+    hash::{Hash, Hasher},
+    sync::OnceLock,
+};
 
 use counting::Counting;
 pub use file::name_in;
@@ -83,6 +86,12 @@ impl PartialEq for TreeRule {
 }
 
 impl Eq for TreeRule {}
+
+impl Hash for TreeRule {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        std::ptr::hash(self, hasher);
+    }
+}
 
 impl TreeRule {
     fn new(name: &str, lookup: Lookup) -> Self {
