@@ -7,8 +7,7 @@ use crate::{Edges, Error, Result, Rule, Setup, Size};
 
 /// Steps many boards of one size by the same number of generations, under one rule or a rule each.
 ///
-/// Boards of up to 512x512 under Life-like rules, with dead or wrapped edges, are stepped together, on a card if there is one
-/// and the batch is large. Any others are stepped one by one, small ones on every core.
+/// A card steps the boards together, if there is one and the work repays the copying. Otherwise the cores share them out.
 ///
 /// ```
 /// use teralife::{BatchJob, Setup, Size};
@@ -38,7 +37,7 @@ impl BatchJob {
     ///
     /// # Errors
     /// If the two are not the same whole number of boards, there is neither one rule nor one for each board, a board has a
-    /// state that its rule lacks, or the edges grow.
+    /// state that its rule lacks, or the edges grow. Some boards may have been written by then.
     pub fn run(self, from: &[u8], to: &mut [u8]) -> Result<()> {
         let Self { setup, size, rules, generations } = self;
         let boards = from.len() as u64 / size.cells();

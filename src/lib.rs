@@ -24,7 +24,7 @@
 struct Readme;
 
 pub use batch::BatchJob;
-pub use board::{Board, Clipping, Image, LiveCell, View};
+pub use board::{Board, Clipping, Image, LiveCell, View, save_bytes};
 pub use census::{Census, CensusJob, Object};
 pub use error::{Error, Result};
 pub use identification::Identification;

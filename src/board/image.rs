@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use teralife_formats::safe_file;
 use teralife_gpu::render::{Camera, Colouring, Point, Style};
 use teralife_sim::{Animation, ImageRenderer, Sketch, save_png, whole_view, write_png};
 
@@ -68,6 +69,11 @@ impl Image {
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
         Ok(save_png(&self.0, path.as_ref())?)
     }
+}
+
+/// Writes a file, such as an [animation](Board::animate), as a board is saved: a failure leaves the old file as it was.
+pub fn save_bytes(path: impl AsRef<Path>, bytes: &[u8]) -> Result<()> {
+    Ok(safe_file::write(path.as_ref(), |stream| Ok(stream.write_all(bytes)?))?)
 }
 
 impl Board {

@@ -24,7 +24,7 @@ use crate::{
 pub use self::{
     cells::LiveCell,
     clipping::Clipping,
-    image::{Image, View},
+    image::{Image, View, save_bytes},
 };
 
 /// `Auto` keeps a bounded board of up to so many cells on the CPU, where a step is done before a card could answer.

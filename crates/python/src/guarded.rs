@@ -14,7 +14,7 @@ use crate::calls::{Progress, call, exception};
 /// A board counts as small only if its last change took less than this, since some rules are very slow.
 const QUICK_CHANGE: Duration = Duration::from_millis(2);
 /// A generation is never put at fewer cells than this, since a range rule also steps a wide margin.
-const LEAST_CELLS: u64 = 1 << 14;
+pub const LEAST_CELLS: u64 = 1 << 14;
 
 pub struct GuardedBoard {
     /// The board is missing only while this is dropped.

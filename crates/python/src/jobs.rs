@@ -2,13 +2,12 @@
 
 use std::{collections::HashMap, path::PathBuf};
 
-use numpy::{PyReadonlyArrayDyn, PyReadwriteArrayDyn};
+use numpy::{PyArrayDyn, PyArrayMethods};
 use pyo3::prelude::*;
 use teralife::{BatchJob, Result, Rule, SearchJob, Setup, SurveyJob};
-use teralife_formats::safe_file;
 
 use crate::{
-    calls::{Progress, Report, call, report},
+    calls::{Progress, Report, call, exception, report},
     options::{Options, Sides, size},
 };
 
@@ -34,10 +33,13 @@ pub fn step(
     sides: Sides,
     rules: Vec<String>,
     generations: u64,
-    before: PyReadonlyArrayDyn<u8>,
-    mut after: PyReadwriteArrayDyn<u8>,
+    before: &Bound<PyArrayDyn<u8>>,
+    after: &Bound<PyArrayDyn<u8>>,
 ) -> PyResult<()> {
     let py = before.py();
+    let in_use = |_| exception(py, "InvalidValueError", "another call is at work on batch or out");
+    let before = before.try_readonly().map_err(in_use)?;
+    let mut after = after.try_readwrite().map_err(in_use)?;
     let (before, after) = (before.as_slice()?, after.as_slice_mut()?);
     call(py, progress, |progress| {
         let rules = rules_of(&rules, &options.rule_path, progress)?;
@@ -88,5 +90,5 @@ pub fn survey(
 /// Writes a picture as a board is saved: a failure leaves the old file, and raises the same exception.
 #[pyfunction]
 pub fn write_file(py: Python, path: PathBuf, data: &[u8]) -> PyResult<()> {
-    call(py, None, |_| Ok(safe_file::write(&path, |stream| Ok(stream.write_all(data)?))?))
+    call(py, None, |_| teralife::save_bytes(path, data))
 }

@@ -19,6 +19,8 @@ mod native {
     #[pymodule_export]
     const IDENTIFY_LIMIT: u64 = teralife::IDENTIFY_LIMIT;
     #[pymodule_export]
+    const LEAST_CELLS: u64 = crate::guarded::LEAST_CELLS;
+    #[pymodule_export]
     const SETTLE_LIMIT: u64 = teralife::SETTLE_LIMIT;
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");

@@ -95,6 +95,16 @@ def new_states(shape: tuple[int, ...]) -> NDArray[np.uint8]:
         raise OutOfMemoryError(f"there is no memory for an array of shape {shape}") from None
 
 
+def output(name: str, array: NDArray[np.uint8], shape: tuple[int, ...]) -> None:
+    if not isinstance(array, np.ndarray) or array.dtype != np.uint8:
+        found = array.dtype if isinstance(array, np.ndarray) else type(array).__name__
+        raise InvalidTypeError(f"{name} has to be an array of uint8, and not {found}")
+    if array.shape != shape:
+        raise InvalidValueError(f"{name} has to have the shape {shape}, and has {array.shape}")
+    if not (array.flags.c_contiguous and array.flags.writeable):
+        raise InvalidValueError(f"{name} has to be writeable and in C order")
+
+
 def _convert(name: str, given: NDArray[Any], converted: NDArray[np.uint8]) -> None:
     """Goes a part at a time, since NumPy does not look for Ctrl+C as it works."""
     if given.size > _CELLS_AT_ONCE:

@@ -44,7 +44,7 @@ class Board:
     Coordinates are Golly's: y points down, and the top-left cell of a bounded board is (-(width // 2), -(height // 2)).
     `board[y, x]` reads and writes a cell, and `board[top:bottom, left:right]` a rectangle, in those coordinates.
 
-    Every way to make a board takes these:
+    Every way to make a board takes these, but that `hashsoup` has no `edges`:
 
     - `rule`: in any of Golly's notations, or by name. `rule_path` has folders in which to look for `.rule` files.
     - `edges`: "wrap", "dead", "klein", "cross", "sphere", or "grow" for the infinite plane. A run on the plane stops
@@ -197,6 +197,10 @@ class Board:
         chosen = _chosen(options, rule=rule, symmetry=symmetry, engine=engine)
         return cls._made(_native.Board.hashsoup, chosen, checked.text("id", id))
 
+    def _is_quick(self, generations: int) -> bool:
+        cost = self._held.cost(generations)
+        return cost is not None and cost <= QUICK
+
     def _call(
         self,
         generations: int,
@@ -206,8 +210,7 @@ class Board:
         **named: Arguments.kwargs,
     ) -> Result:
         """Makes a native call that costs about as much as stepping so many `generations`."""
-        cost = self._held.cost(generations)
-        if cost is not None and cost <= QUICK and not progress:
+        if not progress and self._is_quick(generations):
             return call(None, *arguments, **named)
         return waited(progress, call, *arguments, **named)
 
@@ -384,10 +387,14 @@ class Board:
             raise InvalidValueError(f'flip has to be "x", "y" or None, and not {flip!r}')
         quarters = checked.integer("the number of quarter turns", turns, -4, 4) % 4
         if isinstance(pattern, Board):
+            is_small = pattern._is_quick(1)
             clipping = pattern._call(1, False, pattern._held.clipping)
         else:
-            clipping = waited(False, _native.Clipping.from_array, checked.rows("pattern", pattern))
-        waited(False, self._held.paste, clipping, corner, (flip == "x", flip == "y", quarters), bool(replace))
+            states = checked.rows("pattern", pattern)
+            is_small = states.size <= QUICK
+            clipping = self._call(0 if is_small else _LONG, False, _native.Clipping.from_array, states)
+        orientation = flip == "x", flip == "y", quarters
+        self._call(1 if is_small else _LONG, False, self._held.paste, clipping, corner, orientation, bool(replace))
 
     def copy(self) -> "Board":
         """Another board with the same cells, rule, edges and generation."""

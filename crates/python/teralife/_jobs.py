@@ -13,9 +13,6 @@ from ._results import Haul, SurveyRow, reported
 from ._waiting import QUICK, Progress, waited
 from .errors import InvalidValueError
 
-# A board costs at least as much as one of this many cells, since a range rule also steps a wide margin.
-_LEAST_CELLS = 1 << 14
-
 
 def step(
     batch: ArrayLike,
@@ -23,6 +20,7 @@ def step(
     rule: str | Iterable[str] = "B3/S23",
     edges: Edges = "wrap",
     *,
+    out: NDArray[np.uint8] | None = None,
     engine: Engine = "auto",
     threads: int | None = None,
     adapter: str | None = None,
@@ -33,6 +31,9 @@ def step(
 
     There is one `rule` for all the boards, or one for each. A single board, [row, column], is taken too, and so are
     more axes before those two.
+
+    With `out`, a uint8 array of that shape in C order, the result goes there. That spares a loop the cost of new memory.
+    After an exception, some boards of `out` may have been written, unless it is `batch` itself.
     """
     before = checked.states("batch", batch)
     if before.ndim < 2 or 0 in before.shape[-2:]:
@@ -43,14 +44,19 @@ def step(
     boards = before[..., 0, 0].size
     if not isinstance(rule, str) and len(rules) != boards:
         raise InvalidValueError(f"there are {boards} boards and {len(rules)} rules; give one string, or one for each")
-    after = checked.new_states(before.shape)
+    if out is not None:
+        checked.output("out", out, before.shape)
+    after = checked.new_states(before.shape) if out is None or np.may_share_memory(before, out) else out
     arguments = (options, (before.shape[-1], before.shape[-2]), rules, generations, before, after)
-    is_quick = (generations + 1) * max(before.size, boards * _LEAST_CELLS) <= QUICK
+    is_quick = (generations + 1) * max(before.size, boards * _native.LEAST_CELLS) <= QUICK
     if is_quick and engine in ("auto", "cpu") and not (progress or adapter):
         _native.step(None, *arguments)
     else:
         waited(progress, _native.step, *arguments)
-    return after
+    if out is None or out is after:
+        return after
+    out[...] = after
+    return out
 
 
 def search(

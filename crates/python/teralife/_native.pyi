@@ -8,6 +8,7 @@ from ._options import Options
 
 __all__ = [
     "IDENTIFY_LIMIT",
+    "LEAST_CELLS",
     "SETTLE_LIMIT",
     "VERSION",
     "Board",
@@ -24,6 +25,7 @@ _Report: TypeAlias = tuple[str, str]
 _Outcome: TypeAlias = Literal["dies", "freezes", "oscillates", "stays active"]
 
 IDENTIFY_LIMIT: int
+LEAST_CELLS: int
 SETTLE_LIMIT: int
 VERSION: str
 

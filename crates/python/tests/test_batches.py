@@ -1,3 +1,5 @@
+import itertools
+
 import numpy as np
 import pytest
 import teralife
@@ -31,29 +33,80 @@ def test_a_batch_of_several_parts_keeps_each_board_with_its_rule(engine):
         assert np.array_equal(result[board], stepped(batch[board % 64], 3, rules[board % 63])), board
 
 
+def stepped_alone(cells, generations, rule, edges):
+    board = Board.from_array(cells, rule, edges, "reference")
+    board.step(generations)
+    return board.to_array()
+
+
+@pytest.mark.parametrize("engine", ["cpu", "gpu"])
 @pytest.mark.parametrize(
-    ("rule", "edges", "states"),
+    ("rule", "edges", "states", "shape"),
     [
-        ("tlife", "wrap", 2),
-        ("Star Wars", "dead", 4),
-        ("WireWorld", "wrap", 4),
-        ("R2,C2,S6-9,B7-8", "wrap", 2),
-        ("Life", "klein", 2),
-        ("B3/S23|B36/S125", "wrap", 2),
+        ("tlife", "wrap", 2, (40, 50)),
+        ("B2/S34H", "dead", 2, (3, 130)),
+        ("Star Wars", "dead", 4, (40, 50)),
+        ("12-a/2-k3/40", "wrap", 40, (9, 33)),
+        ("B3/S23|B36/S125", "wrap", 2, (40, 50)),
+        ("B3/S23|B2-a/S12", "klein", 2, (12, 9)),
+        ("Life", "klein", 2, (40, 51)),
+        ("B0127/S58", "cross", 2, (17, 130)),
+        ("B2/S34H", "sphere", 2, (21, 21)),
+        ("WireWorld", "wrap", 4, (40, 50)),
+        ("WireWorld", "wrap", 4, (2, 1100)),
+        ("LifeHistory", "dead", 6, (15, 31)),
+        ("Langtons-Ant", "wrap", 10, (1, 7)),
+        ("R2,C2,S6-9,B7-8", "wrap", 2, (40, 50)),
+        ("R3,C3,S5-17,B9-14", "dead", 3, (23, 19)),
+        ("R5,C0,S30-70,B40-62", "wrap", 2, (4, 9)),
+        ("R13,C0,S150-290,B250-280,NC", "wrap", 2, (13, 17)),
+        ("B456/S3456L", "wrap", 2, (13, 17)),
     ],
 )
-def test_any_rule_and_edges_give_what_a_board_gives(rule, edges, states):
-    batch = random_cells(301, 40, 50, states=states)
-    result = teralife.step(batch, 7, rule, edges)
-    for index in (0, 1, 150, 151, 300):
-        board = Board.from_array(batch[index], rule, edges, "reference")
-        board.step(7)
-        assert np.array_equal(result[index], board)
+def test_any_rule_and_edges_give_what_a_board_gives(rule, edges, states, shape, engine):
+    batch = random_cells(101, *shape, states=states)
+    result = teralife.step(batch, 5, rule, edges, engine=engine)
+    assert (result != result[0]).any()
+    for index in (*range(0, 101, 7), 99, 100):
+        assert np.array_equal(result[index], stepped_alone(batch[index], 5, rule, edges)), index
+
+
+@pytest.mark.parametrize("engine", ["cpu", "gpu"])
+@pytest.mark.parametrize("edges", ["wrap", "dead"])
+def test_rules_of_every_family_can_be_mixed(edges, engine):
+    kinds = ["Life", "WireWorld", "tlife", "23/3/40", "R2,C2,S6-9,B7-8", "B2/S|B3/S23", "Brian's Brain", "W110"]
+    batch, rules = random_cells(40, 21, 37), kinds * 5
+    expected = [stepped_alone(cells, 5, rule, edges) for cells, rule in zip(batch, rules, strict=True)]
+    assert np.array_equal(teralife.step(batch, 5, rules, edges, engine=engine), expected)
+
+
+def test_more_boards_than_one_mosaic_holds_are_all_stepped():
+    # With their gutters, 16,384 of these boards fill a mosaic.
+    rule = "R63,C0,S5000-9000,B7000-8200"
+    batch = np.resize(random_cells(7, 2, 2), (16_391, 2, 2))
+    result = teralife.step(batch, 1, rule, engine="gpu")
+    assert (result != result[0]).any()
+    assert np.array_equal(
+        result, np.resize([stepped_alone(cells, 1, rule, "wrap") for cells in batch[:7]], batch.shape)
+    )
+
+
+def test_the_result_can_go_into_an_array_or_over_the_batch():
+    batch = random_cells(9, 20, 70)
+    expected = teralife.step(batch, 3)
+    out = np.full_like(batch, 7)
+    assert teralife.step(batch, 3, out=out) is out and np.array_equal(out, expected)
+    assert teralife.step(batch, 3, out=batch) is batch and np.array_equal(batch, expected)
+    batch[-1, 0, 0] = expected[-1, 0, 0] = 2
+    with pytest.raises(ValueError, match="board 8"):
+        teralife.step(batch, out=batch)
+    assert np.array_equal(batch, expected)
 
 
 def test_rules_of_several_families_and_large_boards_are_taken():
-    batch, rules = random_cells(3, 600, 600), ["Life", "Brian's Brain", "HighLife"]
-    for engine in ("auto", "gpu"):
+    rules = ["Life", "Brian's Brain", "HighLife"]
+    for side, engine in itertools.product((600, 1024), ("auto", "gpu")):
+        batch = random_cells(3, side, side)
         result = teralife.step(batch, 4, np.array(rules), engine=engine)
         assert np.array_equal(result[2], stepped(batch[2], 4, "B36/S23")) and result[1].max() == 2
 

@@ -14,6 +14,7 @@ ENDLESS_CALLS = [
     "board.animate(10**15)",
     "teralife.step(np.ones((50, 64, 64), bool), 10**15)",
     "teralife.step(np.ones((50, 64, 64), bool), 10**15, engine='gpu')",
+    "teralife.step(np.ones((50, 64, 64), bool), 10**15, edges='klein', engine='gpu')",
     "teralife.step(np.stack([board.to_array()] * 5), 10**15, 'B2/S|B34/S34')",
     "teralife.search(10**12, output='haul.txt')",
     "teralife.survey('all', 64, 10**9)",
@@ -142,6 +143,16 @@ def test_a_lost_device_loses_no_cell(submissions, run_script):
                 cells = teralife.step(board.to_array(), 2, engine=engine)
             results.append((board.digest, cells.tobytes()))
         print(results[0] == results[1])
+    """
+    assert run_script(program, TERALIFE_LOSE_DEVICE=submissions) == "True"
+
+
+@pytest.mark.parametrize("submissions", ["3", "5", "7", "9", "11"])
+def test_a_mosaic_outlives_its_device(submissions, run_script):
+    program = """
+        batch = np.random.default_rng(1).integers(2, size=(30, 20, 20))
+        results = [teralife.step(batch, 600, edges="klein", engine=engine) for engine in ("gpu", "gpu", "cpu")]
+        print((results == results[-1]).all())
     """
     assert run_script(program, TERALIFE_LOSE_DEVICE=submissions) == "True"
 

@@ -81,6 +81,12 @@ def test_a_picture_has_the_cells_in_their_places(edges):
     assert np.array_equal(beyond, np.pad(cells[20:, :15], ((0, 10), (5, 0))))
 
 
+def test_a_full_board_is_as_bright_from_afar_however_small_it_is():
+    pictures = [Board.soup(side, density=1).picture((-64, -64, 128, 128), 8) for side in (2, 16)]
+    tiny, larger = (np.asarray(Image.open(io.BytesIO(picture.png))).max(axis=(0, 1)) for picture in pictures)
+    assert np.array_equal(tiny, larger)
+
+
 @pytest.mark.parametrize("board", [Board(5000), Board(1, edges="grow")], ids=["bounded", "plane"])
 def test_one_cell_shows_from_any_distance(board):
     far = 2000 if board.edges == "wrap" else 2**61 - 1

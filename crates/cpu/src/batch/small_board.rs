@@ -124,11 +124,10 @@ impl SmallBoard {
                 // A short row's last word runs over into the next rows, so the last column is written first, from the top.
                 for (index, column) in cells.chunks_exact(height).enumerate().rev() {
                     for (row, &word) in column.iter().enumerate() {
-                        let bytes = simd.spread(word);
                         let rest = &mut states[row * width + 64 * index..];
                         match rest.first_chunk_mut() {
-                            Some(whole) => *whole = bytes,
-                            None => rest.copy_from_slice(&bytes[..rest.len()]),
+                            Some(whole) => *whole = simd.spread(word),
+                            None => store_end(simd, word, rest),
                         }
                     }
                 }
@@ -176,6 +175,13 @@ fn padded(states: &[u8]) -> [u8; 64] {
     let mut bytes = [0; 64];
     bytes[..states.len()].copy_from_slice(states);
     bytes
+}
+
+/// The compiler would otherwise merge this copy with those of whole words, and call `memcpy` for each.
+#[cold]
+#[inline(never)]
+fn store_end(simd: Simd, word: u64, states: &mut [u8]) {
+    states.copy_from_slice(&simd.spread(word)[..states.len()]);
 }
 
 #[test]

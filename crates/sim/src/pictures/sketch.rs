@@ -57,6 +57,8 @@ impl Sketch {
                 let corner = first.plus(Coord::new(column << block_level, row << block_level));
                 if let Some(part) = Bounds::at(corner, 1 << block_level, 1 << block_level).intersect(region) {
                     let offset = part.middle().minus(region.corner());
+                    // A single cell's shade is its state, and a far view's palette is of densities.
+                    let shade = if block_level == 0 && level > 0 { u8::MAX } else { shade };
                     sketch.paint((offset.x >> level) as u32, (offset.y >> level) as u32, zoom, shade);
                 }
             }
