@@ -10,19 +10,22 @@ use teralife_core::{
 use teralife_cpu::threads::map_on;
 use teralife_gpu::device::Gpu;
 
-use super::{Batch, Board, LARGE_BOARD, Run};
+use super::{Board, LARGE_BOARD, Run};
 use crate::{DeviceFailure, Error, Result};
 
-/// `auto` turns to a card for so many cell updates, in so many generations, if the card can step so many cells together.
-const WORTH_A_CARD: u64 = 1 << 28;
-const LEAST_GENERATIONS: u64 = 1;
+/// `auto` turns to a card if the CPU would work for as long as so many updates of a small Life-like board take.
+const WORTH_A_CARD: u64 = 1 << 32;
+/// Taking a cell to a card and back costs the CPU about as much as so many of those updates.
+const COPYING: u64 = 64;
+/// An update of any other board costs the CPU at least about so many of those.
+const OTHER_BOARDS: u64 = 8;
 /// The cells that a thread packs or unpacks at a time.
 const CELLS_A_TASK: usize = 1 << 18;
 
 impl Run<'_> {
     /// Steps the boards that suit a card, and gives back the others.
     pub(super) fn step_on_card<'b>(&self, boards: Vec<Board<'b>>) -> Result<Vec<Board<'b>>> {
-        if !self.suits_card(boards.len()) {
+        if !self.suits_card(&boards) {
             return Ok(boards);
         }
         map_on(self.pool, boards.iter(), Board::check_states).into_iter().collect::<Result<()>>()?;
@@ -41,20 +44,27 @@ impl Run<'_> {
         }
         let mut left = Vec::new();
         for (rule, mut boards) in groups {
-            if !(self.suits_card(boards.len()) && self.try_group(rule, &mut boards)?) {
+            if !(self.suits_card(&boards) && self.try_group(rule, &mut boards)?) {
                 left.extend(boards);
             }
         }
         Ok(left)
     }
 
-    fn suits_card(&self, boards: usize) -> bool {
-        let Batch { config, generations, .. } = &self.batch;
-        let cells = boards * self.cells();
-        let is_worth_it = cells >= LARGE_BOARD
-            && *generations >= LEAST_GENERATIONS
-            && generations.saturating_mul(cells as u64) >= WORTH_A_CARD;
-        (is_worth_it || config.factory.kind != EngineKind::Auto) && config.factory.resolved() == EngineKind::Gpu
+    fn suits_card(&self, boards: &[Board]) -> bool {
+        let factory = &self.batch.config.factory;
+        (factory.kind != EngineKind::Auto || self.repays_card(boards)) && factory.resolved() == EngineKind::Gpu
+    }
+
+    fn repays_card(&self, boards: &[Board]) -> bool {
+        let cells = (boards.len() * self.cells()) as u64;
+        let repays = |slowness: u64| {
+            let work_a_cell = self.batch.generations.saturating_mul(slowness);
+            work_a_cell >= COPYING && work_a_cell.saturating_mul(cells) >= WORTH_A_CARD
+        };
+        // The rules are looked at last, since there may be many. A sample of them will do.
+        let has_others = || boards.iter().step_by(boards.len() / 16 + 1).any(|board| self.counts(board.rule).is_none());
+        cells >= LARGE_BOARD as u64 && (repays(1) || repays(OTHER_BOARDS) && has_others())
     }
 
     /// Says whether the card has stepped the boards.

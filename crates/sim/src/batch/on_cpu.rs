@@ -1,7 +1,9 @@
 //! Shares a batch's boards among the cores.
 
-use rayon::ThreadPool;
-use teralife_core::{Engine, EngineKind, Rule, Topology, batch};
+use std::hash::BuildHasher;
+
+use rustc_hash::FxBuildHasher;
+use teralife_core::{Engine, EngineKind, Rule, Topology, batch, rule::Counts};
 use teralife_cpu::{Simd, batch::SmallBoard, threads::map_on};
 
 use super::{Board, LARGE_BOARD, Run};
@@ -16,7 +18,7 @@ impl Run<'_> {
     pub(super) fn step_on_cpu(&self, mut boards: Vec<Board>) -> Result<()> {
         // With a few large boards, each engine has threads of its own.
         let pool = self.pool.filter(|pool| self.cells() < LARGE_BOARD || boards.len() >= pool.current_num_threads());
-        let shares = pool.map_or(1, |pool| SHARES_A_THREAD * ThreadPool::current_num_threads(pool));
+        let shares = pool.map_or(1, |pool| SHARES_A_THREAD * pool.current_num_threads());
         let mut factory = self.batch.config.factory.clone();
         if factory.kind != EngineKind::Reference {
             factory.kind = EngineKind::Cpu;
@@ -28,17 +30,27 @@ impl Run<'_> {
         map_on(pool, boards.chunks_mut(share), |boards| self.step_share(&factory, boards)).into_iter().collect()
     }
 
+    /// The rule's counts, if a [`SmallBoard`] can step the batch's boards under it.
+    pub(super) fn counts(&self, rule: &Rule) -> Option<Counts> {
+        batch::capacity(&self.batch.spec, false).filter(|_| rule.states() == 2).and_then(|_| rule.moore_counts())
+    }
+
     fn step_share(&self, factory: &EngineFactory, boards: &mut [Board]) -> Result<()> {
         let spec = &self.batch.spec;
-        let is_small = factory.kind == EngineKind::Cpu && batch::capacity(spec, false).is_some();
-        let mut small = is_small.then(|| {
+        let new_small = || {
             SmallBoard::new(Simd::best(), spec.size().width(), spec.size().height(), spec.topology == Topology::TORUS)
-        });
+        };
+        let mut small = None;
         let mut engine = None;
         let mut unreported = 0;
+        // An engine takes time to change its rule, so the boards of one rule are brought together.
+        if self.batch.rules.len() > 1 {
+            boards.sort_by_cached_key(|board| FxBuildHasher.hash_one(board.rule));
+        }
         for alike in boards.chunk_by_mut(|a, b| std::ptr::eq(a.rule, b.rule) || a.rule == b.rule) {
             let rule = alike[0].rule;
-            if let Some((small, counts)) = small.as_mut().zip(rule.moore_counts().filter(|_| rule.states() == 2)) {
+            if let Some(counts) = self.counts(rule).filter(|_| factory.kind == EngineKind::Cpu) {
+                let small = small.get_or_insert_with(new_small);
                 small.set_rule(counts);
                 alike.iter_mut().try_for_each(|board| self.step_small(small, board, &mut unreported))?;
                 continue;
