@@ -99,18 +99,32 @@ def compare_with_rust(soup: Cells) -> None:
 def time_small_calls() -> None:
     torus, glider = teralife.Board.soup(64, seed=1), teralife.Board.named("glider")
     cells = torus.to_array()
+    block = np.ones((2, 2), np.uint8)
     calls: dict[str, Callable[[], object]] = {
         "step()": torus.step,
         "population": lambda: torus.population,
         "to_array()": torus.to_array,
         "board[y, x]": lambda: torus[3, 4],
         "board[y, x] = 1": lambda: torus.__setitem__((3, 4), 1),
+        "paste()": lambda: torus.paste(block),
         "step() on the plane": glider.step,
         "teralife.step(cells)": lambda: teralife.step(cells),
     }
     for name, call in calls.items():
         microseconds = statistics.median(timeit.repeat(call, number=1000, repeat=9)) * 1000
         print(f"{name} on a small board: {microseconds:.1f} microseconds (under 20)")
+
+
+def time_batches() -> None:
+    batch = np.random.default_rng(1).integers(2, size=(10_000, 64, 64), dtype=np.uint8)
+    title = "10,000 boards of 64x64"
+    for generations in (1, 3, 10, 100):
+        compare(f"{title}, {generations} generations, NumPy (20x)", teralife.step, by_numpy, batch, generations, 7)
+    compare(f"{title}, 1 generation with out=, NumPy", partial(teralife.step, out=batch.copy()), by_numpy, batch, 1, 7)
+    print(f"NumPy's copy of the batch: {statistics.median(seconds(batch.copy) for _ in range(9)):.4f} s")
+    for rule in ("tlife", "Star Wars", "WireWorld", "Bosco"):
+        times = [seconds(partial(teralife.step, batch, 10, rule)) for _ in range(3)]
+        print(f"{title}, 10 generations of {rule}: {statistics.median(times):.3f} s")
 
 
 def time_interruptions() -> None:
@@ -136,16 +150,7 @@ def time_interruptions() -> None:
 
 def main() -> None:
     time_small_calls()
-    batch = np.random.default_rng(1).integers(2, size=(10_000, 64, 64), dtype=np.uint8)
-    print(f"NumPy's copy of the batch: {statistics.median(seconds(batch.copy) for _ in range(9)):.4f} s")
-    for generations in (1, 10, 100):
-        compare(
-            f"10,000 boards of 64x64, {generations} generations, NumPy (20x)",
-            teralife.step,
-            by_numpy,
-            batch,
-            generations,
-        )
+    time_batches()
     soup = teralife.Board.soup(4096, seed=1).to_array()
     compare_with_rust(soup)
     compare("4096x4096, 1,000 generations, NumPy (100x)", by_board, by_numpy, soup, 1000, turns=1)
