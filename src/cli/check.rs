@@ -7,6 +7,7 @@ use teralife_gpu::{
     engine::KernelConfig,
 };
 use teralife_sim::{
+    batch,
     check::{Case, Variant},
     first_start::trusted_config,
 };
@@ -40,8 +41,9 @@ pub fn main(args: Args) -> Outcome {
     trials.push(("gpu: general kernels for range rules".into(), general, &other_families));
     trials.push(("cpu: range rules and rule tables".into(), Variant::Cpu(CpuOptions::default()), &other_families));
     let mut failures = 0;
-    for (name, variant, cases) in trials {
-        let failure = Case::first_failure(cases, variant);
+    let outcomes = trials.into_iter().map(|(name, variant, cases)| (name, Case::first_failure(cases, variant)));
+    let of_batches = std::iter::once_with(|| ("gpu: batches of boards".into(), batch::check::first_failure(&gpu)));
+    for (name, failure) in outcomes.chain(of_batches) {
         failures += usize::from(failure.is_some());
         print(format_args!("{name:56} {}", failure.map_or("ok".into(), |failure| format!("WRONG: {failure}"))))?;
     }

@@ -65,6 +65,7 @@ fn tuning_is_remembered_beside_a_version_1_entry_which_no_longer_chooses_the_ker
     assert_eq!((&after[key], after.as_object().unwrap().len()), (shape, 2));
     let report = place.run("check").ok().out;
     assert!(report.contains(&format!("kernel in use {}", winner.as_str().unwrap())), "{report}");
+    assert!(report.lines().any(|line| line.starts_with("gpu: batches") && line.ends_with(" ok")), "{report}");
     assert!(report.contains("general kernel") && report.contains("Every kernel equals the reference"));
 }
 

@@ -1,7 +1,7 @@
 //! Many boards at once on the GPU.
 
 use teralife_core::{
-    Bitmap, Result, Rule,
+    Bitmap, Result,
     batch::{Boards, LONGEST_PERIOD, Trials, Verdict},
 };
 
@@ -14,6 +14,8 @@ use crate::{
 const WORDS_A_DISPATCH: u32 = 1 << 13;
 /// The words that a submission steps in all its generations, on a card and on a software adapter, and its most generations.
 const WORDS_A_SUBMISSION: [u64; 2] = [1 << 26, 1 << 21];
+/// Looking each cell up in a table takes about this many times as long as counting its neighbours.
+const LOOKUP_COST: u64 = 8;
 const MOST_DISPATCHES: u64 = 256;
 const ROWS_AN_INVOCATION: u32 = 8;
 
@@ -83,19 +85,19 @@ pub fn step(boards: &Boards, cells: &mut Bitmap, gpu: &Gpu) -> Result<()> {
     let [width, height] = [boards.size.width(), boards.size.height()];
     let count = cells.height() / height;
     let job = gpu.uniform(&[width, height, 2 * width.div_ceil(64), boards.wraps.into(), count]);
-    let rules_of = |phase: usize| {
-        let data = |rule: &&Rule| rule.phases()[phase].table().map(RuleData::new);
-        gpu.storage_of("batch rules", &boards.rules.iter().filter_map(data).collect::<Vec<_>>())
-    };
-    let even_rules = rules_of(0);
-    let odd_rules = if boards.rules.iter().any(|rule| rule.alternates()) { rules_of(1) } else { even_rules.clone() };
-    let rules = [even_rules, odd_rules];
+    let phases = if boards.rules.iter().any(|rule| rule.alternates()) { 2 } else { 1 };
+    let data_of =
+        |phase: usize| boards.rules.iter().filter_map(move |rule| rule.phases()[phase].table().map(RuleData::new));
+    let data: Vec<Vec<_>> = (0..phases).map(|phase| data_of(phase).collect()).collect();
+    let rules: Vec<_> = data.iter().map(|data| gpu.storage_of("batch rules", data)).collect();
     let words = cells.words();
     let buffers = [gpu.storage_of("batch cells", words), gpu.storage("batch cells", size_of_val(words) as u64)];
     let invocations = u64::from(count) * u64::from(width.div_ceil(32) * height.div_ceil(ROWS_AN_INVOCATION));
-    let passes = [0, 1]
-        .map(|from| gpu.dispatch(pipeline, &[&job, &rules[from], &buffers[from], &buffers[1 - from]], invocations));
-    let at_once = (WORDS_A_SUBMISSION[usize::from(gpu.is_software())] / words.len() as u64).clamp(1, MOST_DISPATCHES);
+    let passes = [0, 1].map(|from| {
+        gpu.dispatch(pipeline, &[&job, &rules[from % phases], &buffers[from], &buffers[1 - from]], invocations)
+    });
+    let cost = words.len() as u64 * if data.iter().flatten().all(|rule| rule.counting != 0) { 1 } else { LOOKUP_COST };
+    let at_once = (WORDS_A_SUBMISSION[usize::from(gpu.is_software())] / cost).clamp(1, MOST_DISPATCHES);
     for first in (0..boards.generations).step_by(at_once as usize) {
         let generations = at_once.min(boards.generations - first);
         gpu.wait()?;

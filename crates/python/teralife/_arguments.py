@@ -55,9 +55,12 @@ def text(name: str, value: str) -> str:
 
 
 def texts(name: str, values: str | Iterable[str]) -> list[str]:
-    if not isinstance(values, Iterable):
+    if isinstance(values, str):
+        return [text(name, values)]
+    if not isinstance(values, Iterable) or isinstance(values, bytes):
         raise _wrong_type(name, "a string or several", values)
-    return [text(name, value) for value in ([values] if isinstance(values, str) else values)]
+    each = f"each item of {name}"
+    return [text(each, value) for value in values]
 
 
 def path(name: str, value: Path) -> str:
@@ -128,7 +131,8 @@ def states(name: str, cells: ArrayLike) -> NDArray[np.uint8]:
     except ValueError as cause:
         raise InvalidValueError(f"{name} is not a rectangular array: {cause}") from None
     if array.dtype.kind not in "biu":
-        found = f"{array.dtype}; convert it with astype" if array.dtype.kind == "f" else type(cells).__name__
+        has_numbers = array.dtype.kind == "f" or isinstance(cells, np.ndarray)
+        found = f"{array.dtype}; convert it with astype" if has_numbers else type(cells).__name__
         raise InvalidTypeError(f"{name} has to be an array of bools or integers, and not {found}")
     if array.dtype == np.uint8 and array.flags.c_contiguous:
         return array

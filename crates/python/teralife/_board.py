@@ -44,7 +44,7 @@ class Board:
     Coordinates are Golly's: y points down, and the top-left cell of a bounded board is (-(width // 2), -(height // 2)).
     `board[y, x]` reads and writes a cell, and `board[top:bottom, left:right]` a rectangle, in those coordinates.
 
-    Every way to make a board takes these, but that `hashsoup` has no `edges`:
+    Every way to make a board takes these, except that `hashsoup` is always on the plane:
 
     - `rule`: in any of Golly's notations, or by name. `rule_path` has folders in which to look for `.rule` files.
     - `edges`: "wrap", "dead", "klein", "cross", "sphere", or "grow" for the infinite plane. A run on the plane stops
@@ -243,7 +243,7 @@ class Board:
 
     @property
     def digest(self) -> str:
-        """A hash of the cells, which is the same on every engine and in `teralife run`."""
+        """A hash of the cells' states and places, and of a bounded board's size. `teralife run` gives the same."""
         return self._call(1, False, self._held.digest)
 
     @property
@@ -267,7 +267,7 @@ class Board:
 
     @property
     def edges(self) -> str:
-        """What lies beyond the sides."""
+        """The kind of edges. A shift, or which sides are twisted, is in the rule's suffix that `to_text` writes."""
         return self._call(0, False, self._held.edges)
 
     @property

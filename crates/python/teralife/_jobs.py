@@ -1,6 +1,7 @@
 """The calls that need no `Board`."""
 
 from collections.abc import Iterable, Sequence
+from typing import Literal
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -8,17 +9,45 @@ from numpy.typing import ArrayLike, NDArray
 from . import _arguments as checked
 from . import _native
 from ._arguments import Path, Size
+from ._board import Board
 from ._options import Edges, Engine, Options
 from ._results import Haul, SurveyRow, reported
 from ._waiting import QUICK, Progress, waited
-from .errors import InvalidValueError
+from .errors import InvalidTypeError, InvalidValueError, RuleError
+
+
+def _boards(batch: ArrayLike) -> NDArray[np.uint8]:
+    # NumPy would take a Board's cells, and drop its rule and edges.
+    parts: Sequence[object] = batch if isinstance(batch, list | tuple) else [batch]
+    if any(isinstance(part, Board) for part in parts):
+        raise InvalidTypeError("teralife.step takes arrays; call a Board's own step(), or give its to_array()")
+    states = checked.states("batch", batch)
+    if states.ndim < 2:
+        raise InvalidValueError(f"batch has to be [board, row, column], and its shape is {states.shape}")
+    if 0 in states.shape[-2:]:
+        raise InvalidValueError(f"a board has at least one cell, and the shape of batch is {states.shape}")
+    return states
+
+
+def _rules(rule: str | Iterable[str], boards: int) -> list[str]:
+    if isinstance(rule, set | frozenset):
+        raise InvalidTypeError("a set has no order, so it cannot say which board each rule is for")
+    rules = checked.texts("rule", rule)
+    if not isinstance(rule, str) and len(rules) != boards:
+        raise InvalidValueError(f"there are {boards} boards and {len(rules)} rules; give one string, or one for each")
+    for text in rules:
+        if ":" in text:
+            raise RuleError(
+                f"{text!r} has a suffix, but a batch has its array's size, and its edges are given by edges="
+            )
+    return rules
 
 
 def step(
     batch: ArrayLike,
     generations: int = 1,
     rule: str | Iterable[str] = "B3/S23",
-    edges: Edges = "wrap",
+    edges: Literal["wrap", "dead", "klein", "cross", "sphere"] = "wrap",
     *,
     out: NDArray[np.uint8] | None = None,
     engine: Engine = "auto",
@@ -35,15 +64,11 @@ def step(
     With `out`, a uint8 array of that shape in C order, the result goes there. That spares a loop the cost of new memory.
     After an exception, some boards of `out` may have been written, unless it is `batch` itself.
     """
-    before = checked.states("batch", batch)
-    if before.ndim < 2 or 0 in before.shape[-2:]:
-        raise InvalidValueError(f"batch has to be [board, row, column], and its shape is {before.shape}")
+    before = _boards(batch)
+    boards = before[..., 0, 0].size
     generations = checked.integer("generations", generations)
     options = Options(edges=edges, engine=engine, threads=threads, adapter=adapter, rule_path=rule_path)
-    rules = checked.texts("rule", rule)
-    boards = before[..., 0, 0].size
-    if not isinstance(rule, str) and len(rules) != boards:
-        raise InvalidValueError(f"there are {boards} boards and {len(rules)} rules; give one string, or one for each")
+    rules = _rules(rule, boards)
     if out is not None:
         checked.output("out", out, before.shape)
     after = checked.new_states(before.shape) if out is None or np.may_share_memory(before, out) else out

@@ -66,7 +66,8 @@ class _Table(_Report, ABC):
 
     def save_html(self, path: Path) -> None:
         """Writes the table that a notebook shows, with its objects drawn, as a page."""
-        save(f'<!DOCTYPE html><meta charset="utf-8">{self._repr_html_()}'.encode(), path, ".html", ".htm")
+        style = "<style>body { font-family: sans-serif } td, th { padding: 0.2em 0.8em; text-align: right }</style>"
+        save(f'<!DOCTYPE html><meta charset="utf-8">{style}{self._repr_html_()}'.encode(), path, ".html", ".htm")
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""Signals, threads, forks and lost devices. The last needs a debug build, as scripts/test makes."""
+"""Signals, threads, forks, lost devices and pretended cards. The last two need a debug build, as scripts/test makes."""
 
 import threading
 from concurrent.futures import ThreadPoolExecutor
@@ -179,3 +179,21 @@ def test_copies_hold_no_files(run_script):
 
 def test_auto_steps_a_small_board_on_the_cpu():
     assert Board(512).engine == "cpu"
+
+
+def test_auto_turns_to_a_card_only_for_a_batch_that_repays_it(run_script):
+    program = """
+        import json, pathlib
+        tuning = lambda: next(pathlib.Path().rglob("tuning.json"), None)
+        batch = np.random.default_rng(1).integers(2, size=(259, 64, 64))
+        rules = ["WireWorld"] * 256 + ["Life", "Bosco", "B2/S|B3/S23"]
+        expected = teralife.step(batch, 512, rules, engine="cpu")
+        teralife.step(batch, 512)
+        print(tuning())
+        # The first such call checks the card and times it, and the second is told that it was the faster.
+        print((teralife.step(batch, 512, rules) == expected).all())
+        findings = {name: {**own, "gpu_rate": 1e15} for name, own in json.loads(tuning().read_text()).items()}
+        tuning().write_text(json.dumps(findings))
+        print((teralife.step(batch, 512, rules) == expected).all())
+    """
+    assert run_script(program, TERALIFE_AS_CARD="llvmpipe").split() == ["None", "True", "True"]

@@ -61,7 +61,7 @@ pub struct Boards<'a> {
     /// A rule for each board, or one for all. Each [phase](Rule::phases) of a rule has a [table](Rule::table).
     pub rules: &'a [&'a Rule],
     pub generations: u64,
-    /// Is told how many more generations are done, and can stop the work with an error.
+    /// Is told how many more generations are under way, and can stop the work with an error.
     pub report: &'a dyn Fn(u64) -> Result<()>,
 }
 
@@ -75,12 +75,18 @@ pub struct Trials<'a> {
     pub progress: &'a Progress,
 }
 
-/// How many rules are worth stepping together. `None` unless the board is a small, fixed plane or plain torus.
+fn words_in(spec: &Spec) -> u64 {
+    u64::from(spec.size().width().div_ceil(32)) * u64::from(spec.size().height())
+}
+
+pub fn is_small_and_plain(spec: &Spec) -> bool {
+    words_in(spec) <= MOST_WORDS && spec.topology.is_plain()
+}
+
+/// How many rules are worth judging together. `None` unless the board [is small and plain](is_small_and_plain).
 pub fn capacity(spec: &Spec, on_card: bool) -> Option<usize> {
-    let words = u64::from(spec.size().width().div_ceil(32)) * u64::from(spec.size().height());
     let words_in_all = if on_card { 1 << 23 } else { 1 << 19 };
-    let is_plain = matches!(spec.topology, Topology::PLANE | Topology::TORUS);
-    (words <= MOST_WORDS && is_plain).then(|| (words_in_all / words).min(1 << 16) as usize)
+    is_small_and_plain(spec).then(|| (words_in_all / words_in(spec)).min(1 << 16) as usize)
 }
 
 impl Trials<'_> {

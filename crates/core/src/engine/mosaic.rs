@@ -4,9 +4,9 @@
 //! is filled with what lies beyond the board's edges.
 
 use super::Spec;
-use crate::{Bitmap, Blend, Cell, Size, Surface};
+use crate::{Bitmap, Blend, Cell, Size, Topology};
 
-/// The longest side of a board, and the widest gutter. Larger ones fill a card without company.
+/// The longest side of a board, and the widest gutter. Larger boards are stepped one by one.
 const LONGEST_SIDE: u32 = 1024;
 const WIDEST_GUTTER: u32 = 64;
 /// The most bits in all of a mosaic's planes, which any device can bind at once.
@@ -15,7 +15,7 @@ const MOST_BITS: u64 = 1 << 28;
 #[derive(Clone, Copy, Debug)]
 pub struct Mosaic {
     pub board: Size,
-    surface: Surface,
+    topology: Topology,
     planes: u32,
     pub gutter: u32,
     /// A slot's width and height. They are even, so that every board's triangles point the same way.
@@ -39,7 +39,7 @@ impl Mosaic {
         let boards = (boards as u64).clamp(1, MOST_BITS / (width * height * u64::from(planes)));
         let across = (boards * height / width).isqrt().clamp(1, boards) as u32;
         let down = (boards as u32).div_ceil(across);
-        Some(Self { board, surface: spec.surface(), planes, gutter, slot, across, down })
+        Some(Self { board, topology: spec.topology, planes, gutter, slot, across, down })
     }
 
     pub fn boards_in_row(&self) -> usize {
@@ -63,8 +63,9 @@ impl Mosaic {
 
     /// For each place in a slot, row by row, the board's cell that the place stands for. Beyond a dead side there is none.
     pub fn sources(&self) -> impl Iterator<Item = Option<Cell>> {
+        let surface = self.topology.on(self.board);
         let [columns, rows] = self.slot.map(|side| -i64::from(self.gutter)..i64::from(side - self.gutter));
-        rows.flat_map(move |row| columns.clone().map(move |column| self.surface.cell_at(column, row)))
+        rows.flat_map(move |row| columns.clone().map(move |column| surface.cell_at(column, row)))
     }
 
     /// A row of slots with empty gutters, from the states of its boards.

@@ -155,6 +155,11 @@ impl Topology {
         Self { joins: Side::ALL.map(|side| self.beyond(side)), grows: [false; 2] }
     }
 
+    /// Whether the board is fixed, and all its sides are dead or it is a torus with no shift.
+    pub fn is_plain(self) -> bool {
+        matches!(self, Self::PLANE | Self::TORUS)
+    }
+
     pub fn has_joins(self) -> bool {
         self.cut_off() != Self::PLANE
     }

@@ -22,7 +22,7 @@ impl Gutters {
 }
 
 impl GpuGrid {
-    /// The dispatch that has to come first in a slice which reads buffer `from`, if it starts a pass over a mosaic.
+    /// The dispatch that fills the gutters in buffer `from`, if the grid is a mosaic and the slice starts a pass.
     pub(super) fn fill_gutters(&self, slice: &Slice, from: usize) -> Option<Dispatch> {
         let Gutters { job, sources } = self.gutters.as_ref().filter(|_| slice.rows.start == 0)?;
         let band = &self.bands[0];

@@ -27,7 +27,7 @@ use std::{any::Any, collections::VecDeque, ops::Range, time::Duration};
 use range_circuit::RangeCircuit;
 use teralife_core::{
     Area, Bitmap, Blend, Blocks, Bounds, Cell, Cells, EngineInfo, EngineKind, Error, Progress, Result, Soup, Spec,
-    Stats, Topology, Transform,
+    Stats, Transform,
     dense::{DenseEngine, Grid},
     mosaic::Mosaic,
     rule::{Family, tree::Lookup},
@@ -86,11 +86,10 @@ impl GpuOptions {
     /// The kernel configuration and the tiling for a board.
     fn fitted(&self, spec: &Spec) -> (KernelConfig, Tiling) {
         let size = spec.size();
-        let is_plain = matches!(spec.topology, Topology::PLANE | Topology::TORUS);
         let resident = self
             .config
             .resident(size, spec.rule.planes())
-            .filter(|_| self.may_be_resident && is_plain && spec.rule.has_circuit());
+            .filter(|_| self.may_be_resident && spec.topology.is_plain() && spec.rule.has_circuit());
         let (config, tile_rows) = match (resident, self.tiles_in_band) {
             (Some(config), _) => (config, size.height()),
             (None, Some(_)) => (self.config, self.config.generations),

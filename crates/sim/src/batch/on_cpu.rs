@@ -3,7 +3,7 @@
 use std::hash::BuildHasher;
 
 use rustc_hash::FxBuildHasher;
-use teralife_core::{Engine, EngineKind, Rule, Topology, batch, rule::Counts};
+use teralife_core::{Engine, EngineKind, Rule, batch, rule::Counts};
 use teralife_cpu::{Simd, batch::SmallBoard, threads::map_on};
 
 use super::{Board, LARGE_BOARD, Run};
@@ -16,8 +16,10 @@ const WORDS_A_REPORT: u64 = 1 << 16;
 
 impl Run<'_> {
     pub(super) fn step_on_cpu(&self, mut boards: Vec<Board>) -> Result<()> {
-        // With a few large boards, each engine has threads of its own.
-        let pool = self.pool.filter(|pool| self.cells() < LARGE_BOARD || boards.len() >= pool.current_num_threads());
+        // If there are only a few boards, each one's engine has threads of its own. Small boards cannot use those.
+        let has_no_engine = |board: &Board| self.small_board_counts(board.rule).is_some();
+        let are_small = || self.cells() <= LARGE_BOARD / 16 || boards.iter().all(has_no_engine);
+        let pool = self.pool.filter(|pool| boards.len() >= pool.current_num_threads() || are_small());
         let shares = pool.map_or(1, |pool| SHARES_A_THREAD * pool.current_num_threads());
         let mut factory = self.batch.config.factory.clone();
         if factory.kind != EngineKind::Reference {
@@ -31,15 +33,14 @@ impl Run<'_> {
     }
 
     /// The rule's counts, if a [`SmallBoard`] can step the batch's boards under it.
-    pub(super) fn counts(&self, rule: &Rule) -> Option<Counts> {
-        batch::capacity(&self.batch.spec, false).filter(|_| rule.states() == 2).and_then(|_| rule.moore_counts())
+    pub(super) fn small_board_counts(&self, rule: &Rule) -> Option<Counts> {
+        (batch::is_small_and_plain(&self.batch.spec) && rule.states() == 2).then(|| rule.moore_counts()).flatten()
     }
 
     fn step_share(&self, factory: &EngineFactory, boards: &mut [Board]) -> Result<()> {
         let spec = &self.batch.spec;
-        let new_small = || {
-            SmallBoard::new(Simd::best(), spec.size().width(), spec.size().height(), spec.topology == Topology::TORUS)
-        };
+        let new_small =
+            || SmallBoard::new(Simd::best(), spec.size().width(), spec.size().height(), spec.topology.has_joins());
         let mut small = None;
         let mut engine = None;
         let mut unreported = 0;
@@ -49,7 +50,7 @@ impl Run<'_> {
         }
         for alike in boards.chunk_by_mut(|a, b| std::ptr::eq(a.rule, b.rule) || a.rule == b.rule) {
             let rule = alike[0].rule;
-            if let Some(counts) = self.counts(rule).filter(|_| factory.kind == EngineKind::Cpu) {
+            if let Some(counts) = self.small_board_counts(rule).filter(|_| factory.kind == EngineKind::Cpu) {
                 let small = small.get_or_insert_with(new_small);
                 small.set_rule(counts);
                 alike.iter_mut().try_for_each(|board| self.step_small(small, board, &mut unreported))?;
