@@ -146,10 +146,16 @@ impl KernelConfig {
         u64::from(self.groups(size)) * u64::from(size.height()) / u64::from(self.invocations)
     }
 
-    /// This configuration, with shorter passes if the board is too small to fill a card with tiles a pass tall.
+    /// This configuration, with shorter passes if the board is too small to fill a card with tall tiles.
     pub fn for_board(self, size: Size) -> Self {
-        let is_small = !self.is_for_software() && self.rows_each(size) < self.generations.into();
-        Self { generations: if is_small { self.generations.min(8) } else { self.generations }, ..self }
+        let longest = match self.rows_each(size) {
+            _ if self.is_for_software() => self.generations,
+            rows if rows < self.generations.into() => 8,
+            // Short tiles spend much of a long pass on warming up. On an H100, 12 generations beat 16 at 16384x16384.
+            ..=128 => 12,
+            _ => self.generations,
+        };
+        Self { generations: self.generations.min(longest), ..self }
     }
 
     /// A tile's height, for passes of this configuration's length.

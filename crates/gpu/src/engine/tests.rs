@@ -142,6 +142,15 @@ fn more_planes_keep_a_pass_long() {
 }
 
 #[test]
+fn smaller_boards_have_shorter_passes() {
+    let generations = |maker, size| {
+        GpuOptions::new(KernelConfig::for_maker(maker)).fitted(&spec(size, "Life", Edges::Dead)).0.generations
+    };
+    assert_eq!(["4096", "16384", "65536"].map(|size| generations(Maker::Nvidia, size)), [8, 12, 16]);
+    assert_eq!(["4096", "16384", "65536"].map(|size| generations(Maker::Amd, size)), [8, 8, 8]);
+}
+
+#[test]
 fn a_small_board_has_an_invocation_for_every_lane_of_a_large_card() {
     for maker in [Maker::Nvidia, Maker::Amd] {
         let (_, tiling) = GpuOptions::new(KernelConfig::for_maker(maker)).fitted(&spec("4096", "Life", Edges::Dead));
