@@ -195,7 +195,7 @@ fn every_instruction_set_gives_the_states_that_the_rule_defines() {
             let rule = Rule::life_like(counts);
             let surface = topology.on(Size::new(width.into(), height.into()).unwrap());
             let density = random.u8(..);
-            let mut states: Vec<u8> = (0..width * height).map(|_| (random.u8(..) < density).into()).collect();
+            let mut states: Vec<u8> = (0..width * height).map(|_| u8::from(random.u8(..) < density)).collect();
             let mut board = SmallBoard::new(simd, width, height, topology == Topology::TORUS);
             board.set_rule(counts);
             assert!(board.load(&states));
