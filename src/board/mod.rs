@@ -143,6 +143,15 @@ impl Board {
         &self.notices
     }
 
+    /// What a save at `path` would drop of the rule and of the file that the board was opened from, a sentence each.
+    ///
+    /// # Errors
+    /// If the path's extension is that of no format.
+    pub fn losses_in_saving(&self, path: impl AsRef<Path>) -> Result<Vec<String>> {
+        let source = self.source.lock().as_ref().map(|(_, source)| Arc::clone(source));
+        Ok(Encoding::for_path(path.as_ref(), None)?.losses(&self.spec().rule, source.as_deref()))
+    }
+
     /// Writes the board in the format of the path's extension.
     ///
     /// # Errors

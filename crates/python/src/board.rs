@@ -235,8 +235,12 @@ impl Board {
         })
     }
 
-    fn save(&self, py: Python, progress: Watch, path: PathBuf, force: bool) -> PyResult<()> {
-        self.0.look(py, progress, |board| if force { board.force_save(path) } else { board.save(path) })
+    /// Gives what the file lacks, a sentence each.
+    fn save(&self, py: Python, progress: Watch, path: PathBuf, force: bool) -> PyResult<Vec<String>> {
+        self.0.look(py, progress, |board| {
+            let losses = board.losses_in_saving(&path)?;
+            if force { board.force_save(path) } else { board.save(path) }.map(|()| losses)
+        })
     }
 
     fn to_bytes(&self, py: Python, progress: Watch, format: &str) -> PyResult<Vec<u8>> {

@@ -423,9 +423,11 @@ class Board:
     def save(self, path: Path, *, force: bool = False, progress: Progress = False) -> None:
         """Writes the board in the format of the extension: .rle, .mc, .tlife, .cells, .lif or .png, and any with .gz.
 
-        It takes `force` to replace the file that the board was opened from, if something in that would be lost.
+        It warns if the format drops the rule, or a part of the file that the board was opened from. It takes `force` to
+        replace that file at such a loss.
         """
-        waited(progress, self._held.save, checked.path("path", path), bool(force))
+        for loss in waited(progress, self._held.save, checked.path("path", path), bool(force)):
+            warnings.warn(loss, stacklevel=2)
 
     def to_text(self, format: Literal["rle", "mc", "cells", "lif"] = "rle") -> str:
         """The text that a file of this format would have."""

@@ -185,6 +185,22 @@ def test_a_saved_board_opens_as_it_was(name):
         assert (opened.digest, opened.generation, opened.edges) == (board.digest, 9, "wrap")
 
 
+def test_a_save_warns_of_what_it_drops():
+    board = Board.named("glider", rule="HighLife")
+    with pytest.warns(UserWarning, match="the rule, B36/S23"):
+        board.save("a.cells")
+    assert Board.open("a.cells").population == 5
+
+    board.step(4)
+    board.save("a.rle")
+    with pytest.warns(UserWarning) as losses:
+        Board.open("a.rle", rule="Life").save("b.cells")
+    assert [str(loss.message) for loss in losses] == [
+        "the cells format does not keep the generation (rle and tlife do)",
+        "the cells format does not keep the pattern's position (rle and tlife do)",
+    ]
+
+
 def test_a_change_of_rule_kills_no_cell_unless_forced():
     board = Board.from_array([[1, 2]], "Brian's Brain")
     with pytest.raises(ValueError, match="force=True"):
